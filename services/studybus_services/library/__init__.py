@@ -1,0 +1,1 @@
+"""Owns the documents: reads them, keeps them and searches them."""

@@ -1,0 +1,1 @@
+"""The API for writing agents and services. Nothing here knows of NATS."""

@@ -1,0 +1,155 @@
+"""Everything that a stage may know and use."""
+
+import datetime as dt
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from studybus.agents.prompts import Prompts, Value
+from studybus.agents.service import Service
+from studybus.agents.shelf import Shelf
+from studybus.contracts.calls import Answer, Call, Question
+from studybus.contracts.catalogue import AgentCard
+from studybus.contracts.envelope import Decision, Envelope, Result
+from studybus.contracts.events import Delta, ToolUsed, Waiting
+from studybus.contracts.history import Fact, Turn
+from studybus.models.engine import Message, OnText, Prompt
+from studybus.models.meter import Meter
+from studybus.models.model import Model
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class Context:
+    def __init__(self, agent: Service, envelope: Envelope, depth: int, meter: Meter, delivery: int = 1) -> None:
+        self._agent = agent
+        self._host = agent.host
+        self._envelope = envelope
+        self._frame = envelope.stack[-1]
+        self._meter = meter
+        # Grows with the hop, the delivery and each new draft, so that later text always replaces earlier.
+        self._draft = (envelope.hop * 100 + min(delivery, 99)) * 100
+        self._awaited: set[str] = set()
+        self.depth = depth
+        self.hop = envelope.hop
+        self.request = envelope.request
+        self.limits = envelope.limits
+        self.settings = agent.host.settings
+        self.artifact_id = self._frame.artifact_id
+        """The id that this task's artifact will have. It is the same on a repeat, so seed any randomness with it."""
+
+    @property
+    def engine(self) -> str:
+        return self._host.engine.name if self._host.engine else "offline"
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(self._host.engine, self._meter, self, self.settings)
+
+    @cached_property
+    def library(self) -> Shelf:
+        return Shelf(self)
+
+    @property
+    def now(self) -> dt.datetime:
+        """When the request was made, in the learner's time zone."""
+        return self.request.received.astimezone(ZoneInfo(self.request.timezone))
+
+    @property
+    def today(self) -> dt.date:
+        return self.now.date()
+
+    @property
+    def turns(self) -> list[Turn]:
+        """The thread's latest turns, oldest first. Empty unless the caller opted in."""
+        return self._envelope.turns if self._frame.with_history else []
+
+    @property
+    def conversation(self) -> list[Message]:
+        """`turns`, for the `earlier` of a model call."""
+        messages = []
+        for turn in self.turns:
+            asked = turn.text or "; ".join(step.model_dump_json() for step in turn.steps)
+            answered = "\n\n".join(made.text for made in turn.artifacts) or (turn.error and turn.error.message)
+            if asked and answered:
+                messages += [Message(role="user", text=asked), Message(role="assistant", text=answered)]
+        return messages
+
+    @property
+    def memory(self) -> list[Fact]:
+        return self._envelope.memory
+
+    @property
+    def result(self) -> Result:
+        """What the delegate returned."""
+        if self._envelope.result is None:
+            raise LookupError("ctx.result is set only in the stage after a delegation")
+        return self._envelope.result
+
+    @property
+    def decision(self) -> Decision:
+        if self._envelope.decision is None:
+            raise LookupError("ctx.decision is set only in the stage after AskApproval")
+        return self._envelope.decision
+
+    def saved(self, shape: type[Shape]) -> Shape:
+        """What the stage before saved."""
+        return shape.model_validate(self._frame.saved)
+
+    def state(self, shape: type[Shape]) -> Shape:
+        """The request's shared state of that class's name. Give its fields defaults."""
+        return shape.model_validate(self._envelope.state.get(shape.__name__, {}))
+
+    def prompt(self, name: str, /, **values: Value) -> Prompt:
+        """An entry of `prompts.yaml`, filled in. A list of passages becomes numbered sources."""
+        return self._prompts.render(name, values)
+
+    def snippet(self, name: str) -> str:
+        return self._prompts.snippet(name)
+
+    async def catalogue(self) -> Mapping[str, AgentCard]:
+        return await self._host.catalogue()
+
+    async def call(self, call: Call[Question, Answer], question: Question, *, patience: float = math.inf) -> Answer:
+        """Asks a service. One that is down is waited for until the deadline, or raises Unavailable after `patience`."""
+        on_wait = self.waiting if patience == math.inf else None
+        return await self._host.call(call, self.request.learner, question, patience=patience, on_wait=on_wait)
+
+    def new_draft(self) -> OnText:
+        """Where to stream text that replaces whatever this task streamed before."""
+        self._draft += 1
+        attempt = self._draft
+
+        async def send(text: str) -> None:
+            delta = Delta(request=self.request.id, artifact=self.artifact_id, attempt=attempt, text=text)
+            await self._host.emit(self.request.learner, delta)
+
+        return send
+
+    async def waiting(self, on: str) -> None:
+        """Tells the learner, once a hop, what is being waited for."""
+        if on not in self._awaited:
+            self._awaited.add(on)
+            await self._host.emit(self.request.learner, Waiting(request=self.request.id, on=on))
+
+    async def tool_used(
+        self, name: str, arguments: dict[str, Any], state: Literal["done", "failed", "denied", "unknown"], summary: str
+    ) -> None:
+        event = ToolUsed(
+            request=self.request.id,
+            agent=self._agent.name,
+            name=name,
+            arguments=arguments,
+            state=state,
+            summary=summary,
+        )
+        await self._host.emit(self.request.learner, event)
+
+    @cached_property
+    def _prompts(self) -> Prompts:
+        override = self.settings.home / "prompts" / f"{self._agent.name}.yaml"
+        return Prompts(self._agent.folder() / "prompts.yaml", override)

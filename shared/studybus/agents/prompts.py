@@ -1,0 +1,95 @@
+"""An agent's `prompts.yaml`, under the user's own `prompts/<agent>.yaml` in the home folder.
+
+Each entry has `system`, `user` and perhaps `material`, with `$name` placeholders. An entry that is a plain string
+is a snippet. Values are put in once, as text: they can neither add a placeholder nor close one of the prompt's tags.
+"""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import yaml
+
+from studybus.contracts.library import Passage
+from studybus.errors import Failed
+from studybus.models.engine import Prompt
+from studybus.text.decoding import decode
+
+Value = str | int | float | Sequence[Passage]
+_PARTS = ("system", "user", "material")
+
+
+class Prompts:
+    def __init__(self, shipped: Path, override: Path) -> None:
+        self._shipped = shipped
+        self._override = override
+
+    def render(self, name: str, values: Mapping[str, Value]) -> Prompt:
+        parts = self._entry(name)
+        tags = {"source", *re.findall(r"</(\w+)>", "".join(parts.values()))}
+        own_tags = re.compile(rf"<(?=\s*/?\s*(?:{'|'.join(sorted(tags))})\b)", re.IGNORECASE)
+        texts = {key: _as_text(value, own_tags) for key, value in values.items()}
+        return Prompt(**{part: Template(text).safe_substitute(texts).strip() for part, text in parts.items()})
+
+    def snippet(self, name: str) -> str:
+        return str(self._entry(name)).strip()
+
+    def _entry(self, name: str) -> Any:
+        shipped, overrides = _load(self._shipped), _load(self._override)
+        for key, entry in overrides.items():
+            if fault := _override_fault(key, entry, shipped):
+                raise Failed(f"{self._override}: {fault}", code="misconfigured")
+        entry = shipped[name]
+        return {**entry, **overrides.get(name, {})} if isinstance(entry, dict) else overrides.get(name, entry)
+
+
+def _as_text(value: Value, own_tags: re.Pattern[str]) -> str:
+    if isinstance(value, str | int | float):
+        return own_tags.sub("&lt;", str(value))
+    return "\n".join(
+        f'<source number="{number}" from="{html.escape(_place(passage))}">\n'
+        f"{own_tags.sub('&lt;', passage.text)}\n</source>"
+        for number, passage in enumerate(value, 1)
+    )
+
+
+def _place(passage: Passage) -> str:
+    parts = (passage.document, passage.section and passage.section.rsplit(" > ", 1)[-1])
+    return ", ".join(filter(None, (*parts, passage.page and f"page {passage.page}")))  # type: ignore[arg-type]
+
+
+def _override_fault(name: str, entry: Any, shipped: Mapping[str, Any]) -> str | None:
+    if name not in shipped:
+        return f"there is no prompt called {name!r}. Use one of: {', '.join(shipped)}."
+    if isinstance(shipped[name], str):
+        return None if isinstance(entry, str) else f"{name} must be text."
+    if not isinstance(entry, dict) or not all(part in _PARTS and isinstance(entry[part], str) for part in entry):
+        return f"{name} must hold text under {', '.join(_PARTS)}."
+    known, used = (set(Template("\n".join(parts.values())).get_identifiers()) for parts in (shipped[name], entry))
+    if unknown := sorted(used - known):
+        return (
+            f"{name} uses ${unknown[0]}, which is not one of: {', '.join(sorted(known))}. Write $$ for a dollar sign."
+        )
+    return None
+
+
+def _load(path: Path) -> Mapping[str, Any]:
+    try:
+        return _parse(path, path.stat().st_mtime_ns)
+    except FileNotFoundError:
+        return {}
+
+
+@lru_cache(maxsize=64)
+def _parse(path: Path, _modified: int) -> Mapping[str, Any]:
+    try:
+        entries = yaml.safe_load(decode(path.read_bytes())) or {}
+    except (yaml.YAMLError, ValueError) as error:
+        raise Failed(f"{path} is not valid YAML: {' '.join(str(error).split())}", code="misconfigured") from None
+    if not isinstance(entries, dict):
+        raise Failed(f"{path} must map each prompt's name to its text.", code="misconfigured")
+    return entries

@@ -1,0 +1,82 @@
+"""The loop that every writer shares: draft, check, revise once, check again."""
+
+from abc import abstractmethod
+
+from pydantic import Field
+
+from studybus.agents.agent import Agent, Task
+from studybus.agents.context import Context
+from studybus.agents.outcomes import Delegate, Outcome, Reply
+from studybus.contracts.artifacts import Artifact, Issue, Verdict
+from studybus.contracts.checking import CRITIC, Draft, Review
+from studybus.contracts.records import Record
+from studybus.errors import Declined, Failed, ModelUnavailable
+from studybus.settings import SettingsGroup
+
+
+class WriterSettings(SettingsGroup):
+    max_revisions: int = Field(default=1, ge=0)
+
+
+class _Submitted(Record):
+    draft: Draft
+    revisions: int
+
+
+class Writer(Agent[Task]):
+    """Work that needs several hops returns an outcome from `write` or `revise`, and ends in `self.submit`."""
+
+    @abstractmethod
+    async def write(self, ctx: Context, task: Task) -> Draft | Outcome:
+        """Draft with the model. Set the artifact's `engine` to `ctx.engine`."""
+
+    async def write_offline(self, ctx: Context, task: Task) -> Draft | Outcome:
+        """Draft from the material alone. Also runs when the model stays unavailable."""
+        raise Declined(f"{self.name} needs a language model.", code="model_unavailable")
+
+    async def revise(self, ctx: Context, task: Task, draft: Draft, review: Review) -> Draft | Outcome | None:
+        """Mend `review.faults` with the model, or return None to let the draft stand as reviewed."""
+        return None
+
+    async def finish(self, ctx: Context, task: Task, artifact: Artifact) -> Outcome:
+        """The checked artifact comes from a stored message, so effects keyed by `ctx.artifact_id` belong here."""
+        return Reply(artifact)
+
+    def submit(self, draft: Draft, revisions: int = 0) -> Delegate:
+        """Send a draft to the critic, saying how many revisions led to it."""
+        return Delegate(CRITIC, draft, then=self.reviewed, saved=_Submitted(draft=draft, revisions=revisions))
+
+    async def handle(self, ctx: Context, task: Task) -> Outcome:
+        written = await (self.write_offline if ctx.engine == "offline" else self.write)(ctx, task)
+        return self.submit(written) if isinstance(written, Draft) else written
+
+    async def on_model_unavailable(self, ctx: Context, task: Task, error: ModelUnavailable) -> Outcome:
+        try:
+            written = await self.write_offline(ctx, task)
+        except Declined as declined:
+            if declined.code == "needs_input":
+                raise
+            raise error from None
+        if not isinstance(written, Draft):
+            return written
+        notices = [*written.artifact.notices, f"{error.message} This was made offline, from your material alone."]
+        artifact = written.artifact.model_copy(update={"notices": notices})
+        return self.submit(written.model_copy(update={"artifact": artifact}))
+
+    async def reviewed(self, ctx: Context, task: Task) -> Outcome:
+        submitted = ctx.saved(_Submitted)
+        draft = submitted.draft
+        if ctx.result.error:
+            issue = Issue(type="not_reviewed", message=f"The check could not be made. {ctx.result.error.message}")
+            unchecked = draft.artifact.model_copy(update={"verdict": Verdict(issues=[issue])})
+            return await self.finish(ctx, task, unchecked)
+        review = ctx.result.read(Review)
+        may_revise = submitted.revisions < ctx.settings.group(WriterSettings).max_revisions
+        if may_revise and draft.artifact.engine != "offline" and (review.faults or review.needs_more_research):
+            try:
+                revised = await self.revise(ctx, task, draft, review)
+            except (Failed, Declined):
+                revised = None  # The first draft stands, with its faults marked.
+            if revised is not None:
+                return self.submit(revised, submitted.revisions + 1) if isinstance(revised, Draft) else revised
+        return await self.finish(ctx, task, review.artifact)

@@ -1,0 +1,147 @@
+"""What agents make for the learner."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from studybus.contracts.records import Record
+
+
+class Citation(Record):
+    document: str
+    document_id: str
+    version: int = 1
+    page: int | None = None
+    section: str | None = None
+    quote: str = Field(description="The document's exact words")
+    passage: str | None = Field(default=None, description="The id of the passage that holds the quote")
+    url: str | None = Field(default=None, description="Set where the source is a web page")
+
+
+class Issue(Record):
+    type: str
+    severity: Literal["minor", "major"] = "major"
+    message: str
+    quote: str | None = Field(default=None, description="The words of the artifact that are at fault")
+
+
+class Verdict(Record):
+    status: Literal["verified", "flagged", "unsourced", "unchecked"] = "unchecked"
+    method: Literal["code", "model"] = "code"
+    issues: list[Issue] = []
+
+
+class Artifact(Record):
+    """The runtime sets `id`, and only the critic sets `verdict`."""
+
+    id: str = ""
+    kind: str
+    title: str
+    text: str = Field(default="", description="Markdown. A marker such as [2] points to the second citation")
+    engine: str = "offline"
+    citations: list[Citation] = []
+    verdict: Verdict = Verdict()
+    notices: list[str] = Field(default=[], description="What the learner should know about how this was made")
+    truncated: bool = Field(default=False, exclude_if=lambda value: not value, description="Fetch the whole by id")
+
+
+class Explanation(Artifact):
+    kind: Literal["explanation"] = "explanation"
+
+
+class Analysis(Artifact):
+    kind: Literal["analysis"] = "analysis"
+
+
+class ChatReply(Artifact):
+    kind: Literal["reply"] = "reply"
+    thinking: str | None = Field(default=None, description="The model's summary of its reasoning, when asked for")
+
+
+class QuizQuestion(Record):
+    id: str
+    question: str
+    options: list[str]
+    answer_index: int
+    explanation: str
+    citations: list[Citation] = []
+
+    @property
+    def key(self) -> str:
+        return self.options[self.answer_index]
+
+
+class Quiz(Artifact):
+    """`text` shows the questions and never the keys."""
+
+    kind: Literal["quiz"] = "quiz"
+    questions: list[QuizQuestion]
+
+
+class PlanTask(Record):
+    id: str
+    date: dt.date
+    task: str
+    minutes: int
+    completed: bool = False
+    activity: Literal["read", "practice", "review", "mock-exam"] = "read"
+    document: str | None = None
+    sections: list[str] = []
+
+
+class PlanWeek(Record):
+    title: str
+    goals: list[str]
+    resources: list[str]
+    tasks: list[PlanTask]
+
+
+class Plan(Artifact):
+    kind: Literal["plan"] = "plan"
+    overview: str
+    tips: list[str]
+    weeks: list[PlanWeek]
+    first_day: dt.date
+    last_day: dt.date = Field(description="The last day that may hold a task")
+    exam_date: dt.date | None = None
+    minutes_per_day: int
+    dropped: list[str] = Field(default=[], description="What did not fit the days and minutes")
+
+    @property
+    def tasks(self) -> list[PlanTask]:
+        return [task for week in self.weeks for task in week.tasks]
+
+
+class ReportSection(Record):
+    title: str
+    text: str
+    citations: list[Citation] = []
+
+
+class Report(Artifact):
+    """Markers in `summary`, `sections` and `insights` point into the report's own `citations`, as in `text`."""
+
+    kind: Literal["report"] = "report"
+    summary: str
+    sections: list[ReportSection]
+    insights: list[str]
+
+
+def _shape(artifact: Any) -> str:
+    fields = artifact if isinstance(artifact, dict) else getattr(artifact, "__dict__", {})
+    kind = fields.get("kind")
+    known = kind in ("explanation", "analysis", "reply", "quiz", "plan", "report") and not fields.get("truncated")
+    return str(kind) if known and type(artifact) is not Artifact else "other"
+
+
+AnyArtifact = Annotated[
+    Annotated[Explanation, Tag("explanation")]
+    | Annotated[Analysis, Tag("analysis")]
+    | Annotated[ChatReply, Tag("reply")]
+    | Annotated[Quiz, Tag("quiz")]
+    | Annotated[Plan, Tag("plan")]
+    | Annotated[Report, Tag("report")]
+    | Annotated[Artifact, Tag("other")],
+    Discriminator(_shape),
+]

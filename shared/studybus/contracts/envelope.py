@@ -1,0 +1,115 @@
+"""A request in flight. It holds everything, so that any replica can take any hop."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field
+
+from studybus.contracts.artifacts import AnyArtifact
+from studybus.contracts.events import Action, Status
+from studybus.contracts.history import Fact, Turn
+from studybus.contracts.records import Problem, Record, Usage
+from studybus.contracts.requests import Location, Step
+
+ENVELOPE_VERSION = 1
+ROUTER = "router"
+HISTORY = "history"
+Data = TypeVar("Data", bound=BaseModel)
+
+
+class Limits(Record):
+    depth: int = 3
+    steps: int = 5
+    hops: int = 200
+    model_calls: int = 80
+    tokens: int = 2_000_000
+    cost_usd: float = 5
+
+
+class Origin(Record):
+    """The request as it was accepted, with its defaults filled in."""
+
+    id: str
+    learner: str
+    thread: str
+    text: str | None = None
+    steps: list[Step] | None = None
+    course: str | None = None
+    timezone: str = "UTC"
+    location: str | Location | None = None
+    reasoning: bool = False
+    dry_run: bool = False
+    received: dt.datetime
+
+
+class Frame(Record):
+    """An agent at work, or waiting for its delegate."""
+
+    agent: str
+    stage: str = "handle"
+    task: dict[str, Any] = {}
+    saved: dict[str, Any] | None = None
+    artifact_id: str = ""
+    with_history: bool = False
+
+
+class Result(Record):
+    """What a delegate returned: an artifact, data, or the `error` that stopped it."""
+
+    agent: str
+    artifact: AnyArtifact | None = None
+    data: dict[str, Any] | None = None
+    error: Problem | None = None
+    declined: bool = Field(default=False, description="The error is no fault: the delegate could not serve")
+
+    def read(self, kind: type[Data]) -> Data:
+        return kind.model_validate(self.data)
+
+
+class Decision(Record):
+    action: Action
+    approved: bool
+
+
+class Commit(Record):
+    """History stores the step's result, then hands the envelope to the router."""
+
+    type: Literal["commit"] = "commit"
+
+
+class Pause(Record):
+    """History keeps the envelope until the learner decides."""
+
+    type: Literal["pause"] = "pause"
+    action: Action
+    delegate: Frame | None = None
+
+
+class Close(Record):
+    type: Literal["close"] = "close"
+    status: Status
+    error: Problem | None = None
+    suggestions: list[str] = []
+    facts: list[Fact] = []
+    dead_letter: dict[str, Any] | None = Field(default=None, description="The message that kept failing, and why")
+
+
+class Envelope(Record):
+    version: int = ENVELOPE_VERSION
+    request: Origin
+    hop: int = 1
+    stack: list[Frame] = Field(description="The callers, from the router down. The last takes this hop")
+    errand: Annotated[Commit | Pause | Close, Field(discriminator="type")] | None = None
+    result: Result | None = None
+    decision: Decision | None = None
+    steps: list[Step] = []
+    state: dict[str, dict[str, Any]] = {}
+    turns: list[Turn] = []
+    memory: list[Fact] = []
+    limits: Limits = Limits()
+    usage: Usage = Usage()
+    deadline: dt.datetime
+
+    @property
+    def recipient(self) -> str:
+        return HISTORY if self.errand else self.stack[-1].agent

@@ -1,0 +1,119 @@
+"""How agents read a learner's material. A `course` of None means all of it."""
+
+from pydantic import Field
+
+from studybus.contracts.artifacts import Citation
+from studybus.contracts.calls import Call
+from studybus.contracts.records import Record
+
+
+class Passage(Record):
+    """A paragraph or a few, in the document's exact words, from one page and one section."""
+
+    id: str
+    document: str
+    document_id: str
+    version: int = 1
+    course: str | None = None
+    page: int | None = None
+    section: str | None = Field(default=None, description="The headings above it, as 'Chapter > Part'")
+    position: int = Field(default=0, description="Its place in the document, from 0")
+    text: str
+    url: str | None = Field(default=None, description="Set where the source is a web page")
+
+    def cite(self, quote: str) -> Citation:
+        return Citation(
+            document=self.document,
+            document_id=self.document_id,
+            version=self.version,
+            page=self.page,
+            section=self.section,
+            quote=quote,
+            passage=self.id,
+            url=self.url,
+        )
+
+
+class Search(Record):
+    query: str
+    course: str | None = None
+    limit: int = Field(default=8, ge=1, le=200)
+
+
+class Hit(Record):
+    passage: Passage
+    score: float = Field(description="Orders the hits of one search, and means nothing across searches")
+    similarity: float | None = Field(default=None, description="Cosine to the query; None with keywords alone")
+    coverage: float = Field(description="The share of the query's words, weighted by rarity, that the passage holds")
+
+
+class Found(Record):
+    hits: list[Hit]
+    on_topic: bool = Field(description="Whether the material treats the query at all")
+    empty: bool = Field(default=False, description="The learner has no material in this course")
+    notices: list[str] = []
+
+
+class Gather(Record):
+    topic: str | None = Field(default=None, description="A subject, or a document's or section's name; None for all")
+    course: str | None = None
+    max_words: int = Field(default=60_000, ge=1)
+
+
+class Material(Record):
+    """The passages on a topic, in reading order; none if it is not treated.
+
+    Past `max_words`, a topic keeps its most relevant passages, and a whole course is thinned evenly by section.
+    """
+
+    passages: list[Passage]
+    relevance: dict[str, float] = Field(default={}, description="By passage id, 0 to 1; empty where all are equal")
+    complete: bool = True
+    empty: bool = Field(default=False, description="The learner has no material in this course")
+    notices: list[str] = []
+
+
+class Section(Record):
+    document: str
+    document_id: str
+    course: str | None = None
+    section: str | None = Field(description="As in a passage; None for text under no heading")
+    first_page: int | None = None
+    last_page: int | None = None
+    words: int
+
+
+class OutlineQuery(Record):
+    topic: str | None = None
+    course: str | None = None
+
+
+class Outline(Record):
+    """Every section that treats the topic, in reading order."""
+
+    sections: list[Section]
+
+
+class PassageIds(Record):
+    ids: list[str]
+
+
+class Passages(Record):
+    """Those that still exist."""
+
+    passages: list[Passage]
+
+
+class Texts(Record):
+    texts: list[str]
+
+
+class Vectors(Record):
+    packed: str | None = Field(description="Base64 of float32 unit vectors, a row a text; None without the model")
+
+
+SEARCH = Call("library", "search", Search, Found)
+GATHER = Call("library", "gather", Gather, Material)
+OUTLINE = Call("library", "outline", OutlineQuery, Outline)
+GET_PASSAGES = Call("library", "passages", PassageIds, Passages)
+EMBED = Call("library", "embed", Texts, Vectors, seconds=120)

@@ -1,0 +1,71 @@
+"""What a learner or an engineer asks for."""
+
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from studybus.contracts.records import Course, Id, Input, describe
+from studybus.contracts.tasks import BUILT_IN_TASKS
+
+MAX_REQUEST_BYTES = 512 * 1024
+
+
+class StepOptions(Input):
+    history: bool = Field(default=False, description="Show the agent the thread's earlier turns")
+    approval: bool = Field(default=False, description="Wait for the learner's approval before this step")
+
+
+class Step(Input):
+    """`agent`, `id` and `options` are reserved; every other field is the task."""
+
+    model_config = ConfigDict(extra="allow")
+
+    agent: Id
+    id: Id | None = Field(default=None, exclude_if=lambda value: value is None)
+    options: StepOptions = Field(default=StepOptions(), exclude_if=lambda value: value == StepOptions())
+
+    @property
+    def task(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class Location(Input):
+    latitude: float = Field(ge=-90, le=90)
+    longitude: float = Field(ge=-180, le=180)
+    name: str | None = Field(default=None, max_length=200)
+
+
+class Request(Input):
+    id: Id | None = None
+    text: str | None = None
+    steps: list[Step] | None = Field(default=None, min_length=1, max_length=100)
+    thread: Id | None = None
+    course: Course | None = None
+    timezone: str | None = Field(default=None, max_length=64, description="An IANA name, such as Europe/Lisbon")
+    location: Course | Location | None = Field(default=None, description="A place's name, or its coordinates")
+    reasoning: bool = False
+    dry_run: bool = Field(default=False, description="Route only")
+    retry_of: Id | None = Field(default=None, description="The failed request that this one runs again")
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        if name is not None:
+            try:
+                ZoneInfo(name)
+            except (KeyError, ValueError, OSError):
+                raise ValueError("not an IANA time zone, such as Europe/Lisbon") from None
+        return name
+
+    @model_validator(mode="after")
+    def _text_or_steps(self) -> Self:
+        if self.steps is None and not (self.text or "").strip():
+            raise ValueError("a request needs text or steps")
+        for number, step in enumerate(self.steps or (), 1):
+            if task := BUILT_IN_TASKS.get(step.agent):
+                try:
+                    task.model_validate(step.task)
+                except ValidationError as error:
+                    raise ValueError(f"step {number} ({step.agent}): {describe(error)}") from None
+        return self

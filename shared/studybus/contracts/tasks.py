@@ -1,0 +1,73 @@
+"""What each built-in agent can be asked to do. With no `topic`, the whole course is meant."""
+
+import datetime as dt
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from studybus.contracts.records import Input
+from studybus.contracts.reviewing import ReviewerTask
+
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+Level = Literal["beginner", "basics", "intermediate", "advanced"]
+
+
+class TutorTask(Input):
+    topic: Phrase | None = Field(default=None, description="A topic, or the learner's question in full")
+    approach: Literal["plain", "analogy", "step-by-step", "technical", "hints"] = "plain"
+
+
+class QuizTask(Input):
+    topic: Phrase | None = None
+    count: int = Field(default=5, ge=1, le=40)
+    difficulty: Literal["easy", "medium", "hard", "mixed"] = "medium"
+    focus: list[Phrase] = Field(default=[], max_length=20, description="Parts of the topic to ask about most")
+
+
+class PlannerTask(Input):
+    topic: Phrase | None = None
+    days: int | None = Field(default=None, ge=1, le=366, description="14 unless this or exam_date is given")
+    exam_date: dt.date | None = None
+    hours_per_day: float = Field(default=1, ge=0.5, le=8)
+    level: Level = "beginner"
+    goals: list[Phrase] = Field(default=[], max_length=20)
+
+    @model_validator(mode="after")
+    def _one_end(self) -> Self:
+        if self.days is not None and self.exam_date is not None:
+            raise ValueError("give days or exam_date, not both")
+        return self
+
+
+class AnalystTask(Input):
+    topic: Phrase | None = None
+    content: str | None = Field(default=None, min_length=1, description="Pasted text to analyse instead of a topic")
+    style: Literal["summary", "key-points", "deep-analysis", "study-notes"] = "summary"
+    focus: Phrase | None = None
+    length: Literal["brief", "moderate", "detailed"] = "moderate"
+
+    @model_validator(mode="after")
+    def _one_subject(self) -> Self:
+        if self.topic is not None and self.content is not None:
+            raise ValueError("give topic or content, not both")
+        return self
+
+
+class ResearcherTask(Input):
+    topic: Phrase | None = None
+    form: Literal["report", "brief"] = "report"
+
+
+class ChatTask(Input):
+    message: str | None = Field(default=None, description="What the learner said; by default the request's text")
+
+
+BUILT_IN_TASKS: dict[str, type[Input]] = {
+    "tutor": TutorTask,
+    "quiz": QuizTask,
+    "planner": PlannerTask,
+    "analyst": AnalystTask,
+    "researcher": ResearcherTask,
+    "reviewer": ReviewerTask,
+    "chat": ChatTask,
+}

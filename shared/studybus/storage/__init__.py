@@ -1,0 +1,1 @@
+"""SQL storage: SQLite in the home folder, or PostgreSQL by URL."""

@@ -1,0 +1,148 @@
+"""One owner's database. Work is a plain function of a connection, run as one transaction off the event loop."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from studybus.errors import Misconfigured, Unavailable
+from studybus.settings import Settings
+from studybus.storage.migrations import migrate
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+_POSTGRESQL_WRITERS = 6
+_READERS = 4
+# SQLSTATE classes that pass: connection, read-only, rollback, resources, operator, system.
+_PASSING_STATES = ("08", "25", "40", "53", "55", "57", "58")
+
+
+class Database:
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
+        self._is_sqlite = engine.dialect.name == "sqlite"
+        # SQLite has one writer at a time: a queue is cheaper than its lock.
+        self._writers = ThreadPoolExecutor(1 if self._is_sqlite else _POSTGRESQL_WRITERS, "db-write")
+        self._readers = ThreadPoolExecutor(_READERS, "db-read")
+
+    @classmethod
+    async def open(cls, settings: Settings, owner: str, scripts: Path) -> Self:
+        database = cls(_engine(settings, owner))
+        try:
+            await database.write(migrate, owner, scripts)
+        except BaseException:
+            await database.close()
+            raise
+        return database
+
+    async def write(
+        self,
+        work: Callable[Concatenate[sa.Connection, Arguments], Value],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Value:
+        """Raises Unavailable while the database is down, full or read-only.
+
+        On PostgreSQL writers run side by side: call `lock` first where a write depends on a read.
+        """
+        return await self._run(self._writers, "BEGIN IMMEDIATE", lambda connection: work(connection, *args, **kwargs))
+
+    async def read(
+        self,
+        work: Callable[Concatenate[sa.Connection, Arguments], Value],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Value:
+        return await self._run(self._readers, "BEGIN", lambda connection: work(connection, *args, **kwargs))
+
+    async def close(self) -> None:
+        for pool in (self._writers, self._readers):
+            await asyncio.to_thread(pool.shutdown)
+        self._engine.dispose()
+
+    async def _run(self, pool: ThreadPoolExecutor, begin: str, work: Callable[[sa.Connection], Value]) -> Value:
+        def transaction() -> Value:
+            with self._engine.begin() as connection:
+                if self._is_sqlite:
+                    connection.connection.cursor().execute(begin)
+                return work(connection)
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, transaction)
+        except Exception as error:
+            if cause := _passing_cause(error):
+                raise Unavailable(f"The database cannot be used just now: {cause}") from error
+            raise
+
+
+def lock(connection: sa.Connection, key: str) -> None:
+    """Until this transaction ends, others that lock `key` wait. SQLite's one writer needs no lock."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:key, 0))"), {"key": key})
+
+
+def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return postgresql.insert(table) if connection.dialect.name == "postgresql" else sqlite.insert(table)
+
+
+def _passing_cause(error: Exception) -> str | None:
+    import sqlite3
+
+    original = getattr(error, "orig", error)
+    if isinstance(original, sqlite3.OperationalError):
+        return None if original.sqlite_errorcode == sqlite3.SQLITE_ERROR else str(original)
+    if isinstance(error, sa.exc.InterfaceError | ConnectionError) or getattr(error, "connection_invalidated", False):
+        return "no connection"
+    if isinstance(error, sa.exc.DBAPIError) and original.args and isinstance(report := original.args[0], dict):
+        return str(report.get("M")) if str(report.get("C")).startswith(_PASSING_STATES) else None
+    return None
+
+
+def _engine(settings: Settings, owner: str) -> sa.Engine:
+    if settings.database_url is None:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return _sqlite_engine(sa.URL.create("sqlite", database=str(settings.home / f"{owner}.sqlite3")))
+    try:
+        url = sa.make_url(settings.database_url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise Misconfigured(
+            "STUDYBUS_DATABASE_URL is not a URL such as postgresql://user:password@host/name."
+        ) from None
+    if url.get_backend_name() == "sqlite":
+        return _sqlite_engine(url)
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise Misconfigured("STUDYBUS_DATABASE_URL must name a PostgreSQL or SQLite database.")
+    return _postgresql_engine(url)
+
+
+def _postgresql_engine(url: sa.URL) -> sa.Engine:
+    import ssl
+
+    mode, authority = url.query.get("sslmode", "prefer"), url.query.get("sslrootcert")
+    arguments: dict[str, Any] = {"timeout": 60}
+    if mode in ("verify-ca", "verify-full"):
+        arguments["ssl_context"] = context = ssl.create_default_context(cafile=str(authority) if authority else None)
+        context.check_hostname = mode == "verify-full"
+    elif mode in ("require", "disable"):
+        arguments["ssl_context"] = mode == "require"
+    url = url.set(drivername="postgresql+pg8000").difference_update_query(["sslmode", "sslrootcert"])
+    return sa.create_engine(
+        url, pool_size=2, max_overflow=_POSTGRESQL_WRITERS + _READERS, connect_args=arguments, hide_parameters=True
+    )
+
+
+def _sqlite_engine(url: sa.URL) -> sa.Engine:
+    engine = sa.create_engine(url, connect_args={"timeout": 15, "isolation_level": None}, hide_parameters=True)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        # NORMAL survives a killed process; only a power cut can take back the last commits.
+        for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine

@@ -1,0 +1,1 @@
+"""Sentences, words and quotations, the same for every service."""

@@ -1,0 +1,43 @@
+"""Splitting text into sentences that stay exact slices of it."""
+
+import re
+
+_LINE_START = r"[ \t]*(?:[-*+•]\s|\d{1,3}[.)]\s|#{1,6}\s|\||>)"
+_BLOCK_END = re.compile(rf"\n\s*\n|\n(?={_LINE_START})")
+_HEADING_OR_ROW = re.compile(r"^[ \t]*(?:#{1,6}\s|\|).*$", re.MULTILINE)
+_STOP = re.compile(r"(?:[.!?…؟।]+[\"'”’)\]*_]*(?: ?\[\d+(?:, ?\d+)*\])*(?=\s)|[。！？]+[」』）]*(?: ?\[\d+\])*)")
+_ABBREVIATION = re.compile(
+    r"(?:^|[\s(\[])(?:[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Col|Capt|Lt|Rev|Gov|Sen|"
+    r"Fig|Figs|Eq|No|Vol|Ch|Sec|pp?|vs?|cf|ca?|al|approx)\.$"
+)
+_LIST_NUMBER = re.compile(r"\s*(?:#+\s*)?\d{1,3}\.")
+_NEXT_CHARACTER = re.compile(r"\s*(\S)")
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence. A heading, a list item or a table row ends one too."""
+    cuts = {0, len(text), *(gap.start() for gap in _BLOCK_END.finditer(text))}
+    cuts.update(line.end() for line in _HEADING_OR_ROW.finditer(text))
+    cuts.update(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
+    ordered, spans = sorted(cuts), []
+    for start, end in zip(ordered, ordered[1:], strict=False):  # noqa: RUF007
+        piece = text[start:end]
+        if piece.strip():
+            spans.append((start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())))
+    return spans
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
+    following = _NEXT_CHARACTER.match(text, stop.end())
+    if following and following[1].islower() and stop[0][0] not in "。！？":
+        return False
+    if stop[0] != ".":
+        return True
+    before = text[max(0, stop.start() - 16) : stop.end()]
+    opens_line = "\n" in before or stop.start() <= 16
+    numbers_item = opens_line and _LIST_NUMBER.fullmatch(before.rsplit("\n", 1)[-1])
+    return not numbers_item and not _ABBREVIATION.search(before)
