@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cache
 from typing import ClassVar, Generic, TypeVar
 
+import yaml
 from pydantic import BaseModel
 
 from studybus.agents.context import Context
@@ -22,6 +24,7 @@ class Agent(Service, ABC, Generic[Task]):
     description: ClassVar[str]
     """What it does and when to choose it. The router reads this."""
     examples: ClassVar[Sequence[str]] = ()
+    """Requests that it should get, in a learner's words. More may be listed in `examples.yaml` beside its module."""
     routable: ClassVar[bool] = True
     may_delegate_to: ClassVar[Sequence[str]] = ()
     """The runtime refuses a delegation to any other agent, the critic apart."""
@@ -35,10 +38,17 @@ class Agent(Service, ABC, Generic[Task]):
         raise error
 
     def card(self) -> AgentCard:
+        listed = self.folder() / "examples.yaml"
+        more = _read_examples(listed.read_bytes()) if listed.is_file() else ()
         return AgentCard(
             name=self.name,
             description=self.description,
-            examples=list(self.examples),
+            examples=list(dict.fromkeys([*self.examples, *more])),
             task_schema=self.task.model_json_schema(),
             routable=self.routable,
         )
+
+
+@cache
+def _read_examples(content: bytes) -> tuple[str, ...]:
+    return tuple(yaml.load(content, yaml.BaseLoader) or ())

@@ -1,0 +1,98 @@
+"""Spans. A request has one trace whether or not a collector is set, so ids are always made."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+
+from opentelemetry import context, trace
+from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, SpanKind, StatusCode, TraceFlags, Tracer
+from opentelemetry.util.types import AttributeValue
+
+Attributes = Mapping[str, AttributeValue]
+current_tracer: ContextVar[Tracer | None] = ContextVar("current_tracer", default=None)
+"""Several services may share a process, each under its own `service.name`."""
+
+
+@contextmanager
+def span(
+    name: str, attributes: Attributes | None = None, *, parent: str | None = None, kind: SpanKind = SpanKind.INTERNAL
+) -> Iterator[Span]:
+    """A child of the current span, or of the `traceparent` given as `parent`.
+
+    An error is recorded by its type alone, as its message may hold a learner's words.
+    """
+    above = parse_traceparent(parent)
+    outer = trace.set_span_in_context(NonRecordingSpan(above)) if above else None
+    started = (current_tracer.get() or _default_tracer()).start_span(name, outer, kind, attributes)
+    token = context.attach(trace.set_span_in_context(started))
+    try:
+        yield started
+    except Exception as error:
+        mark_failed(started, getattr(error, "code", None) or type(error).__name__)
+        raise
+    finally:
+        context.detach(token)
+        started.end()
+
+
+def mark_failed(failed: Span, error_type: object) -> None:
+    failed.set_attribute("error.type", str(error_type))
+    failed.set_status(StatusCode.ERROR)
+
+
+def traceparent() -> str | None:
+    """The current span, as the W3C header."""
+    current = trace.get_current_span().get_span_context()
+    if not current.is_valid:
+        return None
+    return f"00-{current.trace_id:032x}-{current.span_id:016x}-{current.trace_flags:02x}"
+
+
+def new_traceparent() -> str:
+    return f"00-{os.urandom(16).hex()}-{os.urandom(8).hex()}-01"
+
+
+def parse_traceparent(header: str | None) -> SpanContext | None:
+    parts = (header or "").strip().split("-")
+    if [len(part) for part in parts[:4]] != [2, 32, 16, 2]:
+        return None
+    try:
+        parsed = SpanContext(int(parts[1], 16), int(parts[2], 16), True, TraceFlags(int(parts[3], 16)))
+    except ValueError:
+        return None
+    return parsed if parsed.is_valid else None
+
+
+class Tracing:
+    """Exports spans over OTLP where the standard `OTEL_*` variables name a collector."""
+
+    def __init__(self) -> None:
+        self._processor = None
+        endpoint = os.environ.get("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") or os.environ.get("OTEL_EXPORTER_OTLP_ENDPOINT")
+        if endpoint and os.environ.get("OTEL_TRACES_EXPORTER") != "none":
+            from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+            from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+            self._processor = BatchSpanProcessor(OTLPSpanExporter())
+
+    def tracer(self, service: str) -> Tracer:
+        if self._processor is None:
+            return _default_tracer()
+        from opentelemetry.sdk.resources import Resource
+        from opentelemetry.sdk.trace import TracerProvider
+
+        resource = Resource.create({"service.name": f"studybus-{service}"})
+        provider = TracerProvider(resource=resource, shutdown_on_exit=False)
+        provider.add_span_processor(self._processor)
+        return provider.get_tracer("studybus")
+
+    def close(self) -> None:
+        if self._processor is not None:
+            self._processor.shutdown()  # type: ignore[no-untyped-call]
+
+
+@cache
+def _default_tracer() -> Tracer:
+    return trace.get_tracer("studybus")
