@@ -1,0 +1,1 @@
+"""Turns a request into steps, and picks the next agent after each."""
