@@ -1,0 +1,48 @@
+"""Collects a file's blocks, each under the headings that stand before it."""
+
+from collections.abc import Iterable
+
+from studybus_services.library.reading import Block
+
+_LONGEST_HEADING = 200
+
+
+class Blocks:
+    def __init__(self) -> None:
+        self.found: list[Block] = []
+        self.page: int | None = None
+        self._open: list[tuple[int, str]] = []
+
+    def add(self, text: str) -> None:
+        if text.strip():
+            self.found.append(Block(text=text, page=self.page, headings=self._headings))
+
+    def heading(self, level: int, title: str, *, text: str | None = None) -> None:
+        """Opens a section. `text` is the heading as the file writes it, where that differs from its title."""
+        title = " ".join(title.split())
+        if not title or len(title) > _LONGEST_HEADING:
+            self.add(text or title)
+            return
+        self.enter(level, title)
+        self.found.append(Block(text=text or title, page=self.page, headings=self._headings, is_heading=True))
+
+    def enter(self, level: int, title: str) -> None:
+        """Opens a section whose name is not part of the text."""
+        self.leave(level)
+        self._open.append((level, title))
+
+    def leave(self, level: int) -> None:
+        self._open = [entry for entry in self._open if entry[0] < level]
+
+    def table(self, rows: Iterable[Iterable[str]]) -> None:
+        self.add(table_text(rows))
+
+    @property
+    def _headings(self) -> list[str]:
+        return [title for _, title in self._open]
+
+
+def table_text(rows: Iterable[Iterable[str]]) -> str:
+    """A line for each row, as Markdown writes them."""
+    cleaned = ([" ".join(cell.split()) for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in cleaned if any(cells))

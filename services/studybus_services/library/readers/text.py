@@ -1,0 +1,54 @@
+"""Markdown and plain text. Every block is an exact slice of the file, so a quotation can be found in the original."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from studybus_services.library.readers.blocks import Blocks
+from studybus_services.library.reading import Reading
+
+_PARAGRAPH_GAP = re.compile(r"\n(?:[^\S\n]*\n)+")
+_MARKED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_UNDERLINED_HEADING = re.compile(r"(\S.*)\n(?:(={3,})|-{3,}) *")
+_HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
+
+
+def read_markdown(text: str) -> Reading:
+    parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin).disable("inline")
+    tokens, lines, blocks, done = parser.parse(text), text.split("\n"), Blocks(), 0
+    for index, token in enumerate(tokens):
+        if token.level or token.map is None:
+            continue
+        start, end = token.map
+        # Link definitions and footnotes have no token of their own.
+        blocks.add("\n".join(lines[done:start]).strip())
+        source, done = "\n".join(lines[start:end]).strip("\n").rstrip(), end
+        if token.type == "heading_open":
+            blocks.heading(int(token.tag[1]), _title(tokens[index + 1]), text=source)
+        elif token.type != "hr":
+            blocks.add(source)
+    blocks.add("\n".join(lines[done:]).strip())
+    return Reading(format="markdown", blocks=blocks.found)
+
+
+def read_text(text: str) -> Reading:
+    blocks = Blocks()
+    for paragraph in _PARAGRAPH_GAP.split(text):
+        source = paragraph.strip()
+        if marked := _MARKED_HEADING.fullmatch(source):
+            blocks.heading(len(marked[1]), marked[2], text=source)
+        elif underlined := _UNDERLINED_HEADING.fullmatch(source):
+            blocks.heading(1 if underlined[2] else 2, underlined[1], text=source)
+        else:
+            blocks.add(source)
+    return Reading(format="text", blocks=blocks.found)
+
+
+_INLINE = MarkdownIt("commonmark")
+
+
+def _title(heading: Token) -> str:
+    parts = _INLINE.parseInline(_HEADING_ID.sub("", heading.content))[0].children or []
+    return "".join(" " if part.type == "softbreak" else part.content for part in parts if part.type != "html_inline")
