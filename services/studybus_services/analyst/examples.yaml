@@ -1,0 +1,100 @@
+# Requests that this agent should get. The offline router learns from all of them, and a model sees the first few.
+- Summarise chapter 2
+- Give me the key points of my notes on the Cold War
+- Make detailed study notes on cell respiration
+- Do a deep analysis of the argument in this article
+- Briefly summarize everything I uploaded
+- summarize
+- summarise it
+- summarize this
+- summarize that for me
+- summarize my notes
+- summarise the lecture on monetary policy
+- summarize the research paper
+- summarize the report I added
+- can you summarize the reading in a paragraph
+- summarise the section on hypothesis tests in 150 words
+- please summarize the following text
+- a summary
+- summary of the Industrial Revolution
+- give me a short summary
+- I need a brief summary of unit 4
+- write a detailed summary of the pdf
+- a one page summary of genetics
+- what's the summary of this document
+- sum up the chapter
+- sum it up
+- sum this up in a few sentences
+- tldr
+- tl;dr of the article
+- give me the tldr on plate tectonics
+- give me the gist
+- what's the gist of the second reading
+- the short version please
+- in a nutshell, what does the paper say
+- recap the last lecture
+- quick recap of thermodynamics
+- give me a rundown of the slides
+- overview of the whole course
+- give me an overview of chapter five
+- a synopsis of the play
+- write an abstract of this
+- condense my notes
+- condense this into half a page
+- boil it down to the essentials
+- shorten this passage
+- make it shorter
+- cut this down for me
+- distil the chapter
+- digest these slides for me
+- key points
+- key points on the New Deal
+- list the key points
+- what are the key points of this chapter
+- what are the main ideas in the reading
+- main points of the lecture please
+- what are the key takeaways
+- takeaways from week 3
+- pull out the most important facts
+- extract the key concepts from my notes
+- pick out the big ideas
+- highlights of the document
+- what are the most important things in this unit
+- what do I need to know from chapter 7
+- what is this document about
+- what does the chapter cover
+- bullet points on the nitrogen cycle
+- put it in bullets
+- bullet the main arguments
+- list the key terms and definitions
+- outline the chapter
+- make an outline of my lecture notes
+- study notes
+- make study notes
+- make notes on electromagnetism
+- take notes on this
+- write revision notes for the Tudors
+- turn this into notes
+- turn the slides into study notes
+- I want Cornell notes for the reading
+- create review notes from the textbook
+- clean up and organise these notes
+- make a cheat sheet
+- cheat sheet for trigonometry
+- a one-pager on enzymes
+- make me a study guide for the unit
+- a revision sheet on waves
+- crib sheet please
+- analyse this text
+- analyze this passage
+- analyze the chapter on federalism
+- analyse the themes of the poem
+- analyze the author's argument
+- an in-depth analysis of the reading
+- deep analysis of my notes on memory
+- give me a critical analysis of the essay
+- do a close reading of this extract
+- critique the reasoning in this paper
+- evaluate the strengths and weaknesses of this article
+- break down the structure and arguments of this document
+- what themes run through the text

@@ -1,0 +1,90 @@
+# Requests that this agent should get. The offline router learns from all of them, and a model sees the first few.
+- Make me a study plan for the next two weeks
+- My exam is on 14 May and I have 90 minutes a day
+- Plan my revision for organic chemistry, I'm a beginner
+- Build a 30 day schedule to learn statistics
+- I missed three days, redo my plan
+- make a plan
+- a study plan
+- study plan for calculus
+- plan my studying
+- plan my week
+- plan out the next ten days for me
+- plan my revision
+- plan how I'll get through it
+- help me plan for finals
+- can you plan my exam prep
+- create a learning plan for Spanish
+- I need a plan for my anatomy midterm
+- give me a 5 day plan
+- a three week plan for macroeconomics with two hours a day
+- draw up a revision plan
+- put together a game plan for the test on Friday
+- write me a day by day plan
+- week by week plan for the semester
+- a review plan for the month
+- make a cram plan for this weekend
+- a reading plan for the textbook
+- plan to master algebra by June
+- schedule my studying
+- schedule my revision sessions until the exam
+- make me a schedule
+- study schedule please
+- set up a review schedule for next week
+- I want a daily schedule for physics
+- can you build a study calendar
+- put my chapters on a calendar
+- revision timetable
+- make a timetable for my GCSEs
+- create a timeline for getting through the syllabus
+- give me a roadmap for learning Python
+- a learning path for machine learning from scratch
+- design a curriculum for me to learn music theory in a month
+- I need a study routine
+- set up a daily study routine of 45 minutes
+- a six week study programme
+- organise my study time
+- help me organize my revision
+- help me get organised for exams
+- map out what to study each day
+- lay out my next fortnight of studying
+- spread the chapters over eight days
+- split the material across three weeks
+- divide the reading into daily chunks
+- break the course into daily sessions
+- pace me through the book before the end of term
+- how should I split my time before the final
+- how should I study for my exam next week
+- how should I prepare for the test in 9 days
+- how do I get through four chapters by Monday
+- how can I cover everything in a week
+- how many hours a day should I study to finish in time
+- what should I study each day until the exam
+- what order should I study the chapters in
+- what's the best way to use the 6 days I have left
+- when should I study what
+- help me prepare for my exam on Thursday
+- get me ready for the final in three weeks
+- prep me for the midterm on the 20th
+- I need to be ready by March
+- I have an exam in 10 days
+- my test is next Tuesday
+- my final is in two weeks and I haven't started
+- exam on June 3rd, 2 hours a day
+- midterm in 5 days help
+- I've got a month until my boards
+- I have 3 weeks to learn linear algebra
+- I want to learn geometry in 20 days
+- I can study half an hour a day until the exam
+- only one hour each evening and the quiz is in a week
+- I need to cram for tomorrow's exam
+- finals are coming and I don't know where to start
+- I'm behind on my plan
+- I fell behind, reschedule
+- replan from today
+- update my plan
+- adjust my schedule to 30 minutes a day
+- change the plan, I'm busy this week
+- my exam moved to the 18th
+- the test was postponed by a week
+- make the plan lighter

@@ -1,0 +1,115 @@
+# Requests that this agent should get. The offline router learns from all of them, and a model sees the first few.
+- Quiz me on the water cycle
+- Give me 10 hard questions about the Cold War
+- Test me on chapter 3
+- Make an easy multiple choice quiz from my notes
+- Ask me a few questions on what you just explained
+- quiz me
+- quiz me on it
+- quiz me on that
+- quiz me on everything
+- quiz me about enzymes
+- can you quiz me over the reading
+- quiz me on study skills
+- quiz me on research methods
+- quiz me on my weak topics
+- quiz me for tomorrow's exam
+- quiz me with 8 questions
+- quiz time
+- a quiz
+- a short quiz on fractions
+- quick quiz please
+- pop quiz on the periodic table
+- make me a quiz
+- make a 15 question quiz about genetics
+- create a quiz on Roman emperors
+- generate a difficult quiz covering thermodynamics
+- write a quiz for my class on volcanoes
+- I want a quiz about vectors
+- i need a chemistry quiz
+- I'd like to be quizzed on the amendments
+- can I take a quiz
+- another quiz
+- give me a harder quiz
+- start a quiz
+- test me
+- test me on it
+- test me on French verbs
+- test my knowledge of the solar system
+- test my understanding
+- test how well I know the skeleton
+- test whether I understood
+- I want to test myself on probability
+- can you test me before my exam
+- give me a test on acids and bases
+- make a practice test
+- a practice exam for microeconomics
+- give me a mock exam
+- set me a mock paper on mechanics
+- write a self-test for this unit
+- exam style questions on electrolysis
+- practice questions
+- practice questions about momentum
+- give me some practice problems on derivatives
+- some exercises on the past tense
+- I need practice with stoichiometry
+- let me practise trigonometry
+- I want to practice for the midterm
+- can we do some practice on circuits
+- give me questions
+- give me five questions on it
+- a few questions
+- 3 easy questions on cells
+- ten questions about the Tudors
+- twenty mixed questions from the whole course
+- a couple of tricky questions about tides
+- write 12 questions with answers on the Renaissance
+- come up with some questions about chapter two
+- make up questions from the lecture slides
+- generate review questions for this chapter
+- turn my notes into questions
+- multiple choice on the nervous system
+- multiple-choice questions please
+- mcqs on pharmacology
+- 10 mcq about sorting algorithms
+- true or false questions on weather fronts
+- trivia about ancient Egypt
+- ask me questions
+- ask me something about Macbeth
+- ask me about the digestive system
+- ask me 4 things from the chapter
+- ask me another one
+- throw some questions at me
+- hit me with your toughest questions on optics
+- fire some questions my way
+- shoot me a few on buffers
+- grill me on contract law
+- drill me on irregular verbs
+- challenge me on linear algebra
+- examine me on the cranial nerves
+- assess my grasp of elasticity
+- check my understanding of inheritance
+- check if I understood it
+- check that I got it
+- check what I know about waves
+- see if I really know this stuff
+- see how much I remember about the Reformation
+- let's see if I've learned it
+- find out whether I know the material
+- make sure I understand by asking me
+- do I actually know this chapter? try me
+- put me to the test
+- more questions
+- another round
+- three more
+- give me ten more
+- one more question
+- a few more like those
+- harder ones
+- easier ones please
+- make them harder
+- those were too easy
+- that was too hard, easier questions
+- same again but tougher
+- new questions on the same topic
+- what questions could come up on the exam

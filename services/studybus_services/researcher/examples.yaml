@@ -1,0 +1,80 @@
+# Requests that this agent should get. The offline router learns from all of them, and a model sees the first few.
+- Research the causes of the 2008 financial crisis
+- Write a report on renewable energy, with sources
+- Give me a short research brief on sleep and learning
+- Look into what the evidence says about class size
+- Investigate how antibiotic resistance spreads
+- research it
+- research that further
+- research coral bleaching
+- research the history of standardised tests
+- research how vaccines are approved
+- can you research urban heat islands for me
+- please research why the Maya cities were abandoned
+- do some research on gene editing
+- do research into microplastics
+- I need research on the gig economy for my essay
+- help me research my paper on the Silk Road
+- deep research on fusion power
+- what does the research say about bilingualism
+- what's the latest research on Alzheimer's
+- what do studies show about screen time
+- what is the evidence for dark matter, with sources
+- what do the sources say about the fall of Constantinople
+- what do experts think about a basic income
+- what is currently known about long covid
+- what is the scientific consensus on sweeteners
+- recent developments in battery technology
+- the current state of quantum computing
+- latest findings on exoplanets
+- a report
+- write a report
+- write a report about it
+- report on the Dust Bowl
+- I need a report about water scarcity
+- a full research report on the opioid epidemic
+- put together a report on child labour
+- compile a report comparing solar and nuclear
+- prepare a detailed report with citations on deforestation
+- draft a sourced report on the Marshall Plan
+- produce a cited write-up on ocean currents
+- write up what my sources say about migration
+- a well referenced piece on the Enlightenment
+- write a brief on carbon taxes
+- a brief about the Suez crisis
+- prepare a briefing on trade policy
+- brief me on the Arab Spring with references
+- a policy brief on housing
+- a 300 word brief with evidence on vaping
+- write a white paper on data privacy
+- literature review on growth mindset
+- do a lit review of mindfulness in schools
+- survey the literature on minimum wages
+- review the evidence on homework
+- investigate the decline of bees
+- investigate whether music helps concentration
+- run an investigation into lead in drinking water
+- look into the origins of jazz
+- look into it
+- dig into the effects of colonial railways
+- dig up information on the Hanseatic League
+- do a deep dive on CRISPR
+- deep dive into the Bronze Age collapse
+- explore the debate around nuclear waste and cite sources
+- find out everything you can about tardigrades
+- find out what is known about gut bacteria
+- find sources on the Harlem Renaissance
+- find me evidence for and against school uniforms
+- find papers about transformer models
+- find studies on caffeine and attention
+- find articles and references about wetlands
+- gather evidence about rent control
+- gather information from several sources on volcanoes
+- collect findings on remote work
+- I need sources for an essay on suffrage
+- get me citations about social media and anxiety
+- search the web for information on hydrogen fuel
+- search online and in my notes for material on inflation
+- look up recent work on malaria vaccines and report back
+- cross-reference my documents on the causes of the war
+- background research for my presentation on Mars

@@ -1,0 +1,104 @@
+# Requests that this agent should get. The offline router learns from all of them, and a model sees the first few.
+- What should I review?
+- Make flashcards on the Krebs cycle
+- Which topics am I weakest in?
+- Create 20 cards from chapter 4
+- What's due today?
+- Am I ready for the exam?
+- review
+- review time
+- let's review
+- start my review
+- start a review session
+- time for my daily review
+- I want to review
+- do my reviews
+- what should I review today
+- what do I need to review
+- what should I revise next
+- what needs revising
+- what should I study today
+- what should I work on now
+- what should I focus on
+- what do I need to go over again
+- what should I brush up on
+- anything to review
+- is there anything I should revisit
+- what's due
+- anything due
+- what is due for review
+- how many cards are due
+- do I have any cards due tomorrow
+- show my due cards
+- which reviews are overdue
+- what's in my review queue
+- what's on for today
+- review my flashcards
+- review my cards
+- let me go through my deck
+- show me my flashcards
+- practise my flashcards
+- run through my cards with me
+- spaced repetition
+- start spaced repetition for these terms
+- add this to my spaced repetition
+- review my mistakes
+- go over the ones I got wrong
+- what did I get wrong
+- show me the questions I missed
+- what do I keep getting wrong
+- what do I keep forgetting
+- what am I about to forget
+- what are my weak spots
+- show my weak areas
+- where am I weakest
+- my weakest topics
+- what am I bad at
+- what am I struggling with most
+- where are the gaps in my knowledge
+- which sections need more work
+- which chapters have I mastered
+- what are my strengths and weaknesses
+- where do I need to improve
+- how am I doing
+- how am I doing in biology so far
+- show my progress
+- how is my progress
+- how have my quiz scores been
+- how did I do on my quizzes
+- how ready am I
+- how prepared am I for the test
+- check my readiness
+- flashcards
+- flashcards please
+- flashcards for it
+- flashcards on Spanish vocabulary
+- flash cards about the amendments
+- make flashcards
+- make me some flash cards
+- make cards
+- make cards out of that
+- make 15 flashcards for the bones of the hand
+- create flashcards from my notes
+- generate flashcards for the key terms
+- can you make flashcards about Greek gods
+- I need flashcards for pharmacology
+- give me ten cards on the Civil War
+- turn this into flashcards
+- turn it into cards
+- turn my mistakes into flashcards
+- convert the chapter to cards
+- put those on flashcards
+- add cards for the formulas
+- add that to my deck
+- save these as cards
+- build a deck on functional groups
+- a flashcard deck for unit 2
+- make anki cards for the cranial nerves
+- anki deck please
+- revision cards on electricity
+- index cards for my vocabulary
+- cue cards for the definitions
+- review cards on the Constitution
+- help me memorise the polyatomic ions
+- I need to memorize these dates

@@ -1,0 +1,170 @@
+# Requests that this agent should get. The offline router learns from all of them, and a model sees the first few.
+- Explain photosynthesis
+- Why does ice float on water?
+- Walk me through long division step by step
+- I don't understand opportunity cost, can you give me an analogy?
+- What is the difference between a virus and a bacterium?
+- Give me a hint for finding the limiting reagent
+- explain supply and demand like I'm five
+- can you explain how vaccines work
+- please explain the Doppler effect in simple terms
+- Explain recursion with an analogy
+- explain that again
+- explain it more simply
+- could you explain what a p-value means
+- Explain the second part in more detail
+- explain why the test statistic follows a t distribution
+- explain how the Marshall Plan worked
+- explain research ethics
+- explain dimensional analysis
+- explain how peer review works
+- explain the water cycle briefly
+- I need an explanation of Ohm's law
+- give me a technical explanation of TCP handshakes
+- a simple explanation of inflation please
+- teach me about the French Revolution
+- teach me integration by parts
+- Teach me the basics of organic chemistry
+- can you teach me how to balance equations
+- tutor me in statistics
+- help me understand natural selection
+- help me make sense of Kant's categorical imperative
+- help me with quadratic equations
+- I need help understanding moles
+- can you help me with my stoichiometry homework
+- i dont get entropy
+- I still don't get it
+- I don't understand how neurons fire
+- i'm confused about torque
+- im so lost on eigenvalues
+- I'm stuck on this projectile problem
+- I'm struggling with the subjunctive
+- I can't wrap my head around relativity
+- covalent bonding makes no sense to me
+- I keep mixing up mass and weight
+- I never understood logarithms
+- I want to understand how tariffs affect prices
+- I'd like to learn about plate tectonics
+- break down the Krebs cycle for me
+- break it down for me
+- can you go over electron configuration
+- go through the proof of Pythagoras with me
+- talk me through protein synthesis
+- take me through the derivation one step at a time
+- show me how to solve simultaneous equations
+- show me a worked example of the chain rule
+- give me an example of operant conditioning
+- give me another example
+- give me an analogy for voltage
+- use a metaphor to describe the immune system
+- what's the intuition behind Bayes' theorem
+- eli5 black holes
+- dumb it down for me
+- say that in plain English
+- simpler please
+- can you put that another way
+- elaborate on the last point
+- tell me more about that
+- go deeper into the mechanism
+- tell me about the Ottoman Empire
+- tell me how enzymes speed up reactions
+- describe the structure of an atom
+- describe what happens during an earthquake
+- define homeostasis
+- definition of marginal utility
+- what's the meaning of the term hegemony
+- what does amphipathic mean
+- what is meant by separation of powers
+- what do you mean by equilibrium
+- clarify the role of the hippocampus
+- compare ionic and covalent bonds
+- compare and contrast Hobbes and Locke
+- difference between speed and velocity
+- aerobic vs anaerobic respiration
+- how are sine and cosine related
+- how is a sonnet different from an ode
+- don't tell me the answer, just nudge me
+- hints only please
+- guide me to the answer without giving it away
+- give me a clue
+- solve 3x + 7 = 22
+- derive the kinetic energy formula
+- prove that the square root of two is irrational
+- how do I find the slope of a line
+- how do you calculate molarity
+- how do i know when to use the quotient rule
+- What is a ribosome?
+- what is cognitive dissonance
+- whats a derivative
+- what are isotopes
+- what are the stages of grief
+- what are the three branches of government
+- what's the formula for centripetal force
+- what was the Treaty of Versailles
+- what were the causes of the First World War
+- what caused the Great Depression
+- what happens to a cell in salt water
+- what happened at the Battle of Hastings
+- what does the pancreas do
+- what did the Magna Carta change
+- what role do plants play in the carbon cycle
+- what makes an acid strong
+- what is a t-test used for
+- what is a control group in research
+- what is a planned economy
+- what's the point of the Golgi apparatus
+- what would happen if the moon had no gravity
+- what about transcription
+- How does the heart pump blood?
+- how do antibiotics kill bacteria
+- how did Napoleon come to power
+- how does a planet stay in orbit
+- how come metals conduct electricity
+- how can light be both a wave and a particle
+- how many chromosomes does a gamete have
+- how much energy does glycolysis release
+- how long does working memory hold information
+- how does weather erode rock
+- how does that work
+- why is the sky blue
+- why did Rome fall
+- why do we forget things
+- why are noble gases unreactive
+- why can't you divide by zero
+- why doesn't the current get used up
+- why was the printing press so important
+- why is that
+- ok but why does the pressure drop
+- hang on, how did you get that number
+- so does that mean heavier things fall at the same rate
+- who was Robespierre
+- who discovered penicillin
+- who proposed the theory of continental drift
+- when did the Cold War begin
+- when do you use a semicolon
+- where does digestion start
+- where is DNA stored in a prokaryote
+- which organelle makes proteins
+- which side won the Peloponnesian War
+- is a virus alive
+- is momentum always conserved
+- is it true that we only use part of our brain
+- are all mutations harmful
+- does temperature change the rate of diffusion
+- do electrons really orbit the nucleus
+- can a function have two limits
+- did the colonists have any vote in Parliament
+- my teacher says energy is never lost but how can that be
+- the textbook says the reaction is spontaneous, what does that mean
+- I have a question about buffers
+- quick question, what is an allele
+- why is the answer B
+- why was my answer wrong
+- explain the question I missed
+- remind me what a catalyst is
+- remind me how fractions are divided
+- I forgot what a covalent bond is
+- what does my chapter say about reinforcement
+- Newton's third law
+- osmosis
+- the Stamp Act?
