@@ -11,11 +11,17 @@ from studybus.contracts.artifacts import Artifact, Issue, Verdict
 from studybus.contracts.checking import CRITIC, Draft, Review
 from studybus.contracts.records import Record
 from studybus.errors import Declined, Failed, ModelUnavailable
+from studybus.models.model import RetrySettings
 from studybus.settings import SettingsGroup
 
 
 class WriterSettings(SettingsGroup):
     max_revisions: int = Field(default=1, ge=0)
+
+
+def affordable_calls(ctx: Context) -> int:
+    """How many model calls can be made without breaking the request's limit, even if each needs every retry."""
+    return ctx.model.calls_left // max(1, ctx.settings.group(RetrySettings).model_attempts)
 
 
 class _Submitted(Record):
@@ -72,7 +78,9 @@ class Writer(Agent[Task]):
             return await self.finish(ctx, task, unchecked)
         review = ctx.result.read(Review)
         may_revise = submitted.revisions < ctx.settings.group(WriterSettings).max_revisions
-        if may_revise and draft.artifact.engine != "offline" and (review.faults or review.needs_more_research):
+        wanting = draft.artifact.engine != "offline" and (review.faults or review.needs_more_research)
+        # A revision that could not be checked in turn is worth less than this draft with its faults marked.
+        if may_revise and wanting and affordable_calls(ctx) >= 2:
             try:
                 revised = await self.revise(ctx, task, draft, review)
             except (Failed, Declined):

@@ -29,3 +29,4 @@ class Review(Record):
     unsupported_claims: list[str] = []
     suggestions: list[str] = []
     needs_more_research: bool = False
+    reason: str | None = Field(default=None, description="In a dispute: why it was upheld, or why the key stands")

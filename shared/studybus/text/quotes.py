@@ -2,10 +2,38 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+
+from studybus.text.sentences import verbatim_spans
 
 _ALIKE = str.maketrans("“”„«»‘’‚–—−‐‑", '"""""\'\'\'-----', "*_`\\\u00ad\u200b")
 MARKER = re.compile(r" ?\[(\d{1,3}(?:, ?\d{1,3})*)\](?!\()")
 """A citation marker: [2] or [1, 3]."""
+UNSUPPORTED_MARK = "[⚠ unsupported]"
+"""The critic puts this after each sentence that failed its check."""
+ANALOGY_MARK = "[analogy]"
+EXAMPLE_MARK = "[invented example]"
+
+
+def replace_markers(text: str, replacement: Callable[[list[int]], str | None]) -> str:
+    """Swaps each marker, with the space before it, for `replacement` of its numbers; None keeps it.
+
+    An index in code or maths is no marker, and neither is an interval such as [0, 1].
+    """
+    verbatim = verbatim_spans(text)
+
+    def swap(marker: re.Match[str]) -> str:
+        numbers = [int(number) for number in marker[1].split(",")]
+        if 0 in numbers or any(start <= marker.start(1) < end for start, end in verbatim):
+            return marker[0]
+        swapped = replacement(numbers)
+        return marker[0] if swapped is None else swapped
+
+    return MARKER.sub(swap, text)
+
+
+def without_markers(text: str) -> str:
+    return replace_markers(text, lambda _numbers: "")
 
 
 def fold(text: str) -> str:
@@ -19,6 +47,8 @@ def find_quote(quote: str, source: str) -> str | None:
         return None
     if quote.strip() in source:
         return quote.strip()
+    if wanted not in _letters(source):
+        return None
     pieces = [_letters(character) for character in source]
     at = "".join(pieces).find(wanted)
     if at < 0:

@@ -12,13 +12,38 @@ _ABBREVIATION = re.compile(
 )
 _LIST_NUMBER = re.compile(r"\s*(?:#+\s*)?\d{1,3}\.")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
+_VERBATIM = re.compile(
+    r"(?P<block>^[ \t]*(?P<fence>```|~~~)[^\n`]*\n.{0,20000}?^[ \t]*(?P=fence)[`~]*[ \t]*$"
+    r"|^[ \t]*\$\$[^$]{1,2000}\$\$[ \t]*$|^[ \t]*\\\[(?:(?!\\\]).){1,2000}\\\][ \t]*$)"
+    r"|`[^`\n]{1,300}`|\$\$[^$\n]{1,500}\$\$|\\\([^\n]{1,300}?\\\)"
+    r"|(?<![\\\w])\$(?![\s$])[^$\n]{1,300}(?<![\s\\])\$(?!\d)",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+def verbatim_spans(text: str) -> list[tuple[int, int]]:
+    """Where code and maths stand. Nothing in them ends a sentence or cites a source."""
+    return [found.span() for found in _VERBATIM.finditer(text)]
+
+
+def is_block(sentence: str) -> bool:
+    """Whether it is a fenced block of code or a displayed formula, whose last line takes nothing after it."""
+    found = _VERBATIM.fullmatch(sentence)
+    return bool(found and found["block"])
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
-    """The start and end of each sentence. A heading, a list item or a table row ends one too."""
+    """The start and end of each sentence. A heading, a list item or a table row ends one too.
+
+    A block of code or maths is one sentence.
+    """
     cuts = {0, len(text), *(gap.start() for gap in _BLOCK_END.finditer(text))}
     cuts.update(line.end() for line in _HEADING_OR_ROW.finditer(text))
     cuts.update(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
+    for found in _VERBATIM.finditer(text):
+        cuts.difference_update(range(found.start() + 1, found.end()))
+        if found["block"]:
+            cuts.update(found.span())
     ordered, spans = sorted(cuts), []
     for start, end in zip(ordered, ordered[1:], strict=False):  # noqa: RUF007
         piece = text[start:end]

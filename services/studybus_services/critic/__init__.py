@@ -1,0 +1,1 @@
+"""Checks every writer's draft against its sources."""

@@ -1,0 +1,54 @@
+"""Holding quotations against the sources."""
+
+import re
+from collections.abc import Sequence
+
+from studybus.contracts.artifacts import Citation
+from studybus.contracts.library import Passage
+from studybus.text.quotes import find_quote
+from studybus.text.sentences import sentences
+from studybus.text.words import terms
+
+_ENGLISH = re.compile(r"\b(?:the|this|that|and|with|which)\b", re.IGNORECASE)
+_WORD_PART = re.compile(r"[0-9A-Za-zÀ-ɏͰ-ӿ]")
+
+
+def locate(quote: str, sources: Sequence[Passage]) -> Citation | None:
+    """The first source that says `quote`, cited in whole words, so that "possible" shows up as "impossible"."""
+    for wanted in dict.fromkeys((quote, quote.strip("\"“”'‘’ .…"))):
+        for source in sources:
+            if found := find_quote(wanted, source.text):
+                return source.cite(_whole_words(found, source.text))
+    return None
+
+
+def source_of(citation: Citation, sources: Sequence[Passage]) -> Passage | None:
+    """The passage of the cited document that holds the quote."""
+    own = (source for source in sources if citation.document == source.document)
+    likeliest_first = sorted(own, key=lambda source: source.id != citation.passage)
+    return next((source for source in likeliest_first if find_quote(citation.quote, source.text)), None)
+
+
+def nearest_sentence(claim: str, source: Passage) -> Citation | None:
+    """Where a reader should look, for a claim that no review vouched for."""
+    wanted = set(terms(claim))
+    best = max(sentences(source.text), key=lambda sentence: len(wanted.intersection(terms(sentence))), default="")
+    return source.cite(best) if 3 * len(wanted.intersection(terms(best))) >= max(len(wanted), 1) else None
+
+
+def same_language(text: str, sources: Sequence[Passage]) -> bool:
+    """A learner may be answered in another language than the material's, and then shared words prove nothing."""
+    material, written = " ".join(source.text for source in sources), set(terms(text))
+    if _ENGLISH.search(text) and len(_ENGLISH.findall(material)) * 200 > len(material):
+        return True
+    return 2 * len(written.intersection(terms(material))) > len(written)
+
+
+def _whole_words(found: str, text: str) -> str:
+    start = text.index(found)
+    end = start + len(found)
+    while start and _WORD_PART.match(text[start - 1]) and _WORD_PART.match(text[start]):
+        start -= 1
+    while end < len(text) and _WORD_PART.match(text[end - 1]) and _WORD_PART.match(text[end]):
+        end += 1
+    return text[start:end]
