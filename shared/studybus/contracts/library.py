@@ -50,6 +50,7 @@ class Hit(Record):
 class Found(Record):
     hits: list[Hit]
     on_topic: bool = Field(description="Whether the material treats the query at all")
+    weights: dict[str, float] = Field(default={}, description="Each term's rarity, under the material's spelling")
     empty: bool = Field(default=False, description="The learner has no material in this course")
     notices: list[str] = []
 

@@ -1,0 +1,162 @@
+"""The small English sentence model. It is loaded on first use, and the library works without it."""
+
+import asyncio
+import logging
+import math
+import os
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from studybus.settings import SettingsGroup
+
+Vectors = NDArray[np.float32]
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+DIMENSIONS = 384
+MISSING_NOTICE = "Search is by keyword alone for now: the embedding model could not be loaded."
+_MAX_TOKENS = 256
+_REMEMBERED_TEXTS = 4000
+_RETRY_SECONDS = 300
+_log = logging.getLogger(__name__)
+
+
+class EmbeddingSettings(SettingsGroup):
+    embeddings: Literal["on", "off"] = "on"
+    embedding_model_dir: Path | None = None
+    embedding_threads: int = Field(default_factory=lambda: min(4, os.cpu_count() or 1), ge=1)
+
+
+def is_latin(text: str) -> bool:
+    """Whether most letters are of the one script that the model can read."""
+    if text.isascii():
+        return True
+    letters = [character for character in text[:2000] if character.isalpha()]
+    return sum(letter < "\u0250" for letter in letters) * 2 >= len(letters)
+
+
+def pack(vector: Vectors) -> bytes:
+    return vector.astype("<f2").tobytes()
+
+
+class Encoder:
+    def __init__(self, tokenizer_file: Path, model_file: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        tokenizer = Tokenizer.from_file(tokenizer_file)
+        tokenizer.truncation, tokenizer.padding = Truncation(_MAX_TOKENS), None
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(str(model_file), options, providers=["CPUExecutionProvider"])
+
+    def encode(self, text: str) -> Vectors:
+        """One text at a time: batches are no faster, take four times the memory and shift the vectors."""
+        ids = np.array([self._tokenizer.encode(text[: _MAX_TOKENS * 12]).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+
+
+class Embedder:
+    def __init__(self, settings: EmbeddingSettings) -> None:
+        self._settings = settings
+        self._loading: Future[Encoder | None] | None = None
+        self._failed_at = math.inf
+        self._recent = OrderedDict[str, Vectors]()
+        # Documents have threads of their own, so that a query never queues behind a textbook.
+        self._for_documents = ThreadPoolExecutor(settings.embedding_threads, "embed-documents")
+        self._for_queries = ThreadPoolExecutor(settings.embedding_threads, "embed-queries")
+        self.wanted = settings.embeddings == "on"
+
+    @property
+    def failed(self) -> bool:
+        return self._failed_at != math.inf
+
+    async def encoder(self, patience: float) -> Encoder | None:
+        """None where the model is off, cannot be had, or is still on its way after `patience` seconds."""
+        if not self.wanted:
+            return None
+        if self._loading is None or time.monotonic() > self._failed_at + _RETRY_SECONDS:
+            self._loading, self._failed_at = Future(), math.inf
+            # A daemon, so that a stalled download cannot keep the process from ending.
+            threading.Thread(target=self._load, args=(self._loading,), daemon=True).start()
+        loading, deadline = self._loading, time.monotonic() + patience
+        while not loading.done() and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        return loading.result() if loading.done() else None
+
+    async def queries(self, texts: Sequence[str], patience: float = 10) -> Vectors | None:
+        """A row a text. Recent texts are remembered, since agents ask about the same sentences again and again."""
+        if (encoder := await self.encoder(patience)) is None:
+            return None
+        known = {text: self._recent[text] for text in texts if text in self._recent}
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        loop = asyncio.get_running_loop()
+        for at in range(0, len(new), 16):
+            some = new[at : at + 16]
+            vectors = await loop.run_in_executor(self._for_queries, list[Vectors], map(encoder.encode, some))
+            known.update(zip(some, vectors, strict=True))
+        for text, vector in known.items():
+            if len(text) <= 2000:
+                self._recent[text] = vector
+                self._recent.move_to_end(text)
+        while len(self._recent) > _REMEMBERED_TEXTS:
+            self._recent.popitem(last=False)
+        return np.array([known[text] for text in texts], np.float32).reshape(len(texts), DIMENSIONS)
+
+    async def passages(
+        self, encoder: Encoder, passages: Sequence[tuple[str | None, str]], on_done: Callable[[int], None] | None = None
+    ) -> list[bytes]:
+        """The packed vector of each section and text. Text that the model cannot read gets an empty one."""
+
+        def encode(section: str | None, text: str) -> bytes:
+            heading = (section or "").rsplit(" > ", 1)[-1]
+            return pack(encoder.encode(f"{heading}. {text}" if heading else text)) if is_latin(text) else b""
+
+        loop, vectors = asyncio.get_running_loop(), list[bytes]()
+        step = 16 * self._settings.embedding_threads
+        for at in range(0, len(passages), step):
+            running = (loop.run_in_executor(self._for_documents, encode, *each) for each in passages[at : at + step])
+            vectors += await asyncio.gather(*running)
+            if on_done:
+                on_done(len(vectors))
+        return vectors
+
+    def forget(self) -> None:
+        self._recent.clear()
+
+    def close(self) -> None:
+        for pool in (self._for_documents, self._for_queries):
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _load(self, loading: "Future[Encoder | None]") -> None:
+        try:
+            loading.set_result(_encoder(self._settings.embedding_model_dir))
+        except Exception as error:  # The hub, the tokenizer and the runtime each have errors of their own.
+            _log.warning("The embedding model could not be loaded, so search is by keyword alone: %s", error)
+            self._failed_at = time.monotonic()
+            loading.set_result(None)
+
+
+@cache
+def _encoder(folder: Path | None) -> Encoder:
+    return Encoder(*(folder.expanduser() / name if folder else _fetched(name) for name in FILES))
+
+
+def _fetched(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(REPOSITORY, name)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, name, token=False))

@@ -1,0 +1,120 @@
+"""Answers to what agents ask of the material."""
+
+import asyncio
+import logging
+
+import numpy as np
+
+from studybus.contracts import library
+from studybus.errors import Unavailable
+from studybus.storage.database import Database
+from studybus_services.library import gathering, store
+from studybus_services.library.embedding import MISSING_NOTICE, Embedder, Vectors, is_latin
+from studybus_services.library.index import Index, Scores
+from studybus_services.library.indexes import Indexes
+from studybus_services.library.naming import subject_terms
+from studybus_services.library.ranking import rank
+
+_MAX_QUERY_CHARACTERS = 4000
+_log = logging.getLogger(__name__)
+
+
+class Finder:
+    def __init__(self, db: Database, indexes: Indexes, embedder: Embedder) -> None:
+        self._db = db
+        self._indexes = indexes
+        self._embedder = embedder
+        self._filling: dict[str, asyncio.Task[None]] = {}
+
+    async def search(self, learner: str, search: library.Search) -> library.Found:
+        index, query = await self._index(learner, search.course), search.query[:_MAX_QUERY_CHARACTERS]
+        if not index:
+            return library.Found(hits=[], on_topic=False, empty=True)
+        vectors = await self._vectors(index, [query])
+        ranking = await asyncio.to_thread(rank, index, query, vectors.get(query))
+        best = ranking.best(search.limit).tolist()
+        passages = await self._passages(learner, index, best)
+        if passages is None:
+            return await self.search(learner, search)
+        hits = [
+            library.Hit(
+                passage=passage,
+                score=float(ranking.score[at]),
+                coverage=min(1, float(ranking.coverage[at])),
+                similarity=float(ranking.similarity[at])
+                if ranking.similarity is not None and index.has_vector[at]
+                else None,
+            )
+            for at, passage in zip(best, passages, strict=True)
+        ]
+        return library.Found(hits=hits, on_topic=ranking.on_topic, weights=ranking.weights, notices=self._notices())
+
+    async def gather(self, learner: str, gather: library.Gather) -> library.Material:
+        index = await self._index(learner, gather.course)
+        if not index:
+            return library.Material(passages=[], empty=True)
+        found = await self._relevance(index, gather.topic, fill=True)
+        kept = gathering.within_words(index, found, gather.max_words).tolist()
+        passages = await self._passages(learner, index, kept)
+        if passages is None:
+            return await self.gather(learner, gather)
+        relevance = {index.ids[at]: round(float(found[at]), 3) for at in kept}
+        return library.Material(
+            passages=passages,
+            relevance=relevance if len(set(relevance.values())) > 1 else {},
+            complete=len(kept) == np.count_nonzero(found),
+            notices=self._notices() if gather.topic else [],
+        )
+
+    async def outline(self, learner: str, query: library.OutlineQuery) -> library.Outline:
+        index = await self._index(learner, query.course)
+        if not index:
+            return library.Outline(sections=[])
+        found = await self._relevance(index, query.topic, fill=False)
+        return library.Outline(sections=await asyncio.to_thread(gathering.sections, index, found))
+
+    async def stop(self) -> None:
+        filling = list(self._filling.values())
+        for task in filling:
+            task.cancel()
+        await asyncio.gather(*filling, return_exceptions=True)
+
+    async def _index(self, learner: str, course: str | None) -> Index:
+        index = await self._indexes.of(learner, course)
+        if index.lacks_vectors and self._embedder.wanted and learner not in self._filling:
+            self._filling[learner] = asyncio.create_task(self._fill_vectors(learner))
+            self._filling[learner].add_done_callback(lambda _task: self._filling.pop(learner))
+        return index
+
+    async def _relevance(self, index: Index, topic: str | None, *, fill: bool) -> Scores:
+        topic = topic and topic[:_MAX_QUERY_CHARACTERS]
+        vectors = await self._vectors(index, gathering.phrases(topic)) if topic and subject_terms(topic) else {}
+        return await asyncio.to_thread(gathering.relevance, index, topic, vectors, fill=fill)
+
+    async def _vectors(self, index: Index, queries: list[str]) -> dict[str, Vectors]:
+        readable = [query for query in queries if is_latin(query)]
+        vectors = await self._embedder.queries(readable) if readable and index.vectors is not None else None
+        return {} if vectors is None else dict(zip(readable, vectors, strict=True))
+
+    async def _passages(self, learner: str, index: Index, numbers: list[int]) -> list[library.Passage] | None:
+        """None where a document was replaced or removed since the index was taken."""
+        passages = await self._db.read(store.passages_by_id, learner, [index.ids[at] for at in numbers])
+        if len(passages) == len(numbers):
+            return passages
+        self._indexes.forget(learner)
+        return None
+
+    def _notices(self) -> list[str]:
+        return [MISSING_NOTICE] if self._embedder.failed else []
+
+    async def _fill_vectors(self, learner: str) -> None:
+        """Embeds what was added while the model could not be had."""
+        try:
+            while (encoder := await self._embedder.encoder(patience=60)) and (
+                rows := await self._db.read(store.without_vectors, learner, 128)
+            ):
+                vectors = await self._embedder.passages(encoder, [(row.section, row.text) for row in rows])
+                filled = dict(zip((row.id for row in rows), vectors, strict=True))
+                await self._db.write(store.fill_vectors, learner, filled)
+        except Unavailable as error:
+            _log.warning("Vectors will be filled in at the next search. %s", error.message)

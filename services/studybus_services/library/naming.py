@@ -1,0 +1,129 @@
+"""Topics that name a part of the material rather than a subject: "my notes", "week1/notes.pdf", "chapter 3"."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+import numpy as np
+from numpy.typing import NDArray
+
+from studybus.text.quotes import fold
+from studybus.text.words import terms
+from studybus_services.library.index import Index, Place
+
+Mask = NDArray[np.bool_]
+
+_CONTAINERS = frozenset(
+    terms(
+        """everything whole entire full complete course class material notes document doc file pdf text textbook book
+        chapter section lecture lesson slides deck paper article reading handout unit module content stuff upload
+        uploaded added topic subject main key important idea point concept things far anything library exam test"""
+    )
+)
+_SPELT = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
+_NUMBER = rf"(?:\d{{1,4}}(?:\.\d{{1,3}})*(?!\d)|(?<![a-z])(?:{'|'.join(_SPELT + _ROMAN)})\b)"
+_KINDS = {"ch": "chapter", "chap": "chapter", "sec": "section", "lec": "lecture", "p": "page", "pp": "page"}
+_KIND = "chapter|section|lecture|lesson|week|unit|module|part|page|slide|chap|ch|sec|lec|pp|p"
+_THROUGH = r"\s*(?:-|to|through)\s*"
+_NUMBERED = re.compile(rf"(?<![a-z])({_KIND})s?[ ._-]*({_NUMBER}(?:(?:{_THROUGH}|\s*(?:,|and|&|, and)\s*){_NUMBER})*)")
+_LABEL = re.compile(rf"(?<![a-z])({_KIND})[ ._-]*({_NUMBER})")
+_LEADING_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})*)(?![\d,])[.):]?(?:[ _-]|$)")
+
+
+def subject_terms(topic: str) -> frozenset[str]:
+    """The terms of a topic, less those that only say what kind of thing holds it."""
+    return frozenset(terms(topic)) - _CONTAINERS
+
+
+def named_part(index: Index, topic: str) -> tuple[Mask, str] | None:
+    """The passages that the topic points to by a file's name or a number, and the rest of the topic."""
+    rest, part = fold_name(topic), np.ones(len(index), np.bool_)
+    files = set[str]()
+    for spelling, documents in sorted(_file_names(index).items(), key=lambda entry: -len(entry[0])):
+        if spelling in rest:
+            rest, mentions = re.subn(rf"(?<![\w/.-]){re.escape(spelling)}(?![\w/-]|\.\w)", " ", rest)
+            files |= documents if mentions else set()
+    if files:
+        part = where(index, lambda place: place.document_id in files)
+    by_kind: dict[str, Mask] = {}
+    for mention in _NUMBERED.finditer(rest):
+        kind = _KINDS.get(mention[1], mention[1])
+        found = _numbered(index, kind, set(_numbers(mention[2])))
+        # "p53" and "CH4" are subjects, unless the material has such a part.
+        if (mention[1] not in _KINDS and kind != "part") or (found.any() and not re.fullmatch(r"p\d+", mention[0])):
+            by_kind[kind] = by_kind.get(kind, found) | found
+            rest = rest.replace(mention[0], " ", 1)
+    for found in by_kind.values():
+        part = part & found
+    return (part, rest) if files or by_kind else None
+
+
+def titled(index: Index, wanted: frozenset[str], *, exactly: bool) -> Mask:
+    """The passages under a heading, or in a file or folder, whose name is (or else holds) these terms."""
+
+    def matches(place: Place) -> bool:
+        names = _title_terms(place.document, place.section)
+        return wanted in names if exactly else any(wanted <= name for name in names)
+
+    return where(index, matches)
+
+
+def where(index: Index, test: Callable[[Place], bool]) -> Mask:
+    return np.fromiter(map(test, index.places), np.bool_, len(index.places))[index.place_of]
+
+
+def fold_name(name: str) -> str:
+    return fold(name.replace("_", " "))
+
+
+@lru_cache(maxsize=20_000)
+def _title_terms(document: str, section: str | None) -> tuple[frozenset[str], ...]:
+    path = PurePosixPath(fold_name(document))
+    names = (*path.parent.parts, path.stem, *fold_name(section or "").split(" > "))
+    return tuple(subject_terms(_LEADING_NUMBER.sub("", _LABEL.sub("", name, 1).strip(), 1) or name) for name in names)
+
+
+def _file_names(index: Index) -> dict[str, set[str]]:
+    """The documents that each spelling means: a whole path, or the last part of several."""
+    documents = {place.document_id: place.document for place in index.places}
+    spellings: dict[str, set[str]] = {}
+    for document_id, name in documents.items():
+        path = PurePosixPath(fold_name(name))
+        for spelling in {str(path), path.name, str(path.parent / path.stem)}:
+            if "." in spelling or "/" in spelling:
+                spellings.setdefault(spelling, set()).add(document_id)
+    return spellings
+
+
+def _numbered(index: Index, kind: str, numbers: set[str]) -> Mask:
+    if kind in ("page", "slide"):
+        return np.isin(index.pages, [int(number) for number in numbers if number.isdigit()])
+
+    def names(place: Place) -> list[str]:
+        return [*fold_name(place.document).split("/"), *fold_name(place.section or "").split(" > ")]
+
+    def labelled(place: Place) -> bool:
+        labels = (label for name in names(place) for label in _LABEL.finditer(name))
+        return any(_KINDS.get(label[1], label[1]) == kind and _plain(label[2]) in numbers for label in labels)
+
+    def opens_with_number(place: Place) -> bool:
+        openings = (_plain(number[1]) for name in names(place) if (number := _LEADING_NUMBER.match(name)))
+        return any(f"{opening}.".startswith(f"{number}.") for opening in openings for number in numbers)
+
+    found = where(index, labelled)
+    return found if found.any() else where(index, opens_with_number)
+
+
+def _numbers(listed: str) -> Iterator[str]:
+    for first, last in re.findall(rf"({_NUMBER})(?:{_THROUGH}({_NUMBER}))?", listed):
+        (stem, _, low), (_, _, high) = _plain(first).rpartition("."), _plain(last or first).rpartition(".")
+        yield from (f"{stem}.{number}".lstrip(".") for number in range(int(low), max(int(low), int(high)) + 1))
+
+
+def _plain(number: str) -> str:
+    for names in (_SPELT, _ROMAN):
+        if number in names:
+            return str(names.index(number) + 1)
+    return ".".join(str(int(part)) for part in number.split("."))

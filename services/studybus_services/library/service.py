@@ -1,0 +1,109 @@
+"""The library's calls."""
+
+import asyncio
+import base64
+import contextlib
+
+from studybus.agents.service import Service, answers
+from studybus.contracts import documents, library
+from studybus.contracts.records import Nothing
+from studybus.errors import Unavailable
+from studybus_services.library import readers, store, tables
+from studybus_services.library.adding import Adder
+from studybus_services.library.embedding import Embedder, EmbeddingSettings
+from studybus_services.library.finding import Finder
+from studybus_services.library.index import natural_order
+from studybus_services.library.indexes import Indexes, IndexSettings
+
+_SWEEP_SECONDS = 10
+
+
+class Library(Service):
+    name = "library"
+    tables = tables.metadata
+
+    async def start(self) -> None:
+        settings = self.host.settings
+        self._embedder = Embedder(settings.group(EmbeddingSettings))
+        self._indexes = Indexes(self.db, settings.group(IndexSettings))
+        self._finder = Finder(self.db, self._indexes, self._embedder)
+        self._adder = Adder(self.host, self.db, self._embedder)
+        self._sweeping = asyncio.create_task(self._sweep())
+
+    async def stop(self) -> None:
+        self._sweeping.cancel()
+        await asyncio.gather(self._sweeping, self._adder.stop(), self._finder.stop(), return_exceptions=True)
+        self._embedder.close()
+
+    async def erased(self, learner: str) -> None:
+        self._indexes.forget(learner)
+        self._embedder.forget()
+
+    @answers(library.SEARCH)
+    async def search(self, learner: str, search: library.Search) -> library.Found:
+        return await self._finder.search(learner, search)
+
+    @answers(library.GATHER)
+    async def gather(self, learner: str, gather: library.Gather) -> library.Material:
+        return await self._finder.gather(learner, gather)
+
+    @answers(library.OUTLINE)
+    async def outline(self, learner: str, query: library.OutlineQuery) -> library.Outline:
+        return await self._finder.outline(learner, query)
+
+    @answers(library.GET_PASSAGES)
+    async def passages(self, learner: str, wanted: library.PassageIds) -> library.Passages:
+        ids = [each for each in wanted.ids if each.isalnum()]
+        return library.Passages(passages=await self.db.read(store.passages_by_id, learner, ids))
+
+    @answers(library.EMBED)
+    async def embed(self, learner: str, wanted: library.Texts) -> library.Vectors:
+        vectors = await self._embedder.queries(wanted.texts)
+        return library.Vectors(packed=None if vectors is None else base64.b64encode(vectors.tobytes()).decode())
+
+    @answers(documents.CHECK_FILES)
+    async def intake(self, learner: str, files: documents.FileNames) -> documents.Intake:
+        limit = self.host.settings.group(readers.ReaderSettings).max_file_mb
+        return documents.Intake(max_file_mb=limit, supported=[readers.is_supported(name) for name in files.names])
+
+    @answers(documents.ADD)
+    async def add(self, learner: str, upload: documents.Upload) -> documents.Progress:
+        return await self._adder.add(learner, upload)
+
+    @answers(documents.LIST_DOCUMENTS)
+    async def listed(self, learner: str, query: documents.DocumentQuery) -> documents.DocumentList:
+        found = await self.db.read(store.listed, learner, query.course)
+        return documents.DocumentList(
+            documents=sorted(found, key=lambda each: (each.course or "", natural_order(each.name)))
+        )
+
+    @answers(documents.GET_DOCUMENT)
+    async def document(self, learner: str, which: documents.Which) -> documents.Document:
+        return await self.db.read(store.find, learner, which)
+
+    @answers(documents.SHOW)
+    async def show(self, learner: str, which: documents.Which) -> documents.DocumentText:
+        document, text = await self.db.read(store.shown, learner, which)
+        return documents.DocumentText(document=document, text=text)
+
+    @answers(documents.REMOVE)
+    async def remove(self, learner: str, which: documents.Which) -> documents.Document:
+        removed = await self.db.write(store.remove, learner, which)
+        self._indexes.forget(learner)
+        return removed
+
+    @answers(documents.ORIGINAL)
+    async def original(self, learner: str, query: documents.PartQuery) -> documents.FilePart:
+        content, last = await self.db.read(store.file_part, learner, query)
+        return documents.FilePart(packed=base64.b64encode(content).decode(), last=last)
+
+    @answers(documents.LIST_COURSES)
+    async def courses(self, learner: str, _nothing: Nothing) -> documents.Courses:
+        return documents.Courses(courses=await self.db.read(store.courses, learner))
+
+    async def _sweep(self) -> None:
+        """Finishes the uploads of a replica that died, even if their clients have gone too."""
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            with contextlib.suppress(Unavailable):
+                await self._adder.resume_abandoned()

@@ -1,0 +1,80 @@
+"""The library's tables. A document outside any course has the course ''."""
+
+import sqlalchemy as sa
+
+from studybus.storage.columns import Instant, Words, format_column, learner_column
+
+metadata = sa.MetaData()
+
+shelves = sa.Table(
+    "library_shelves",
+    metadata,
+    learner_column(),
+    # Random, not counted, so that it cannot come round again after an erasure or a restore.
+    sa.Column("revision", sa.String(32), nullable=False),
+    format_column(),
+)
+
+documents = sa.Table(
+    "library_documents",
+    metadata,
+    learner_column(),
+    sa.Column("id", sa.String(16), primary_key=True),
+    sa.Column("course", Words, nullable=False),
+    sa.Column("name", Words, nullable=False),
+    sa.Column("digest", sa.String(64), nullable=False),
+    sa.Column("embedded", sa.Boolean, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("record", sa.Text, nullable=False),
+    format_column(),
+)
+
+texts = sa.Table(
+    "library_texts",
+    metadata,
+    learner_column(),
+    sa.Column("document", sa.String(16), primary_key=True),
+    sa.Column("text", Words, nullable=False),
+    format_column(),
+)
+
+originals = sa.Table(
+    "library_originals",
+    metadata,
+    learner_column(),
+    sa.Column("document", sa.String(16), primary_key=True),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+    format_column(),
+)
+
+passages = sa.Table(
+    "library_passages",
+    metadata,
+    learner_column(),
+    sa.Column("id", sa.String(16), primary_key=True),
+    sa.Column("document", sa.String(16), nullable=False),
+    sa.Column("position", sa.Integer, nullable=False),
+    sa.Column("page", sa.Integer),
+    sa.Column("section", Words),
+    sa.Column("words", sa.Integer, nullable=False),
+    sa.Column("terms", sa.Text, nullable=False),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Column("text", Words, nullable=False),
+    format_column(),
+    sa.Index("library_passages_in_order", "learner", "document", "position"),
+)
+
+uploads = sa.Table(
+    "library_uploads",
+    metadata,
+    learner_column(),
+    sa.Column("id", sa.String(64), primary_key=True),
+    sa.Column("upload", sa.Text, nullable=False),
+    sa.Column("received", Instant, nullable=False),
+    sa.Column("attempt", sa.Integer, nullable=False),
+    sa.Column("held_until", Instant),
+    sa.Column("progress", sa.Text, nullable=False),
+    sa.Column("problem", sa.Text),
+    format_column(),
+)

@@ -1,0 +1,108 @@
+"""How a learner's documents are added, listed, read and removed."""
+
+import datetime as dt
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from studybus.contracts.calls import Call
+from studybus.contracts.records import Course, Id, Nothing, Record
+
+DocumentName = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\x00-\x1f\x7f]*$")]
+Stage = Literal["sending", "waiting", "reading", "indexing"]
+Change = Literal["added", "replaced", "unchanged"]
+
+
+class Document(Record):
+    id: str = Field(description="The same for every version")
+    name: str
+    course: str | None = None
+    version: int
+    format: str
+    size: int = Field(description="Of the original file, in bytes")
+    words: int
+    pages: int | None = None
+    unread_pages: list[int] = []
+    notices: list[str] = []
+    added: dt.datetime
+
+
+class Upload(Record):
+    """Sent again and again until the answer holds `added`. The same `id` is the same piece of work."""
+
+    id: Id
+    blob: str
+    name: DocumentName
+    course: Course | None = None
+
+
+class Added(Record):
+    document: Document
+    change: Change
+    notices: list[str] = Field(default=[], description="The document's, and what else the learner should know")
+
+
+class Progress(Record):
+    stage: Stage
+    done: int = 0
+    total: int | None = None
+    added: Added | None = Field(default=None, description="Set once the document is searchable")
+
+
+class Intake(Record):
+    """What the library takes, so that a client can refuse a file before sending it."""
+
+    max_file_mb: float
+    supported: list[bool] = Field(description="For each name asked about, whether files so named can be read")
+
+
+class FileNames(Record):
+    names: list[str]
+
+
+class DocumentQuery(Record):
+    course: Course | None = Field(default=None, description="None for all courses")
+
+
+class DocumentList(Record):
+    documents: list[Document]
+
+
+class Which(Record):
+    name: DocumentName = Field(description="A document's name or id")
+    course: Course | None = Field(default=None, description="Needed where the name stands in several courses")
+
+
+class DocumentText(Record):
+    document: Document
+    text: str = Field(description="As it was read, headings included")
+
+
+class PartQuery(Record):
+    document_id: str
+    version: int
+    part: int = Field(ge=0)
+
+
+class FilePart(Record):
+    packed: str = Field(description="Base64")
+    last: bool
+
+
+class CourseSummary(Record):
+    name: str
+    documents: int
+
+
+class Courses(Record):
+    courses: list[CourseSummary]
+
+
+CHECK_FILES = Call("library", "intake", FileNames, Intake)
+ADD = Call("library", "add", Upload, Progress)
+LIST_DOCUMENTS = Call("library", "list", DocumentQuery, DocumentList)
+GET_DOCUMENT = Call("library", "document", Which, Document)
+SHOW = Call("library", "show", Which, DocumentText)
+REMOVE = Call("library", "remove", Which, Document)
+ORIGINAL = Call("library", "original", PartQuery, FilePart)
+LIST_COURSES = Call("library", "courses", Nothing, Courses)
