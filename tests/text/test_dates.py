@@ -16,7 +16,7 @@ UNDERSTOOD = {
     "2026-10-28": ["the day after tomorrow", "in a couple of days"],
     "2026-10-30": ["exam is friday and i am lost", "next Friday", "by Fri", "end of the week", "Friday's exam"],
     "2026-10-31": ["end of the month", "by the end of October", "exam on sat"],
-    "2026-11-02": ["in a week", "next Monday", "I have one week until my biology exam"],
+    "2026-11-02": ["in a week", "next Monday", "exam on Monday", "I have one week until my biology exam"],
     "2026-11-03": ["next Tuesday", "a week from tomorrow"],
     "2026-11-05": ["in a week and a half", "in 1.5 weeks"],
     "2026-11-06": ["Friday next week", "next week on Friday", "a week on Friday", "end of next week"],
@@ -99,7 +99,6 @@ def test_other_numbers_and_words_are_no_date(text):
     [
         ("exam on 3/4", "Thursday 4 March 2027 or Saturday 3 April 2027"),
         ("03.04.2027", " or "),
-        ("exam on Monday", "today, or Monday 2 November"),
         ("exam on 20 October", "Tuesday 20 October 2026 has passed"),
         ("2025-11-07", "has passed"),
         ("my exam was yesterday", "has passed"),

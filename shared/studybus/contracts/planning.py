@@ -13,6 +13,7 @@ class CurrentPlan(Record):
     """A plan as it stands today. Its id is that of the artifact that began it."""
 
     plan: Plan
+    series: str = Field(default="", description="Stays the same when a newer plan replaces this one")
     course: str | None = Field(default=None, description="None where it covers every course")
     topic: str | None = None
     timezone: str

@@ -39,6 +39,8 @@ from studybus.text.date_words import (
 
 _RECENT = dt.timedelta(days=45)
 """A yearless date that passed this lately is more likely a slip than next year's."""
+_SEARCHED = 5000
+"""Characters. Beyond them a request is pasted material, whose dates are not the learner's."""
 _ASK = "When is your exam?"
 
 
@@ -59,7 +61,7 @@ def find_date(text: str, today: dt.date) -> FoundDate | None:
         of_exam = NEAR_EXAM.search(text[max(0, start - 50) : start]) or BEFORE_EXAM.match(text, end)
         return not of_exam, found.date is None, start
 
-    return min(_all_dates(text, today), key=rank, default=None)
+    return min(_all_dates(text[:_SEARCHED], today), key=rank, default=None)
 
 
 def spoken(date: dt.date, *, year: bool = True) -> str:
@@ -218,8 +220,6 @@ def _weekday(match: re.Match[str], today: dt.date) -> Reading:
     if which == "next":
         # Of the two usual readings the earlier is the safer, but nobody calls tomorrow "next Friday".
         return coming + dt.timedelta(days=7 if (coming - today).days == 1 else 0)
-    if coming.weekday() == today.weekday():
-        return f"Do you mean today, or {spoken(coming)}?"
     return coming
 
 

@@ -1,0 +1,1 @@
+"""The planner: dated study plans that are kept, ticked and refitted."""

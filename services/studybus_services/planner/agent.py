@@ -1,0 +1,50 @@
+"""The planner. Code makes the calendar; a model, where there is one, only words it."""
+
+from studybus.agents.context import Context
+from studybus.agents.outcomes import Outcome, Reply
+from studybus.agents.writer import Writer
+from studybus.contracts.artifacts import Artifact
+from studybus.contracts.checking import Draft, Review
+from studybus.contracts.tasks import PlannerTask
+from studybus_services.planner import store, wording
+from studybus_services.planner.drafting import apart, computed_draft, terms_of
+from studybus_services.planner.service import PlanKeeper
+
+
+class Planner(PlanKeeper, Writer[PlannerTask]):
+    task = PlannerTask
+    description = (
+        "Makes a dated study plan, schedule or revision timetable up to an exam or over some days, within the "
+        "learner's daily time. Also redoes a plan after missed days."
+    )
+
+    async def write(self, ctx: Context, task: PlannerTask) -> Draft:
+        return await wording.worded(ctx, await self._compute(ctx, task, may_outline=True))
+
+    async def write_offline(self, ctx: Context, task: PlannerTask) -> Draft:
+        return await self._compute(ctx, task, may_outline=False)
+
+    async def revise(self, ctx: Context, task: PlannerTask, draft: Draft, review: Review) -> Draft | None:
+        if not review.unsupported_claims:
+            return None  # Only the wording is the model's to mend.
+        return await wording.worded(ctx, draft, review.faults)
+
+    async def finish(self, ctx: Context, task: PlannerTask, artifact: Artifact) -> Outcome:
+        plan, basis = apart(artifact.model_copy(update={"id": ctx.artifact_id}))
+        kept = store.Kept(plan=plan, basis=basis, timezone=ctx.request.timezone, updated=ctx.now, fitted=ctx.today)
+        await self.db.write(store.add, ctx.request.learner, kept)
+        return Reply(plan)
+
+    async def _compute(self, ctx: Context, task: PlannerTask, *, may_outline: bool) -> Draft:
+        learner = ctx.request.learner
+        basis, notices = terms_of(ctx, task, await self.db.read(store.current, learner, ctx.now))
+        if sections := await ctx.library.outline(basis.topic):
+            readiness = await self.readiness(learner, basis.course)
+            if readiness is None:
+                notices.append("Your quiz results could not be fetched. A later refit will take them into account.")
+            return await computed_draft(ctx, basis.model_copy(update={"syllabus": []}), sections, readiness, notices)
+        if not may_outline or basis.topic is None:
+            raise ctx.library.lacks(basis.topic, empty=not await ctx.library.outline())
+        syllabus = basis.syllabus or await wording.syllabus(ctx, basis)
+        notices.append("Your material does not cover this, so the topics come from general knowledge.")
+        return await computed_draft(ctx, basis.model_copy(update={"syllabus": syllabus}), syllabus, None, notices)
