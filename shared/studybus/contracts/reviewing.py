@@ -55,6 +55,7 @@ class Attempt(Record):
     number: int = Field(description="The question, from 1")
     choice: Text = Field(description="The option's text, or a letter, which always means a position")
     attempt: Id = Field(description="Sent again for the same question, it counts once")
+    timezone: Zone = "UTC"
 
 
 class Score(Record):
@@ -151,7 +152,7 @@ class NewCard(Record):
 
 
 class CardRef(Record):
-    id: Id
+    id: Id = Field(description="A card's id, or at least its first four characters")
 
 
 class CardEdit(CardRef):
@@ -181,7 +182,7 @@ class SectionReadiness(Record):
     words: int = 0
     standing: Standing
     answered: int = Field(default=0, description="Quiz questions and cards that were tried, each counted once")
-    correct: int = Field(default=0, description="Those whose latest try was right")
+    correct: int = Field(default=0, description="Those right at the first try of the latest day that they were tried")
 
 
 class Readiness(Record):

@@ -1,0 +1,1 @@
+"""Grades answers, keeps cards and knows how ready the learner is."""

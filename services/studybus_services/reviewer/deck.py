@@ -1,0 +1,200 @@
+"""One learner's cards, within one transaction."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from studybus.contracts.records import derived_id
+from studybus.contracts.reviewing import Card, CardEdit, CardQuery, Cards, NewCard, Rating
+from studybus.errors import Invalid, NotFound
+from studybus_services.reviewer.exams import fit_card, memory_of
+from studybus_services.reviewer.faces import Face, fingerprint
+from studybus_services.reviewer.scheduling import Memory, recall, reviewed, urgency
+from studybus_services.reviewer.tables import cards, receipts, tries
+
+PAGE_BYTES = 500_000
+SHORTEST_ID = 4
+
+
+@dataclass(frozen=True)
+class Deck:
+    connection: sa.Connection
+    learner: str
+    now: dt.datetime
+    """In the learner's time zone."""
+
+    @property
+    def today(self) -> dt.date:
+        return self.now.date()
+
+    def page(self, query: CardQuery) -> Cards:
+        wanted = [cards.c.learner == self.learner]
+        order: list[sa.Column[Any]] = [cards.c.created, cards.c.id]
+        if query.course:
+            wanted.append(cards.c.course == query.course)
+        if query.due:
+            wanted += [~cards.c.suspended, cards.c.due <= self.today]
+            order = [cards.c.urgency, cards.c.due, *order]
+        total = self.connection.scalar(sa.select(sa.func.count()).where(*wanted)) or 0
+        rows = cards.select().where(*wanted).order_by(*order).limit(query.limit).offset(min(query.offset, total))
+        page: list[Card] = []
+        size = 0
+        for card in map(self._shown, self.connection.execute(rows).all()):
+            size += len(card.model_dump_json().encode())
+            if page and size > PAGE_BYTES:
+                break
+            page.append(card)
+        return Cards(cards=page, total=total)
+
+    def next_due(self, course: str | None) -> dt.date | None:
+        days = sa.select(sa.func.min(cards.c.due)).where(cards.c.learner == self.learner, ~cards.c.suspended)
+        day: dt.date | None = self.connection.scalar(days.where(cards.c.course == course) if course else days)
+        return day
+
+    def card(self, name: str) -> Card:
+        return self._shown(self._named(name))
+
+    def holding(self, face: Face) -> sa.Row[Any] | None:
+        """The card that asks this already, if one does."""
+        return self._first(cards.c.id == face.id) or self._with_front(face.front, face.course)
+
+    def add(self, face: Face, origin: str) -> None:
+        memory = Memory(wanted=self.today)
+        text = {"front": face.front, "back": face.back, "fingerprint": fingerprint(face.front), "origin": origin}
+        state = {"edited": False, "suspended": False, "reviews": 0, "lapses": 0, "created": self.now}
+        self.connection.execute(
+            cards.insert().values(
+                learner=self.learner,
+                id=face.id,
+                citations=[citation.model_dump(mode="json") for citation in face.citations],
+                due=memory.wanted,
+                urgency=urgency(memory, None),
+                **(text | state | face.place | asdict(memory)),
+            )
+        )
+        fit_card(self.connection, self.learner, face.id, self.today)
+
+    def add_by_hand(self, new: NewCard) -> Card:
+        if known := self._with_front(new.front, new.course):
+            return self._shown(known)
+        face = Face(derived_id(self.learner, new.front, new.course, self.now), new.front, new.back, new.course)
+        self.add(face, "hand")
+        return self.card(face.id)
+
+    def add_batch(self, order: str, faces: Sequence[Face], count: int) -> list[Card]:
+        """Up to `count` of the faces that are new. A repeat of the order gives the same cards."""
+        made = self._receipt(order)
+        if made is None:
+            made = []
+            for face in faces:
+                if len(made) < count and not self.holding(face):
+                    self.add(face, "topic")
+                    made.append(face.id)
+            self._keep_receipt(order, made)
+        return [self._shown(row) for name in made if (row := self._first(cards.c.id == name))]
+
+    def edit(self, edit: CardEdit) -> Card:
+        row = self._named(edit.id)
+        front, back = edit.front or row.front, edit.back or row.back
+        if front != row.front and (twin := self._with_front(front, row.course, cards.c.id != row.id)):
+            raise Invalid(f"Card {twin.id} has that front already. Edit or delete that one.")
+        self._change(
+            row.id,
+            front=front,
+            back=back,
+            fingerprint=fingerprint(front),
+            edited=row.edited or (front, back) != (row.front, row.back),
+            suspended=row.suspended if edit.suspended is None else edit.suspended,
+        )
+        if row.suspended and edit.suspended is False:
+            fit_card(self.connection, self.learner, row.id, self.today)
+        return self.card(row.id)
+
+    def delete(self, name: str) -> None:
+        """Its tries stay as evidence of readiness, but would not schedule a card made anew."""
+        order = derived_id("delete", name)
+        repeated = self._receipt(order) is not None
+        if repeated and not self._starting(name):
+            return
+        card = self._named(name).id
+        self.connection.execute(cards.delete().where(cards.c.learner == self.learner, cards.c.id == card))
+        self.connection.execute(tries.update().where(*self._tries_of(card)).values(rating=None))
+        if not repeated:
+            self._keep_receipt(order, [card])
+
+    def review(self, name: str, rating: Rating, attempt: str) -> Card:
+        row = self._named(name)
+        place = {"course": row.course, "document": row.document, "section": row.section}
+        if self.log(derived_id(row.id, attempt), item=row.id, correct=rating != "again", rating=rating, **place):
+            self.rate(row, rating)
+        return self.card(row.id)
+
+    def log(self, name: str, *, counts: bool = True, **values: Any) -> bool:
+        """Records a try, unless one of that name is on record."""
+        if self.connection.scalar(sa.select(tries.c.id).where(tries.c.learner == self.learner, tries.c.id == name)):
+            return False
+        when = {"day": self.today, "at": self.now}
+        self.connection.execute(tries.insert().values(learner=self.learner, id=name, counts=counts, **when, **values))
+        return True
+
+    def rate(self, row: sa.Row[Any], rating: Rating) -> None:
+        self._remember(row.id, memory_of(row), [(rating, self.today)], row.reviews, row.lapses)
+
+    def replay(self, row: sa.Row[Any]) -> None:
+        """Schedules a card from the tries that still count."""
+        rated = sa.select(tries.c.rating, tries.c.day).where(*self._tries_of(row.id), tries.c.counts)
+        history = self.connection.execute(rated.where(tries.c.rating.is_not(None)).order_by(tries.c.at)).all()
+        self._remember(row.id, Memory(wanted=self.today), [(each.rating, each.day) for each in history], 0, 0)
+
+    def _remember(
+        self, card: str, memory: Memory, ratings: Sequence[tuple[Rating, dt.date]], reviews: int, lapses: int
+    ) -> None:
+        for rating, day in ratings:
+            lapses += rating == "again" and memory.seen is not None and memory.seen < day
+            memory = reviewed(memory, rating, day)
+        self._change(card, reviews=reviews + len(ratings), lapses=lapses, **asdict(memory))
+        fit_card(self.connection, self.learner, card, self.today)
+
+    def _tries_of(self, card: str) -> list[sa.ColumnElement[bool]]:
+        return [tries.c.learner == self.learner, tries.c.item == card]
+
+    def _change(self, card: str, **values: Any) -> None:
+        self.connection.execute(
+            cards.update().where(cards.c.learner == self.learner, cards.c.id == card).values(values)
+        )
+
+    def _first(self, *wanted: sa.ColumnElement[bool]) -> sa.Row[Any] | None:
+        return self.connection.execute(cards.select().where(cards.c.learner == self.learner, *wanted)).first()
+
+    def _with_front(self, front: str, course: str | None, *also: sa.ColumnElement[bool]) -> sa.Row[Any] | None:
+        return self._first(cards.c.fingerprint == fingerprint(front), cards.c.course == course, *also)
+
+    def _starting(self, name: str) -> Sequence[sa.Row[Any]]:
+        if exact := self._first(cards.c.id == name):
+            return [exact]
+        starting = cards.select().where(cards.c.learner == self.learner, cards.c.id.startswith(name, autoescape=True))
+        return self.connection.execute(starting.limit(2)).all() if len(name) >= SHORTEST_ID else []
+
+    def _named(self, name: str) -> sa.Row[Any]:
+        rows = self._starting(name)
+        if not rows:
+            raise NotFound(f"There is no card {name}. `studybus cards` lists them.")
+        if len(rows) > 1:
+            raise Invalid(f"Several cards' ids start with {name}. Give more of the id.")
+        return rows[0]
+
+    def _receipt(self, order: str) -> list[str] | None:
+        kept = sa.select(receipts.c.cards).where(receipts.c.learner == self.learner, receipts.c.id == order)
+        names: list[str] | None = self.connection.scalar(kept)
+        return names
+
+    def _keep_receipt(self, order: str, names: list[str]) -> None:
+        self.connection.execute(receipts.insert().values(learner=self.learner, id=order, cards=names))
+
+    def _shown(self, row: sa.Row[Any]) -> Card:
+        plain = ("id", "front", "back", "due", "course", "citations", "origin", "suspended", "reviews", "lapses")
+        chance = round(recall(memory_of(row), self.today), 3) if row.seen else None
+        return Card(recall=chance, **{name: getattr(row, name) for name in plain})

@@ -1,0 +1,44 @@
+"""From the critic's second look at a question to a ruling."""
+
+from typing import Literal
+
+from studybus.contracts.artifacts import Quiz, QuizQuestion, Verdict
+from studybus.contracts.checking import Review
+from studybus.contracts.reviewing import QuizState, Ruling
+from studybus_services.reviewer.wording import quoted
+
+Decision = Literal["upheld", "rejected", "undecided"]
+
+
+def outcome_of(review: Review | None) -> Decision:
+    if review is None or not isinstance(review.artifact, Quiz):
+        return "undecided"
+    if not review.artifact.questions:
+        return "upheld"
+    return "undecided" if review.artifact.verdict.status == "unchecked" else "rejected"
+
+
+def ruling(
+    state: QuizState, number: int, question: QuizQuestion, outcome: Decision, review: Review | None, engine: str
+) -> Ruling:
+    opening = {
+        "upheld": f"**Upheld.** Question {number} is withdrawn: it counts in neither your score nor your readiness, "
+        "and what it did to your cards is undone.",
+        "rejected": f"**Not upheld.** On a second look, the key to question {number} stands: {question.key}",
+        "undecided": f"**Undecided.** Question {number} could not be judged again, so nothing has changed. "
+        f"Its key is: {question.key}",
+    }
+    issues = [*review.faults, *review.artifact.verdict.issues] if review else []
+    reasons = "\n".join(f"- {message}" for message in dict.fromkeys(issue.message for issue in issues))
+    score = f"Your score is {state.score.correct} of {state.score.answered}." if state.score.answered else ""
+    return Ruling(
+        title=f"Dispute of question {number}",
+        text="\n\n".join(filter(None, (opening[outcome], reasons, quoted(question.citations), score))),
+        engine=engine,
+        citations=question.citations,
+        verdict=review.artifact.verdict if review and outcome == "rejected" else Verdict(),
+        quiz=state.quiz,
+        number=number,
+        outcome=outcome,
+        score=state.score,
+    )

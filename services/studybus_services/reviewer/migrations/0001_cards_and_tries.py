@@ -1,0 +1,82 @@
+"""Cards, tries, withdrawn questions, exam fittings and receipts."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from studybus.storage.columns import Instant, Words, format_column, learner_column
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "reviewer_cards",
+        learner_column(),
+        sa.Column("id", sa.String(64), primary_key=True),
+        format_column(),
+        sa.Column("course", Words),
+        sa.Column("document", Words),
+        sa.Column("section", Words),
+        sa.Column("front", Words, nullable=False),
+        sa.Column("back", Words, nullable=False),
+        sa.Column("fingerprint", sa.String(64), nullable=False),
+        sa.Column("citations", sa.JSON, nullable=False),
+        sa.Column("origin", sa.String(16), nullable=False),
+        sa.Column("edited", sa.Boolean, nullable=False),
+        sa.Column("suspended", sa.Boolean, nullable=False),
+        sa.Column("created", Instant, nullable=False),
+        sa.Column("reviews", sa.Integer, nullable=False),
+        sa.Column("lapses", sa.Integer, nullable=False),
+        sa.Column("wanted", sa.Date, nullable=False),
+        sa.Column("seen", sa.Date),
+        sa.Column("days_seen", sa.Integer, nullable=False),
+        sa.Column("stability", sa.Double),
+        sa.Column("difficulty", sa.Double),
+        sa.Column("due", sa.Date, nullable=False),
+        sa.Column("urgency", sa.Double, nullable=False),
+        sa.Index("reviewer_cards_due", "learner", "suspended", "due"),
+        sa.Index("reviewer_cards_created", "learner", "created", "id"),
+        sa.Index("reviewer_cards_fingerprint", "learner", "fingerprint"),
+    )
+    op.create_table(
+        "reviewer_tries",
+        learner_column(),
+        sa.Column("id", sa.String(64), primary_key=True),
+        format_column(),
+        sa.Column("item", sa.String(64), nullable=False),
+        sa.Column("quiz", sa.String(64)),
+        sa.Column("number", sa.Integer),
+        sa.Column("chosen", sa.Integer),
+        sa.Column("correct", sa.Boolean, nullable=False),
+        sa.Column("rating", sa.String(8)),
+        sa.Column("counts", sa.Boolean, nullable=False),
+        sa.Column("course", Words),
+        sa.Column("document", Words),
+        sa.Column("section", Words),
+        sa.Column("day", sa.Date, nullable=False),
+        sa.Column("at", Instant, nullable=False),
+        sa.Index("reviewer_tries_quiz", "learner", "quiz"),
+        sa.Index("reviewer_tries_item", "learner", "item"),
+    )
+    op.create_table(
+        "reviewer_withdrawals",
+        learner_column(),
+        sa.Column("quiz", sa.String(64), primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        format_column(),
+    )
+    op.create_table(
+        "reviewer_fittings",
+        learner_column(),
+        format_column(),
+        sa.Column("day", sa.Date, nullable=False),
+        sa.Column("exams", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "reviewer_receipts",
+        learner_column(),
+        sa.Column("id", sa.String(64), primary_key=True),
+        format_column(),
+        sa.Column("cards", sa.JSON, nullable=False),
+    )

@@ -1,0 +1,1 @@
+"""The reviewer's schema, step by step."""

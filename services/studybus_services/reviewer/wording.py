@@ -1,0 +1,123 @@
+"""The text of the reviewer's artifacts."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Sequence
+
+from studybus.contracts.artifacts import Artifact, Citation, Quiz
+from studybus.contracts.reviewing import Card, Cards, Grade, Readiness, ReviewerTask, SectionReadiness
+from studybus.exports.markdown import literal
+
+LISTED = 8
+GRADE_TITLE = "Your written answer"
+_GRADES = {
+    "correct": "**Correct.**",
+    "partial": "**Partly right.**",
+    "incorrect": "**Not right.**",
+    "ungraded": "**Not graded**, and not recorded. Compare it with the answer yourself.",
+}
+
+
+def overview(
+    due: Cards, next_due: dt.date | None, readiness: Readiness, today: dt.date, exam: dt.date | None
+) -> Artifact:
+    weak = readiness.weakest
+    untested = [section for section in readiness.sections if section.standing == "untested"]
+    opening = [_due_today(due.total, next_due), _standings(readiness)]
+    if exam:
+        opening.append(f"Your exam is on {_day(exam)}, in {_counted((exam - today).days, 'day')}.")
+    blocks = [
+        " ".join(opening),
+        _listed("Due today", [_first_line(card.front) for card in due.cards], due.total),
+        _listed("Weak", [f"{_named(each)}: {each.correct} of {each.answered} right" for each in weak], len(weak)),
+        _listed("Not tested yet", [_named(section) for section in untested], len(untested)),
+    ]
+    facts = {
+        "due": due.total,
+        "weak": [section.model_dump(mode="json") for section in weak[:LISTED]],
+        "untested": len(untested),
+    }
+    return Artifact.model_validate(
+        {"kind": "review", "title": "What to review", "text": "\n\n".join(filter(None, blocks)), **facts}
+    )
+
+
+def new_cards(made: Sequence[Card], task: ReviewerTask, quiz: Quiz) -> Artifact:
+    citations: list[Citation] = []
+    entries = []
+    for number, card in enumerate(made, 1):
+        marker = f" [{len(citations) + 1}]" if card.citations else ""
+        citations += card.citations[:1]
+        key = card.back.split("\n\n")[0]
+        entries.append(f"{number}. {card.front}\n\nAnswer: {key}{marker}".replace("\n", "\n    "))
+    opening = f"{_counted(len(made), 'new card')}, due today." if made else "No new cards: you have these already."
+
+    notices = list(quiz.notices)
+    if 0 < len(made) < min(task.count, len(quiz.questions)):
+        notices.append(f"You asked for {task.count}. The other questions found were cards already.")
+    return Artifact.model_validate(
+        {
+            "kind": "cards",
+            "title": f"Cards: {task.topic[:120]}" if task.topic else "Cards",
+            "text": "\n\n".join([opening, *entries]),
+            "engine": quiz.engine,
+            "citations": citations,
+            "verdict": quiz.verdict,
+            "notices": notices,
+            "cards": [card.model_dump(mode="json") for card in made],
+        }
+    )
+
+
+def explained(grade: Grade) -> Grade:
+    faults = [*(f"Missing: {point}" for point in grade.missing if point != grade.expected), *grade.mistakes]
+    blocks = (
+        _GRADES[grade.outcome],
+        "\n".join(f"- {literal(fault)}" for fault in faults),
+        f"The answer: {grade.expected}",
+        quoted(grade.citations),
+    )
+    return grade.model_copy(update={"text": "\n\n".join(filter(None, blocks))})
+
+
+def quoted(citations: Sequence[Citation]) -> str:
+    return "\n\n".join(f"> {literal(each.quote)} [{number}]" for number, each in enumerate(citations, 1))
+
+
+def _due_today(count: int, next_due: dt.date | None) -> str:
+    if count:
+        return f"{_counted(count, 'card')} {'is' if count == 1 else 'are'} due today."
+    if next_due:
+        return f"No card is due before {_day(next_due)}."
+    return "You have no cards to review. Quiz mistakes become cards, or you can ask for flashcards on a topic."
+
+
+def _standings(readiness: Readiness) -> str:
+    if not readiness.sections:
+        return "There is no material yet: add your notes or a chapter."
+    counts = Counter(section.standing for section in readiness.sections)
+    return f"Sections: {counts['weak']} weak, {counts['strong']} strong, {counts['untested']} not tested yet."
+
+
+def _listed(heading: str, items: Sequence[str], total: int) -> str:
+    more = [f"and {total - LISTED} more"] if total > LISTED else []
+    return f"## {heading}\n\n" + "\n".join(f"- {item}" for item in [*items[:LISTED], *more]) if items else ""
+
+
+def _named(section: SectionReadiness) -> str:
+    page = f", page {section.first_page}" if section.first_page else ""
+    heading = (section.section or "Opening text").rsplit(" > ", 1)[-1]
+    return literal(f"{heading} ({section.document}{page})")
+
+
+def _first_line(front: str) -> str:
+    line = " ".join(front.split("\n\n- ")[0].split())
+    return literal(line if len(line) <= 200 else line[:200].rsplit(" ", 1)[0] + " …")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _day(day: dt.date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
