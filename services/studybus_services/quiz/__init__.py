@@ -1,0 +1,1 @@
+"""Four-option quizzes, written by a model or drawn from the material."""

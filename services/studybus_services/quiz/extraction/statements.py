@@ -1,0 +1,141 @@
+"""The material as sentences, and whether each can be understood away from its page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from studybus.contracts.library import Passage
+from studybus.text import grammar
+from studybus.text.definitions import LONGEST_SENTENCE, Definition, definitions_in, plain_sentence
+from studybus.text.sentences import sentence_spans
+from studybus.text.words import terms
+
+_CONNECTIVE = re.compile(
+    r"^(?:(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Alternatively|Conversely|Similarly|Likewise"
+    r"|Finally|Indeed|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second|Third|Now|Still|Actually"
+    r"|In (?:addition|contrast|fact|other words|general|short|particular|turn)|By contrast|On the other hand"
+    r"|As a result|That is|Of course|For (?:example|instance|now)),? (?!to\b|of\b)|(?:But|And|Yet|So|Thus) (?!far)"
+    r"|(?:Note|Recall|Remember|Notice) that )",
+    re.IGNORECASE,
+)
+_INNER_CONNECTIVE = re.compile(
+    r", (?:however|therefore|in turn|for example|for instance|on the other hand|in contrast|then|too),"
+    r"| (?:also|therefore|thus|again)(?= )(?! (?:called|known|referred|termed))(?<!but also)"
+)
+_CAPTION = re.compile(r"^(?:Figure|Fig\.|Definition|Notes?|Speaker notes)(?: [\d.]+)?[:.] ")
+_POINTS_AT_PAGE = re.compile(
+    r"\b(?:fig(?:ure)?s?\b|tables? \d|the table|chapters?|sections?|appendix|equations? \(?\d|slide|page \d|video|shown"
+    r"|as (?:mentioned|noted|discussed|described|stated)|(?:see|discussed|described|listed) (?:above|below|earlier)"
+    r"|here|let['’]s|aforementioned|the (?:former|latter|following|above|image|photo|print|example))\b"
+    r"|https?:|www\.|@|\([a-e]\)|\b(?:above|below|earlier)[,.)]|\||[?!]|\. \. \.|…|\b\d+\.[A-Z]\b|©",
+    re.IGNORECASE,
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:this|these|those(?! (?:that|who|which|we|of|in|with)\b)|such(?! (?:as|that|a way)\b)|another|the others?"
+    r"|(?<!each )(?<!any )(?<!an )(?<!and )(?<!or )other(?! than)|the same(?!.* as\b)|the (?:two|three|four)\b(?! \w+ of)"
+    r"|(?:at|in|of|for|by|from|on) that|then(?<!and then)(?<!, then)|now|there(?! (?:is|are|was|were))|as well(?! as))\b"
+    r"|^(?:that|both|some|others|each|one|later|next|once again|eventually|afterwards?|soon)\b(?! (?:of the|\w+ of))",
+    re.IGNORECASE,
+)
+_POINTS_BACK_ABROAD = re.compile(
+    r"\b(?:dies\w*|jene\w*|dabei|daher|also|obig\w*|abb|abbildung|satz \d|ce(?:tte|la|ci|s|t)?|est[aeo]s?|es[ao]s?"
+    r"|quest[aeio]|deze|dit|эт\w+)\b|^(?:er|sie|es|il|elle|ils|elles|sei\w*|dann)\b|これ|この|それ|その|这|那",
+    re.IGNORECASE,
+)
+_THING_PRONOUN = re.compile(r"\b(?:it|its|they|their|them)\b", re.IGNORECASE)
+_PERSON_PRONOUN = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
+SPEAKS_TO_READER = re.compile(r"\b(?:[Ww]e|[Oo]ur|us|[Yy]our?|I|[Mm]y)\b")
+
+
+@dataclass(eq=False)
+class Statement:
+    passage: Passage
+    start: int
+    end: int
+    text: str
+    """Without markup, references and words that tie it to the sentence before."""
+    english: bool
+    definitions: list[Definition]
+    previous: "Statement | None" = field(repr=False)
+    """The sentence before, within the paragraph."""
+    is_example: bool = False
+
+    @property
+    def quote(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    @cached_property
+    def tokens(self) -> list[re.Match[str]]:
+        return list(grammar.TOKEN.finditer(self.text))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+
+def read_statements(passages: Sequence[Passage]) -> list[Statement]:
+    openings: dict[str, str] = defaultdict(str)
+    for passage in passages:
+        if len(openings[passage.document_id]) < 8000:
+            openings[passage.document_id] += f" {passage.text}"
+    english = {document: grammar.is_english(opening) for document, opening in openings.items()}
+    return [each for passage in passages for each in _read(passage, english[passage.document_id])]
+
+
+def _read(passage: Passage, english: bool) -> list[Statement]:
+    statements: list[Statement] = []
+    for start, end in sentence_spans(passage.text):
+        sentence = passage.text[start:end]
+        if len(sentence) > LONGEST_SENTENCE or sentence.startswith(("#", "```")):
+            continue
+        previous = statements[-1] if statements else None
+        if previous and (re.search(r"\n\s*\n", passage.text[previous.end : start]) or sentence[0] in "-*|•"):
+            previous = None
+        plain = _CAPTION.sub("", plain_sentence(sentence))
+        if text := untied(plain):
+            is_example = bool(re.match(r"For (?:example|instance)|Suppose|Imagine|Consider", plain))
+            definitions = definitions_in(text)
+            statements.append(Statement(passage, start, end, text, english, definitions, previous, is_example))
+    return statements
+
+
+def untied(text: str) -> str:
+    opened = _INNER_CONNECTIVE.sub("", _CONNECTIVE.sub("", text))
+    return capitalised(opened) if text[:1].isupper() else opened
+
+
+def capitalised(text: str) -> str:
+    """A first word such as "mRNA" or "p53" keeps its spelling."""
+    first = text.split(" ", 1)[0]
+    return (
+        text[:1].upper() + text[1:] if first.islower() and first[0] < "\u0370" and not re.search(r"\d", first) else text
+    )
+
+
+def stands_alone(text: str, *, english: bool) -> bool:
+    if not is_whole(text):
+        return False
+    if not english:
+        return not _POINTS_BACK_ABROAD.search(text)
+    if _POINTS_BACK.search(text):
+        return False
+    if (person := _PERSON_PRONOUN.search(text)) and not re.search(r"___| [A-Z][a-z]", text[: person.start()]):
+        return False
+    pronoun = _THING_PRONOUN.search(text)
+    return not pronoun or _has_antecedent(text[: pronoun.start()])
+
+
+def is_whole(text: str) -> bool:
+    """Neither a fragment, nor a formula that was flattened to text, nor a remark on the page itself."""
+    paired = all(text.count(opens) == text.count(closes) for opens, closes in ("()", "[]", "“”", "{}"))
+    letters = sum(character.isalpha() or character in " _" for character in text)
+    return paired and text.count('"') % 2 == 0 and letters > 0.82 * len(text) and not _POINTS_AT_PAGE.search(text)
+
+
+def _has_antecedent(before: str) -> bool:
+    # "In their model, ..." and "As a tax, it ..." point to an earlier sentence.
+    opener = before.split(" ", 1)[0].casefold()
+    just_introduced = before.endswith(", ") and before.count(",") == 1 and opener in grammar.PREPOSITIONS
+    return ("___" in before or len(before.split()) > 3) and not just_introduced

@@ -1,0 +1,65 @@
+"""A quiz with no language model: gap and definition questions in the material's own words."""
+
+import asyncio
+from collections import Counter
+
+from studybus.agents.context import Context
+from studybus.contracts.artifacts import Quiz
+from studybus.contracts.checking import Draft
+from studybus.contracts.library import Material, Passage
+from studybus.contracts.tasks import QuizTask
+from studybus.errors import Declined
+from studybus.text.words import count_words
+from studybus_services.quiz import paper
+from studybus_services.quiz.earlier import Earlier
+from studybus_services.quiz.extraction.selection import Selection
+
+MOST_WORDS = 30_000
+"""Read for one quiz, so that a course of any size takes about as long as a long chapter."""
+LEAST_WORDS = 600
+NEIGHBOURS = 2
+
+
+async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
+    material = await ctx.library.gather(task.topic, MOST_WORDS // 2 if task.topic else MOST_WORDS)
+    if not material.passages:
+        raise ctx.library.lacks(task.topic, empty=material.empty)
+    passages = await _with_surroundings(ctx, material) if task.topic else material.passages
+    earlier = await Earlier.load(ctx)
+    relevance = _relevance(material, passages)
+    selection = await asyncio.to_thread(Selection, passages, relevance, task, earlier, ctx.artifact_id)
+    vectors = await ctx.library.embed([term.name for term in selection.pool])
+    found = await asyncio.to_thread(selection.questions, vectors, paper.with_spares(task.count))
+    questions, notices = paper.new_first(found, earlier, task.count)
+    if not questions:
+        about = f" on “{task.topic[:120]}”" if task.topic else ""
+        raise Declined(
+            f"Your material{about} has too few terms and self-contained statements for a four-option quiz. "
+            "Add more material, choose a wider topic, or set up a language model."
+        )
+    quiz = Quiz(
+        title=paper.title_for(task, ctx.request.course),
+        questions=paper.shuffled(questions, ctx.artifact_id),
+        notices=[*material.notices, *notices],
+    )
+    cited = {citation.passage for question in questions for citation in question.citations}
+    return Draft(artifact=quiz, sources=[passage for passage in passages if passage.id in cited])
+
+
+async def _with_surroundings(ctx: Context, material: Material) -> list[Passage]:
+    """A topic's own passages hold too few terms for good wrong options, so the rest of its document is read too."""
+    ((document, _),) = Counter(passage.document for passage in material.passages).most_common(1)
+    around = (await ctx.library.gather(document, MOST_WORDS // 2)).passages
+    if sum(count_words(passage.text) for passage in around) < LEAST_WORDS:
+        around = (await ctx.library.gather(None, MOST_WORDS // 2)).passages
+    unique = {passage.id: passage for passage in (*around, *material.passages)}
+    return sorted(unique.values(), key=lambda passage: (passage.document_id, passage.position))
+
+
+def _relevance(material: Material, passages: list[Passage]) -> dict[str, float]:
+    """The topic's passages, and far behind them their next neighbours, for when the topic alone runs short."""
+    places = {(passage.document_id, passage.position) for passage in material.passages}
+    steps = range(-NEIGHBOURS, NEIGHBOURS + 1)
+    near = [each for each in passages if any((each.document_id, each.position + step) in places for step in steps)]
+    own = {passage.id: material.relevance.get(passage.id, 1.0) for passage in material.passages}
+    return {passage.id: -1.0 for passage in near} | own
