@@ -39,10 +39,13 @@ class Prompts:
         return str(self._entry(name)).strip()
 
     def _entry(self, name: str) -> Any:
-        shipped, overrides = _load(self._shipped), _load(self._override)
+        override = self._override if self._override.exists() else self._override.with_suffix(".yml")
+        shipped, overrides = _load(self._shipped), _load(override)
+        # An entry whose lines are all commented out overrides nothing.
+        overrides = {key: entry for key, entry in overrides.items() if entry is not None}
         for key, entry in overrides.items():
             if fault := _override_fault(key, entry, shipped):
-                raise Failed(f"{self._override}: {fault}", code="misconfigured")
+                raise Failed(f"{override}: {fault}", code="misconfigured")
         entry = shipped[name]
         return {**entry, **overrides.get(name, {})} if isinstance(entry, dict) else overrides.get(name, entry)
 
@@ -79,17 +82,37 @@ def _override_fault(name: str, entry: Any, shipped: Mapping[str, Any]) -> str | 
 
 def _load(path: Path) -> Mapping[str, Any]:
     try:
-        return _parse(path, path.stat().st_mtime_ns)
-    except FileNotFoundError:
+        status = path.stat()
+        return _parse(path, (status.st_mtime_ns, status.st_size))
+    except (FileNotFoundError, NotADirectoryError):
         return {}
+    except OSError as error:
+        raise Failed(f"{path} cannot be read: {error.strerror}.", code="misconfigured") from None
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """YAML itself would keep the last of two entries with one name, and say nothing."""
+        keys = [key for key, _ in node.value]
+        for index, key in enumerate(keys):
+            if any(key.value == earlier.value for earlier in keys[:index]):
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def _yaml_fault(error: Exception) -> str:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        advice = "Indent with spaces, and put a prompt's text on the lines after a |."
+        return f"line {error.problem_mark.line + 1}: {error.problem}. {advice}"
+    return " ".join(str(error).split())
 
 
 @lru_cache(maxsize=64)
-def _parse(path: Path, _modified: int) -> Mapping[str, Any]:
+def _parse(path: Path, _version: tuple[int, int]) -> Mapping[str, Any]:
     try:
-        entries = yaml.safe_load(decode(path.read_bytes())) or {}
+        entries = yaml.load(decode(path.read_bytes()), _Loader) or {}
     except (yaml.YAMLError, ValueError) as error:
-        raise Failed(f"{path} is not valid YAML: {' '.join(str(error).split())}", code="misconfigured") from None
+        raise Failed(f"{path} is not valid YAML: {_yaml_fault(error)}", code="misconfigured") from None
     if not isinstance(entries, dict):
         raise Failed(f"{path} must map each prompt's name to its text.", code="misconfigured")
     return entries

@@ -5,6 +5,10 @@ from collections.abc import Iterable
 from studybus_services.library.reading import Block
 
 _LONGEST_HEADING = 200
+_LONGEST_LIST = 2000
+_FIGURES = "0123456789+-−–()n"
+_RAISED = str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾ⁿ")
+_LOWERED = str.maketrans(_FIGURES, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎ₙ")
 
 
 class Blocks:
@@ -12,10 +16,18 @@ class Blocks:
         self.found: list[Block] = []
         self.page: int | None = None
         self._open: list[tuple[int, str]] = []
+        self._list: Block | None = None
 
     def add(self, text: str) -> None:
         if text.strip():
             self.found.append(Block(text=text, page=self.page, headings=self._headings))
+
+    def item(self, text: str) -> None:
+        """Items that follow one another are one block."""
+        if self.found and self.found[-1] is self._list and len(self._list.text) < _LONGEST_LIST:
+            text = f"{self.found.pop().text}\n{text}"
+        self.add(text)
+        self._list = self.found[-1]
 
     def heading(self, level: int, title: str, *, text: str | None = None) -> None:
         """Opens a section. `text` is the heading as the file writes it, where that differs from its title."""
@@ -46,3 +58,12 @@ def table_text(rows: Iterable[Iterable[str]]) -> str:
     """A line for each row, as Markdown writes them."""
     cleaned = ([" ".join(cell.split()) for cell in row] for row in rows)
     return "\n".join(f"| {' | '.join(cells)} |" for cells in cleaned if any(cells))
+
+
+def raised(text: str) -> str:
+    """A superscript, so that 10⁸ does not become 108. Words, as in "4th", stay as they are."""
+    return text if set(text) - {*_FIGURES, " "} else text.translate(_RAISED)
+
+
+def lowered(text: str) -> str:
+    return text if set(text) - {*_FIGURES, " "} else text.translate(_LOWERED)

@@ -1,0 +1,104 @@
+"""Turns the pages' lines into one text: sentences run on past columns and pages, and headings open sections."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+from studybus.text.sentences import sentence_spans
+from studybus_services.library.readers.blocks import table_text
+from studybus_services.library.readers.joining import Hyphenation, ends_sentence
+from studybus_services.library.readers.pdf.columns import in_columns
+from studybus_services.library.readers.pdf.lines import Line
+from studybus_services.library.readers.pdf.margins import without_margins
+from studybus_services.library.readers.pdf.paragraphs import Paragraph, Table, lay_out, starts_item
+
+_SHAPED = re.compile(r"[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
+_LOOSE_ACCENT = re.compile(r"([¨´ˆ])([aeiouAEIOU])|(˜)([nao])|(ˇ)([cszreCSZ])")
+_SYMBOL_BULLET = re.compile(r"^[\ue000-\uf8ff] ?")
+_CAPTION = re.compile(r"\w+\.? \d+(?:[.-]\d+)*[:.] ")
+_DOT_LEADER = re.compile(r"(?: ?\.){6,} ?")
+_LOOK_BACK = 8
+
+
+@dataclass(slots=True)
+class Part:
+    text: str
+    page: int
+    size: float = 0
+    """Of the print; 0 for a table."""
+    bold: bool = False
+    top: float = 0
+    is_cut_off: bool = False
+
+
+def body_size(pages: dict[int, list[Line]]) -> float:
+    sizes: Counter[float] = Counter()
+    for lines in pages.values():
+        for line in lines:
+            sizes[line.size] += round((line.right - line.left) / line.size)
+    return max(sizes, key=sizes.__getitem__, default=10)
+
+
+def flow(pages: dict[int, list[Line]], body: float) -> list[Part]:
+    pages = without_margins(pages, body)
+    hyphenation = Hyphenation(_spelled("\n".join(line.text for lines in pages.values() for line in lines)))
+    parts: list[Part] = []
+    for number, lines in pages.items():
+        for piece in _title_first(lay_out(in_columns(lines)), body):
+            part = _part(piece, number, hyphenation)
+            if isinstance(piece, Paragraph) and not starts_item(piece.lines[0]):
+                _run_on(parts, part, hyphenation)
+            if part.text:
+                parts.append(part)
+    return parts
+
+
+def _title_first(pieces: list[Paragraph | Table], body: float) -> list[Paragraph | Table]:
+    """Slides often draw their title last."""
+    paragraphs = [piece for piece in pieces if isinstance(piece, Paragraph) and not piece.lines[0].sideways]
+    top = min(paragraphs, key=lambda paragraph: paragraph.lines[0].baseline, default=None)
+    if top is None or top.size <= body or any(other.size >= top.size for other in paragraphs if other is not top):
+        return pieces
+    return [top, *(piece for piece in pieces if piece is not top)]
+
+
+def _part(piece: Paragraph | Table, page: int, hyphenation: Hyphenation) -> Part:
+    def text(paragraph: Paragraph | None) -> str:
+        lines = paragraph.lines if paragraph else []
+        return _DOT_LEADER.sub(" … ", hyphenation.join(_spelled(line.text) for line in lines))
+
+    if isinstance(piece, Table):
+        return Part(table_text(map(text, row) for row in piece.rows), page)
+    first, bold = piece.lines[0], all(line.bold for line in piece.lines)
+    size = 0 if first.sideways else piece.size
+    return Part(_SYMBOL_BULLET.sub("• ", text(piece)), page, size, bold, first.baseline, piece.is_cut_off)
+
+
+def _run_on(parts: list[Part], part: Part, hyphenation: Hyphenation) -> None:
+    """Moves the end of a sentence to where it began, past any footnotes, captions and tables between."""
+    for before in reversed(parts[-_LOOK_BACK:]):
+        if before.size > 1.08 * part.size or part.page - before.page > 1:
+            return
+        if before.size >= 0.95 * part.size and not _CAPTION.match(before.text):
+            break
+    else:
+        return
+    has_turned = part.page > before.page or part.top < before.top
+    goes_on = part.text[0].islower() and len(before.text) > 30 and not ends_sentence(before.text)
+    if not (has_turned and (goes_on or before.is_cut_off)) or part.bold != before.bold or _CAPTION.match(part.text):
+        return
+    end = len(part.text) if part.page == before.page else sentence_spans(part.text)[0][1]
+    before.text, part.text = hyphenation.join([before.text, part.text[:end]]), part.text[end:].lstrip()
+    before.is_cut_off = part.is_cut_off and not part.text
+    before.top = part.top
+
+
+def _spelled(text: str) -> str:
+    """Ligatures, shaped letters and accents drawn apart, as they are typed."""
+    if text.isascii():
+        return text
+    text = _SHAPED.sub(lambda shaped: unicodedata.normalize("NFKC", shaped[0]), text)
+    text = _LOOSE_ACCENT.sub(lambda loose: loose[0][1] + _ACCENTS[loose[0][0]], text)
+    return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
