@@ -73,15 +73,41 @@ class Completion:
 
 
 class AttemptFailed(Exception):
-    """An attempt gave no whole reply. A wrong key or model name raises ModelRejected instead."""
+    """An attempt gave no whole reply. A wrong key or model name raises ModelRejected instead.
+
+    `cause` ends a sentence for the learner, and `code` names it in a span. The next attempt sends `instead`, if given.
+    """
 
     def __init__(
-        self, cause: str, *, retry: bool = True, retry_after: float | None = None, usage: Usage | None = None
+        self,
+        cause: str,
+        *,
+        retry: bool = True,
+        retry_after: float | None = None,
+        usage: Usage | None = None,
+        code: str = "unavailable",
+        instead: ModelRequest | None = None,
     ) -> None:
         super().__init__(cause)
         self.retry = retry
         self.retry_after = retry_after
         self.usage = usage
+        self.code = code
+        self.instead = instead
+
+
+class Malformed(AttemptFailed):
+    """The server works, but the reply cannot be used. The model is told `correction` and asked again at once."""
+
+    def __init__(self, cause: str, correction: str, *, code: str = "malformed") -> None:
+        super().__init__(cause, code=code)
+        self.correction = correction
+
+
+class Truncated(Malformed):
+    def __init__(self) -> None:
+        correction = "It was cut off at the length limit. Say it more briefly."
+        super().__init__("its reply was cut off at the length limit", correction, code="truncated")
 
 
 class Engine(Protocol):
@@ -96,6 +122,7 @@ class Engine(Protocol):
     def slot(self) -> AbstractAsyncContextManager[object]:
         """Held during a call, to bound how many run at once."""
 
-    async def complete(self, request: ModelRequest, on_text: OnText) -> Completion: ...
+    async def complete(self, request: ModelRequest, on_text: OnText) -> Completion:
+        """Passes text to `on_text` as it comes."""
 
     async def close(self) -> None: ...

@@ -1,15 +1,33 @@
 """The model as an agent sees it: metered, retried and streamed. Retries of model calls live here alone."""
 
 import asyncio
+import random
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from dataclasses import replace
+from typing import TypeVar
 
-from pydantic import BaseModel
+from opentelemetry.trace import Span
+from pydantic import BaseModel, Field
 
 from studybus.contracts.library import Passage
+from studybus.contracts.records import Usage
 from studybus.errors import ModelRejected, ModelUnavailable
-from studybus.models.engine import AttemptFailed, Completion, Engine, Message, ModelRequest, OnText, Prompt, Role
+from studybus.models import spans
+from studybus.models.engine import (
+    AttemptFailed,
+    Completion,
+    Engine,
+    Malformed,
+    Message,
+    ModelRequest,
+    Prompt,
+    Role,
+    Truncated,
+)
 from studybus.models.meter import Meter
+from studybus.models.relay import Audience, Relay
+from studybus.models.replies import read_shape, tidied
+from studybus.models.schemas import output_schema
 from studybus.settings import Settings, SettingsGroup
 from studybus.text.words import estimate_tokens
 
@@ -19,17 +37,10 @@ SOURCE_LABEL_TOKENS = 40
 
 
 class RetrySettings(SettingsGroup):
-    model_attempts: int = 3
-    model_retry_seconds: float = 1
-
-
-class Audience(Protocol):
-    """The learner, as far as a model call concerns them."""
-
-    def new_draft(self) -> OnText:
-        """Where to send text that replaces whatever was streamed before."""
-
-    async def waiting(self, on: str) -> None: ...
+    model_attempts: int = Field(default=3, ge=1, le=10)
+    model_retry_seconds: float = Field(default=1, ge=0)
+    model_retry_total_seconds: float = Field(default=40, ge=0)
+    model_notice_seconds: float = Field(default=5, ge=0)
 
 
 class Model:
@@ -90,9 +101,9 @@ class Model:
         earlier: Sequence[Message] = (),
         max_tokens: int = 2000,
     ) -> Shape:
-        """A validated `shape`. Keep it flat and free of dict fields and bounds, which servers do not enforce."""
+        """A validated `shape`. Servers do not enforce bounds, and a dict field or a recursive shape is a TypeError."""
         request = ModelRequest(prompt, role, schema=shape, earlier=earlier, max_tokens=self.reply_tokens(max_tokens))
-        return await self._call(request, False, lambda reply: shape.model_validate_json(reply.message.text))
+        return await self._call(request, False, lambda reply: read_shape(reply.message.text, shape))
 
     async def complete(self, request: ModelRequest, *, stream: bool = False) -> Completion:
         """One turn, which may hold tool calls."""
@@ -100,25 +111,62 @@ class Model:
 
     async def _call(self, request: ModelRequest, stream: bool, parse: Callable[[Completion], Parsed]) -> Parsed:
         engine, retries = self._required_engine(), self._settings.group(RetrySettings)
-        cause = ""
-        for attempt in range(retries.model_attempts):
-            self._meter.begin_call()
+        if request.schema:
+            output_schema(request.schema)
+        sent, attempt, may_wait = request, 0, retries.model_retry_total_seconds
+        while True:
+            attempt += 1
             try:
-                async with engine.slot():
-                    reply = await engine.complete(request, self._audience.new_draft() if stream else _discard)
-                self._meter.add(reply.usage)
-                return parse(reply)
+                return await self._attempt(engine, sent, attempt, stream, parse)
             except ModelRejected as error:
                 self._meter.broken = error
                 raise
-            except ValueError:
-                cause = "its reply was malformed"
             except AttemptFailed as failure:
-                cause = str(failure)
-                if not failure.retry:
-                    break
-                await asyncio.sleep(retries.model_retry_seconds * 2**attempt)
-        raise ModelUnavailable(f"The model gave no usable reply: {cause}.")
+                if not failure.retry or attempt >= retries.model_attempts:
+                    raise ModelUnavailable(f"The model gave no usable reply: {failure}.") from None
+                if failure.instead:
+                    sent = failure.instead
+                elif isinstance(failure, Malformed):
+                    sent = self._corrected(sent, len(request.later), failure)
+                else:
+                    pause = min(_pause(failure, attempt, retries), may_wait)
+                    may_wait -= pause
+                    if pause:
+                        await self._audience.waiting("model")
+                        await asyncio.sleep(pause)
+
+    async def _attempt(
+        self, engine: Engine, request: ModelRequest, attempt: int, stream: bool, parse: Callable[[Completion], Parsed]
+    ) -> Parsed:
+        self._meter.begin_call()
+        clock, content = asyncio.get_running_loop().time, self._settings.trace_content
+        notice_seconds = self._settings.group(RetrySettings).model_notice_seconds
+        with spans.chat_span(engine, request, attempt, content=content) as span:
+            queued = clock()
+            async with Relay(self._audience, stream=stream, notice_seconds=notice_seconds) as relay, engine.slot():
+                sent = clock()
+                span.set_attribute("studybus.model.queued_seconds", sent - queued)
+                try:
+                    reply = await engine.complete(request, relay.hear)
+                except AttemptFailed as failure:
+                    self._count(failure.usage, span)
+                    raise
+                self._count(reply.usage, span)
+            if relay.first_text_at is not None:
+                span.set_attribute("gen_ai.response.time_to_first_chunk", relay.first_text_at - sent)
+            spans.record_reply(span, reply.message, content=content)
+            return parse(tidied(reply, request))
+
+    def _count(self, usage: Usage | None, span: Span) -> None:
+        if usage:
+            self._meter.add(usage)
+            spans.record_usage(span, usage)
+
+    def _corrected(self, request: ModelRequest, own_turns: int, failure: Malformed) -> ModelRequest:
+        """The correction goes last, so that all before it is still read from the cache."""
+        note = Message(role="user", text=f"Your last reply to this could not be used. {failure.correction}")
+        roomier = self.reply_tokens(request.max_tokens * 2) if isinstance(failure, Truncated) else 0
+        return replace(request, later=[*request.later[:own_turns], note], max_tokens=max(request.max_tokens, roomier))
 
     def _required_engine(self) -> Engine:
         if self._engine is None:
@@ -126,4 +174,7 @@ class Model:
         return self._engine
 
 
-async def _discard(_text: str) -> None: ...
+def _pause(failure: AttemptFailed, attempt: int, retries: RetrySettings) -> float:
+    """Jittered, so that hundreds of calls that failed together do not return together."""
+    backoff = retries.model_retry_seconds * 2.0 ** (attempt - 1) * random.uniform(0.5, 1.5)
+    return min(failure.retry_after or 0, retries.model_retry_total_seconds / 2) + backoff
