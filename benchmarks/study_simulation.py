@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from studybus.contracts.reviewing import Rating
-from studybus_services.reviewer.scheduling import DAY, Memory, due_days, recall, reviewed, run_up_start, urgency
+from studybus_services.reviewer.scheduling import DAY, Memory, due_days, recall, reviewed, run_up_start
 
 DAYS = 12
 FIRST_DAY = dt.date(2027, 3, 1)
@@ -51,7 +51,8 @@ Order = Callable[[dict[str, Memory], dt.date], list[str]]
 
 def studybus_order(deck: dict[str, Memory], today: dt.date) -> list[str]:
     due = due_days(deck, today, run_up_start(EXAM, len(deck)), EXAM, {})
-    return sorted((card for card in deck if due[card] <= today), key=lambda card: urgency(deck[card], EXAM))
+    todays = [card for card in deck if due[card] <= today]
+    return sorted(todays, key=lambda card: (deck[card].seen is not None, deck[card].wanted))  # As Deck.page does.
 
 
 def due_only(deck: dict[str, Memory], today: dt.date) -> list[str]:
@@ -131,7 +132,7 @@ def report(scenario: Scenario, seeds: range) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=200)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     options = parser.parse_args()
     for each in SCENARIOS:
         report(each, range(options.first_seed, options.first_seed + options.seeds))

@@ -51,6 +51,11 @@ class Shelves(Service):
         places = [each.model_dump(include={"document", "document_id", "course", "section"}) for each in self.passages]
         return library.Outline(sections=[library.Section(words=9, **place) for place in places])
 
+    @answers(library.SEARCH)
+    async def search(self, learner, search):
+        hits = [library.Hit(passage=passage, score=1, coverage=1) for passage in self.passages]
+        return library.Found(hits=hits, on_topic=True)
+
     @answers(library.GET_PASSAGES)
     async def get(self, learner, wanted):
         return library.Passages(passages=[passage for passage in self.passages if passage.id in wanted.ids])

@@ -17,7 +17,7 @@ async def test_an_upheld_dispute_repairs_the_score_readiness_and_card_once(stage
         assert (state.withdrawn, state.score) == ([1], reviewing.Score(correct=1, answered=1, total=2))
         assert (await stage.cards(), await stage.standings()) == ([], ["untested", "strong", "untested"])
     [draft] = stage.critic.drafts
-    assert (draft.artifact.questions, draft.sources) == (QUESTIONS[:1], PASSAGES[:1])
+    assert (draft.artifact.questions, draft.sources) == (QUESTIONS[:1], PASSAGES)
     assert (draft.objection, draft.disputed_choice) == ("Both are right", 2)
 
 

@@ -120,3 +120,12 @@ def test_the_schedule_beats_plain_fsrs_given_the_same_minutes():
         assert leads["on_exam_day"][0] > leads["on_exam_day"][1]
         assert leads["later"][0] >= 0
         assert abs(leads["minutes"][0]) < 1
+
+
+async def test_a_sitting_opens_with_new_cards_and_ends_with_those_brought_forward(stage):
+    stage.planner.exam_on(EXAM)
+    early = await well_known(stage, "Early")
+    overdue = (await stage.review((await stage.add("Overdue")).id, "hard")).id
+    stage.wait(5)
+    new = (await stage.add("New")).id
+    assert [card.id for card in await stage.cards(due=True)] == [new, overdue, early]

@@ -77,9 +77,10 @@ class Reviewer(ReviewDesk, Agent[ReviewerTask]):
         defended = next((answer.chosen_index for answer in state.answers if answer.number == number), None)
         if task.choice:
             defended = chosen_index(task.choice, question.options)
+        about = f"{question.question} {'' if defended is None else question.options[defended]}"
         draft = Draft(
             artifact=Quiz(title=quiz.title, engine=quiz.engine, questions=[question]),
-            sources=await sources_of(ctx, question.citations),
+            sources=await sources_of(ctx, question.citations, about),
             objection=task.objection or "The key is wrong.",
             disputed_choice=None if defended == question.answer_index else defended,
         )
@@ -94,7 +95,7 @@ class Reviewer(ReviewDesk, Agent[ReviewerTask]):
         state = await self.look(learner, zone, lambda deck: Marksheet(deck, quiz).state())
         outcome = "upheld" if number in state.withdrawn else disputes.outcome_of(review)
         ruling = disputes.ruling(state, number, question, outcome, review, ctx.engine)
-        return Reply(ruling.model_copy(update={"notices": [ctx.result.error.message] if ctx.result.error else []}))
+        return Reply(ruling.model_copy(update={"notices": [ctx.result.error.message]}) if ctx.result.error else ruling)
 
     async def grade(self, ctx: Context, task: ReviewerTask) -> Outcome:
         asked, answer = await self._asked(ctx, task), task.answer or ""

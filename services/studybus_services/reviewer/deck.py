@@ -12,7 +12,7 @@ from studybus.contracts.reviewing import Card, CardEdit, CardQuery, Cards, NewCa
 from studybus.errors import Invalid, NotFound
 from studybus_services.reviewer.exams import fit_card, memory_of
 from studybus_services.reviewer.faces import Face, fingerprint
-from studybus_services.reviewer.scheduling import Memory, recall, reviewed, urgency
+from studybus_services.reviewer.scheduling import Memory, recall, reviewed
 from studybus_services.reviewer.tables import cards, receipts, tries
 
 PAGE_BYTES = 500_000
@@ -32,12 +32,13 @@ class Deck:
 
     def page(self, query: CardQuery) -> Cards:
         wanted = [cards.c.learner == self.learner]
-        order: list[sa.Column[Any]] = [cards.c.created, cards.c.id]
+        order: list[sa.ColumnElement[Any]] = [cards.c.created, cards.c.id]
         if query.course:
             wanted.append(cards.c.course == query.course)
         if query.due:
             wanted += [~cards.c.suspended, cards.c.due <= self.today]
-            order = [cards.c.urgency, cards.c.due, *order]
+            # New cards first, and those brought forward for an exam last: a sitting cut short loses least so.
+            order = [cards.c.seen.is_not(None), cards.c.wanted, *order]
         total = self.connection.scalar(sa.select(sa.func.count()).where(*wanted)) or 0
         rows = cards.select().where(*wanted).order_by(*order).limit(query.limit).offset(min(query.offset, total))
         page: list[Card] = []
@@ -71,7 +72,6 @@ class Deck:
                 id=face.id,
                 citations=[citation.model_dump(mode="json") for citation in face.citations],
                 due=memory.wanted,
-                urgency=urgency(memory, None),
                 **(text | state | face.place | asdict(memory)),
             )
         )

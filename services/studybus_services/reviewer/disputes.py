@@ -5,9 +5,11 @@ from typing import Literal
 from studybus.contracts.artifacts import Quiz, QuizQuestion, Verdict
 from studybus.contracts.checking import Review
 from studybus.contracts.reviewing import QuizState, Ruling
+from studybus.exports.markdown import literal
 from studybus_services.reviewer.wording import quoted
 
 Decision = Literal["upheld", "rejected", "undecided"]
+_OBJECTION_UNREAD = "Without a model, the options were compared with your material's words, but no objection was read."
 
 
 def outcome_of(review: Review | None) -> Decision:
@@ -29,14 +31,19 @@ def ruling(
         f"Its key is: {question.key}",
     }
     issues = [*review.faults, *review.artifact.verdict.issues] if review else []
-    reasons = "\n".join(f"- {message}" for message in dict.fromkeys(issue.message for issue in issues))
+    reasons = [review.reason] if review and review.reason else dict.fromkeys(issue.message for issue in issues)
+    reason = " ".join(reasons)
+    unquoted = not any(citation.quote in reason for citation in question.citations)
+    source = quoted(question.citations) if unquoted and outcome != "upheld" else ""
     score = f"Your score is {state.score.correct} of {state.score.answered}." if state.score.answered else ""
+    unread = engine == "offline" and outcome == "rejected"
     return Ruling(
         title=f"Dispute of question {number}",
-        text="\n\n".join(filter(None, (opening[outcome], reasons, quoted(question.citations), score))),
+        text="\n\n".join(filter(None, (opening[outcome], literal(reason), source, score))),
         engine=engine,
         citations=question.citations,
         verdict=review.artifact.verdict if review and outcome == "rejected" else Verdict(),
+        notices=[_OBJECTION_UNREAD] if unread else [],
         quiz=state.quiz,
         number=number,
         outcome=outcome,

@@ -15,13 +15,13 @@ from studybus.contracts.planning import CURRENT_PLANS, PlansQuery
 from studybus.contracts.records import Nothing, Record
 from studybus.errors import Unavailable
 from studybus.storage.database import insert, lock
-from studybus_services.reviewer.scheduling import Memory, due_days, run_up_start, urgency
+from studybus_services.reviewer.scheduling import Memory, due_days, run_up_start
 from studybus_services.reviewer.tables import cards, fittings
 
 PATIENCE_SECONDS = 1
 Source = Literal["plan", "fact"]
 _MEMORY = [field.name for field in fields(Memory)]
-_FOR_FITTING = sa.select(*(cards.c[name] for name in ("id", "course", "document", "due", "urgency", *_MEMORY)))
+_FOR_FITTING = sa.select(*(cards.c[name] for name in ("id", "course", "document", "due", *_MEMORY)))
 
 
 class Exam(Record):
@@ -102,19 +102,15 @@ def _place(
     for row in rows:
         exam = next((exam.date for exam in exams if exam.covers(row.course, row.document)), None)
         by_exam[exam][row.id] = memory_of(row)
-    places = {}
+    places: dict[str, dt.date] = {}
     for exam in sorted(by_exam, key=lambda date: date or dt.date.min):
         memories = by_exam[exam]
         due = {card: memory.wanted for card, memory in memories.items()}
         if exam:
             due = due_days(memories, fitting.day, run_up_start(exam, deck_size), exam, load)
         load.update(max(day, fitting.day) for day in due.values())
-        places.update({card: (day, urgency(memories[card], exam)) for card, day in due.items()})
-    moved = [
-        {"card": row.id, "due": places[row.id][0], "urgency": places[row.id][1]}
-        for row in rows
-        if places[row.id] != (row.due, row.urgency)
-    ]
+        places.update(due)
+    moved = [{"card": row.id, "due": places[row.id]} for row in rows if places[row.id] != row.due]
     if moved:
         connection.execute(cards.update().where(cards.c.learner == learner, cards.c.id == sa.bindparam("card")), moved)
 

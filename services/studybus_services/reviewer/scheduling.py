@@ -47,11 +47,6 @@ def recall(memory: Memory, day: dt.date) -> float:
     return float(_FSRS.get_card_retrievability(_as_fsrs(memory), _noon(day)))
 
 
-def urgency(memory: Memory, exam: dt.date | None) -> float:
-    """Orders a day's cards, the lowest first, so that a sitting cut short has done what the exam needs most."""
-    return recall(memory, exam) if exam else 2
-
-
 def run_up_start(exam: dt.date, cards: int) -> dt.date:
     """The first of the last days before an exam, in which each of its cards is to be seen."""
     return exam - DAY * min(max(math.ceil(cards / CARDS_A_DAY), SHORTEST_RUN_UP), LONGEST_RUN_UP)

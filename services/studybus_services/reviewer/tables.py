@@ -32,7 +32,6 @@ cards = sa.Table(
     sa.Column("stability", sa.Double),
     sa.Column("difficulty", sa.Double),
     sa.Column("due", sa.Date, nullable=False),
-    sa.Column("urgency", sa.Double, nullable=False),
     sa.Index("reviewer_cards_due", "learner", "suspended", "due"),
     sa.Index("reviewer_cards_created", "learner", "created", "id"),
     sa.Index("reviewer_cards_fingerprint", "learner", "fingerprint"),

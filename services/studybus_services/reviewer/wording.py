@@ -1,6 +1,7 @@
 """The text of the reviewer's artifacts."""
 
 import datetime as dt
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
@@ -49,12 +50,14 @@ def new_cards(made: Sequence[Card], task: ReviewerTask, quiz: Quiz) -> Artifact:
         marker = f" [{len(citations) + 1}]" if card.citations else ""
         citations += card.citations[:1]
         key = card.back.split("\n\n")[0]
-        entries.append(f"{number}. {card.front}\n\nAnswer: {key}{marker}".replace("\n", "\n    "))
+        entries.append(textwrap.indent(f"{number}. {card.front}\n\nAnswer: {key}{marker}", "    ").lstrip())
     opening = f"{_counted(len(made), 'new card')}, due today." if made else "No new cards: you have these already."
 
-    notices = list(quiz.notices)
-    if 0 < len(made) < min(task.count, len(quiz.questions)):
-        notices.append(f"You asked for {task.count}. The other questions found were cards already.")
+    # The learner asked for no quiz, so a notice about its length or its repeats would only puzzle them.
+    notices = [notice for notice in quiz.notices if "quiz" not in notice.casefold()]
+    if 0 < len(made) < task.count:
+        why = "the rest were cards already" if len(made) < len(quiz.questions) else "no more passed the checks"
+        notices.append(f"You asked for {task.count} cards, but {why}.")
     return Artifact.model_validate(
         {
             "kind": "cards",

@@ -130,7 +130,7 @@ class Card(Record):
 
 
 class CardQuery(Record):
-    due: bool = Field(default=False, description="Only today's, the most urgent first")
+    due: bool = Field(default=False, description="Only today's, new ones first, and then the longest overdue")
     course: Course | None = None
     timezone: Zone = "UTC"
     limit: int = Field(default=200, ge=1, le=1000)

@@ -1,6 +1,7 @@
 """Any artifact as one Markdown file that stands on its own."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from string import ascii_uppercase
 
@@ -66,5 +67,5 @@ def _answer_key(quiz: Quiz) -> str:
     for number, question in enumerate(quiz.questions, 1):
         key = f"{number}. **{ascii_uppercase[question.answer_index]}.** {question.key}"
         parts = (key, question.explanation, *(f"Source: {_cited(citation)}" for citation in question.citations))
-        entries.append(re.sub(r"\n(?=.)", "\n    ", "\n\n".join(filter(None, parts))))
+        entries.append(textwrap.indent("\n\n".join(filter(None, parts)), "    ").lstrip())
     return "\n\n".join(["## Answer key", *entries])

@@ -1,0 +1,164 @@
+"""Answers, cards and readiness: `bus.study`."""
+
+import asyncio
+import uuid
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import ValidationError
+
+from studybus.contracts import reviewing
+from studybus.contracts.artifacts import Artifact
+from studybus.contracts.calls import Answer, Call, Question
+from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan
+from studybus.contracts.records import Problem, Record, derived_id, describe
+from studybus.contracts.reviewing import Card, Grade, Graded, QuizState, Rating, Readiness, Ruling, SectionReadiness
+from studybus.errors import Declined, Failed, Invalid
+
+if TYPE_CHECKING:
+    from studybus.client.client import Client
+
+Made = TypeVar("Made", bound=Artifact)
+SECTIONS_A_SITTING = 3
+
+
+class Today(Record):
+    """One sitting."""
+
+    cards: list[Card]
+    plans: list[CurrentPlan]
+    sections: list[SectionReadiness]
+    """Those to ask about: the weakest, and then untested ones."""
+
+
+class Study:
+    """Days are those of `timezone`, by default this machine's. A card's id may be cut to four characters or more."""
+
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+
+    async def answer(
+        self, quiz: str, number: int, choice: str, *, attempt: str | None = None, timezone: str | None = None
+    ) -> Graded:
+        """`choice` is a letter or an option's text. Sent again with the same `attempt`, it counts once."""
+        fields = {"quiz": quiz, "number": number, "choice": choice, "attempt": attempt or uuid.uuid4().hex}
+        return await self._call(reviewing.ANSWER, timezone=_zone(timezone), **fields)
+
+    async def quiz_state(self, quiz: str) -> QuizState:
+        return await self._call(reviewing.QUIZ_STATE, quiz=quiz)
+
+    async def dispute(
+        self, quiz: str, number: int, objection: str | None = None, *, choice: str | None = None
+    ) -> Ruling:
+        """Has the critic look at a key again. `choice` is the option defended; by default the one first chosen."""
+        task = {"action": "dispute", "quiz": quiz, "number": number, "objection": objection or None, "choice": choice}
+        return await self._run(Ruling, task, _zone(None))
+
+    async def written_answer(
+        self,
+        answer: str,
+        *,
+        quiz: str | None = None,
+        number: int | None = None,
+        card: str | None = None,
+        attempt: str | None = None,
+        timezone: str | None = None,
+    ) -> Grade:
+        """Grades an answer in the learner's own words, to a quiz's question or to a card."""
+        task = {"action": "grade", "answer": answer, "quiz": quiz, "number": number, "card": card}
+        return await self._run(
+            Grade, task, _zone(timezone), attempt and derived_id("grade", quiz, number, card, attempt)
+        )
+
+    async def cards(self, *, due: bool = False, course: str | None = None, timezone: str | None = None) -> list[Card]:
+        """All of them, oldest first; or those due today, in the order to go through them."""
+        query = {"due": due, "course": course, "timezone": _zone(timezone), "limit": 1000}
+        cards: list[Card] = []
+        while True:
+            page = await self._call(reviewing.LIST_CARDS, offset=len(cards), **query)
+            cards += page.cards
+            if not page.cards or len(cards) >= page.total:
+                return cards
+
+    async def make_cards(self, topic: str | None = None, *, count: int = 10, course: str | None = None) -> list[Card]:
+        """Up to `count` new cards, checked against the material."""
+        task = {"action": "make-cards", "topic": topic, "count": count}
+        made = await self._run(Artifact, task, _zone(None), course=course)
+        return [Card.model_validate(card) for card in made.model_dump()["cards"]]
+
+    async def add_card(self, front: str, back: str, *, course: str | None = None, timezone: str | None = None) -> Card:
+        """A front that the course has already gives that card, unchanged."""
+        return await self._call(reviewing.ADD_CARD, front=front, back=back, course=course, timezone=_zone(timezone))
+
+    async def edit_card(self, card: str, *, front: str | None = None, back: str | None = None) -> Card:
+        return await self._call(reviewing.EDIT_CARD, id=card, front=front, back=back, timezone=_zone(None))
+
+    async def suspend_card(self, card: str, suspended: bool = True) -> Card:
+        return await self._call(reviewing.EDIT_CARD, id=card, suspended=suspended, timezone=_zone(None))
+
+    async def delete_card(self, card: str) -> None:
+        await self._call(reviewing.DELETE_CARD, id=card)
+
+    async def review_card(
+        self, card: str, rating: Rating, *, attempt: str | None = None, timezone: str | None = None
+    ) -> Card:
+        fields = {"id": card, "rating": rating, "attempt": attempt or uuid.uuid4().hex}
+        return await self._call(reviewing.REVIEW_CARD, timezone=_zone(timezone), **fields)
+
+    async def readiness(self, course: str | None = None) -> Readiness:
+        return await self._call(reviewing.READINESS, course=course)
+
+    async def today(self, course: str | None = None, *, timezone: str | None = None) -> Today:
+        cards = await self.cards(due=True, course=course, timezone=timezone)
+        readiness = await self.readiness(course)
+        plans = (await self._call(CURRENT_PLANS, course=course)).plans
+        return Today(cards=cards, plans=plans, sections=_to_practise(readiness, plans))
+
+    async def anki(self, course: str | None = None) -> bytes:
+        """The cards as an Anki package."""
+        from studybus.exports.anki import to_anki
+
+        return await asyncio.to_thread(to_anki, await self.cards(course=course), self._client.learner)
+
+    async def _call(self, call: Call[Question, Answer], **fields: Any) -> Answer:
+        try:
+            question = call.question.model_validate(fields)
+        except ValidationError as error:
+            raise Invalid(f"That is not valid: {describe(error)}.") from None
+        return await self._client.call(call, question)
+
+    async def _run(
+        self,
+        kind: type[Made],
+        task: dict[str, Any],
+        timezone: str,
+        request: str | None = None,
+        course: str | None = None,
+    ) -> Made:
+        step = {"agent": "reviewer", **{name: value for name, value in task.items() if value is not None}}
+        finished = await self._client.ask(steps=[step], id=request, timezone=timezone, course=course)
+        if finished.artifacts:
+            return kind.model_validate(finished.artifacts[0].model_dump())
+        error = finished.error or Problem(code=finished.status, message=f"The request was {finished.status}.")
+        raise (Declined if finished.status == "declined" else Failed)(error.message, code=error.code)
+
+
+def _to_practise(readiness: Readiness, plans: list[CurrentPlan]) -> list[SectionReadiness]:
+    # With a plan, what has not been read yet is not asked about.
+    reading = [task for current in plans for task in current.plan.tasks if task.activity == "read"]
+    read = {(task.document, section) for task in reading if task.completed for section in task.sections}
+    untested = [
+        section
+        for section in readiness.sections
+        if section.standing == "untested" and (not reading or (section.document, section.section or "") in read)
+    ]
+    untested.sort(key=lambda section: -section.words)
+    return [*readiness.weakest, *untested][:SECTIONS_A_SITTING]
+
+
+def _zone(name: str | None) -> str:
+    import tzlocal
+
+    try:
+        return name or tzlocal.get_localzone_name() or "UTC"
+    except (LookupError, ValueError, OSError):
+        return "UTC"
