@@ -68,7 +68,7 @@ def rule(claim: str, finding: Finding, shown: Sequence[Passage], sources: Sequen
     citations = []
     for evidence in finding.evidence:
         named = shown[evidence.source - 1].id if 1 <= evidence.source <= len(shown) else None
-        found = _citations(evidence.quote, sorted(sources, key=lambda source: source.id != named))  # noqa: B023
+        found = _citations(evidence.quote, sorted(sources, key=lambda source: source.id != named))
         if not found:
             return refusal("quote_not_found", "The words offered in support of this are not in the sources.", claim)
         citations += found
