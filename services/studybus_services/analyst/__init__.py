@@ -1,0 +1,1 @@
+"""Summaries, key points, analyses and study notes."""

@@ -1,0 +1,93 @@
+"""Material that does not fit the model's context is read in parts, and the model keeps the best sentences of each.
+
+What is kept is the material's own words, so the final text still rests on sources that the critic can check.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from pydantic import BaseModel, Field
+
+from studybus.contracts.library import Material, Passage
+from studybus.text.words import estimate_tokens
+from studybus_services.analyst.candidates import Candidate, candidates_in
+from studybus_services.analyst.choosing import Chooser
+
+POOLS = 8
+LABEL_TOKENS = 30
+_NUMBER_TOKENS = 2
+
+
+class Picks(BaseModel):
+    sentences: list[int] = Field(description="The numbers of the chosen sentences, the most important first")
+
+
+def parts_to_read(material: Material, room: int, most_parts: int) -> tuple[list[list[Candidate]], bool]:
+    """Even runs of sentences of `room` tokens at most, and whether they hold every sentence."""
+    everything = candidates_in(material)
+    candidates = [each for each in everything if tokens(each) <= room // 4]
+    # A part is closed by the sentence that would overfill it, so it cannot be counted on to be full.
+    longest = max(map(tokens, candidates), default=0)
+    capacity = (room - longest) * most_parts
+    if sum(map(tokens, candidates)) > capacity:
+        candidates = _thinned(candidates, capacity)
+    total = sum(map(tokens, candidates))
+    count = -(-total // (room - longest))
+    parts: list[list[Candidate]] = [[] for _ in range(count)]
+    done = 0
+    for each in candidates:
+        parts[done * count // total].append(each)
+        done += tokens(each)
+    return parts, len(candidates) == len(everything)
+
+
+def numbered(part: Sequence[Candidate]) -> str:
+    return "\n".join(f"{number}. {each.text}" for number, each in enumerate(part, 1))
+
+
+def kept(part: Sequence[Candidate], picks: Sequence[int], room: int) -> list[Passage]:
+    """The picked sentences that fit `room`, and code's own choice in whatever room they leave."""
+    chosen: dict[int, Candidate] = {}
+    picked = [part[number - 1] for number in picks if 1 <= number <= len(part)]
+    spare = [*Chooser(part).take(room, cost=tokens), *sorted(part, key=lambda each: -each.merit)[:20]]
+    for each in (*picked, *spare):
+        if each.place not in chosen and tokens(each) <= room:
+            chosen[each.place] = each
+            room -= tokens(each)
+    return [each.passage.model_copy(update={"text": each.quote}) for _, each in sorted(chosen.items())]
+
+
+def pooled(notes: Sequence[Passage]) -> list[list[Passage]]:
+    """A few runs of notes. Each is shown as one source, since a label for every sentence would fill the context."""
+    runs = groupby(enumerate(notes), lambda pair: pair[0] * POOLS // len(notes))
+    return [[note for _, note in run] for _, run in runs]
+
+
+def as_source(pool: Sequence[Passage]) -> Passage:
+    if len(pool) == 1:
+        return pool[0]
+    documents = {note.document for note in pool}
+    label = {"document": documents.pop()[-40:] if len(documents) == 1 else "several", "section": None, "page": None}
+    return pool[0].model_copy(update=label | {"text": "\n".join(note.text for note in pool)})
+
+
+def tokens(each: Candidate) -> int:
+    return estimate_tokens(each.quote) + _NUMBER_TOKENS
+
+
+def note_tokens(note: Passage) -> int:
+    return estimate_tokens(note.text) + _NUMBER_TOKENS
+
+
+def _thinned(candidates: Sequence[Candidate], capacity: int) -> list[Candidate]:
+    """The better sentences of every stretch, in the same proportion throughout."""
+    share, room, thinned = capacity / sum(map(tokens, candidates)), 0.0, []
+    for _, run in groupby(candidates, lambda each: each.stretch):
+        stretch = sorted(run, key=lambda each: (each.leans, -each.merit))
+        room += share * sum(map(tokens, stretch))
+        for each in stretch:
+            if tokens(each) > room:
+                break
+            thinned.append(each)
+            room -= tokens(each)
+    return sorted(thinned, key=lambda each: each.place)
