@@ -122,18 +122,19 @@ class Model:
                 self._meter.broken = error
                 raise
             except AttemptFailed as failure:
+                unavailable = ModelUnavailable(f"The model gave no usable reply: {failure}.")
                 if not failure.retry or attempt >= retries.model_attempts:
-                    raise ModelUnavailable(f"The model gave no usable reply: {failure}.") from None
+                    raise unavailable from None
                 if failure.instead:
                     sent = failure.instead
                 elif isinstance(failure, Malformed):
                     sent = self._corrected(sent, len(request.later), failure)
-                else:
-                    pause = min(_pause(failure, attempt, retries), may_wait)
+                elif pause := _pause(failure, attempt, retries):
+                    if may_wait <= 0:
+                        raise unavailable from None
+                    await self._audience.waiting("model")
+                    await asyncio.sleep(min(pause, may_wait))
                     may_wait -= pause
-                    if pause:
-                        await self._audience.waiting("model")
-                        await asyncio.sleep(pause)
 
     async def _attempt(
         self, engine: Engine, request: ModelRequest, attempt: int, stream: bool, parse: Callable[[Completion], Parsed]
