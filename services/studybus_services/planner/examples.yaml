@@ -88,3 +88,21 @@
 - my exam moved to the 18th
 - the test was postponed by a week
 - make the plan lighter
+- I have 9 days and five chapters to cover
+- 6 days left and I've done nothing, help
+- the exam is Nov 20, I can do 1 hr a night
+- test on Monday, 40 mins per day
+- two weeks until finals, what do I do
+- I was ill and lost a few days, shift everything
+- move my sessions around, I'm away on Saturday
+- push the rest of my tasks back
+- I only have weekends free before the exam
+- how do I fit it all in by Friday
+- what pace do I need to finish the course by May
+- a study strategy for the coming month
+- work out what I should do each day
+- tell me what to study on which day
+- a daily checklist up to exam day
+- budget my hours between the chapters
+- sort my revision out
+- I want to finish the book in three weeks

@@ -2,14 +2,17 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 from studybus.contracts.library import Section
 from studybus.contracts.records import derived_id
 
 _LONGEST_NAME = 90
+_STRETCH = 1.2
+"""How far past its length a lesson may run to keep a subject together."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class Span:
     section: Section
     part: int = 1
     parts: int = 1
+    of: int = 0
+    """How many spans its document has, or 0 where the plan takes only a topic from it."""
+    has_namesake: bool = False
+    """As "Summary" has in a book, where only its chapter tells it from the others."""
 
     @property
     def mark(self) -> str:
@@ -28,7 +35,8 @@ class Span:
 
     @property
     def heading(self) -> str | None:
-        return shorten(self.section.section.rsplit(" > ", 1)[-1]) if self.section.section else None
+        path = (self.section.section or "").split(" > ")
+        return ": ".join(map(shorten, path[-2 if self.has_namesake else -1 :])) or None
 
     @property
     def depth(self) -> int:
@@ -49,7 +57,7 @@ class Lesson:
 
     spans: tuple[Span, ...]
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.spans[0].mark
 
@@ -58,11 +66,11 @@ class Lesson:
         """Empty for a part of a model's syllabus."""
         return self.spans[0].section.document
 
-    @property
+    @cached_property
     def source(self) -> tuple[str | None, str]:
         return self.spans[0].section.course, self.document
 
-    @property
+    @cached_property
     def words(self) -> float:
         return sum(span.section.words / span.parts for span in self.spans)
 
@@ -80,6 +88,8 @@ class Lesson:
     @property
     def name(self) -> str:
         """Such as: “Encoding” to “Retrieval”."""
+        if self._is_whole:
+            return shorten(self.document)
         headings = [f"“{span.heading}”" for span in self.spans if span.heading]
         if not headings and self.pages:
             return self.pages
@@ -93,7 +103,26 @@ class Lesson:
     def place(self) -> str:
         """The name, and where to find it."""
         pages = f", {self.pages}" if self.pages and self.pages != self.name else ""
-        return f"{self.name} in {shorten(self.document)}{pages}" if self.document else self.name
+        where = f" in {shorten(self.document)}" if self.document and not self._is_whole else ""
+        return f"{self.name}{where}{pages}"
+
+    @property
+    def subjects(self) -> list[str]:
+        """The highest headings that divide it, less those over only a few lines."""
+        paths = [((span.section.section or "").split(" > "), span.section.words / span.parts) for span in self.spans]
+        least, names = self.words / 12, []
+        for depth in range(max(len(path) for path, _ in paths)):
+            sizes: defaultdict[str, float] = defaultdict(float)
+            for path, words in paths:
+                sizes[path[min(depth, len(path) - 1)]] += words
+            names = [shorten(name) for name, words in sizes.items() if name and words >= min(least, 400)]
+            if len(names) > 1:
+                break
+        return names
+
+    @property
+    def _is_whole(self) -> bool:
+        return len(self.spans) == self.spans[0].of
 
 
 def shorten(text: str, limit: int = _LONGEST_NAME) -> str:
@@ -105,19 +134,26 @@ def _part(span: Span) -> str:
     return f" (part {span.part} of {span.parts})" if span.parts > 1 else ""
 
 
-def keyed(sections: Iterable[Section]) -> list[Span]:
+def keyed(sections: Sequence[Section]) -> list[Span]:
     """Keys come from names, not from content or ids, so they outlive a replaced document."""
     seen: Counter[tuple[str | None, ...]] = Counter()
+    headings = Counter(map(_heading_in_document, sections))
     spans = []
     for section in sections:
         name = (section.course, section.document, section.section)
         seen[name] += 1
-        spans.append(Span(derived_id(*name, seen[name])[:10], section))
+        spans.append(
+            Span(derived_id(*name, seen[name])[:10], section, has_namesake=headings[_heading_in_document(section)] > 1)
+        )
     return spans
 
 
-def cut(sections: Sequence[Section], longest: int, read: Iterable[str] = ()) -> list[tuple[Lesson, bool]]:
-    """Lessons of at most `longest` words in reading order, each with whether the marks in `read` cover it."""
+def _heading_in_document(section: Section) -> tuple[str, str]:
+    return section.document_id, (section.section or "").rsplit(" > ", 1)[-1]
+
+
+def cut(sections: Sequence[Section], longest: int, read: Iterable[str], *, whole: bool) -> list[tuple[Lesson, bool]]:
+    """Lessons of up to about `longest` words in reading order, each with whether the marks in `read` cover it."""
     covered: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for mark in set(read):
         key, part, parts = [*mark.split(":"), "1", "1"][:3]
@@ -130,29 +166,38 @@ def cut(sections: Sequence[Section], longest: int, read: Iterable[str] = ()) -> 
         return span.section.course, span.section.document, reached >= span.part / span.parts - 1e-9
 
     spans = [part for span in keyed(sections) for part in _split(span, longest)]
-    return [(lesson, done) for (*_, done), same in groupby(spans, run) for lesson in _merge(same, longest)]
+    if whole:
+        counts = Counter(span.section.document_id for span in spans)
+        spans = [replace(span, of=counts[span.section.document_id]) for span in spans]
+    return [(lesson, done) for (*_, done), same in groupby(spans, run) for lesson in _merge(list(same), longest)]
 
 
 def _split(span: Span, longest: int) -> list[Span]:
-    parts = max(1, math.ceil(span.section.words / longest))
-    return [Span(span.key, span.section, part, parts) for part in range(1, parts + 1)]
+    parts = max(1, math.ceil(span.section.words / (longest * 1.1)))
+    return [replace(span, part=part, parts=parts) for part in range(1, parts + 1)]
 
 
-def _merge(spans: Iterable[Span], longest: int) -> Iterator[Lesson]:
-    held: list[Span] = []
-    words = 0.0
-    for span in spans:
-        size = span.section.words / span.parts
-        # A bare heading goes with what follows it, even where that makes a lesson a little long.
-        too_long = words + size > longest and words > longest / 8
-        new_subject = bool(held) and words >= longest / 3 and span.depth <= max(1, held[0].depth)
-        if held and (too_long or new_subject or not span.section.document):
-            yield Lesson(tuple(held))
-            held, words = [], 0
-        held.append(span)
-        words += size
-    if held:
-        yield Lesson(tuple(held))
+def _merge(spans: Sequence[Span], longest: int) -> list[Lesson]:
+    """The cuts that best give lessons of an even length which begin at a high heading and stay under it."""
+    if not spans[0].section.document:
+        return [Lesson((span,)) for span in spans]
+    depths, sizes = [span.depth for span in spans], [span.section.words / span.parts / longest for span in spans]
+    best = [(0.0, 0)]  # For each number of spans: the least cost, and where the last lesson starts.
+    for end in range(1, len(spans) + 1):
+        choices, size, highest = [], 0.0, depths[end - 1]
+        for start in range(end - 1, max(-1, end - 500), -1):
+            size, highest = size + sizes[start], min(highest, depths[start])
+            if size > _STRETCH:
+                break
+            leaves_its_heading = start > 0 and depths[start] > depths[start - 1]
+            cost = (size - 0.7) ** 2 + 0.08 * depths[start] + 0.4 * (highest < depths[start]) + 0.2 * leaves_its_heading
+            choices.append((round(best[start][0] + cost, 9), start))
+        best.append(min(choices))
+    lessons, end = [], len(spans)
+    while end:
+        lessons.append(Lesson(tuple(spans[best[end][1] : end])))
+        end = best[end][1]
+    return lessons[::-1]
 
 
 def joined(lessons: Iterable[Lesson], among: Sequence[Lesson]) -> list[Lesson]:

@@ -34,6 +34,8 @@ def describe(schedule: Schedule) -> Plan:
 
 def _listed(names: Sequence[str], most: int = _MOST_LISTED) -> str:
     shown = [*names[:most], *([f"{len(names) - most} more"] if len(names) > most else [])]
+    if any("” to “" in name or "” and “" in name for name in shown):
+        return "; ".join(shown)
     return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
 
@@ -84,8 +86,9 @@ def _tips(schedule: Schedule) -> list[str]:
         longest = max(readings, key=lambda task: task.minutes)
         lesson = next(each for each in schedule.lessons if each.key == basis.covers[longest.id][0])
         tips.append(f"The longest reading is {lesson.name}, on {day_name(longest.date)}: start it while you are fresh.")
-    if first := next((task for task in ahead if task.activity == "practice" and task.sections), None):
-        heading = shorten(first.sections[-1].rsplit(" > ", 1)[-1])
+    spans = [span for lesson in schedule.lessons[:3] for span in lesson.spans if span.heading]
+    if spans and ahead:
+        heading = max(spans, key=lambda span: span.section.words).heading
         tips.append(f"For questions, ask for a quiz, such as “Quiz me on {heading}”. Wrong answers shape this plan.")
     if mock := next((task for task in ahead if task.activity == "mock-exam"), None):
         count = min(40, max(5, mock.minutes // 2))
@@ -111,7 +114,7 @@ def _week(number: int, tasks: list[PlanTask], lessons: dict[str, Lesson], schedu
         return joined((lessons[key] for key in keys if key in lessons), schedule.lessons)
 
     read, recalled = covered("read"), covered("practice", "review")
-    goals = [f"Be able to explain {lesson.place}" for lesson in read[:_MOST_LISTED]]
+    goals = [_reading_goal(lesson) for lesson in read[:_MOST_LISTED]]
     if len(read) > _MOST_LISTED:
         goals.append(f"Finish the week's {counted(len(read) - _MOST_LISTED, 'other reading')}")
     if recalled:
@@ -127,6 +130,11 @@ def _week(number: int, tasks: list[PlanTask], lessons: dict[str, Lesson], schedu
         resources=list(dict.fromkeys(resources))[:20],
         tasks=tasks,
     )
+
+
+def _reading_goal(lesson: Lesson) -> str:
+    subjects = [f"“{subject}”" for subject in lesson.subjects]
+    return f"Be able to explain the main ideas of {_listed(subjects, 6) if subjects else lesson.place}"
 
 
 def _dropped(schedule: Schedule) -> list[str]:

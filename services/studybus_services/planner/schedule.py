@@ -69,7 +69,7 @@ class _Diary:
         self._last = len(self._free) - 1
         done = basis.work_done(completed)
         read = [mark for work in done if work.activity == "read" for mark in work.covers]
-        lessons = cut(sections, basis.lesson_words or 1, read)
+        lessons = cut(sections, basis.lesson_words or 1, read, whole=basis.topic is None)
         self._loads = _loads([lesson for lesson, _ in lessons], basis)
         self._lessons = [lesson for lesson, _ in lessons]
         self._progress = {
@@ -82,7 +82,8 @@ class _Diary:
                 self._note(self._progress[key], work.activity, min(0, (work.date - today).days))
 
     def fill(self) -> Schedule:
-        mock_day = self._last - (self._last >= 6)
+        length = (self._basis.last_day - self._basis.first_day).days + 1
+        mock_day = self._last - (length >= 7 and self._last >= 3)
         mock = self._mock_minutes(mock_day)
         self._free[mock_day] -= mock
         unread = [load for load in self._loads if load.lesson.key not in self._progress]
@@ -94,7 +95,7 @@ class _Diary:
                 text = "Go over the mock exam: look up each mistake, then answer that question again"
                 self._add(day, "review", "mistakes", text, min(rounded(mock / 2), self._free[day]))
             self._practise_new(day)
-            if day == self._last and day > 0:
+            if day == self._last and length > 1:
                 self._review_all(day)
             else:
                 self._review_due(day)
@@ -165,9 +166,11 @@ class _Diary:
             chosen: list[_Progress] = []
             minutes = 0
             for each in due:
+                if len(chosen) == _LESSONS_IN_A_TASK or self._free[day] - minutes < STEP:
+                    break
                 wanted, room = each.load.minutes(self._pace, share), self._free[day] - minutes
                 same_source = not chosen or each.load.lesson.source == chosen[0].load.lesson.source
-                if same_source and len(chosen) < _LESSONS_IN_A_TASK and room >= max(STEP, wanted / 2):
+                if same_source and room >= max(STEP, wanted / 2):
                     chosen.append(each)
                     minutes += min(wanted, room)
             if not chosen:
@@ -188,7 +191,7 @@ class _Diary:
     def _review_all(self, day: int) -> None:
         known = list(self._progress.values())
         wanted = rounded(sum(each.load.lesson.words for each in known) / self._pace * _REVIEW_SHARE)
-        if known:
+        if known and self._id("review", "last") not in self._covers:
             text = f"Last review of {self._scope()}: recall each section's main points{_weak_spots(known)}"
             self._add(day, "review", "last", text, min(wanted, self._free[day]))
 
@@ -198,6 +201,9 @@ class _Diary:
             progress.practised, progress.practices = day, progress.practices + 1
         else:
             progress.reviewed, progress.reviews = day, progress.reviews + (activity == "review")
+
+    def _id(self, activity: Activity, name: str) -> str:
+        return derived_id(self._basis.series, activity, name)[:8]
 
     def _add(
         self,
@@ -212,7 +218,7 @@ class _Diary:
         """`name` tells a task from others of its kind wherever it is moved, so its id outlives a refit."""
         if minutes < STEP:
             return
-        task_id = derived_id(self._basis.series, activity, name)[:8]
+        task_id = self._id(activity, name)
         while task_id in self._covers:
             task_id = derived_id(task_id)[:8]
         self._free[day] -= minutes
