@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 _SENTENCE_END = re.compile(r"[.!?:…。！？؟।][\"'”’»)\]」』⁰¹²³⁴-⁹]*$")
-_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]")
+_EAST_ASIAN = r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]"
+_UNSPACED = re.compile(rf"{_EAST_ASIAN}\n{_EAST_ASIAN}|\w[—–]\n|\w\n—\w")
 _HYPHENS = "-‐\ufffe\u00ad"
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_WORD = re.compile(r"[^\W_]+$")
@@ -17,10 +18,10 @@ def ends_sentence(text: str) -> bool:
 
 
 def join_lines(lines: Iterable[str]) -> str:
-    """With spaces, except in Chinese and Japanese."""
+    """With spaces, except in Chinese and Japanese and beside a closed dash."""
     text = ""
     for line in filter(None, lines):
-        text += line if not text or (_UNSPACED.match(text[-1]) and _UNSPACED.match(line)) else f" {line}"
+        text += f" {line}" if text and not _UNSPACED.search(f"{text[-2:]}\n{line[:2]}") else line
     return text
 
 

@@ -10,6 +10,7 @@ from studybus_services.library.reading import Block, Reading, Unreadable
 PLAIN = ("text", "markdown", "subtitles")
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u2060\ufeff]")
 
 
@@ -35,7 +36,7 @@ def _read_plain(source: Source, kind: Kind) -> Reading:
     from studybus_services.library.readers import subtitles, text
 
     source.check_text(source.path.stat().st_size)
-    content = decode(source.path.read_bytes())
+    content = _COLOUR_CODE.sub("", decode(source.path.read_bytes()))
     if kind == "subtitles":
         return subtitles.read_subtitles(content)
     return text.read_markdown(content) if kind == "markdown" else text.read_text(content)

@@ -46,10 +46,11 @@ def read_pdf(source: Source) -> Reading:
         recognised = {number: paragraphs for number, paragraphs in recognised.items() if paragraphs}
         outline = _outline(document)
     unread = [number for number in scans if number not in recognised]
-    pages = {number: lines for number, lines in pages.items() if number not in recognised}
     body = body_size(pages)
     parts = flow(pages, body)
-    parts += [Part(text, number) for number, paragraphs in recognised.items() for text in paragraphs]
+    for number, paragraphs in recognised.items():
+        known = " ".join(line.text for line in pages[number])
+        parts += [Part(text, number) for text in paragraphs if text not in known]
     # Stamps and page numbers, the same on every page of a scan, are not its text.
     is_all_scanned = unread and {part.page for part in parts} <= set(unread)
     if is_all_scanned and len({re.sub(r"\d", "", part.text) for part in parts}) < 2:

@@ -30,6 +30,7 @@ class Part:
     """Of the print; 0 for a table."""
     bold: bool = False
     top: float = 0
+    bottom: float = 0
     is_cut_off: bool = False
 
 
@@ -73,7 +74,8 @@ def _part(piece: Paragraph | Table, page: int, hyphenation: Hyphenation) -> Part
         return Part(table_text(map(text, row) for row in piece.rows), page)
     first, bold = piece.lines[0], all(line.bold for line in piece.lines)
     size = 0 if first.sideways else piece.size
-    return Part(_SYMBOL_BULLET.sub("• ", text(piece)), page, size, bold, first.baseline, piece.is_cut_off)
+    top, bottom = first.baseline, piece.lines[-1].baseline
+    return Part(_SYMBOL_BULLET.sub("• ", text(piece)), page, size, bold, top, bottom, piece.is_cut_off)
 
 
 def _run_on(parts: list[Part], part: Part, hyphenation: Hyphenation) -> None:
@@ -85,14 +87,14 @@ def _run_on(parts: list[Part], part: Part, hyphenation: Hyphenation) -> None:
             break
     else:
         return
-    has_turned = part.page > before.page or part.top < before.top
+    has_turned = part.page > before.page or part.top < before.bottom - before.size
     goes_on = part.text[0].islower() and len(before.text) > 30 and not ends_sentence(before.text)
     if not (has_turned and (goes_on or before.is_cut_off)) or part.bold != before.bold or _CAPTION.match(part.text):
         return
     end = len(part.text) if part.page == before.page else sentence_spans(part.text)[0][1]
     before.text, part.text = hyphenation.join([before.text, part.text[:end]]), part.text[end:].lstrip()
     before.is_cut_off = part.is_cut_off and not part.text
-    before.top = part.top
+    before.bottom = part.bottom
 
 
 def _spelled(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from studybus_services.library.readers.pdf.lines import Line
 
@@ -73,7 +74,7 @@ def _edge_lines(lines: list[Line]) -> list[Line]:
 
 
 def _set_apart(ordered: list[Line]) -> list[Line]:
-    for count, (line, inner) in enumerate(zip(ordered[:_MOST_LINES], ordered[1:], strict=False), 1):
+    for count, (line, inner) in enumerate(pairwise(ordered[: _MOST_LINES + 1]), 1):
         if abs(inner.baseline - line.baseline) > 1.9 * line.size:
             return ordered[:count]
     return []

@@ -16,7 +16,7 @@ def in_reading_order(words: list[str]) -> list[str]:
     """Takes a line's words from right to left, and turns each left-to-right phrase among them back."""
     ordered: list[str] = []
     for is_latin, group in groupby(words, lambda word: bool(_LATIN.search(word)) and not RIGHT_TO_LEFT.search(word)):
-        ordered += reversed(list(group)) if is_latin else group
+        ordered += list(group)[:: -1 if is_latin else 1]
     return [_with_brackets_outside(word) for word in ordered]
 
 
