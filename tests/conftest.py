@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # No test may reach a real model, a real collector or the developer's own home.
@@ -12,3 +13,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+async def bus(tmp_path):
+    from tests.support.bus import Bus
+
+    async with Bus(tmp_path) as running:
+        yield running

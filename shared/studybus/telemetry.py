@@ -50,8 +50,10 @@ def traceparent() -> str | None:
     return f"00-{current.trace_id:032x}-{current.span_id:016x}-{current.trace_flags:02x}"
 
 
-def new_traceparent() -> str:
-    return f"00-{os.urandom(16).hex()}-{os.urandom(8).hex()}-01"
+def new_traceparent(above: str | None) -> str:
+    """For when no span is recorded: in the trace of `above` if that is valid, else in a new one."""
+    outer = parse_traceparent(above)
+    return f"00-{f'{outer.trace_id:032x}' if outer else os.urandom(16).hex()}-{os.urandom(8).hex()}-01"
 
 
 def parse_traceparent(header: str | None) -> SpanContext | None:

@@ -34,6 +34,7 @@ class Context:
         # Grows with the hop, the delivery and each new draft, so that later text always replaces earlier.
         self._draft = (envelope.hop * 100 + min(delivery, 99)) * 100
         self._awaited: set[str] = set()
+        self._tools_used = 0
         self.depth = depth
         self.hop = envelope.hop
         self.request = envelope.request
@@ -134,12 +135,15 @@ class Context:
         """Tells the learner, once a hop, what is being waited for."""
         if on not in self._awaited:
             self._awaited.add(on)
-            await self._host.emit(self.request.learner, Waiting(request=self.request.id, on=on))
+            await self._host.emit(self.request.learner, Waiting(request=self.request.id, on=on, hop=self.hop))
 
     async def tool_used(
         self, name: str, arguments: dict[str, Any], state: Literal["done", "failed", "denied", "unknown"], summary: str
     ) -> None:
+        self._tools_used += 1
         event = ToolUsed(
+            hop=self.hop,
+            number=self._tools_used,
             request=self.request.id,
             agent=self._agent.name,
             name=name,

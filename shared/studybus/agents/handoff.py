@@ -53,12 +53,12 @@ def advance(held: Handoff, outcome: Outcome) -> Handoff:
             return _delegate(held, order, stack=stack, state=state, steps=[*envelope.steps, step])
 
 
-def fail(held: Handoff, error: StudybusError, dead_letter: dict[str, Any] | None = None) -> Handoff:
+def fail(held: Handoff, error: StudybusError) -> Handoff:
     """An ordinary failure returns to the caller; a fatal one, or the router's, ends the request."""
     problem, declined = Problem(code=error.code, message=error.message), isinstance(error, Declined)
     stack = held.envelope.stack
     if isinstance(error, Fatal) or len(stack) == 1:
-        close = Close(status="declined" if declined else "failed", error=problem, dead_letter=dead_letter)
+        close = Close(status="declined" if declined else "failed", error=problem)
         return _next(held, errand=close)
     return _return(held, Result(agent=stack[-1].agent, error=problem, declined=declined))
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from studybus.agents.host import Host
 from studybus.contracts.calls import Answer, Call, Question
+from studybus.contracts.records import Nothing
 
 if TYPE_CHECKING:
     from sqlalchemy import MetaData
@@ -49,7 +50,7 @@ class Service:
         """Runs after the last work has drained."""
 
     async def erased(self, learner: str) -> None:
-        """Runs after a learner's rows were erased or restored, to drop whatever was derived from them."""
+        """Runs after a learner's rows were erased, to drop whatever was derived from them."""
 
     @classmethod
     def folder(cls) -> Path:
@@ -59,7 +60,19 @@ class Service:
         marked = inspect.getmembers(
             type(self), lambda member: inspect.isfunction(member) and hasattr(member, "answers")
         )
-        return {method.answers: getattr(self, name) for name, method in marked}
+        handlers = {method.answers: getattr(self, name) for name, method in marked}
+        return handlers if self.tables is None else handlers | {erase_call(self.name): self._erase}
+
+    async def _erase(self, learner: str, _question: Nothing) -> Nothing:
+        assert self.tables is not None
+        await self.db.erase(self.tables, learner)
+        await self.erased(learner)
+        return Nothing()
+
+
+def erase_call(service: str) -> Call[Nothing, Nothing]:
+    """Every service that owns tables answers this."""
+    return Call(service, "erase", Nothing, Nothing, seconds=3600)
 
 
 async def open_service(service: Service, host: Host) -> None:

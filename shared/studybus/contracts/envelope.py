@@ -91,7 +91,6 @@ class Close(Record):
     error: Problem | None = None
     suggestions: list[str] = []
     facts: list[Fact] = []
-    dead_letter: dict[str, Any] | None = Field(default=None, description="The message that kept failing, and why")
 
 
 class Envelope(Record):

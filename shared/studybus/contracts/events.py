@@ -45,6 +45,7 @@ class AgentStatus(Event):
 class Waiting(Event):
     type: Literal["waiting"] = "waiting"
     on: str = Field(description="A service's name, `model` or `database`")
+    hop: int = 0
 
 
 class Delta(Event):
@@ -63,6 +64,8 @@ class ToolUsed(Event):
     arguments: dict[str, Any]
     state: Literal["done", "failed", "denied", "unknown"]
     summary: str = ""
+    hop: int = 0
+    number: int = Field(default=1, description="Its place among the hop's tool calls")
 
 
 class Action(Record):

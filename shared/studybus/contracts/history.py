@@ -9,7 +9,7 @@ from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.calls import Call
 from studybus.contracts.events import AnyEvent, Approval, Control, Finished, Status
 from studybus.contracts.records import Nothing, Problem, Record
-from studybus.contracts.requests import Step
+from studybus.contracts.requests import Request, Step
 
 
 class Fact(Record):
@@ -108,7 +108,6 @@ class ReplayQuery(Record):
 
 class Replay(Record):
     events: list[AnyEvent]
-    more: bool = Field(default=False, description="Ask again, with `after` set to the last `seq`")
 
 
 class ControlOrder(Record):
@@ -133,12 +132,19 @@ class ClaimAnswer(Record):
 
 
 class DeadLetter(Record):
+    """A message that kept failing. Its request has ended with `internal_error`."""
+
     request: str
-    learner: str
     agent: str
     hop: int
-    cause: str
+    cause: str = Field(description="The error's type and place, without its message")
     time: dt.datetime
+    message: str = Field(description="As it was on the bus")
+    learner: str = ""
+
+
+class DeadLetterQuery(Record):
+    every_learner: bool = Field(default=False, description="For operators. The gateway never sets it")
 
 
 class DeadLetters(Record):
@@ -157,5 +163,8 @@ LIST_APPROVALS = Call("history", "approvals", Nothing, Approvals)
 LIST_FACTS = Call("history", "facts", Nothing, Facts)
 FORGET_FACT = Call("history", "forget", ById, Nothing)
 CLAIM_TOOL_CALL = Call("history", "claim", ToolClaim, ClaimAnswer)
-LIST_DEAD_LETTERS = Call("history", "dead-letters", Nothing, DeadLetters)
-RETRY_DEAD_LETTER = Call("history", "retry", ById, ById)
+WITHDRAW = Call("history", "withdraw", Nothing, Nothing, seconds=3600)
+"""Cancels the learner's requests, and takes their messages out of the streams."""
+ABANDON = Call("history", "abandon", DeadLetter, Nothing)
+LIST_DEAD_LETTERS = Call("history", "dead-letters", DeadLetterQuery, DeadLetters)
+GET_REQUEST = Call("history", "request", ById, Request)

@@ -5,10 +5,12 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from studybus.contracts.records import Course, Id, Input, describe
+from studybus.contracts.records import Course, Id, Input, derived_id, describe
 from studybus.contracts.tasks import BUILT_IN_TASKS
 
 MAX_REQUEST_BYTES = 512 * 1024
+MAX_TEXT_BYTES = 16 * 2**20
+"""Of a request that the client passes by reference."""
 
 
 class StepOptions(Input):
@@ -69,3 +71,8 @@ class Request(Input):
                 except ValidationError as error:
                     raise ValueError(f"step {number} ({step.agent}): {describe(error)}") from None
         return self
+
+
+def default_thread(learner: str, request: str) -> str:
+    """The thread that a request opens when it names none."""
+    return derived_id("thread", learner, request)

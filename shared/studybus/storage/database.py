@@ -59,6 +59,27 @@ class Database:
     ) -> Value:
         return await self._run(self._readers, "BEGIN", lambda connection: work(connection, *args, **kwargs))
 
+    async def erase(self, tables: sa.MetaData, learner: str) -> None:
+        def delete(connection: sa.Connection) -> None:
+            lock(connection, learner)
+            for table in reversed(tables.sorted_tables):
+                connection.execute(table.delete().where(table.c.learner == learner))
+
+        def empty_log() -> None:
+            with self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+        await self.write(delete)
+        if self._is_sqlite:  # Old pages linger in the write-ahead log.
+            await asyncio.get_running_loop().run_in_executor(self._writers, empty_log)
+
+    async def reachable(self) -> bool:
+        try:
+            await self.read(lambda connection: connection.execute(sa.text("SELECT 1")).close())
+        except Unavailable:
+            return False
+        return True
+
     async def close(self) -> None:
         for pool in (self._writers, self._readers):
             await asyncio.to_thread(pool.shutdown)

@@ -1,0 +1,1 @@
+"""The `studybus` command: thin over the client."""

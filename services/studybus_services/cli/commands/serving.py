@@ -1,0 +1,46 @@
+"""`serve` and `migrate`: what containers run."""
+
+import click
+
+from studybus.bus.link import Link
+from studybus.bus.patience import patiently
+from studybus.bus.streams import declare_everything
+from studybus.errors import NotRunning, Unavailable
+from studybus.registry import expected_services, find_service
+from studybus_services.cli.invocation import Invocation, invoked
+
+_PATIENCE_SECONDS = 120
+
+
+@click.command()
+@click.argument("names", nargs=-1, required=True)
+@invoked
+def serve(call: Invocation, names: tuple[str, ...]) -> None:
+    """Run those services in this process. Name your own agent as file.py:Class or package.module:Class."""
+    from studybus_services.cli.local import serving
+
+    serving.serve(names, call.settings, verbose=call.verbose)
+
+
+@click.command()
+@invoked
+async def migrate(call: Invocation) -> None:
+    """Create or update the streams, the consumers and the tables. Safe to repeat."""
+    from studybus.storage.database import Database
+
+    async def declare() -> None:
+        try:
+            link = await Link.open(call.settings)
+        except NotRunning as error:
+            raise Unavailable(error.message) if call.settings.nats_url else error from None
+        try:
+            await declare_everything(link.js, call.settings)
+        finally:
+            await link.close()
+
+    await patiently(declare, _PATIENCE_SECONDS)
+    owners = [service for service in map(find_service, expected_services(call.settings)) if service.tables is not None]
+    for owner in owners:
+        scripts = owner.folder() / "migrations"
+        await (await patiently(lambda: Database.open(call.settings, owner.name, scripts), _PATIENCE_SECONDS)).close()  # noqa: B023
+    call.show({"migrated": [owner.name for owner in owners]}, "The streams and tables are up to date.")

@@ -1,0 +1,28 @@
+"""Loopback ports."""
+
+import secrets
+import socket
+
+# Below the range that the system gives to outgoing connections, which could take a port during a restart.
+_RANGE = range(15_000, 32_000)
+
+
+def is_free(port: int) -> bool:
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", port))
+        except OSError:
+            return False
+    return True
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def free_port() -> int:
+    while not is_free(port := secrets.choice(_RANGE)):
+        pass
+    return port

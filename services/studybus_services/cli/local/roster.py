@@ -1,0 +1,80 @@
+"""The file in which `up` lists its processes."""
+
+import contextlib
+import time
+from pathlib import Path
+
+import psutil
+from pydantic import ValidationError
+
+from studybus.contracts.records import Record
+
+
+class Member(Record):
+    name: str
+    pid: int
+    started: float
+    """With the pid, this tells the process from a later one that was given the same number."""
+
+    @classmethod
+    def of(cls, name: str, pid: int) -> "Member":
+        return cls(name=name, pid=pid, started=_started(psutil.Process(pid)))
+
+    def process(self) -> psutil.Process | None:
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            if abs(_started(process) - self.started) < 0.5 and process.status() != psutil.STATUS_ZOMBIE:
+                return process
+        return None
+
+    def end(self, seconds: float) -> None:
+        """Asks it to stop, and kills it after `seconds`."""
+        with contextlib.suppress(psutil.Error):
+            if process := self.process():
+                process.terminate()
+                give_up = time.monotonic() + seconds
+                while self.process():
+                    if time.monotonic() > give_up:
+                        process.kill()
+                    time.sleep(0.03)
+
+
+def _started(process: psutil.Process) -> float:
+    # On Linux psutil derives this from the boot time, which moves when the clock is set.
+    return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)
+
+
+class Roster(Record):
+    supervisor: Member
+    members: list[Member] = []
+    ready: bool = False
+    engine: str
+    nats_url: str
+    web_url: str | None = None
+
+
+def read_roster(home: Path) -> Roster | None:
+    try:
+        return Roster.model_validate_json((home / "running.json").read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
+
+
+def live_roster(home: Path) -> Roster | None:
+    roster = read_roster(home)
+    return roster if roster and roster.supervisor.process() else None
+
+
+def write_roster(home: Path, roster: Roster) -> None:
+    fresh = home / "running.json.new"
+    fresh.touch(mode=0o600)
+    fresh.write_text(roster.model_dump_json())
+    fresh.replace(home / "running.json")
+
+
+def clear_roster(home: Path, seconds: float) -> None:
+    """Ends whatever the listed supervisor left behind, NATS last."""
+    if roster := read_roster(home):
+        for member in sorted(roster.members, key=lambda member: member.name == "nats"):
+            member.end(seconds)
+    (home / "running.json").unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The history tables, revision by revision."""

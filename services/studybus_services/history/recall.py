@@ -1,0 +1,69 @@
+"""What a new request is told of the past: the thread's latest turns, and lasting facts. Both are bounded."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from studybus.contracts.events import Finished
+from studybus.contracts.history import Excerpt, Fact, Turn
+from studybus.contracts.requests import Step
+from studybus.storage.database import insert
+from studybus_services.history.tables import facts, requests
+
+TURNS = 8
+FACTS = 40
+_CHARACTERS = 1500
+
+_TURNS = (
+    sa.select(requests.c.turn)
+    .where(requests.c.learner == sa.bindparam("learner"), requests.c.thread == sa.bindparam("thread"))
+    .where(requests.c.turn.is_not(None))
+    .order_by(requests.c.received.desc())
+    .limit(TURNS)
+)
+_FACTS = sa.select(facts.c.body).where(facts.c.learner == sa.bindparam("learner")).order_by(facts.c.updated, facts.c.id)
+
+
+def turn_of(text: str | None, end: Finished) -> Turn:
+    share = _CHARACTERS * 2 // max(len(end.artifacts), 2)
+    return Turn(
+        request=end.request,
+        text=text and text[:_CHARACTERS],
+        steps=[_short(step) for step in end.steps],
+        status=end.status,
+        error=end.error,
+        artifacts=[
+            Excerpt(id=made.id, kind=made.kind, title=made.title[:200], text=made.text[:share])
+            for made in end.artifacts
+        ],
+    )
+
+
+def latest_turns(connection: sa.Connection, learner: str, thread: str) -> list[Turn]:
+    newest_first = connection.scalars(_TURNS, {"learner": learner, "thread": thread}).all()
+    return [Turn.model_validate_json(turn) for turn in reversed(newest_first)]
+
+
+def known_facts(connection: sa.Connection, learner: str) -> list[Fact]:
+    return [Fact.model_validate_json(body) for body in connection.scalars(_FACTS, {"learner": learner})]
+
+
+def remember(connection: sa.Connection, learner: str, stated: Sequence[Fact]) -> None:
+    if not stated:
+        return
+    for fact in stated:
+        values = {"updated": dt.datetime.now(dt.UTC), "body": fact.model_dump_json()}
+        row = insert(connection, facts).values(learner=learner, id=fact.id, **values)
+        connection.execute(row.on_conflict_do_update(index_elements=["learner", "id"], set_=values))
+    oldest = [fact.id for fact in known_facts(connection, learner)[:-FACTS]]
+    connection.execute(facts.delete().where(facts.c.learner == learner, facts.c.id.in_(oldest)))
+
+
+def forget(connection: sa.Connection, learner: str, fact: str) -> bool:
+    return bool(connection.execute(facts.delete().where(facts.c.learner == learner, facts.c.id == fact)).rowcount)
+
+
+def _short(step: Step) -> Step:
+    long = {key: value for key, value in step.task.items() if isinstance(value, str) and len(value) > 4000}
+    return step.model_copy(update={key: value[:4000] for key, value in long.items()})

@@ -1,0 +1,41 @@
+"""Reading and changing one request's row. The statements are built once, as every request runs them."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from studybus.contracts.artifacts import AnyArtifact
+from studybus.contracts.requests import Step
+from studybus_services.history.tables import artifacts, requests
+
+Row = sa.Row[*tuple[Any, ...]]
+ARTIFACT: TypeAdapter[AnyArtifact] = TypeAdapter(AnyArtifact)
+STEPS = TypeAdapter(list[Step])
+
+_THE_REQUEST = (requests.c.learner == sa.bindparam("who"), requests.c.id == sa.bindparam("which"))
+_FIND = sa.select(requests).where(*_THE_REQUEST)
+_CHANGE = requests.update().where(*_THE_REQUEST)
+_ARTIFACTS = (
+    sa.select(artifacts.c.body)
+    .where(artifacts.c.learner == sa.bindparam("who"), artifacts.c.request == sa.bindparam("which"))
+    .order_by(artifacts.c.hop)
+)
+
+
+def find(connection: sa.Connection, learner: str, request: str) -> Row | None:
+    return connection.execute(_FIND, {"who": learner, "which": request}).first()
+
+
+def change(connection: sa.Connection, row: Row, **values: object) -> None:
+    connection.execute(_CHANGE, {"who": row.learner, "which": row.id, **values})
+
+
+def artifacts_of(connection: sa.Connection, row: Row) -> list[AnyArtifact]:
+    return [
+        ARTIFACT.validate_json(body) for body in connection.scalars(_ARTIFACTS, {"who": row.learner, "which": row.id})
+    ]
+
+
+def trace_id(traceparent: str) -> str:
+    return traceparent.split("-")[1]

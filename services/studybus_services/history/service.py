@@ -1,0 +1,181 @@
+"""The history service: its consumers, its sweeps and its calls."""
+
+import asyncio
+import contextlib
+import datetime as dt
+import json
+
+from nats.aio.msg import Msg
+from tzlocal import get_localzone_name
+
+from studybus.agents.service import answers
+from studybus.bus import streams, subjects
+from studybus.bus.events import fitted, read_stored
+from studybus.bus.host import BusService
+from studybus.bus.intake import Intake
+from studybus.bus.link import MAX_BODY_BYTES
+from studybus.bus.patience import PASSING, every, patiently
+from studybus.bus.settings import BusSettings, LimitSettings, deadline_seconds
+from studybus.contracts import history
+from studybus.contracts.events import AnyEvent, Control
+from studybus.contracts.records import Nothing, is_id
+from studybus.contracts.requests import Request
+from studybus.errors import Failed, NotFound
+from studybus_services.history import recall, records, scrubbing, tables
+from studybus_services.history.admission import Terms
+from studybus_services.history.desk import Desk
+from studybus_services.history.lookout import Lookout
+from studybus_services.history.settings import HistorySettings
+
+
+class History(BusService):
+    name = "history"
+    tables = tables.metadata
+
+    async def start(self) -> None:
+        host, settings = self.host, self.host.settings
+        terms = Terms(
+            share=settings.group(HistorySettings),
+            limits=settings.group(LimitSettings).limits,
+            deadline=dt.timedelta(seconds=deadline_seconds(settings)),
+            timezone=_server_zone(),
+        )
+        await patiently(lambda: streams.declare_everything(host.link.js, settings))
+        self._desk = desk = Desk(host, self.db, terms)
+        self._intakes = []
+        for handle, *source in (
+            (desk.take_hop, streams.HANDOFFS, self.name, subjects.handoffs(self.name)),
+            (desk.take_request, streams.REQUESTS, "requests", subjects.requests("*")),
+            (desk.take_control, streams.CONTROLS, "controls", subjects.control("*", "*")),
+        ):
+            self._intakes.append(Intake(settings.group(BusSettings), handle))
+            await self._intakes[-1].start(host.broker, *source)
+        await host.link.listen(subjects.replay("*", "*"), self._answer_replay, queue=self.name)
+        rounds = (desk.courier.sweep, desk.end_overdue, Lookout(host, self.db).look)
+        self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]
+
+    async def drain(self, seconds: float) -> None:
+        await asyncio.gather(*(intake.stop(min(seconds, 10)) for intake in self._intakes))
+
+    async def stop(self) -> None:
+        for task in self._rounds:
+            task.cancel()
+        self._desk.courier.stop()
+        with contextlib.suppress(*PASSING):
+            await self._desk.courier.forget_sent()
+
+    @answers(history.REPLAY)
+    async def replay(self, learner: str, query: history.ReplayQuery) -> history.Replay:
+        return history.Replay(events=await self._events(learner, query.request, query.after))
+
+    @answers(history.CONTROL)
+    async def control(self, learner: str, order: history.ControlOrder) -> Nothing:
+        await self._desk.control(learner, order.request, order.control)
+        return Nothing()
+
+    @answers(history.ABANDON)
+    async def abandon(self, learner: str, letter: history.DeadLetter) -> Nothing:
+        await self._desk.abandon(learner, letter)
+        return Nothing()
+
+    @answers(history.GET_EXCHANGE)
+    async def exchange(self, learner: str, request: history.ById) -> history.Exchange:
+        return await self.db.read(records.get_exchange, learner, request.id)
+
+    @answers(history.GET_REQUEST)
+    async def request(self, learner: str, request: history.ById) -> Request:
+        return await self.db.read(records.get_request, learner, request.id)
+
+    @answers(history.LIST_THREADS)
+    async def threads(self, learner: str, query: history.ThreadQuery) -> history.Threads:
+        return await self.db.read(records.list_threads, learner, query)
+
+    @answers(history.GET_THREAD)
+    async def thread(self, learner: str, thread: history.ById) -> history.Thread:
+        return await self.db.read(records.get_thread, learner, thread.id)
+
+    @answers(history.DELETE_THREAD)
+    async def delete_thread(self, learner: str, thread: history.ById) -> Nothing:
+        await self._cancel_all(learner, thread.id)
+        for request in await self.db.write(records.delete_thread, learner, thread.id):
+            await patiently(lambda: scrubbing.scrub_events(self.host.link, learner, request), 30)  # noqa: B023
+        return Nothing()
+
+    @answers(history.WITHDRAW)
+    async def withdraw(self, learner: str, _question: Nothing) -> Nothing:
+        await self._cancel_all(learner)
+        await scrubbing.scrub_learner(self.host.link, learner)
+        return Nothing()
+
+    @answers(history.GET_ARTIFACT)
+    async def artifact(self, learner: str, artifact: history.ById) -> history.StoredArtifact:
+        return await self.db.read(records.get_artifact, learner, artifact.id)
+
+    @answers(history.LIST_ARTIFACTS)
+    async def artifacts(self, learner: str, query: history.ArtifactQuery) -> history.StoredArtifacts:
+        return await self.db.read(records.list_artifacts, learner, query)
+
+    @answers(history.LIST_APPROVALS)
+    async def approvals(self, learner: str, _question: Nothing) -> history.Approvals:
+        return await self.db.read(records.list_approvals, learner)
+
+    @answers(history.LIST_FACTS)
+    async def facts(self, learner: str, _question: Nothing) -> history.Facts:
+        return history.Facts(facts=await self.db.read(recall.known_facts, learner))
+
+    @answers(history.FORGET_FACT)
+    async def forget(self, learner: str, fact: history.ById) -> Nothing:
+        if not await self.db.write(recall.forget, learner, fact.id):
+            raise NotFound(f"Nothing is remembered as {fact.id}.")
+        return Nothing()
+
+    @answers(history.CLAIM_TOOL_CALL)
+    async def claim(self, learner: str, claim: history.ToolClaim) -> history.ClaimAnswer:
+        return await self.db.write(records.claim_call, learner, claim)
+
+    @answers(history.LIST_DEAD_LETTERS)
+    async def dead_letters(self, learner: str, query: history.DeadLetterQuery) -> history.DeadLetters:
+        return await self.db.read(records.list_dead_letters, None if query.every_learner else learner)
+
+    async def _cancel_all(self, learner: str, thread: str | None = None) -> None:
+        for request in await self.db.read(records.open_requests, learner, thread):
+            with contextlib.suppress(Failed):  # It ended by itself meanwhile.
+                await self._desk.control(learner, request, Control(action="cancel"))
+
+    async def _events(self, learner: str, request: str, after: int) -> list[AnyEvent]:
+        if not (is_id(learner) and is_id(request)):
+            return []
+        events = await read_stored(self.host.link.js, learner, request, after)
+        if (events and events[-1].type == "finished") or not await self.db.read(records.is_settled, learner, request):
+            return events
+        # All is published by now, so a second look is whole. The stream forgets in time; the database does not.
+        events = await read_stored(self.host.link.js, learner, request, after)
+        end = (await self.db.read(records.get_exchange, learner, request)).finished
+        if end and not (events and events[-1].type == "finished"):
+            last = (events[-1].seq if events else after) or 0
+            events.append(fitted(end.model_copy(update={"seq": last + 1})))
+        return events
+
+    async def _answer_replay(self, message: Msg) -> None:
+        """The public replay: a JSON list, and the header Studybus-More where it had to stop short."""
+        learner, request = message.subject.split(".")[-2:]
+        try:
+            after = max(int(json.loads(message.data)["after"]), 0)
+        except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+            after = 0
+        bodies = [event.model_dump_json().encode() for event in await self._events(learner, request, after)]
+        size, fitting = 0, []
+        for body in bodies:
+            size += len(body) + 1
+            if size > MAX_BODY_BYTES:
+                break
+            fitting.append(body)
+        headers = {subjects.MORE: "true"} if len(fitting) < len(bodies) else None
+        if message.reply:
+            await self.host.link.connection.publish(message.reply, b"[" + b",".join(fitting) + b"]", headers=headers)
+
+
+def _server_zone() -> str:
+    with contextlib.suppress(LookupError, ValueError, OSError):
+        return Request(text="zone", timezone=get_localzone_name()).timezone or "UTC"
+    return "UTC"

@@ -1,0 +1,34 @@
+"""A process's /healthz, /readyz and /metrics. They run on its event loop, so a stuck loop fails them."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from pydantic import Field
+
+from studybus.settings import SettingsGroup
+
+
+class HealthSettings(SettingsGroup):
+    health_host: str = "127.0.0.1"
+    health_port: int | None = Field(default=None, ge=1, le=65535)
+
+
+async def serve_health(settings: HealthSettings, ready: Callable[[], Awaitable[bool]]) -> asyncio.Server:
+    async def respond(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.closing(writer), contextlib.suppress(OSError, EOFError, asyncio.LimitOverrunError):
+            match (await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), 5)).split(maxsplit=2)[1:2]:
+                case [b"/metrics"]:
+                    status, body = "200 OK", generate_latest()
+                case [b"/healthz"]:
+                    status, body = "200 OK", b"alive\n"
+                case [b"/readyz"]:
+                    status, body = ("200 OK", b"ready\n") if await ready() else ("503 Unavailable", b"not ready\n")
+                case _:
+                    status, body = "404 Not Found", b""
+            head = f"HTTP/1.1 {status}\r\nContent-Type: {CONTENT_TYPE_PLAIN_0_0_4}\r\nContent-Length: {len(body)}\r\n"
+            writer.write(f"{head}Connection: close\r\n\r\n".encode() + body)
+            await writer.drain()
+
+    return await asyncio.start_server(respond, settings.health_host, settings.health_port)

@@ -1,0 +1,93 @@
+"""Taking messages from a durable consumer: heartbeats, acks and draining."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from faststream import AckPolicy
+from faststream.nats import JStream, NatsBroker
+from nats.aio.msg import Msg
+
+from studybus.bus.patience import PASSING
+from studybus.bus.settings import BusSettings
+
+log = logging.getLogger(__name__)
+_REMEMBERED = 4096
+
+
+class Intake:
+    """Runs `handle` in a task for each message, and acks when it returns.
+
+    The consumer's `max_ack_pending` bounds the tasks. None waits in a queue, so every one has a heartbeat.
+    """
+
+    def __init__(self, settings: BusSettings, handle: Callable[[Msg], Awaitable[None]]) -> None:
+        self._settings = settings
+        self._handle = handle
+        self._held: dict[str, tuple[Msg, asyncio.Task[None]]] = {}
+        self._done: dict[str, None] = {}
+
+    async def start(self, broker: NatsBroker, stream: str, consumer: str, subject: str) -> None:
+        self._subscriber = broker.subscriber(
+            subject,
+            queue=consumer,
+            stream=JStream(stream, declare=False),
+            ack_policy=AckPolicy.MANUAL,
+            no_reply=True,
+            decoder=_raw,
+        )
+        self._subscriber(self._take)
+        await self._subscriber.start()
+        self._heartbeat = asyncio.create_task(self._keep_alive())
+
+    async def stop(self, seconds: float) -> None:
+        """Lets what is held finish, then hands the rest back for another replica."""
+        with contextlib.suppress(*PASSING):
+            await self._subscriber.stop()
+        if self._held:
+            await asyncio.wait([task for _, task in self._held.values()], timeout=seconds)
+        self._heartbeat.cancel()
+        for message, task in list(self._held.values()):
+            task.cancel()
+            await asyncio.wait([task], timeout=2)
+            with contextlib.suppress(*PASSING):
+                await message.nak()
+
+    async def _take(self, message: Msg) -> None:
+        # The ack subject ends in: deliveries, stream sequence, consumer sequence, time stored, pending.
+        _, _, seq, _, stored, _ = message.reply.rsplit(".", 5)
+        key = f"{seq}.{stored}"
+        if key in self._done:
+            await message.ack()
+        elif key not in self._held:
+            # A process that was paused, or cut off, finds redeliveries of what it already holds.
+            self._held[key] = (message, asyncio.create_task(self._run(key, message)))
+
+    async def _run(self, key: str, message: Msg) -> None:
+        try:
+            await self._handle(message)
+            self._done[key] = None
+            if len(self._done) > _REMEMBERED:
+                del self._done[next(iter(self._done))]
+            await message.ack()
+        except Exception as error:
+            log.warning("A message is left for redelivery", exc_info=error)
+        finally:
+            del self._held[key]
+
+    async def _keep_alive(self) -> None:
+        while True:
+            await asyncio.sleep(self._settings.ack_seconds / 4)
+            for message, _ in list(self._held.values()):
+                with contextlib.suppress(*PASSING):
+                    await message.in_progress()
+
+
+def deliveries(message: Msg) -> int:
+    return int(message.reply.rsplit(".", 5)[1])
+
+
+async def _raw(message: Any) -> Any:
+    return message.raw_message

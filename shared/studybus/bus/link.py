@@ -1,0 +1,111 @@
+"""One connection to the bus, and the ways of sending over it."""
+
+import asyncio
+import io
+import math
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Self
+
+import nats
+from nats.aio.client import Client as Connection
+from nats.aio.msg import Msg
+from nats.js.errors import APIError
+
+from studybus.bus import subjects
+from studybus.bus.blobs import BusBlobs
+from studybus.bus.patience import patiently
+from studybus.bus.settings import connection_options
+from studybus.errors import Misconfigured, NotRunning
+from studybus.settings import Settings
+
+MAX_BODY_BYTES = 900 * 1024
+"""Leaves room for headers: one message over the server's 1 MiB closes the connection."""
+_WRONG_LAST_SEQUENCE = 10071
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """A message for a stream. Its id makes sending it twice harmless."""
+
+    learner: str
+    subject: str
+    body: bytes
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+class Link:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.js = connection.jetstream(timeout=5)
+        self.blobs = BusBlobs(self.js)
+
+    @classmethod
+    async def open(cls, settings: Settings) -> Self:
+        """Raises NotRunning at once where no server answers. Later, a lost connection is sought for ever."""
+        options, connection = connection_options(settings), nats.NATS()
+        refusals: list[Exception] = []
+        all_refused = asyncio.Event()
+
+        async def on_error(error: Exception) -> None:
+            if not all_refused.is_set():
+                refusals.append(error)
+                if len(refusals) >= len(options["servers"]):
+                    all_refused.set()
+
+        connecting = asyncio.create_task(connection.connect(**options, error_cb=on_error))
+        refused = asyncio.create_task(all_refused.wait())
+        try:
+            await asyncio.wait([connecting, refused], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            all_refused.set()
+            connecting.cancel()
+            (outcome,) = await asyncio.gather(connecting, return_exceptions=True)
+        if outcome is not None:
+            raise _cannot_connect(settings, refusals[-1] if refusals else outcome)
+        return cls(connection)
+
+    async def close(self) -> None:
+        await self.connection.close()
+
+    async def store(self, message: Outgoing, patience: float = math.inf, limit: int = MAX_BODY_BYTES) -> None:
+        """Returns once the stream has the message, having waited out a server that is down or full."""
+        body, headers = await self.pack(message.learner, message.body, message.headers, limit)
+
+        async def attempt() -> None:
+            try:
+                await self.js.publish(message.subject, body, timeout=2, headers=headers)
+            except APIError as error:
+                # The message asked to be the only one on its subject, and one is there.
+                if error.err_code != _WRONG_LAST_SEQUENCE:
+                    raise
+
+        await patiently(attempt, patience)
+
+    async def pack(
+        self, learner: str, body: bytes, headers: dict[str, str], limit: int = MAX_BODY_BYTES
+    ) -> tuple[bytes, dict[str, str]]:
+        if len(body) <= limit:
+            return body, headers
+        return b"", headers | {subjects.PAYLOAD: await self.blobs.put(learner, io.BytesIO(body))}
+
+    async def unpack(self, learner: str, message: Msg, *, discard: bool = False) -> bytes:
+        name = message.headers and message.headers.get(subjects.PAYLOAD)
+        if not name:
+            return message.data
+        body = io.BytesIO()
+        await self.blobs.get(learner, name, body)
+        if discard:
+            await self.blobs.delete(learner, name)
+        return body.getvalue()
+
+    async def listen(self, subject: str, hear: Callable[[Msg], Awaitable[None]], queue: str = "") -> None:
+        await self.connection.subscribe(subject, queue=queue, cb=hear)
+
+
+def _cannot_connect(settings: Settings, error: BaseException) -> Exception:
+    if settings.nats_url is None:
+        return NotRunning("studybus is not running. Start it with `studybus up`.")
+    if "authorization" in str(error).lower() or "certificate" in str(error).lower():
+        return Misconfigured(f"NATS refused the connection ({error}). Check the STUDYBUS_NATS_* settings.")
+    return NotRunning("No NATS server answers at STUDYBUS_NATS_URL.")

@@ -1,0 +1,34 @@
+"""Prometheus metrics. No label holds a learner's name or words."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from studybus.contracts.records import Usage
+
+_SECONDS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 180, 600)
+
+hops = Counter("studybus_hops", "Hops, by how they ended: ok, error, aborted or dead_letter", ["agent", "outcome"])
+hop_seconds = Histogram("studybus_hop_duration_seconds", "Time in one hop", ["agent"], buckets=_SECONDS)
+hop_depth = Histogram("studybus_hop_depth", "Depth of each hop", ["agent"], buckets=(0, 1, 2, 3, 4, 6))
+model_calls = Counter("studybus_model_calls", "Model calls, failed attempts included", ["agent"])
+tokens = Counter("studybus_tokens", "Tokens, by kind: input, cached or output", ["agent", "kind"])
+cost = Counter("studybus_cost_usd", "Cost of model calls whose price is known", ["agent"])
+requests = Counter("studybus_requests", "Finished requests", ["status", "code"])
+request_seconds = Histogram("studybus_request_duration_seconds", "From publishing to finished", buckets=_SECONDS)
+verdicts = Counter("studybus_verdicts", "Artifacts delivered", ["agent", "status"])
+backlog = Gauge("studybus_backlog", "Messages waiting or in hand", ["agent"])
+listening = Gauge("studybus_agent_listening", "1 where some replica takes the agent's messages", ["agent"])
+
+
+def expect(agent: str) -> None:
+    """Starts an agent's series at zero, so that a rate sees the first error."""
+    for outcome in ("ok", "error", "aborted", "dead_letter"):
+        hops.labels(agent, outcome)
+    count_usage(agent, Usage())
+
+
+def count_usage(agent: str, usage: Usage) -> None:
+    model_calls.labels(agent).inc(usage.model_calls)
+    tokens.labels(agent, "input").inc(usage.input_tokens)
+    tokens.labels(agent, "cached").inc(usage.cached_tokens)
+    tokens.labels(agent, "output").inc(usage.output_tokens)
+    cost.labels(agent).inc(usage.cost_usd or 0)

@@ -1,0 +1,157 @@
+"""The composition root: services on one connection, in this process. Production and tests both start here."""
+
+import asyncio
+import contextlib
+import contextvars
+import logging
+import os
+from collections.abc import Sequence
+from typing import Any, Self
+
+from faststream.nats import NatsBroker
+from faststream.security import BaseSecurity, SASLPlaintext
+from nats.aio.msg import Msg
+
+from studybus.agents.agent import Agent
+from studybus.agents.service import Service, close_service, open_service
+from studybus.bus import subjects
+from studybus.bus.calls import Answering
+from studybus.bus.health import HealthSettings, serve_health
+from studybus.bus.host import BusHost, BusService
+from studybus.bus.intake import Intake
+from studybus.bus.link import Link
+from studybus.bus.patience import PASSING, every, patiently
+from studybus.bus.presence import Presence
+from studybus.bus.settings import BusSettings, connection_options
+from studybus.bus.streams import HANDOFFS, declare_consumers, declare_streams
+from studybus.bus.worker import Worker
+from studybus.models.choice import engine_for
+from studybus.models.engine import Engine
+from studybus.settings import Settings
+from studybus.telemetry import Tracing, current_tracer
+
+log = logging.getLogger(__name__)
+
+
+class Process:
+    """`async with Process(services, settings):` serves until the block ends, then drains."""
+
+    def __init__(self, services: Sequence[Service], settings: Settings, engine: Engine | None = None) -> None:
+        self._services = services
+        self._settings = settings
+        self._bus = settings.group(BusSettings)
+        self._engine = engine or engine_for(settings)
+        self._cleanup = contextlib.AsyncExitStack()
+        self._intakes: list[Intake] = []
+        self._answerers: list[Answering] = []
+        self._opened: list[Service] = []
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._ready = False
+        self.disconnected = asyncio.Event()
+        """Set when the connection is closed for good. The process should then exit, and be started again."""
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._start()
+        except BaseException:
+            await self._stop(0)
+            raise
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        await self._stop(0 if self.disconnected.is_set() else self._bus.drain_seconds)
+
+    async def _start(self) -> None:
+        health, tracing = self._settings.group(HealthSettings), Tracing()
+        self._cleanup.push_async_callback(asyncio.to_thread, tracing.close)
+        if health.health_port:
+            self._cleanup.callback((await serve_health(health, self._is_ready)).close)
+        if self._engine:
+            self._cleanup.push_async_callback(self._engine.close)
+        broker = self._broker()
+        link = Link(await broker.connect())
+        self._cleanup.push_async_callback(link.close)
+        self.host = BusHost(self._settings, self._engine, broker, link)
+        await patiently(lambda: declare_streams(link.js, self._settings, update=False))
+        await self.host.ended.start()
+        for service in self._services:
+            # Tasks inherit the context that they start in, and with it the service's own tracer.
+            context = contextvars.copy_context()
+            context.run(current_tracer.set, tracing.tracer(service.name))
+            await asyncio.create_task(self._start_service(service), context=context)
+        self._tasks.add(asyncio.create_task(every(3600, self._renew_cards)))
+        await patiently(link.connection.flush)
+        self._ready = True
+
+    async def _start_service(self, service: Service) -> None:
+        host, name = self.host, service.name
+        await patiently(lambda: open_service(service, host))
+        self._opened.append(service)
+        if handlers := service.handlers():
+            answering = Answering(host.link, name, handlers)
+            await answering.start()
+            self._answerers.append(answering)
+        if isinstance(service, Agent):
+            await host.cards.publish(service.card())
+            await patiently(lambda: declare_consumers(host.link.js, self._settings, [name]))
+            intake = Intake(self._bus, Worker(service, host).handle)
+            await intake.start(host.broker, HANDOFFS, name, subjects.handoffs(name))
+            self._intakes.append(intake)
+        presence = Presence(name=name, pid=os.getpid(), engine=self._settings.engine).model_dump_json().encode()
+
+        async def answer_ping(message: Msg) -> None:
+            if self._ready:
+                await message.respond(presence)
+
+        await host.link.listen(subjects.ping(name), answer_ping, queue=name)
+
+    async def _stop(self, seconds: float) -> None:
+        self._ready = False
+        # Hops first: while they drain they may still call a service of this process.
+        draining = [service.drain(seconds) for service in self._opened if isinstance(service, BusService)]
+        await asyncio.gather(*draining, *(intake.stop(seconds) for intake in self._intakes))
+        await asyncio.gather(*(answering.stop(seconds) for answering in self._answerers))
+        for task in self._tasks:
+            task.cancel()
+        for service in reversed(self._opened):
+            await close_service(service)
+        with contextlib.suppress(*PASSING, OSError):
+            await self._cleanup.aclose()
+
+    async def _is_ready(self) -> bool:
+        if not (self._ready and self.host.link.connection.is_connected):
+            return False
+        return all([await service.db.reachable() for service in self._opened if service.tables is not None])
+
+    async def _renew_cards(self) -> None:
+        self.host.cards.stale = True
+        for service in self._opened:
+            if isinstance(service, Agent):
+                await self.host.cards.publish(service.card())
+
+    def _broker(self) -> NatsBroker:
+        async def on_error(error: Exception) -> None:
+            log.warning("NATS: %s", str(error) or type(error).__name__)
+
+        async def on_reconnect() -> None:
+            if self._ready:
+                self.host.cards.stale = True
+                reload = asyncio.create_task(self.host.ended.reload())
+                self._tasks.add(reload)
+                reload.add_done_callback(self._tasks.discard)
+
+        async def on_close() -> None:
+            self.disconnected.set()
+
+        options: dict[str, Any] = connection_options(self._settings)
+        tls, user, password = options.pop("tls", None), options.pop("user"), options.pop("password")
+        security = SASLPlaintext(user, password, ssl_context=tls) if user else BaseSecurity(ssl_context=tls)
+        return NatsBroker(
+            **options,
+            security=security,
+            error_cb=on_error,
+            reconnected_cb=on_reconnect,
+            closed_cb=on_close,
+            logger=None,
+            apply_types=False,
+        )

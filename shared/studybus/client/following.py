@@ -1,0 +1,59 @@
+"""A request's events in order, each stored one exactly once, across a lost connection."""
+
+import contextlib
+import math
+from collections.abc import AsyncGenerator, Awaitable, Callable
+
+from nats.errors import SlowConsumerError
+
+from studybus.bus import subjects
+from studybus.bus.calls import make_call
+from studybus.bus.events import parse_event
+from studybus.bus.link import Link
+from studybus.bus.patience import PASSING
+from studybus.contracts.events import AnyEvent
+from studybus.contracts.history import REPLAY, ReplayQuery
+from studybus.errors import Unavailable
+
+_QUIET_SECONDS = 15
+
+
+async def follow(
+    link: Link, learner: str, request: str, after: int = 0, send: Callable[[], Awaitable[bool]] | None = None
+) -> AsyncGenerator[AnyEvent, None]:
+    """`send` publishes the request once we listen, and says whether it may have events already."""
+    connection = link.connection
+    live = await connection.subscribe(subjects.events(learner, request, "*"))
+    try:
+        reconnects, quiet = connection.stats["reconnects"], 0
+        behind = await send() if send else True
+        while True:
+            if behind:
+                reconnects, quiet = connection.stats["reconnects"], 0
+                for event in await replay(link, learner, request, after, math.inf):
+                    after = event.seq or after
+                    yield event
+                    if event.type == "finished":
+                        return
+            try:
+                message = await live.next_msg(timeout=1)
+            except (TimeoutError, SlowConsumerError):
+                message, quiet = None, quiet + 1
+            if connection.is_closed:
+                raise Unavailable("The connection to the bus was closed.")
+            behind = connection.stats["reconnects"] != reconnects or quiet >= _QUIET_SECONDS
+            if message is None or behind:
+                continue
+            seq = int(message.headers["Nats-Sequence"]) if message.headers else None
+            if seq is None or seq > after:
+                after, quiet = seq or after, 0
+                yield (event := parse_event(message.data, seq))
+                if event.type == "finished":
+                    return
+    finally:
+        with contextlib.suppress(*PASSING):
+            await live.unsubscribe()
+
+
+async def replay(link: Link, learner: str, request: str, after: int, patience: float) -> list[AnyEvent]:
+    return (await make_call(link, REPLAY, learner, ReplayQuery(request=request, after=after), patience)).events
