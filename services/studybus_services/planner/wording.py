@@ -69,11 +69,15 @@ async def worded(ctx: Context, draft: Draft, faults: Sequence[Issue] = ()) -> Dr
     plan = draft.artifact
     assert isinstance(plan, Plan)
     # A revision starts from the computed words too, which the first wording left in `framing`.
-    framing = draft.framing or [plan.overview, *plan.tips]
-    overview, *tips = framing
+    framing = draft.framing or [
+        plan.overview,
+        "\n".join(plan.tips),
+        "\n".join(goal for week in plan.weeks for goal in week.goals),
+    ]
+    overview, tips = framing[0], framing[1].splitlines()
     mend = "\n".join(f"- {fault.message} {fault.quote or ''}" for fault in faults[:10])
     values = _learner(ctx, apart(plan)[1]) | {
-        "facts": " ".join(framing),
+        "facts": " ".join([overview, *tips]),
         "faults": f"{ctx.snippet('revision')}\n{mend}" if faults else "",
     }
     room = ctx.model.room(ctx.prompt("wording", weeks="", sources=[], **values), _REPLY_TOKENS)
