@@ -278,7 +278,7 @@ async def test_a_false_tip_is_revised_once_and_marked_if_it_stays(second, status
 
     def reply(request):
         if request.role == "write":
-            return WORDING | {"overview": "The plan runs evenly.", "tips": [tips.pop(0)]}
+            return WORDING | {"weeks": [], "overview": "The plan runs evenly.", "tips": [tips.pop(0)]}
         evidence = [{"source": 1, "quote": "The plan runs for 14 days"}]
         tip = "contradicted" if "floats" in request.prompt.user else "no_claim"
         return {
