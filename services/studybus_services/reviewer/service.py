@@ -59,6 +59,10 @@ class ReviewDesk(Service):
             await self.fit(learner, query.timezone)
         return await self.look(learner, query.timezone, lambda deck: deck.page(query))
 
+    @answers(reviewing.GET_CARD)
+    async def get_card(self, learner: str, card: reviewing.CardRef) -> reviewing.Card:
+        return await self.look(learner, card.timezone, lambda deck: deck.card(card.id))
+
     @answers(reviewing.ADD_CARD)
     async def add_card(self, learner: str, new: reviewing.NewCard) -> reviewing.Card:
         return await self.change(learner, new.timezone, lambda deck: deck.add_by_hand(new))
@@ -69,7 +73,7 @@ class ReviewDesk(Service):
 
     @answers(reviewing.DELETE_CARD)
     async def delete_card(self, learner: str, card: reviewing.CardRef) -> Nothing:
-        await self.change(learner, "UTC", lambda deck: deck.delete(card.id))
+        await self.change(learner, card.timezone, lambda deck: deck.delete(card.id))
         return Nothing()
 
     @answers(reviewing.REVIEW_CARD)

@@ -109,8 +109,7 @@ def _listed(heading: str, items: Sequence[str], total: int) -> str:
 
 def _named(section: SectionReadiness) -> str:
     page = f", page {section.first_page}" if section.first_page else ""
-    heading = (section.section or "Opening text").rsplit(" > ", 1)[-1]
-    return literal(f"{heading} ({section.document}{page})")
+    return literal(f"{section.heading} ({section.document}{page})")
 
 
 def _first_line(front: str) -> str:

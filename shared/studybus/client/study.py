@@ -12,7 +12,7 @@ from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan
 from studybus.contracts.records import Problem, Record, derived_id, describe
 from studybus.contracts.reviewing import Card, Grade, Graded, QuizState, Rating, Readiness, Ruling, SectionReadiness
-from studybus.errors import Declined, Failed, Invalid
+from studybus.errors import Declined, Failed, Invalid, NotFound
 
 if TYPE_CHECKING:
     from studybus.client.client import Client
@@ -79,6 +79,9 @@ class Study:
             if not page.cards or len(cards) >= page.total:
                 return cards
 
+    async def card(self, card: str) -> Card:
+        return await self._call(reviewing.GET_CARD, id=card, timezone=_zone(None))
+
     async def make_cards(self, topic: str | None = None, *, count: int = 10, course: str | None = None) -> list[Card]:
         """Up to `count` new cards, checked against the material."""
         task = {"action": "make-cards", "topic": topic, "count": count}
@@ -117,7 +120,9 @@ class Study:
         """The cards as an Anki package."""
         from studybus.exports.anki import to_anki
 
-        return await asyncio.to_thread(to_anki, await self.cards(course=course), self._client.learner)
+        if not (cards := await self.cards(course=course)):
+            raise NotFound("You have no cards to export. Quiz mistakes become cards, or ask for some on a topic.")
+        return await asyncio.to_thread(to_anki, cards, self._client.learner)
 
     async def _call(self, call: Call[Question, Answer], **fields: Any) -> Answer:
         try:

@@ -153,6 +153,7 @@ class NewCard(Record):
 
 class CardRef(Record):
     id: Id = Field(description="A card's id, or at least its first four characters")
+    timezone: Zone = "UTC"
 
 
 class CardEdit(CardRef):
@@ -161,13 +162,11 @@ class CardEdit(CardRef):
     front: Text | None = None
     back: Text | None = None
     suspended: bool | None = None
-    timezone: Zone = "UTC"
 
 
 class CardReview(CardRef):
     rating: Rating
     attempt: Id = Field(description="Sent again for the same card, it counts once")
-    timezone: Zone = "UTC"
 
 
 class ReadinessQuery(Record):
@@ -183,6 +182,11 @@ class SectionReadiness(Record):
     standing: Standing
     answered: int = Field(default=0, description="Quiz questions and cards that were tried, each counted once")
     correct: int = Field(default=0, description="Those right at the first try of the latest day that they were tried")
+
+    @property
+    def heading(self) -> str:
+        """Its own heading, or the document's name for text under none."""
+        return self.section.rsplit(" > ", 1)[-1] if self.section else self.document
 
 
 class Readiness(Record):
@@ -200,6 +204,7 @@ class Readiness(Record):
 ANSWER = Call("reviewer", "answer", Attempt, Graded)
 QUIZ_STATE = Call("reviewer", "quiz", QuizRef, QuizState)
 LIST_CARDS = Call("reviewer", "cards", CardQuery, Cards)
+GET_CARD = Call("reviewer", "card", CardRef, Card)
 ADD_CARD = Call("reviewer", "add-card", NewCard, Card)
 EDIT_CARD = Call("reviewer", "edit-card", CardEdit, Card)
 DELETE_CARD = Call("reviewer", "delete-card", CardRef, Nothing)

@@ -1,0 +1,44 @@
+"""`studybus answer` and `studybus dispute`."""
+
+import click
+
+from studybus.contracts.artifacts import Artifact
+from studybus_services.cli.invocation import FAILED, Invocation, invoked
+from studybus_services.cli.quiz_prompt import feedback
+
+
+@click.command()
+@click.argument("quiz")
+@click.argument("number", type=int)
+@click.argument("choice")
+@click.option("--attempt", metavar="ID", help="Sent again with the same ID, the answer counts once.")
+@click.option("--written", is_flag=True, help="CHOICE is an answer in your own words, to grade against the source.")
+@invoked
+async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: str | None, written: bool) -> int:
+    """Answer question NUMBER of a quiz with a letter, or an option's text."""
+    async with run.connect() as bus:
+        if written:
+            grade = await bus.study.written_answer(choice, quiz=quiz, number=number, attempt=attempt)
+            run.show({"correct": grade.outcome == "correct", **grade.model_dump()}, _as_text(grade))
+            return FAILED if grade.outcome == "ungraded" else 0
+        graded = await bus.study.answer(quiz, number, choice, attempt=attempt)
+    run.show(graded, f"{feedback(graded)}\nScore: {graded.score.correct} of {graded.score.answered}.")
+    return 0
+
+
+@click.command()
+@click.argument("quiz")
+@click.argument("number", type=int)
+@click.argument("reason", required=False)
+@click.option("--choice", help="The option that you think is right. [default: the one you chose]")
+@invoked
+async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, choice: str | None) -> int:
+    """Have the critic look again at the key to question NUMBER of a quiz."""
+    async with run.connect() as bus:
+        ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
+    run.show(ruling, _as_text(ruling))
+    return FAILED if ruling.outcome == "undecided" else 0
+
+
+def _as_text(artifact: Artifact) -> str:
+    return "\n\n".join([artifact.text, *artifact.notices])

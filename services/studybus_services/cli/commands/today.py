@@ -1,0 +1,89 @@
+"""`studybus today`: one sitting."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from studybus.contracts.artifacts import PlanTask, Quiz
+from studybus.contracts.planning import CurrentPlan
+from studybus.contracts.reviewing import SectionReadiness
+from studybus_services.cli.card_prompt import card_lines, review_cards
+from studybus_services.cli.invocation import FAILED, Invocation, invoked
+from studybus_services.cli.prompting import read_line, say
+from studybus_services.cli.quiz_prompt import take_quiz
+
+if TYPE_CHECKING:
+    from studybus.client.client import Client
+    from studybus.client.study import Today
+
+NOTHING_TO_DO = "Nothing is due today. Add material with `studybus add`, or ask for a quiz or a plan."
+
+
+@click.command()
+@click.option("--course", metavar="NAME", help="Only that course.")
+@click.option("--questions", type=click.IntRange(0, 40), default=4, show_default=True, help="How many to ask.")
+@invoked
+async def today(run: Invocation, course: str | None, questions: int) -> int:
+    """Go through the due cards, today's tasks and a few questions on the weakest sections.
+
+    Away from a terminal, or with --json, it only lists them.
+    """
+    async with run.connect() as bus:
+        sitting = await bus.study.today(course)
+        if not run.interactive or not (sitting.cards or sitting.plans or sitting.sections):
+            run.show(sitting, _listing(sitting))
+            return 0
+        say(f"Cards: {len(sitting.cards) or 'none'} due", bold=True)
+        if sitting.cards:
+            await review_cards(bus, sitting.cards)
+        for current in sitting.plans:
+            await _tick_tasks(bus, current)
+        # Afresh, since the cards and the ticks have changed what is weak and what was read.
+        sections = (await bus.study.today(course)).sections
+        return await _practise(bus, sections, questions, course) if sections and questions else 0
+
+
+async def _tick_tasks(bus: "Client", current: CurrentPlan) -> None:
+    say("\n" + _plan_heading(current), bold=True)
+    for task in current.tasks_today:
+        say(_task_line(task))
+        if task.completed:
+            continue
+        done = await read_line("    Done? [y/N] ")
+        if done in (None, "q"):
+            return
+        if (done or "").casefold() in ("y", "yes"):
+            await bus.plans.tick(task.id)
+
+
+async def _practise(bus: "Client", sections: list[SectionReadiness], count: int, course: str | None) -> int:
+    topic = ", ".join(dict.fromkeys(section.heading for section in sections))
+    say(f"\nQuestions on: {topic}", bold=True)
+    finished = await bus.ask(steps=[{"agent": "quiz", "topic": topic[:4000], "count": count}], course=course)
+    for artifact in finished.artifacts:
+        if isinstance(artifact, Quiz):
+            await take_quiz(bus, artifact)
+    if finished.error:
+        say(finished.error.message)
+    return 0 if finished.status == "done" else FAILED
+
+
+def _listing(sitting: "Today") -> str:
+    blocks = [f"Cards due: {len(sitting.cards)}\n{card_lines(sitting.cards)}"] if sitting.cards else []
+    blocks += ["\n".join([_plan_heading(each), *map(_task_line, each.tasks_today)]) for each in sitting.plans]
+    if sitting.sections:
+        rows = (f"  {each.heading} ({each.document}): {each.standing}" for each in sitting.sections)
+        blocks.append("\n".join(["To practise", *rows]))
+    return "\n\n".join(blocks) or NOTHING_TO_DO
+
+
+def _plan_heading(current: CurrentPlan) -> str:
+    heading = current.plan.title
+    if current.exam_date:
+        days = (current.exam_date - current.today).days
+        heading += f" (exam {({0: 'today', 1: 'tomorrow'}).get(days, f'in {days} days')})"
+    return "\n  ".join([heading, *current.changes, *([] if current.tasks_today else ["No tasks today."])])
+
+
+def _task_line(task: PlanTask) -> str:
+    return f"  [{'x' if task.completed else ' '}] {task.task} ({task.minutes} min, {task.id})"
