@@ -98,3 +98,23 @@
 - evaluate the strengths and weaknesses of this article
 - break down the structure and arguments of this document
 - what themes run through the text
+- recap of week 5
+- a recap of yesterday's reading
+- a study guide for the final
+- summary sheet for the exam
+- summarise what I need for the test
+- catch me up on the chapter I skipped
+- I haven't read it, what does it say
+- this is too long, give me the essentials
+- skim this and tell me what's important
+- the cliff notes version of the book
+- sparknotes for act two
+- the top ten facts from the unit
+- what's the author's main claim
+- what is the thesis of this essay
+- what are the big themes of the course
+- a three sentence version
+- rewrite this more concisely
+- give me the bottom line of the study
+- a breakdown of the article
+- a glossary from the chapter

@@ -113,3 +113,27 @@
 - same again but tougher
 - new questions on the same topic
 - what questions could come up on the exam
+- see whether I've got the hang of fractions
+- see if I can answer questions on the Tudors
+- I'm ready, test me
+- bring on the questions
+- go ahead and ask me
+- rapid fire questions on capitals
+- a lightning round on the elements
+- play examiner and question me on anatomy
+- act as my teacher and test what I know
+- give me problems to work through on circuits
+- give me something to solve
+- let me have a go at some questions
+- a worksheet on percentages
+- a problem set on limits
+- sample questions for the final
+- past paper style questions on waves
+- 5 qs on the reading
+- can I get a handful of questions about Hamlet
+- try to catch me out on grammar
+- comprehension check on the chapter
+- next question
+- keep going, 10 more
+- see what I've retained about magnets
+- I'd like to see if I truly know the periodic table

@@ -78,3 +78,15 @@
 - look up recent work on malaria vaccines and report back
 - cross-reference my documents on the causes of the war
 - background research for my presentation on Mars
+- what does the literature tell us about homework
+- what does the evidence say about spaced practice
+- is there research showing that naps help learning
+- go and find out how Finland trains its teachers
+- find out about the history of the metric system
+- look up what historians say about Cleopatra
+- compare the sources on the causes of the Civil War
+- pull together everything on climate migration with citations
+- I'm writing an essay on propaganda, collect material for me
+- a thorough, cited account of the space race
+- an evidence based overview of intermittent fasting
+- fact-find on electric car emissions

@@ -102,3 +102,25 @@
 - review cards on the Constitution
 - help me memorise the polyatomic ions
 - I need to memorize these dates
+- go over my wrong answers
+- let me redo the ones I failed
+- revisit what I missed last time
+- what have I not practised
+- which topics haven't I been tested on
+- what have I been neglecting
+- where do I keep slipping up
+- what am I shaky on
+- how well do I know the course by now
+- how much have I retained
+- my stats
+- what's my score so far
+- am I improving
+- would I pass if the exam were today
+- cards due today
+- today's review
+- what should I go back over before the test
+- put the key terms on cards
+- put the vocabulary on flash cards
+- a set of cards for the main dates
+- check where I'm weakest
+- find the topics I'm worst at

@@ -1,17 +1,28 @@
 """The router: it plans a request's steps, and runs again after each."""
 
+from typing import TYPE_CHECKING
+
 from studybus.agents.agent import Agent
 from studybus.agents.context import Context
 from studybus.agents.outcomes import Finish, Outcome, RunStep
-from studybus.contracts.envelope import ROUTER
-from studybus.contracts.records import Nothing, Record
+from studybus.agents.routing import Routing, Stop
+from studybus.contracts.envelope import ROUTER, Result
+from studybus.contracts.history import Fact
+from studybus.contracts.records import Nothing, Problem, Record
 from studybus.contracts.requests import Step
-from studybus_services.router.steps import check_steps
+from studybus.errors import Failed
+from studybus_services.router.custom import choose, load_function
+from studybus_services.router.steps import check_steps, step_fault
+from studybus_services.router.suggestions import suggest
+
+if TYPE_CHECKING:
+    from studybus_services.router.reading import Reader
 
 
 class _Progress(Record):
     done: list[Step] = []
     remaining: list[Step] = []
+    facts: list[Fact] = []
 
 
 class Router(Agent[Nothing]):
@@ -20,21 +31,60 @@ class Router(Agent[Nothing]):
     task = Nothing
     routable = False
 
+    async def start(self) -> None:
+        self._function = load_function(self.host.settings)
+        self._reader: Reader | None = None
+
     async def handle(self, ctx: Context, task: Nothing) -> Outcome:
-        steps = ctx.request.steps or [Step(agent="chat")]
-        check_steps(steps, await ctx.catalogue(), ctx.limits.steps)
+        catalogue = await ctx.catalogue()
+        steps, facts = ctx.request.steps, list[Fact]()
+        if steps is None:
+            plan = await self._plain_text_reader().plan(ctx, catalogue)
+            steps, facts = plan.steps, [] if ctx.request.dry_run else plan.facts
+            if plan.question and len(steps) <= ctx.limits.steps:
+                question = Problem(code="needs_input", message=plan.question)
+                return Finish("declined", error=question, steps=steps, facts=facts)
+        check_steps(steps, catalogue, ctx.limits.steps)
         if ctx.request.dry_run:
             return Finish(steps=steps)
-        return self._go_on(_Progress(remaining=steps))
+        return await self._go_on(ctx, _Progress(remaining=steps, facts=facts), None)
 
     async def after_step(self, ctx: Context, task: Nothing) -> Outcome:
-        progress = ctx.saved(_Progress)
-        if ctx.result.error:
-            return Finish("declined" if ctx.result.declined else "failed", error=ctx.result.error)
-        return self._go_on(progress)
+        return await self._go_on(ctx, ctx.saved(_Progress), ctx.result)
 
-    def _go_on(self, progress: _Progress) -> Outcome:
-        if not progress.remaining:
-            return Finish(steps=progress.done)
-        step, *rest = progress.remaining
-        return RunStep(step, then=self.after_step, saved=_Progress(done=[*progress.done, step], remaining=rest))
+    async def _go_on(self, ctx: Context, progress: _Progress, last: Result | None) -> Outcome:
+        step = await self._next_step(ctx, progress, last)
+        if step is None:
+            return await self._finish(ctx, progress, last)
+        remaining = list(progress.remaining)
+        if step in remaining:
+            remaining.remove(step)
+        saved = _Progress(done=[*progress.done, step], remaining=remaining, facts=progress.facts)
+        return RunStep(step, then=self.after_step, saved=saved)
+
+    async def _next_step(self, ctx: Context, progress: _Progress, last: Result | None) -> Step | None:
+        planned = None if last and last.error else next(iter(progress.remaining), None)
+        if self._function is None:
+            return planned
+        routing = Routing(
+            request=ctx.request, state=ctx.state, done=(*progress.done,), remaining=(*progress.remaining,), last=last
+        )
+        choice = await choose(self._function, routing)
+        if isinstance(choice, Step) and (fault := step_fault(choice, await ctx.catalogue())):
+            raise Failed(f"The routing function chose a step for {choice.agent}: {fault}.", code="misconfigured")
+        return None if isinstance(choice, Stop) else choice or planned
+
+    async def _finish(self, ctx: Context, progress: _Progress, last: Result | None) -> Finish:
+        if last is None or last.error is None:
+            suggestions = suggest(progress.done, last.artifact if last else None, await ctx.catalogue())
+            return Finish(suggestions=suggestions, facts=progress.facts)
+        # The steps that wait for the learner's answer are listed, so that the answer can run them.
+        steps = [*progress.done, *progress.remaining] if last.error.code == "needs_input" else None
+        return Finish("declined" if last.declined else "failed", error=last.error, steps=steps, facts=progress.facts)
+
+    def _plain_text_reader(self) -> "Reader":
+        if self._reader is None:
+            from studybus_services.router.reading import Reader  # Typed steps never pay for numpy.
+
+            self._reader = Reader()
+        return self._reader

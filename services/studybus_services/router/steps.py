@@ -11,6 +11,10 @@ from studybus.contracts.tasks import BUILT_IN_TASKS
 from studybus.errors import Invalid, LimitExceeded
 
 Catalogue = Mapping[str, AgentCard]
+CHAT = "chat"
+"""Gets whatever fits no other agent."""
+TUTOR = "tutor"
+"""Gets a question in its full wording."""
 
 
 def check_steps(steps: Sequence[Step], catalogue: Catalogue, limit: int) -> None:

@@ -168,3 +168,48 @@
 - Newton's third law
 - osmosis
 - the Stamp Act?
+- tell me about the Spanish Inquisition
+- tell me about neutron stars
+- tell me what happened at Yalta
+- I've read it three times and still can't see what a limit is
+- I have no clue what standard deviation means
+- I keep getting 12 but the answer is 6, where is my mistake
+- why is my working wrong here
+- check my reasoning, if price rises then demand falls, right
+- what is rehearsal in cognitive psychology
+- what is judicial review
+- what is a summary statistic
+- what is elaborative encoding
+- what are flashbulb memories
+- what is the scientific method
+- what is a schedule of reinforcement
+- what is the cell cycle
+- what's the significance of the Gettysburg Address
+- what does it mean when a solution is saturated
+- what's so special about carbon
+- what was life like for medieval peasants
+- what led to the Russian Revolution
+- what year was the Constitution ratified
+- what is the unit of force
+- what are the parts of a neuron
+- how was the Grand Canyon formed
+- how does sleep affect the brain
+- in what way is a comet unlike an asteroid
+- if the forces cancel out why does it keep going
+- wait, isn't that the same as diffusion
+- so is heat the same thing as temperature
+- my lecturer claimed that time slows down at speed, how
+- I thought plants only took in carbon dioxide?
+- can you simplify the idea of comparative advantage
+- unpack the concept of sovereignty
+- run me through how a transformer works
+- spell out why the angles add up to 180
+- illustrate inertia with an everyday case
+- I need a refresher on how exponents work
+- lost me at the third line, go slower
+- this homework problem has me stumped, where do I start
+- what did Milgram's study find
+- what did Mendel's research on peas reveal
+- what is the sequence of events in an action potential
+- according to the notes, how reliable is carbon dating
+- go over the nitrogen cycle with me

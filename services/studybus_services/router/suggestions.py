@@ -1,0 +1,55 @@
+"""What the learner might ask next. Each suggestion is a whole request that can be sent back as it is."""
+
+from collections.abc import Sequence
+
+from studybus.contracts.artifacts import Artifact
+from studybus.contracts.requests import Step
+from studybus_services.router.grammar import is_question, pattern
+from studybus_services.router.steps import Catalogue
+from studybus_services.router.topics import named_subject
+
+_ON_TOPIC = {
+    "tutor": "Explain {} with an analogy",
+    "quiz": "Quiz me on {}",
+    "reviewer": "Make flashcards on {}",
+    "analyst": "Give me the key points of {}",
+    "planner": "Make me a study plan for {}",
+}
+_ON_EVERYTHING = {
+    "quiz": "Quiz me on my notes",
+    "reviewer": "Make flashcards from my notes",
+    "analyst": "Summarise my notes",
+    "planner": "Make me a study plan",
+}
+_AFTER = {
+    "tutor": ("quiz", "reviewer", "analyst", "planner"),
+    "quiz": ("tutor", "reviewer", "analyst", "planner"),
+    "planner": ("analyst", "quiz", "reviewer"),
+    "reviewer": ("quiz", "tutor", "planner"),
+}
+_OTHERWISE = ("quiz", "analyst", "reviewer", "planner")
+_NEEDS_QUOTES = pattern(r"[^\w\s'-]|\b(?:and|then|but|also|plus|after|before|with|in|for)\b")
+
+
+def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -> list[str]:
+    ran = [step.agent for step in done]
+    topic = _topic(done, last)
+    wording = _ON_TOPIC if topic else _ON_EVERYTHING
+    agents = [name for name in _AFTER.get(ran[-1], _OTHERWISE) if name not in ran] if ran else []
+    suggestions = [wording[name].format(topic) for name in agents if name in wording and name in catalogue]
+    if ran[-1:] == ["quiz"] and done[-1].task.get("difficulty") != "hard":
+        suggestions.insert(0, f"Give me 5 hard questions on {topic or 'my notes'}")
+    return suggestions[:3]
+
+
+def _topic(done: Sequence[Step], last: Artifact | None) -> str | None:
+    topic = next((step.task["topic"] for step in reversed(done) if step.task.get("topic")), None)
+    if not isinstance(topic, str):
+        return None
+    topic = named_subject(topic)
+    if is_question(topic) or len(topic) > 80 or topic.endswith(("?", "？")):
+        # A question makes a poor topic, but the section that answered it makes a good one.
+        section = next((cited.section for cited in last.citations if cited.section), None) if last else None
+        topic = section.rsplit(" > ", 1)[-1][:80] if section else "that"
+    topic = " ".join(topic.translate(dict.fromkeys(map(ord, '"“”'))).split())
+    return f"“{topic}”" if _NEEDS_QUOTES.search(topic) else topic
