@@ -92,7 +92,8 @@ class Adder:
             except Unavailable:
                 raise
             except StudybusError as error:
-                await self._db.write(uploads.fail, claim, Problem(code=error.code, message=error.message))
+                if not await self._db.write(uploads.fail, claim, Problem(code=error.code, message=error.message)):
+                    return  # Another replica has taken it over, and needs the blob.
             except Exception:
                 _log.exception("An upload failed")
                 message = f"{claim.upload.name} could not be added, through a fault in studybus. See the library's log."
@@ -100,6 +101,7 @@ class Adder:
             finally:
                 work.cancel()
                 await asyncio.gather(work, return_exceptions=True)
+            await self._host.blobs.delete(claim.learner, claim.upload.blob)
 
     async def _in_turn(self, claim: Claim, report: Report) -> None:
         if claim.attempt > uploads.MAX_ATTEMPTS:
@@ -108,7 +110,7 @@ class Adder:
             report(Progress(stage="reading"))
             with tempfile.TemporaryDirectory(prefix="studybus-") as folder:
                 file = Path(folder, "upload")
-                with file.open("wb") as into:
+                with await asyncio.to_thread(file.open, "wb") as into:
                     await self._host.blobs.get(claim.learner, claim.upload.blob, into)
                 await self._add_file(claim, file, report)
 

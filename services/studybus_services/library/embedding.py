@@ -1,4 +1,4 @@
-"""The small English sentence model. It is loaded on first use, and the library works without it."""
+"""Using the sentence model off the event loop. It is loaded on first use, and the library works without it."""
 
 import asyncio
 import logging
@@ -9,22 +9,17 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
+from studybus.contracts.library import Comparison
 from studybus.settings import SettingsGroup
+from studybus_services.library.encoder import DIMENSIONS, Encoder, Vectors, load_encoder
 
-Vectors = NDArray[np.float32]
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-DIMENSIONS = 384
 MISSING_NOTICE = "Search is by keyword alone for now: the embedding model could not be loaded."
-_MAX_TOKENS = 256
 _REMEMBERED_TEXTS = 4000
 _RETRY_SECONDS = 300
 _log = logging.getLogger(__name__)
@@ -46,27 +41,6 @@ def is_latin(text: str) -> bool:
 
 def pack(vector: Vectors) -> bytes:
     return vector.astype("<f2").tobytes()
-
-
-class Encoder:
-    def __init__(self, tokenizer_file: Path, model_file: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
-        tokenizer = Tokenizer.from_file(tokenizer_file)
-        tokenizer.truncation, tokenizer.padding = Truncation(_MAX_TOKENS), None
-        self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        self._session = onnxruntime.InferenceSession(str(model_file), options, providers=["CPUExecutionProvider"])
-
-    def encode(self, text: str) -> Vectors:
-        """One text at a time: batches are no faster, take four times the memory and shift the vectors."""
-        ids = np.array([self._tokenizer.encode(text[: _MAX_TOKENS * 12]).ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
 
 class Embedder:
@@ -134,6 +108,13 @@ class Embedder:
                 on_done(len(vectors))
         return vectors
 
+    async def compare(self, comparison: Comparison) -> list[list[float]] | None:
+        if not is_latin(comparison.query) or (encoder := await self.encoder(patience=10)) is None:
+            return None
+        return await asyncio.get_running_loop().run_in_executor(
+            self._for_queries, encoder.compare, comparison.query, comparison.weights, comparison.passages
+        )
+
     def forget(self) -> None:
         self._recent.clear()
 
@@ -143,20 +124,8 @@ class Embedder:
 
     def _load(self, loading: "Future[Encoder | None]") -> None:
         try:
-            loading.set_result(_encoder(self._settings.embedding_model_dir))
+            loading.set_result(load_encoder(self._settings.embedding_model_dir))
         except Exception as error:  # The hub, the tokenizer and the runtime each have errors of their own.
             _log.warning("The embedding model could not be loaded, so search is by keyword alone: %s", error)
             self._failed_at = time.monotonic()
             loading.set_result(None)
-
-
-@cache
-def _encoder(folder: Path | None) -> Encoder:
-    return Encoder(*(folder.expanduser() / name if folder else _fetched(name) for name in FILES))
-
-
-def _fetched(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(REPOSITORY, name)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, name, token=False))

@@ -9,7 +9,8 @@ from studybus.contracts import library
 from studybus.errors import Unavailable
 from studybus.storage.database import Database
 from studybus_services.library import gathering, store
-from studybus_services.library.embedding import MISSING_NOTICE, Embedder, Vectors, is_latin
+from studybus_services.library.embedding import MISSING_NOTICE, Embedder, is_latin
+from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Scores
 from studybus_services.library.indexes import Indexes
 from studybus_services.library.naming import subject_terms

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from studybus.contracts.library import Section
 from studybus.text.words import words
-from studybus_services.library.embedding import Vectors
+from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Scores
 from studybus_services.library.naming import Mask, named_part, subject_terms, titled
 from studybus_services.library.ranking import Ranking, rank

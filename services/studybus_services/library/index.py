@@ -12,7 +12,7 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from studybus_services.library.embedding import DIMENSIONS, Vectors
+from studybus_services.library.encoder import DIMENSIONS, Vectors
 
 Scores = NDArray[np.float32]
 _K1, _B = 1.2, 0.6

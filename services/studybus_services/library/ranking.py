@@ -7,11 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from studybus.text.words import query_terms
-from studybus_services.library.embedding import Vectors
+from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Scores
 
 _MAX_TERMS = 200
 _MISSPELT = 0.7
+# What the best passage must reach for the query to count as treated. docs/search.md says how they were set.
+_TREATED = 0.78
+_TREATED_BY_KEYWORDS = 0.42
+_SAME_MEANING = 0.6
 
 
 @dataclass(frozen=True)
@@ -31,22 +35,25 @@ class Ranking:
 
 def rank(index: Index, query: str, vector: Vectors | None) -> Ranking:
     bm25, held = np.zeros(len(index), np.float32), np.zeros(len(index), np.float32)
-    weights, total = dict[str, float](), 0.0
+    weights, total, unknown = dict[str, float](), 0.0, False
     for term in query_terms(query)[:_MAX_TERMS]:
         spelt = index.spelling(term) or term
         holders, strengths = index.postings(spelt)
         # As if there were twenty passages more, so that rarity means something in a short note too.
         rarity = math.log((len(index) + 21) / (len(holders) + 0.5))
-        total += rarity
+        total, unknown = total + rarity, unknown or not len(holders)
         weights[spelt] = weight = rarity if spelt == term else rarity * _MISSPELT
         bm25[holders] += weight * strengths
         held[holders] += weight
     coverage = held / (total or 1)
     keywords = bm25 / (bm25.max(initial=0) or 1)
     if vector is None or index.vectors is None:
-        return Ranking(keywords, coverage, None, weights, bool(coverage.max(initial=0) >= 0.42))
+        return Ranking(keywords, coverage, None, weights, bool(coverage.max(initial=0) >= _TREATED_BY_KEYWORDS))
     similarity = np.einsum("ij,j->i", index.vectors, vector)
     # A passage without a vector is judged by its words twice over, so that it is not buried.
-    meaning = np.where(index.has_vector, similarity.clip(0), coverage * 0.6).astype(np.float32)
+    meaning = np.where(index.has_vector, similarity.clip(0), coverage * 0.8).astype(np.float32)
     score = (0.5 * keywords + meaning).astype(np.float32)
-    return Ranking(score, coverage, similarity, weights, bool((coverage + meaning).max() >= 0.68))
+    # Material on the cell cycle holds half of "Krebs cycle", and does not treat it.
+    half_known = unknown and len(weights) <= 2 and meaning.max() < _SAME_MEANING
+    treated = (coverage + meaning).max() >= _TREATED or meaning.max() >= _SAME_MEANING
+    return Ranking(score, coverage, similarity, weights, bool(treated and not half_known))

@@ -61,6 +61,10 @@ class Library(Service):
         vectors = await self._embedder.queries(wanted.texts)
         return library.Vectors(packed=None if vectors is None else base64.b64encode(vectors.tobytes()).decode())
 
+    @answers(library.COMPARE)
+    async def compare(self, learner: str, comparison: library.Comparison) -> library.Closeness:
+        return library.Closeness(scores=await self._embedder.compare(comparison))
+
     @answers(documents.CHECK_FILES)
     async def intake(self, learner: str, files: documents.FileNames) -> documents.Intake:
         limit = self.host.settings.group(readers.ReaderSettings).max_file_mb

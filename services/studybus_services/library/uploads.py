@@ -52,8 +52,8 @@ def report(connection: sa.Connection, held: Claim, progress: Progress) -> bool:
     return bool(connection.execute(statement).rowcount)
 
 
-def fail(connection: sa.Connection, held: Claim, problem: Problem) -> None:
-    connection.execute(_own(held).values(problem=problem.model_dump_json(), held_until=None))
+def fail(connection: sa.Connection, held: Claim, problem: Problem) -> bool:
+    return bool(connection.execute(_own(held).values(problem=problem.model_dump_json(), held_until=None)).rowcount)
 
 
 def release(connection: sa.Connection, held: Claim) -> None:

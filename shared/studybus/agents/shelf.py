@@ -1,7 +1,7 @@
 """The learner's material in the request's course, as an agent reads it."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from studybus.contracts import library
@@ -38,6 +38,13 @@ class Shelf:
 
         packed = (await self._ctx.call(library.EMBED, library.Texts(texts=list(texts)))).packed if texts else None
         return np.frombuffer(base64.b64decode(packed), np.float32).reshape(len(texts), -1) if packed else None
+
+    async def compare(
+        self, query: str, weights: Mapping[str, float], passages: Sequence[Sequence[str]]
+    ) -> list[list[float]] | None:
+        """How nearly each sentence, read in its passage, says what the query's words mean. None without the model."""
+        question = library.Comparison(query=query, weights=dict(weights), passages=[list(each) for each in passages])
+        return (await self._ctx.call(library.COMPARE, question)).scores
 
     def lacks(self, topic: str | None, *, empty: bool) -> Declined:
         """The error to raise when the material cannot serve."""

@@ -113,8 +113,19 @@ class Vectors(Record):
     packed: str | None = Field(description="Base64 of float32 unit vectors, a row a text; None without the model")
 
 
+class Comparison(Record):
+    query: str
+    weights: dict[str, float] = Field(default={}, description="As a search for the query gave them")
+    passages: list[list[str]] = Field(description="The sentences of each")
+
+
+class Closeness(Record):
+    scores: list[list[float]] | None = Field(description="Up to 1, a sentence each; None where the model cannot tell")
+
+
 SEARCH = Call("library", "search", Search, Found)
 GATHER = Call("library", "gather", Gather, Material)
 OUTLINE = Call("library", "outline", OutlineQuery, Outline)
 GET_PASSAGES = Call("library", "passages", PassageIds, Passages)
+COMPARE = Call("library", "compare", Comparison, Closeness, seconds=120)
 EMBED = Call("library", "embed", Texts, Vectors, seconds=120)

@@ -1,0 +1,1 @@
+"""Explains a topic, or answers a question, from the learner's material."""

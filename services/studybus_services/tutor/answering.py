@@ -1,0 +1,102 @@
+"""Offline: which sentences answer a question."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from studybus.contracts.library import Found
+from studybus.text.words import stem, terms, words
+from studybus_services.tutor.asking import has_answer_shape
+from studybus_services.tutor.lines import Line
+
+Scored = dict[Line, float]
+OPENING_WORDS = 80
+# A score is a sum of log-odds. docs/search.md says how the weights were set.
+_PASSAGE, _MEANING, _WORDS, _CONTEXT, _PHRASES, _SHAPE = 5.5, 11.0, 3.0, 2.0, 3.0, 1.5
+_UNLIKELY = 7
+"""A sentence this far below the best is padding."""
+
+
+def score_lines(
+    question: str, found: Found, passages: Sequence[Sequence[Line]], closeness: Sequence[Sequence[float]] | None
+) -> Scored:
+    lines = [line for passage in passages for line in passage]
+    # A word that stands in every one of these sentences does not tell them apart.
+    local = {
+        term: weight * math.log(1 + len(lines) / (1 + sum(term in line.terms for line in lines)))
+        for term, weight in found.weights.items()
+    }
+    pairs, scores = _pairs(question), Scored()
+    # With no model to judge meaning, the words count for more.
+    trust = 1 if closeness else 2
+    for place, (hit, passage) in enumerate(zip(found.hits, passages, strict=True)):
+        heading = frozenset(terms((hit.passage.section or "").rsplit(" > ", 1)[-1]))
+        for at, line in enumerate(passage):
+            context = (line.before.terms if line.before else frozenset()) | heading
+            scores[line] = (
+                _PASSAGE * hit.score
+                + (_MEANING * closeness[place][at] if closeness else 0)
+                + trust * _WORDS * _share(local, line.terms)
+                + trust * _CONTEXT * _share(found.weights, context - line.terms)
+                + _PHRASES * len(pairs & _pairs(line.text)) / max(len(pairs), 1)
+                + _SHAPE * has_answer_shape(question, line.text)
+                - _unfitness(line, found.weights)
+            )
+    return scores
+
+
+def opening(scores: Scored, budget: int) -> list[Line]:
+    """The best sentence first, then those likeliest for their length, each with what it needs to be understood."""
+    best = max(scores, key=scores.__getitem__)
+    chosen = _within_opening(best)
+    # Where the material itself asks the question, as a FAQ does, the answer follows.
+    if best.is_question and best.after:
+        chosen += [best.after, *best.after.introduced()]
+    others = [line for line in scores if scores[line] > scores[best] - _UNLIKELY and not line.is_question]
+    for line in sorted(others, key=lambda line: math.log(1 + line.words) - scores[line]):
+        if _length(chosen) >= budget:
+            break
+        if line not in chosen and not any(_repeats(line, earlier) for earlier in chosen):
+            _insert(chosen, [each for each in line.with_context() if each not in chosen])
+    while _length(chosen) < budget / 2 and (following := chosen[-1].after) and following.teaches:
+        if following in chosen or following.opens_paragraph:
+            break
+        chosen += [following, *following.introduced()]
+    return chosen
+
+
+def _within_opening(best: Line) -> list[Line]:
+    run = best.with_context()
+    return run[1:] if run[0] is not best and run[0].words + best.words > OPENING_WORDS else run
+
+
+def _insert(chosen: list[Line], run: list[Line]) -> None:
+    """Beside a neighbour where that pushes nothing out of the opening, and else at the end."""
+    at = len(chosen)
+    if _length(chosen) + _length(run) <= OPENING_WORDS - 2 or _length(chosen) >= OPENING_WORDS:
+        if run[0].before in chosen:
+            at = chosen.index(run[0].before) + 1
+        elif run[-1].after in chosen[1:]:
+            at = chosen.index(run[-1].after)
+    chosen[at:at] = run
+
+
+def _unfitness(line: Line, asked: Mapping[str, float]) -> float:
+    adds_nothing = line.terms <= asked.keys() and not line.introduced()
+    return 3 * (adds_nothing and not line.is_question) + 2 * line.is_question + line.is_caption
+
+
+def _repeats(line: Line, earlier: Line) -> bool:
+    return not line.is_row and len(line.terms & earlier.terms) > 0.8 * len(line.terms | earlier.terms)
+
+
+def _length(lines: Sequence[Line]) -> int:
+    return sum(line.words for line in lines)
+
+
+def _share(weights: Mapping[str, float], held: frozenset[str]) -> float:
+    return sum(weight for term, weight in weights.items() if term in held) / (sum(weights.values()) or 1)
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(map(stem, words(text))))

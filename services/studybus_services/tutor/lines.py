@@ -1,0 +1,100 @@
+"""The sentences of a passage, each knowing its neighbours and whether it can be quoted alone."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from studybus.contracts.library import Passage
+from studybus.text.sentences import sentence_spans
+from studybus.text.words import count_words, text_terms
+
+ITEM = re.compile(r"(?:[-*+•▪]|\d{1,3}[.)])\s+")
+_LEANS_BACK = re.compile(
+    r"\W*(?:(?:However|Thus|Therefore|But|And|So|Then|Also|Instead|In \w+),? )?"
+    r"(?:it|its|they|their|this|these|that|those|he|his|she|her|such|both|here|the (?:former|latter))\b"
+    r"(?! is (?:\w+ly )?(?:important|possible|known|thought|believed|estimated|useful|easy)\b)",
+    re.IGNORECASE,
+)
+_CAPTION = re.compile(r"\W*(?:Figure|Fig\.|Table|Source|Link to Learning)(?: \d[\d.]*)?[:.]|!\[", re.IGNORECASE)
+_ADDRESSES_READER = re.compile(
+    r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|video|page)\b|https?://|\bclick\b"
+    r"|\b(?:shown|see|seen|illustrated) (?:in|below|above)\b|\b(?:let['’]s|we will|we['’]ll|you will learn)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(eq=False)
+class Line:
+    passage: Passage
+    start: int
+    end: int
+    before: "Line | None" = field(default=None, repr=False)
+    after: "Line | None" = field(default=None, repr=False)
+
+    @cached_property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(text_terms(self.text))
+
+    @cached_property
+    def words(self) -> int:
+        return count_words(self.text)
+
+    @property
+    def is_item(self) -> bool:
+        return bool(ITEM.match(self.text))
+
+    @property
+    def is_row(self) -> bool:
+        return self.text.startswith("|")
+
+    @property
+    def is_question(self) -> bool:
+        return self.text.rstrip("\"”')*").endswith(("?", "？", "؟"))
+
+    @property
+    def opens_paragraph(self) -> bool:
+        return self.before is None or "\n\n" in self.passage.text[self.before.end : self.start]
+
+    @property
+    def is_caption(self) -> bool:
+        return bool(_CAPTION.match(self.text)) if self.opens_paragraph or not self.before else self.before.is_caption
+
+    @property
+    def leans_back(self) -> bool:
+        """Whether it opens with a word, such as "This", that needs the sentence before."""
+        return bool(_LEANS_BACK.match(self.text))
+
+    @property
+    def teaches(self) -> bool:
+        """False for questions, captions, signposts and scraps."""
+        if self.is_question or self.is_caption or self.is_row or _ADDRESSES_READER.search(self.text):
+            return False
+        letters = sum(character.isalpha() for character in self.text)
+        return (2 if self.is_item else 5) <= self.words <= 70 and letters * 2 > len(self.text)
+
+    def with_context(self) -> list["Line"]:
+        """With the sentence that it leans on, and the list or formula that it introduces."""
+        run = [self.before, self] if self.before and self.leans_back and not self.before.is_row else [self]
+        return run + self.introduced()
+
+    def introduced(self) -> list["Line"]:
+        if not self.after or not self.text.rstrip("*_").endswith((":", "：")):
+            return []
+        run = [self.after]
+        while len(run) < 12 and (run[0].is_item or run[0].is_row) and (following := run[-1].after):
+            if following.opens_paragraph and not following.is_item:
+                break
+            run.append(following)
+        return run
+
+
+def lines_of(passage: Passage) -> list[Line]:
+    lines = [Line(passage, start, end) for start, end in sentence_spans(passage.text)]
+    lines = [line for line in lines if any(character.isalnum() for character in line.text)]
+    for before, after in zip(lines, lines[1:], strict=False):  # noqa: RUF007
+        before.after, after.before = after, before
+    return lines

@@ -1,0 +1,92 @@
+"""Teaching with no model: the material's own sentences, chosen and set in order."""
+
+import asyncio
+
+from studybus.agents.context import Context
+from studybus.contracts.checking import Draft
+from studybus.contracts.library import Found, Material
+from studybus.contracts.tasks import TutorTask
+from studybus_services.tutor import answering, asking, teaching
+from studybus_services.tutor.hinting import give_hints
+from studybus_services.tutor.lines import Line, lines_of
+from studybus_services.tutor.page import Page
+
+_PASSAGES = 8
+_TOPIC_WORDS = 14_000
+_CORE = 0.35
+"""Passages of less relevance only stand near the topic."""
+_NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
+
+
+async def quote(ctx: Context, task: TutorTask) -> Draft:
+    asked = asking.without_request(task.topic or "")
+    is_question = asking.is_question(asked) and not asking.names_a_part(asked)
+    subject = asking.subject_of(asked) if is_question else asked
+    if subject is not None:
+        material = await ctx.library.gather(subject or None, _TOPIC_WORDS)
+        page = await asyncio.to_thread(_explain, subject, material, task.approach, must_define=is_question)
+        if page:
+            return page.draft(asking.title_for(task.topic), material.notices)
+        if not is_question:
+            raise ctx.library.lacks(task.topic, empty=material.empty)
+    found = await ctx.library.search(asked, _PASSAGES)
+    passages = [lines_of(hit.passage) for hit in found.hits]
+    if not found.on_topic or not any(passages):
+        raise ctx.library.lacks(task.topic, empty=found.empty)
+    closeness = await ctx.library.compare(asked, found.weights, [[line.text for line in each] for each in passages])
+    page = await asyncio.to_thread(_answer, asked, found, passages, closeness, task.approach)
+    return page.draft(asking.title_for(task.topic), found.notices)
+
+
+def _answer(
+    question: str, found: Found, passages: list[list[Line]], closeness: list[list[float]] | None, approach: str
+) -> Page:
+    page, scores = Page(), answering.score_lines(question, found, passages, closeness)
+    best = max(scores, key=scores.__getitem__)
+    if approach == "hints":
+        give_hints(page, question, best)
+        return page
+    page.quote(answering.opening(scores, answering.OPENING_WORDS * (2 if approach == "technical" else 1)))
+    around = [line for line in scores if line.passage is best.passage]
+    if approach == "step-by-step":
+        steps = teaching.main_points(question, around, {}, approach, 140)
+        page.quote(steps, "Step by step", numbered=True)
+    _illustrate(page, question, list(scores) if approach == "analogy" else around, approach)
+    return page
+
+
+def _explain(subject: str, material: Material, approach: str, *, must_define: bool) -> Page | None:
+    relevance = material.relevance
+    lines = [line for passage in material.passages for line in lines_of(passage)]
+    core = [line for line in lines if relevance.get(line.passage.id, 1) > _CORE] or lines
+    parts = [subject] if teaching.definition_of(subject, lines) else asking.listed_subjects(subject)
+    defining = [teaching.definition_of(part, lines) for part in parts]
+    if not lines or (must_define and not (defining and all(defining))):
+        return None
+    page = Page()
+    leads = [
+        found or teaching.introduction(part, core, relevance) for part, found in zip(parts, defining, strict=True)
+    ] or [teaching.introduction(subject, core, relevance)]
+    if approach == "hints":
+        give_hints(page, subject, leads[0])
+        return page
+    page.quote(line for lead in leads for line in lead.with_context())
+    if approach == "analogy":
+        _illustrate(page, subject, lines, approach)
+    example = [line for line in teaching.illustration(teaching.EXAMPLE, subject, core) if line not in page.used]
+    rest = [line for line in core if line not in page.used and line not in example]
+    points = teaching.main_points(subject, rest, relevance, approach, 280 if approach == "technical" else 170)
+    in_steps = approach == "step-by-step"
+    page.quote(points, "Step by step" if in_steps else "Main points", numbered=in_steps)
+    page.quote(example, "An example")
+    return page
+
+
+def _illustrate(page: Page, subject: str, lines: list[Line], approach: str) -> None:
+    if approach == "analogy":
+        if comparison := teaching.illustration(teaching.COMPARISON, subject, lines):
+            page.quote(comparison, "A comparison")
+        else:
+            page.notices.append(_NO_ANALOGY)
+    else:
+        page.quote(teaching.illustration(teaching.EXAMPLE, subject, lines), "An example")
