@@ -52,13 +52,14 @@ async def test_a_prompt_that_cannot_fit_is_never_sent(text):
 
 
 @pytest.mark.parametrize("max_tokens", [100, 2000])
-async def test_a_prompt_filled_by_fit_has_room_for_its_schema_and_a_correction(max_tokens):
+@pytest.mark.parametrize("text", ["Some words here. ", "| 1987 | 23.07 |\n"], ids=["prose", "table"])
+async def test_a_prompt_filled_by_fit_has_room_for_its_schema_and_a_correction(max_tokens, text):
     server = OpenAIServer("Not JSON", anything)
-    passages = [Passage.model_construct(document="a.pdf", section="", text="Some words here. " * 20)] * 500
+    passages = [Passage.model_construct(document="a.pdf", section="", text=text * 20)] * 500
     async with calling(server) as caller:
         material = " ".join(passage.text for passage in caller.model.fit(passages, PROMPT, max_tokens))
         await caller.model.structured(replace(PROMPT, material=material), Card, max_tokens=max_tokens)
-    assert len(material) > 4000
+    assert len(material) > 1500
     assert server.refused == []
 
 

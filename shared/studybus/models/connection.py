@@ -15,7 +15,7 @@ from studybus.models.engine import AttemptFailed
 from studybus.models.visible import printable
 
 Client = TypeVar("Client")
-CONNECT_SECONDS = 10
+CONNECT_SECONDS = 20
 _QUOTED_CHARACTERS = 300
 
 

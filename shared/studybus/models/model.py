@@ -28,6 +28,7 @@ from studybus.models.meter import Meter
 from studybus.models.relay import Audience, Relay
 from studybus.models.replies import read_shape, tidied
 from studybus.models.schemas import output_schema
+from studybus.models.tokens import cautious_tokens
 from studybus.settings import Settings, SettingsGroup
 from studybus.text.words import estimate_tokens
 
@@ -64,16 +65,20 @@ class Model:
         """The most that a reply may take of a small context."""
         return min(wanted, self.context_tokens * 2 // 5)
 
+    def tokens(self, text: str) -> int:
+        """What `text` takes of the room, as the engine will count it."""
+        return cautious_tokens(text) if self._required_engine().name == "openai" else estimate_tokens(text)
+
     def room(self, prompt: Prompt, max_tokens: int = 2000) -> int:
         """How many more tokens fit beside `prompt` and its reply."""
-        used = estimate_tokens(prompt.system + prompt.material + prompt.user)
+        used = self.tokens(prompt.system + prompt.material + prompt.user)
         return self.context_tokens - used - self.reply_tokens(max_tokens)
 
     def fit(self, passages: Sequence[Passage], prompt: Prompt, max_tokens: int = 2000) -> list[Passage]:
         """The leading passages that fit into `prompt`, which is given without any."""
         room, fitting = self.room(prompt, max_tokens), []
         for passage in passages:
-            room -= estimate_tokens(f"{passage.document}{passage.section}{passage.text}") + SOURCE_LABEL_TOKENS
+            room -= self.tokens(f"{passage.document}{passage.section}{passage.text}") + SOURCE_LABEL_TOKENS
             if room < 0:
                 break
             fitting.append(passage)

@@ -1,12 +1,12 @@
 """A request in the chat completions API's terms, fitted to the context, as some servers silently cut what is over."""
 
 import json
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from studybus.models.engine import AttemptFailed, Message, ModelRequest
 from studybus.models.schemas import outline, output_schema
+from studybus.models.tokens import cautious_tokens
 from studybus.models.turns import encodable, turns
 from studybus.text.words import estimate_tokens
 
@@ -14,7 +14,6 @@ TURN_TOKENS = 8
 TOOLS_PREAMBLE_TOKENS = 100
 SHORTEST_RESULT = 200
 SHORTENED = "\n[shortened to fit]"
-_DIGITS_AND_SIGNS = re.compile(r"[!-@\[-`{-~\n]")
 
 
 @dataclass(frozen=True)
@@ -74,16 +73,10 @@ def _written(request: ModelRequest) -> Fitted:
         }
         for tool in request.tools
     ]
-    tokens = sum(_tokens(each["content"] + str(each.get("tool_calls", ""))) + TURN_TOKENS for each in messages)
+    tokens = sum(cautious_tokens(each["content"] + str(each.get("tool_calls", ""))) + TURN_TOKENS for each in messages)
     if tools:
         tokens += estimate_tokens(json.dumps(tools, ensure_ascii=False)) + TOOLS_PREAMBLE_TOKENS
     return Fitted(messages, tools, tokens)
-
-
-def _tokens(text: str) -> int:
-    """Small models' tokenizers spend a token on each digit or sign, so tables cost far more than prose."""
-    rest, signs = _DIGITS_AND_SIGNS.subn("", text)
-    return max(estimate_tokens(text), signs + estimate_tokens(rest) * 3 // 4)
 
 
 def _messages(turn: Message) -> list[dict[str, Any]]:
