@@ -28,7 +28,7 @@ async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
     earlier = await Earlier.load(ctx)
     relevance = _relevance(material, passages)
     selection = await asyncio.to_thread(Selection, passages, relevance, task, earlier, ctx.artifact_id)
-    vectors = await ctx.library.embed([term.name for term in selection.pool])
+    vectors = await ctx.library.embed(selection.to_embed)
     found = await asyncio.to_thread(selection.questions, vectors, paper.with_spares(task.count))
     questions, notices = paper.new_first(found, earlier, task.count)
     if not questions:

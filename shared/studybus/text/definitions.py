@@ -32,14 +32,15 @@ _ALSO = r"(?:(?:also|sometimes|often|commonly) )+(?:called|known as|termed|refer
 _ASIDE = r"(?: \((?P<bracket>[^()]{1,60})\)|, (?P<comma>(?:or|also|sometimes|often) [^,]{1,60}),)?"
 _CLAUSE_START = r"(?:^|[;:] |, (?:and |but |while |whereas )?| while | whereas )"
 _STATED = re.compile(
-    rf"(?={_CLAUSE_START}(?:[Tt]he term )?{_ARTICLE}[“\"]?(?P<term>{_PHRASE})[”\"]?{_ASIDE} "
+    rf"(?={_CLAUSE_START}(?:[Tt]he (?:term|word) )?(?P<article>{_ARTICLE})[“\"]?(?P<term>{_PHRASE})[”\"]?{_ASIDE} "
     r"(?:(?P<defines>(?:is|are|can be) defined (?:as|to be)|refers? to|means|denotes)|(?P<copula>is|are|was|were)"
-    r"|(?:occurs?|happens?|arises?) when|(?:states|holds|says) that|describes|involves) (?P<meaning>.+))"
+    r"|(?:occurs?|happens?|arises?) when|(?:states|holds|says) that|(?P<loosely>describes|involves)) (?P<meaning>.+))"
 )
 _WE_DEFINE = re.compile(rf"\bdefines? {_ARTICLE}(?P<term>{_PHRASE}) as (?P<meaning>(?:the|an?) .+)")
 _NAMED = re.compile(
-    r"(?<!so-)\b(?:called|known as|termed|referred to as|defined to be|dubbed|(?:we|scientists) call (?:this|it))"
-    rf" (?!(?:for|on|upon|to|in|up|out|by)\b){_ARTICLE}[“\"]?"
+    r"(?<!so-)\b(?:called|known as|termed|referred to as|defined to be|dubbed|renamed(?: \w+){1,6}?(?= the )"
+    r"|said to be(?: in)?|we say that \w+ (?:is|are)(?: in)?|we call(?: this| it)?)"
+    rf" (?!(?:for|on|upon|to|in|up|out|by)\b)(?:its |their |{_ARTICLE})[“\"]?"
 )
 _NAMING_VERB = re.compile(r",? (?:is|are|was|were|became|came to be)(?: (?:\w+ly|also|often|sometimes|now|then))* $")
 _APPOSED = re.compile(
@@ -49,26 +50,32 @@ _LISTED = re.compile(
     r"(?P<term>[^:=|—()]{2,60}?)(?: ?\((?P<bracket>[^()]{1,60})\))?(?:: | ?— ?| [-–=] |：)(?P<meaning>.+)"
 )
 _ALIAS = re.compile(rf"(?:,? \(?or|,? \(?{_ALSO}|,? \(abbreviated) {_ARTICLE}[“\"]?|[”\"]? \((?=[A-Z]\w*[A-Z]s?\))")
+_FOREIGN_ARTICLE = r"(?:(?i:d(?:er|ie|as|e)|eine?|l[eao]s?|un[eoa]?|el|il|[oa]s?|uma?|het|een) |[lL]['’])"
 _OTHER_LANGUAGES = [
     re.compile(pattern)
     for pattern in (
-        r"^(?:(?:D(?:er|ie|as|e)|Eine?|L[ea]s?|Los|Un[eoa]?|El|Il|[OA]s?|Uma?|Het|Een) |L['’])?"
-        rf"(?P<term>{_PHRASE}) (?:ist|sind|bezeichnet|est|sont|désigne|es|son|è|sono|é|são|is|zijn) "
-        r"(?P<meaning>(?:d(?:er|ie|as|e) |eine? |l[eao]s? |l['’]|un[eoa]? |el |il |[oa]s? |uma? |het |een ).+)",
+        rf"^{_FOREIGN_ARTICLE}?(?P<term>{_PHRASE}) (?:ist|sind|bezeichnet|est|sont|désigne|es|son|è|sono|é|são|is|zijn) "
+        rf"(?P<meaning>{_FOREIGN_ARTICLE}.+)",
         r"\b(?:heißt|heißen|nennt man|s['’]appelle|appelée?s?|se (?:llama|denomina|chama)n?|si chiama|heet|называется) "
-        rf"(?:(?:d(?:er|ie|as)|eine?|l[ea]s?|une?|el) )?(?P<term>{_WORD}(?: {_WORD}){{0,2}}?)(?:[,.]| \(|$)",
+        rf"{_FOREIGN_ARTICLE}?(?P<term>{_WORD}(?: {_WORD}){{0,2}}?)(?:[,.]| \(|$)",
         r"^(?P<term>[^、。，\s]{2,12}?)(?:とは、?|是指|是一种)(?P<meaning>.+)",
     )
 ]
 _REFERENCE = re.compile(
     r" ?\((?:[^()]*[A-Za-z.],? (?:1[6-9]|20)\d\d[a-z]?|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
-    r"| ?\[(?:\d[\d, –-]*|citation needed|[a-z])\]"
+    r"| ?\[(?:\d[\d, –-]*|citation needed|[a-z])\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"
 )
 _MARKUP = re.compile(r"^\s*(?:(?:[-*+•▪>]|\d{1,3}[.)])\s+)+|\*\*|(?<!\w)__?(?=\w)|(?<=[^\s_])__?(?!\w)|`")
 _EMPHASIS = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?!\w)")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _ADJECTIVE = re.compile(r"(?:ble|ful|ous|ive|ent|ant|ic|al|ar|ed|ing|aware|true|clear|free|sure|such)$")
 _EXPLAINS = re.compile(r" (?:of|that|which|who|in|for|\w+ing) ")
+_DEFINES_NOTHING = re.compile(
+    # Remarks, enumerations and "the wagon and its rider" have the form of a definition, but say nothing of a meaning.
+    r"the (?:same|only|most|best|opposite|two|three|four|five)\b|the (?:\S+ ){1,3}(?:and|or) (?:the|its|their) "
+    r"|(?:an?|the) (?:\w+ )?(?:case|cause|challenge|consequence|example|indication|reason|reflection|result|sign)\b|examples\b"
+    r"|the [A-Z].* and the "
+)
 _NOUN_GOES_ON = grammar.word_set("of about that which who whose where during")
 
 
@@ -105,7 +112,8 @@ def aliases_after(text: str) -> tuple[str, ...]:
     if not cue or not (cue[0].lstrip('”"').startswith((",", " (")) or "or" not in cue[0].split()):
         return ()
     alias = _leading_phrase(text[cue.end() :])
-    return (alias,) if alias else ()
+    is_whole = not re.match(r" (?!is |are )\w", text[cue.end() + len(alias) :])
+    return (alias,) if alias and is_whole else ()
 
 
 _Found = Iterator[tuple[str, str, tuple[str, ...]]]
@@ -119,7 +127,7 @@ def _listed(text: str) -> _Found:
     wordy = "=" not in match["meaning"] and (
         not text.isascii() or len(re.findall(r"\b[a-z]{3,}", match["meaning"])) > 1
     )
-    if wordy and _is_phrase(term) and not re.search(r"\b\d+\b|ed$", term) and match["meaning"][0] not in '“"':
+    if wordy and _is_phrase(term) and not re.search(r"\b\d+\b|ed$|^Use ", term) and match["meaning"][0] not in '“"0':
         yield term, match["meaning"], (match["bracket"],) if match["bracket"] else ()
 
 
@@ -127,6 +135,8 @@ def _stated(text: str) -> _Found:
     for match in _STATED.finditer(text):
         term, meaning = match["term"], match["meaning"]
         if not _is_phrase(term) or (match["copula"] and not _opens_with_noun(meaning)):
+            continue
+        if match["loosely"] and match["article"] and " " not in term:
             continue
         past = match["copula"] in ("was", "were")
         if past and not (term.rsplit(" ", 1)[-1][0].isupper() and meaning.startswith(("a ", "an "))):
@@ -140,7 +150,12 @@ def _stated(text: str) -> _Found:
     for pattern in _OTHER_LANGUAGES:
         if (other := pattern.search(text)) and not grammar.is_english(text):
             small = grammar.FOREIGN_FUNCTION_WORDS
-            if (parts := other["term"].casefold().split()) and parts[0] not in small and len(parts) < 4:
+            if (
+                (parts := other["term"].casefold().split())
+                and parts[0] not in small
+                and len(parts) < 4
+                and min(map(len, parts)) > 1
+            ):
                 yield other["term"], other.groupdict().get("meaning", ""), ()
 
 
@@ -151,8 +166,10 @@ def _named(text: str) -> _Found:
             not term
             or text[cue.end() + len(term) :].startswith(" and ")
             and term[0].isupper()
-            or re.search(r"\b(?:[Hh]e|[Ss]he|[Tt]hey|who|had|has|have) $", before)
+            or re.search(r"\b(?:I|[Ww]e|[Yy]ou|[Hh]e|[Ss]he|[Tt]hey|who|had|has|have)(?: \w+ly)? $", before)
         ):
+            continue
+        if re.match(r", [\w-]+,? and ", text[cue.end() + len(term) :]):
             continue
         aliases = aliases_after(text[cue.end() + len(term) :])
         verb = _NAMING_VERB.search(before)
@@ -178,7 +195,9 @@ def _apposed(text: str) -> _Found:
         term = _trailing_phrase(before)
         # "On the frontier, the army of ..." only looks like an apposition.
         led_in = re.search(rf"\b(?:in|on|at|to|for|from|by|with|and|or) {_ARTICLE}{re.escape(term)}$", before)
-        explains = is_aside or (_EXPLAINS.search(meaning) and not (led_in and meaning.startswith("the ")))
+        explains = is_aside or (
+            _EXPLAINS.search(meaning) and not (led_in and meaning.startswith("the ") and " that " not in meaning)
+        )
         if term and explains and _opens_with_noun(meaning) and not _has_main_verb(meaning):
             yield term, meaning, ()
 
@@ -186,16 +205,24 @@ def _apposed(text: str) -> _Found:
 def _is_description(subject: str) -> bool:
     first = subject.split(" ", 1)[0].casefold()
     opens_well = first in grammar.ARTICLES or (bool(first) and grammar.may_be_in_term(first))
-    return opens_well and len(subject.split()) > 3 and "," not in subject and not _has_main_verb(subject)
+    return (
+        opens_well
+        and not _DEFINES_NOTHING.match(subject.casefold())
+        and len(subject.split()) > 3
+        and "," not in subject
+        and not _has_main_verb(subject)
+    )
 
 
 def _opens_with_noun(meaning: str) -> bool:
     tokens = grammar.TOKEN.findall(meaning)
-    if len(tokens) < 4 or re.match(
-        r"the (?:same|only|case|reason|result|most|best|opposite)\b|an? (?:\w+ )?example", meaning
-    ):
+    if len(tokens) < 4 or _DEFINES_NOTHING.match(meaning):
         return False
-    if tokens[0] in grammar.ARTICLES or tokens[0] in ("when", "those", "any"):
+    if (
+        tokens[0] in grammar.ARTICLES
+        or tokens[0] in ("when", "those", "any")
+        or meaning.startswith(("one in which", "one that"))
+    ):
         return True
     length = next((at for at, token in enumerate(tokens) if not grammar.may_be_in_term(token)), 0)
     if not 0 < length < 4 or grammar.is_participle(tokens[length - 1]) or grammar.is_participle(tokens[0]):
@@ -218,6 +245,8 @@ def _is_phrase(text: str) -> bool:
     if not 0 < len(parts) <= 6 or not all(re.fullmatch(_WORD, part) for part in parts):
         return False
     inner = all(grammar.may_be_in_term(part) or part == "of" or (part.isupper() and part != "I") for part in parts)
+    if not grammar.is_english(text) or any(len(part) == 1 and part.islower() for part in parts):
+        inner = inner and all(len(part) > 1 and part.casefold() not in grammar.FOREIGN_FUNCTION_WORDS for part in parts)
     return inner and "called" not in parts and parts[0] not in ("of", "A") and parts[-1] != "of"
 
 

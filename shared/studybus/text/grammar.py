@@ -20,7 +20,7 @@ PREPOSITIONS = word_set(
 )
 SUBORDINATORS = word_set("although as because if once since though unless when whenever where whereas whether while")
 _SMALL_WORDS = word_set(
-    """almost alone along already always another anyone anything away back better best either else enough even ever
+    """due almost alone along already always another anyone anything away back better best either else enough even ever
     everyone everything far few fewer hence herself himself however indeed instead later least less let many maybe
     much neither never none nothing now often one ones others perhaps quite rather several someone something sometimes
     somewhat soon still themselves therefore thus today together twice well whatever yet two three four five six seven
@@ -35,13 +35,18 @@ FOREIGN_FUNCTION_WORDS = word_set(
     os um uma da dos em não são com het een van zijn wordt voor op
     и в на с не что это по для из как от к о или في من على إلى عن هو هي التي الذي"""
 )
+FOREIGN_ARTICLES = word_set(
+    "der die das den dem des ein eine einer eines einem einen le la les un une el los las una il lo gli um uma het een"
+)
 VAGUE_MODIFIERS = word_set(
-    """actual additional basic certain common different entire following given good important key large larger largest
+    """big convenient correct corresponding former great greater huge much overall resulting right strongest substantial
+    actual additional basic certain common different entire following given good important key large larger largest
     last main major minor multiple new next numerous particular possible previous real recent similar simple small
     smaller specific typical various whole final first second third fourth only useful"""
 )
 VAGUE_NOUNS = word_set(
-    """advantage amount answer approach area aspect author basis case chapter concept conclusion course day definition
+    """action article attempt benefit challenge chance change consequence effect group impact indication picture
+    project reflection sign advantage amount answer approach area aspect author basis case chapter concept conclusion course day definition
     detail difference discussion end example exercise fact factor feature figure goal idea image information instance
     introduction issue item kind lecture lesson level lot magnitude matter name note number objective outcome overview
     page paper part people person place point possibility problem process purpose question reason reference result role
@@ -56,7 +61,7 @@ _REGULAR_VERBS = word_set(
     establish examine exert exist explain extend fail find follow generate get give go grow happen help hold identify
     illustrate imply impose improve include indicate induce inhibit interact introduce involve keep kill know learn
     lose maintain make mean move observe obtain occur oppose perform possess predict prepare prevent proceed produce
-    promote propose protect prove provide receive recognize recognise reduce refer reflect regulate relate rely remain
+    promote propose protect prove provide receive recognize recognise reduce refer reflect regulate relate rely remain rename
     remember remove replace represent require respond retain retrieve reveal say secrete see seem send serve show solve
     speak stimulate suggest take teach tell tend think try undergo understand vary want write"""
 )
@@ -65,10 +70,10 @@ _IRREGULAR_VERBS = word_set(
     held kept knew known led lost made meant met paid ran said saw seen sent shown sought spent stood taken told took
     understood undergoes went won written wrote uses using"""
 )
-_NOUNS_LIKE_ADVERBS = word_set("ally anomaly assembly butterfly family fly italy july monopoly oligopoly sicily supply")
+_ADVERB = re.compile(r"(?<!po)(?<!pp)(?<!mb)(?<!f)(?<!fami)(?<![mtg]a)(?<!^al)(?<!^ju)ly$")
 _UNSPACED = "\u3400-\u9fff"
 TOKEN = re.compile(
-    rf"[{_UNSPACED}]|[\u30a0-\u30ff]+|[\u3040-\u309f]+"
+    rf"\b[lLdD]['’](?=\w)|[{_UNSPACED}]|[\u30a0-\u30ff]+|[\u3040-\u309f]+"
     rf"|(?:[^\W_\u3040-\u9fff]|[\u0900-\u0963\u0966-\u0dff])+(?:[-‐–'’][^\W_\u3040-\u9fff]+)*|\S"
 )
 
@@ -77,7 +82,11 @@ TOKEN = re.compile(
 def singular(word: str) -> str:
     """The lower-case singular of an English noun, as far as its spelling tells."""
     word = word.casefold().replace("’", "'").replace("–", "-")
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", "ics", "'s", "species", "series")):
+    if (
+        len(word) < 4
+        or not word.endswith("s")
+        or word.endswith(("ss", "us", "is", "ics", "ias", "lens", "'s", "species", "series"))
+    ):
         return word
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
@@ -115,7 +124,7 @@ def may_be_in_term(word: str) -> bool:
         return False
     if word.isupper() and len(word) > 1:
         return True
-    adverb = lower.endswith("ly") and lower not in _NOUNS_LIKE_ADVERBS
+    adverb = _ADVERB.search(lower)
     contraction = re.search(r"n['’]t$|['’](?:re|ve|ll|d|m)$|^(?:it|let|that|there|he|she|what)['’]s$", lower)
     return not (lower in FUNCTION_WORDS or is_verb(lower) or adverb or contraction)
 

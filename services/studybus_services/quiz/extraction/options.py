@@ -4,19 +4,16 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
 
 from studybus.text import grammar
 from studybus.text.words import terms
+from studybus_services.quiz.extraction.gaps import GAP
 from studybus_services.quiz.extraction.glossary import Term
+from studybus_services.quiz.extraction.likeness import Likeness, sorts_of
 from studybus_services.quiz.extraction.relations import Relations
 from studybus_services.quiz.extraction.statements import capitalised
-from studybus_services.quiz.extraction.stems import GAP, Stem, description
+from studybus_services.quiz.extraction.stems import Stem, description
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 SHORTLIST = 7
 
@@ -37,60 +34,60 @@ class _Rival:
 
 
 class OptionFinder:
-    def __init__(self, pool: Sequence[Term], vectors: "NDArray[np.float32] | None", relations: Relations) -> None:
-        self._pool = {term: row for row, term in enumerate(pool)}
-        self._similarity = None if vectors is None else vectors @ vectors.T
+    def __init__(self, likeness: Likeness, relations: Relations) -> None:
+        self._likeness = likeness
         self._relations = relations
-        self._rivals = cache(self._rank_rivals)
 
     def find(self, stem: Stem, *, gentle: bool) -> Options | None:
         """`gentle` passes over the very closest rival, where there are enough."""
-        key = _written(stem, stem.term)
+        if not (key := _written(stem, stem.term)):
+            return None
         rivals: list[_Rival] = []
-        for term, appeal in self._rivals(stem.term):
+        for term, appeal in self._likeness.rivals(stem.term):
             text = _written(stem, term)
-            if text and _is_surely_wrong(stem, term, self._relations):
-                rivals.append(_Rival(term, text, appeal + 0.3 * (_echoes(stem, key) and _echoes(stem, text))))
+            if text and self._is_surely_wrong(stem, term):
+                matches_echo = _echoes(stem, key) > 0 and _echoes(stem, text) > 0
+                rivals.append(_Rival(term, text, appeal + 0.15 * matches_echo - _misfit(stem, key, text)))
             if len(rivals) == 2 * SHORTLIST:
                 break
         rivals.sort(key=lambda rival: -rival.appeal)
         rivals = rivals[gentle and len(rivals) > SHORTLIST :][:SHORTLIST]
-        trios = [trio for trio in itertools.combinations(rivals, 3) if self._is_fair(stem, key, trio)] if key else []
+        trios = [trio for trio in itertools.combinations(rivals, 3) if self._is_fair(stem, key, trio)]
         if not trios:
             return None
         best = max(trios, key=lambda trio: _appeal(trio) - _length_cue(key, trio))
         return Options(key, tuple(rival.text for rival in best), _appeal(best) - _length_cue(key, best))
 
-    def _rank_rivals(self, key: Term) -> list[tuple[Term, float]]:
-        alike = [term for term in self._pool if term.kind == key.kind and term.english == key.english]
-        ranked = sorted(((term, self._likeness(key, term)) for term in alike), key=lambda pair: -pair[1])
-        return [(term, appeal) for term, appeal in ranked[:60] if not self._relations.overlap(key, term)]
-
-    def _likeness(self, key: Term, other: Term) -> float:
-        if self._similarity is not None and key.english:
-            meaning = min(float(self._similarity[self._pool[key], self._pool[other]]), 0.65)
-        else:
-            meaning = 0.2 + 0.2 * (key.name[-3:] == other.name[-3:])
-        here, there = _home(key), _home(other)
-        nearness = 1 / (1 + abs(here[1] - there[1]) / 3) if here[0] == there[0] else -0.5
-        return (
-            meaning
-            + 0.35 * self._relations.are_siblings(key, other)
-            + 0.2 * (grammar.head_word(" ".join(key.key)) == grammar.head_word(" ".join(other.key)))
-            + 0.25 * (_is_event(key) == _is_event(other))
-            + 0.15 * (key.takes_article == other.takes_article)
-            + 0.15 * nearness
-            + 0.1 * min(other.weight, 3.5)
-            + 0.05 * ((len(key.key) == 1) == (len(other.key) == 1))
-            - 0.4 * (_is_symbol(key) != _is_symbol(other))
-            - 0.55
-        )
+    def _is_surely_wrong(self, stem: Stem, rival: Term) -> bool:
+        key, contrasted = stem.term, self._relations.are_siblings(stem.term, rival)
+        if stem.form == "meaning":
+            return not stem.clues <= set(terms(_description(rival)))
+        if _words_of(rival) - _words_of(key) <= stem.clues:
+            return False
+        if not rival.in_text and not stem.mention.statement.is_heading:
+            return False
+        if key.kind == "concept" and not contrasted:
+            # A near term that the text never sets apart may be a loose name for the key, or cover it.
+            apart = key.is_taught and rival.is_taught
+            same_head = key.key[-1] == rival.key[-1]
+            if self._likeness.closeness(key, rival) > (0.9 if apart else 0.78 if same_head and stem.defines else 0.55):
+                return False
+            if not rival.is_taught and not same_head and rival.key[-1] in sorts_of(key) and len(rival.uses) > 5:
+                return False
+        # Nor may the text say much the same of the rival.
+        enough = (0.7 if stem.defines else 0.45) * len(stem.clues)
+        if stem.defines and contrasted and key.key[-1] != rival.key[-1]:
+            return all(
+                len(stem.clues & where.stems) < enough for where, _ in rival.definitions if where not in stem.evidence
+            )
+        elsewhere = (mention.statement for mention in rival.in_text[:40] if mention.statement not in stem.evidence)
+        return (stem.defines and contrasted) or all(len(stem.clues & other.stems) < enough for other in elsewhere)
 
     def _is_fair(self, stem: Stem, key: str, trio: Sequence[_Rival]) -> bool:
         texts = [rival.text for rival in trio]
         if len({frozenset(terms(text)) for text in (key, *texts)}) < 4:
             return False
-        if any(one.term in self._relations.synonyms(other.term) for one, other in itertools.combinations(trio, 2)):
+        if any(self._relations.are_same(one.term, other.term) for one, other in itertools.combinations(trio, 2)):
             return False
         if _echoes(stem, key) > max(_echoes(stem, text) for text in texts):
             return False
@@ -98,86 +95,70 @@ class OptionFinder:
         return len(key) <= max(1.35 * longest, longest + 4)
 
 
+def _words_of(term: Term) -> set[str]:
+    return set(terms(term.name))
+
+
 def _written(stem: Stem, term: Term) -> str:
     """The option as it would stand in this stem, or nothing where grammar would give it away."""
     if stem.form == "meaning":
         return capitalised(stem.meaning if term is stem.term else _description(term))
-    if not term.english:
-        name = stem.mention.text if term is stem.term else term.name
-        return (
-            name if stem.mention.before() in ("", *(use.before() for use in term.uses)) or not _inflects(stem) else ""
-        )
-    plural = grammar.is_plural(stem.mention.text)
-    agrees = stem.form == "term" or stem.mention.is_subject or stem.defines
-    name = term.spellings.get(plural, "") or ("" if agrees and term.kind != "person" else term.name)
-    if not name and plural and term.takes_article and term.kind == "concept" and re.search(r"[^sxyhaim\d]$", term.name):
-        name = f"{term.name}s" if term.name.islower() and " of " not in term.name else ""
+    name = _in_number(stem, term)
     if not name or stem.form == "term":
         return name
-    if grammar.is_plural(name):
-        article = "the" if stem.article == "the" or (term.kind == "name" and term.takes_article) else ""
-    elif term is stem.term:
-        article = stem.article
-    elif not term.takes_article:
-        article = ""
-    else:
-        indefinite = stem.article in ("a", "an") and term.kind == "concept" and name.islower()
-        article = ("an" if re.match("[aeio]|u(?!ni|s)", name) else "a") if indefinite else "the"
-    text = f"{stem.article if term is stem.term else article} {name}".strip()
+    text = f"{stem.article if term is stem.term else _article(stem, term, name)} {name}".strip()
     return capitalised(text) if stem.text.startswith(GAP) else text
 
 
-def _inflects(stem: Stem) -> bool:
-    """Whether the word before the gap may show the key's gender."""
-    return stem.mention.before() in grammar.FOREIGN_FUNCTION_WORDS
+def _in_number(stem: Stem, term: Term) -> str:
+    plural = term.english and grammar.is_plural(stem.mention.text)
+    if name := term.spellings.get(plural):
+        return name
+    if plural and term.kind == "concept" and term.takes_article and re.fullmatch(r"[a-z -]+[^sxyhaim]", term.name):
+        return "" if " of " in term.name else f"{term.name}s"
+    must_agree = stem.mention.is_subject or (stem.defines and term.kind == "concept")
+    return "" if must_agree and not stem.mention.statement.is_heading else term.name
+
+
+def _article(stem: Stem, term: Term, name: str) -> str:
+    if not term.english:
+        seen = [use.before() for use in sorted(term.uses, key=lambda use: use.first)]
+        known = [word for word in seen if word in grammar.FOREIGN_ARTICLES]
+        return "" if not stem.article or not known else stem.article if stem.article in known else known[0]
+    if term.kind != "concept":
+        return "the" if term.takes_article else ""
+    if grammar.is_plural(name):
+        return "the" if stem.article == "the" else ""
+    if not term.takes_article:
+        return ""
+    if stem.article in ("a", "an") and name.islower():
+        return "an" if re.match("[aeio]|u(?!ni|s)", name) else "a"
+    return "the"
+
+
+def _misfit(stem: Stem, key: str, option: str) -> float:
+    """How far an option looks unlike the key."""
+    if stem.form == "meaning":
+        return 0.4 * abs(len(key) - len(option)) / max(len(key), len(option))
+    articles = grammar.ARTICLES | grammar.FOREIGN_ARTICLES
+    one, other = (text.split(" ", 1)[0].casefold() in articles for text in (key, option))
+    return 0.2 * (one != other) + 0.15 * (grammar.is_plural(key) != grammar.is_plural(option))
 
 
 def _description(term: Term) -> str:
-    meanings = (description(where, found) for where, found in term.definitions if found.cue != "apposed")
+    defined = (where for where, found in term.definitions if found.cue != "apposed")
+    meanings = (description(where, found) for where in defined if (found := term.is_defined_by(where)))
     return next(filter(None, meanings), "")
-
-
-def _is_surely_wrong(stem: Stem, rival: Term, relations: Relations) -> bool:
-    if stem.form == "meaning":
-        return not set(terms(stem.term.name)) <= set(terms(_description(rival)))
-    statement = stem.mention.statement
-    if set(terms(rival.name)) <= stem.clues:
-        return False
-    for mention in rival.mentions[:40]:
-        other = mention.statement
-        if other is statement:
-            continue
-        # The text says much the same of the rival.
-        shared = len(stem.clues & other.stems) / max(len(stem.clues), 1)
-        if shared >= (0.7 if stem.defines else 0.5) and not (stem.defines and relations.are_siblings(stem.term, rival)):
-            return False
-    return True
 
 
 def _echoes(stem: Stem, option: str) -> int:
     """How many of an option's words the stem holds, or nearly holds."""
-    clues = frozenset(terms(stem.term.name)) if stem.form == "meaning" else stem.clues
-    openings = {clue[:6] for clue in clues}
+    openings = {clue[:6] for clue in stem.clues}
     return sum(word[:6] in openings for word in set(terms(option)))
 
 
-def _home(term: Term) -> tuple[str, int]:
-    passage = (term.definitions[0][0] if term.definitions else term.uses[0].statement).passage
-    return passage.document_id, passage.position
-
-
-def _is_event(term: Term) -> bool:
-    """Processes and stages, as against things: told by their endings, or by "during"."""
-    ends_so = re.search(r"(?:[st]ion|ing|sis|phase|ism|ment|[ae]nce|ity|cycle)$", grammar.head_word(" ".join(term.key)))
-    return bool(ends_so) or any(use.before() == "during" for use in term.uses[:10])
-
-
-def _is_symbol(term: Term) -> bool:
-    return len(term.key) == 1 and not term.name[1:].islower() or bool(re.fullmatch(r"\w*\d\w*", term.name))
-
-
 def _appeal(trio: Sequence[_Rival]) -> float:
-    return (sum(rival.appeal for rival in trio) + min(rival.appeal for rival in trio)) / 4
+    return (sum(rival.appeal for rival in trio) + 2 * min(rival.appeal for rival in trio)) / 5
 
 
 def _length_cue(key: str, trio: Sequence[_Rival]) -> float:

@@ -23,41 +23,75 @@ def key_of(phrase: str) -> Key:
 
 
 def noun_phrases(statement: Statement) -> Iterator[tuple[int, int]]:
-    """Token spans. Some are wrong, so a phrase counts as a term only once it recurs."""
+    """Token spans that stand where a noun would. Some are wrong, so a phrase counts as a term only once it recurs."""
     words = [token[0] for token in statement.tokens]
+    yield from _english_phrases(words) if statement.english else _foreign_nouns(words)
+
+
+def _english_phrases(words: list[str]) -> Iterator[tuple[int, int]]:
     start = 0
     for at, word in enumerate([*words, "."]):
-        follows_plural = statement.english and at > start and word.islower() and grammar.is_plural(words[at - 1])
-        if not follows_plural and _is_content(word, statement.english):
+        follows_plural = at > start and word.islower() and grammar.is_plural(words[at - 1])
+        is_letter = len(word) == 1 and word.islower()
+        if not follows_plural and not is_letter and grammar.may_be_in_term(word) and not grammar.is_participle(word):
             continue
         end = at - 1 if word in grammar.DETERMINERS and at > start and words[at - 1].islower() else at
+        before = words[start - 1].casefold() if start else ""
+        is_subject = before in ("", ",") and (word in grammar.AUXILIARIES or grammar.is_verb(word) or follows_plural)
+        is_object = before in grammar.PREPOSITIONS - {"to"} and not (start < end and words[start].endswith("ing"))
+        is_subject |= not before and grammar.is_participle(word)
         while start < end and words[start].casefold() in grammar.VAGUE_MODIFIERS:
             start += 1
-        longest = 6 if start < end and is_unspaced(words[start]) else 3
-        if 0 < end - start <= longest and words[end - 1].casefold() not in _CALENDAR:
-            yield start, end
+        if 0 < end - start <= 3 and (is_subject or is_object or before in grammar.DETERMINERS):
+            yield from [(start, end)] if _may_be_noun(words[end - 1]) else []
         start = at + 1
 
 
+def _may_be_noun(word: str) -> bool:
+    return word.casefold() not in _CALENDAR and not re.search(r"(?:ous|ful|less|[aoy]tic|ical|ional|[ai]ble)$", word)
+
+
+def _foreign_nouns(words: list[str]) -> Iterator[tuple[int, int]]:
+    """Runs of Japanese word characters, and long words between an article and the next small word."""
+    shape = "".join("U" if is_unspaced(word) and grammar.may_be_in_term(word) else "." for word in words)
+    yield from (run.span() for run in re.finditer(r"(?<!U)U{1,5}(?!U)", shape))
+    for at, (before, word, following) in enumerate(zip(words, words[1:], [*words[2:], "."], strict=False), 1):
+        ends = word.istitle() or not following.isalpha() or following in grammar.FOREIGN_FUNCTION_WORDS
+        if before.casefold() in grammar.FOREIGN_ARTICLES and len(word) > 4 and word.isalpha() and ends:
+            yield at, at + 1
+
+
+def years(statement: Statement) -> Iterator[tuple[int, int]]:
+    words = [token[0] for token in statement.tokens]
+    for at, word in enumerate(words[1:], 1):
+        if _shape(word) == "Y" and words[at - 1].casefold() in ("in", "until", "en", "jahr"):
+            yield at, at + 1
+
+
+def series(statement: Statement) -> Iterator[str]:
+    """The short members of "a, b and c" after a colon or dash, which the text thereby marks as terms."""
+    item = r"(?:the )?([\w-]+(?: [\w-]+)?)"
+    for listed in re.finditer(rf"(?:: |—)((?:{item}, )+{item},? and {item})(?:\.|—)", statement.text):
+        for member in re.split(r",? and |, ", listed[1]):
+            if all(map(grammar.may_be_in_term, member.removeprefix("the ").split())):
+                yield member.removeprefix("the ")
+
+
 def names(statement: Statement) -> Iterator[tuple[int, int]]:
-    """Spans of two or more capitalised words, such as "Bill of Rights" and "Treaty of 1763"."""
-    if not statement.english:
-        return
+    """Spans of capitalised words, such as "Bill of Rights", "Treaty of 1763" and "Puritans"."""
     words = [token[0] for token in statement.tokens]
     shape = "".join(_shape(word) for word in words)
-    for match in re.finditer(r"N+(?:oN+|oY)?|N+aN{2,}", shape):
+    if not statement.english or shape.count("N") * 3 >= len(shape) * 2:
+        return
+    for match in re.finditer(r"(?<=[^No])N(?=[^No])", shape):
+        if grammar.is_plural(words[match.start()]):
+            yield match.span()
+    for match in re.finditer(r"(?<=t)NaNN|N+oN+|NoY|NN+", shape):
         start, end = match.span()
-        joined = re.match(r"aN{2}", shape[end:]) and end - start == 1 and words[start - 1] == "the"
-        if joined:
-            end += 3
-        elif (
-            re.search(r"the Na$", f"{words[start - 3] if start > 2 else ''} {shape[start - 2 : start]}")
-            and "o" not in match[0]
-        ):
-            continue
         while end - start > 2 and words[start].casefold() in TITLES and words[start + 1] != "of":
             start += 1
-        if 2 <= end - start <= 5 and shape.count("N") * 3 < len(shape) * 2:
+        in_title = words[end : end + 1] == ["the"] or words[max(0, start - 2)] == "“"
+        if end - start <= 5 and not in_title and not re.search("tNa$", shape[:start]):
             yield start, end
 
 
@@ -66,18 +100,10 @@ def is_unspaced(word: str) -> bool:
 
 
 def _shape(word: str) -> str:
-    if word in ("of", "and"):
+    if word in ("of", "and", "the"):
         return word[0]
     if re.fullmatch(r"1\d\d\d|20\d\d", word):
         return "Y"
     lower = word.casefold()
     is_name = word[0].isupper() and len(word) > 1 and lower not in grammar.FUNCTION_WORDS and lower not in _CALENDAR
     return "N" if is_name and not (lower.endswith("ly") and not grammar.may_be_in_term(word)) else "."
-
-
-def _is_content(word: str, english: bool) -> bool:
-    if english:
-        return (grammar.may_be_in_term(word) and not grammar.is_participle(word)) or word in ("S", "T", "B", "M")
-    if is_unspaced(word):
-        return grammar.may_be_in_term(word) and word not in "的是在和了与为由中"
-    return word[0].isalpha() and len(word) > 3 and word.casefold() not in grammar.FOREIGN_FUNCTION_WORDS

@@ -17,6 +17,7 @@ _KIND_OF = r"(?:type|kind|form|part|component|stage|phase|portion|example|class|
 _BELONGS = re.compile(
     rf"(?:\b(?:is|are)\b|^,).*\b{_KIND_OF}|^(?: \([^()]*\))?(?: is| are|,) (?:(?:an?|the) (?:\w+ )?)?$"
 )
+_GENERIC_HEADS = grammar.word_set("gene model molecule phase protein stage")
 _Links = dict[Term, set[Term]]
 
 
@@ -26,10 +27,12 @@ class Relations:
         self._synonyms: _Links = defaultdict(set)
         self._parents: _Links = defaultdict(set)
         self._siblings: _Links = defaultdict(set)
+        self._above: _Links = {}
         self.in_a_list: set[Mention] = set()
         for mentions in glossary.mentions.values():
             self._read(mentions)
         self._read_definitions()
+        self._read_sections()
         self._read_headings({statement.passage.section for statement in glossary.statements})
 
     def synonyms(self, term: Term) -> set[Term]:
@@ -39,19 +42,31 @@ class Relations:
     def are_siblings(self, one: Term, other: Term) -> bool:
         return other in self._siblings.get(one, ())
 
+    def are_cousins(self, one: Term, other: Term) -> bool:
+        """Whether they share a parent or a sibling."""
+        return any(links[one] & links[other] for links in (self._parents, self._siblings))
+
+    def are_same(self, one: Term, other: Term) -> bool:
+        """Whether they are synonyms, or one's name is the other's with more words."""
+        return other in self.synonyms(one) or _within(one.key, other.key) or _within(other.key, one.key)
+
     def overlap(self, one: Term, other: Term) -> bool:
         """Whether what is said of one might fairly be said of the other."""
-        if other in self.synonyms(one) or _within(one.key, other.key) or _within(other.key, one.key):
+        if self.are_same(one, other):
             return True
         if self.are_siblings(one, other):
             return False
+        if one.kind == "name" and (_is_renamed(one, other) or _is_renamed(other, one)):
+            return True
         return other in self._ancestors(one) or one in self._ancestors(other)
 
     def _ancestors(self, term: Term) -> set[Term]:
-        found = self.synonyms(term)
-        for _ in range(3):
-            found = found.union(*(self.synonyms(parent) for each in found for parent in self._parents.get(each, ())))
-        return found
+        if term not in self._above:
+            found = self.synonyms(term)
+            for _ in range(3):
+                found = found.union(*(self.synonyms(parent) for each in found for parent in self._parents[each]))
+            self._above[term] = found
+        return self._above[term]
 
     def _read(self, mentions: list[Mention]) -> None:
         series: list[list[Mention]] = []
@@ -82,33 +97,44 @@ class Relations:
 
     def _note_series(self, members: list[Mention]) -> None:
         self.in_a_list.update(members)
-        taught = sum(bool(each.term.definitions) or each.term.is_heading for each in members)
+        taught = sum(_is_introduced(each.term) for each in members)
+        is_marked = taught * 2 >= len(members) and (taught > 1 or len({each.term.key[-1] for each in members}) == 1)
         for one, other in itertools.permutations(members, 2):
             self._siblings[one.term].add(other.term)
-            one.term.in_series |= taught * 2 >= len(members) or len(members) > 3
+            one.term.in_series |= is_marked
 
     def _read_definitions(self) -> None:
         for term in self._terms.values():
             aliases = [alias for _, definition in term.definitions for alias in definition.aliases]
-            aliases += [
-                alias
-                for use in term.uses[:20]
-                for alias in aliases_after(use.statement.text[use.span[1] :])[:1]
-                if use.after() != "or" and use not in self.in_a_list
-            ]
-            for alias in aliases:
-                if other := self._terms.get(key_of(alias)):
-                    self._link(self._synonyms, term, other)
-            # "Newton's first law" is short for "Newton's first law of motion", and "Darwin" for "Charles Darwin".
-            short = (
-                term.key[: term.key.index("of")] if "of" in term.key[2:] else term.key[-1:] * (term.kind == "person")
-            )
-            if other := self._terms.get(short):
+            for use in term.uses[:20]:
+                if use.after() in ",(" and use not in self.in_a_list:
+                    aliases += aliases_after(use.statement.text[use.span[1] :])
+            keys = [key_of(alias) for alias in aliases]
+            if term.kind == "person":
+                keys.append(term.key[-1:])
+            # "The Sons" is short for "the Sons of Liberty".
+            if "of" in term.key[1:] and term.kind == "name":
+                keys.append(term.key[: term.key.index("of")])
+            # "G2" is short for "G2 phase".
+            if len(term.key) == 2 and re.search(r"\d", term.key[0]) and term.key[1] in _GENERIC_HEADS:
+                keys.append(term.key[:1])
+            if len(term.key) > 2:
+                keys.append(("".join(word[0] for word in term.key if word != "of"),))
+            for other in filter(None, map(self._terms.get, keys)):
                 self._link(self._synonyms, term, other)
-            if len(term.key) > 2 and (
-                other := self._terms.get(("".join(word[0] for word in term.key if word != "of"),))
-            ):
-                self._link(self._synonyms, term, other)
+
+    def _read_sections(self) -> None:
+        """A term defined under a heading belongs to it, and those of one glossary are a series."""
+        glossaries: dict[str, set[Term]] = defaultdict(set)
+        for term in set(self._terms.values()):
+            for statement, definition in term.definitions[:1]:
+                if definition.cue == "listed":
+                    glossaries[statement.passage.id].add(term)
+                if (heading := self._terms.get(heading_keys(statement.passage.section)[-1])) and heading is not term:
+                    self._parents[term].add(heading)
+        for terms in glossaries.values():
+            for term in terms:
+                self._siblings[term] |= terms - {term}
 
     def _read_headings(self, sections: set[str | None]) -> None:
         under: dict[str, set[Term]] = defaultdict(set)
@@ -118,7 +144,7 @@ class Relations:
                 under[section.rpartition(" > ")[0]].add(own)
                 self._parents[own].update(filter(None, above))
         for terms in under.values():
-            if len(terms) <= 12:
+            if len(terms) <= 30:
                 for term in terms:
                     self._siblings[term] |= terms - {term}
 
@@ -128,8 +154,18 @@ class Relations:
         links[other].add(one)
 
 
+def _is_introduced(term: Term) -> bool:
+    return term.is_heading or term.is_bold or any(term.is_defined_by(where) for where, _ in term.definitions)
+
+
 def _between(one: Mention, other: Mention) -> str:
     return one.statement.text[one.span[1] : other.span[0]]
+
+
+def _is_renamed(one: Term, other: Term) -> bool:
+    """Whether a name is introduced by way of another of its sort, as a nickname is."""
+    naming = (where.text for where, found in one.definitions if found.cue == "named")
+    return one.key[-1] == other.key[-1] and any(other.name.split()[0] in text for text in naming)
 
 
 def _within(short: Key, long: Key) -> bool:

@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,12 @@ from studybus.contracts.tasks import QuizTask
 from studybus.text.questions import question_fault, repeats
 from studybus.text.words import terms
 from studybus_services.quiz.earlier import Earlier
-from studybus_services.quiz.extraction.glossary import Glossary, Term
+from studybus_services.quiz.extraction.glossary import Glossary, Mention, Term
+from studybus_services.quiz.extraction.likeness import SORTS, Likeness, subject_of
 from studybus_services.quiz.extraction.options import OptionFinder, Options
 from studybus_services.quiz.extraction.relations import Relations
-from studybus_services.quiz.extraction.statements import read_statements
-from studybus_services.quiz.extraction.stems import Stem, stems_for
+from studybus_services.quiz.extraction.statements import Statement, read_statements
+from studybus_services.quiz.extraction.stems import Stem, stem_under_heading, stems_for
 from studybus_services.quiz.paper import new_question
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 BEST_APPEAL = 1.0
-LEAST_APPEAL = 0.15
+LEAST_APPEAL = 0.4
+LEAST_WEIGHT = 1.0
 LEAST_QUALITY = 0.8
 ASKED_BEFORE = 1000
 
@@ -40,26 +42,48 @@ class Selection:
         self._focus = [wanted for phrase in task.focus if (wanted := set(terms(phrase)))]
         glossary = Glossary(read_statements(passages))
         self._relations = Relations(glossary)
-        known = sorted(glossary.terms.values(), key=lambda term: -term.weight)
+        usable = (term for term in glossary.terms.values() if term.kind not in ("modifier", "place"))
+        known = sorted(dict.fromkeys(usable), key=lambda term: -term.weight)
         chance = random.Random(seed)
-        self._worth: dict[Stem, float] = {}
-        for term in known:
-            if term.kind == "modifier":
-                continue
-            uses = [use for use in term.mentions if use.statement.passage.id in relevance]
-            for mention in sorted(uses, key=lambda use: (not use.statement.definitions, not use.is_subject))[:12]:
-                for stem in stems_for(mention, self._relations):
-                    if stem.quality >= LEAST_QUALITY:
-                        self._worth[stem] = self._merit(stem) + 0.4 * chance.random()
+        stems = (*self._from_sentences(known), *self._from_slides(glossary))
+        self._worth = {
+            stem: self._merit(stem) + 0.4 * chance.random() for stem in stems if stem.quality >= LEAST_QUALITY
+        }
         leading = dict.fromkeys(stem.term for stem in sorted(self._worth, key=lambda stem: -self._worth[stem]))
         keys = list(leading)[: 30 + 3 * task.count]
-        self.pool: list[Term] = list(dict.fromkeys([*keys, *known[: 80 + 2 * task.count]]))
-        """The terms that may be options. `questions` wants a vector for each."""
+        years = [term for term in known if term.kind == "year"][:20]
+        self._pool = list(dict.fromkeys([*keys, *known[: 60 + 2 * task.count], *years]))
+        self.to_embed = [*map(subject_of, self._pool), *SORTS]
+        """`questions` wants a vector for each."""
+
+    def _from_sentences(self, known: Sequence[Term]) -> Iterator[Stem]:
+        for term in known:
+            uses = [use for use in term.in_text if use.statement.passage.id in self._relevance]
+            if term.weight >= LEAST_WEIGHT:
+                for mention in sorted(uses, key=lambda use: (not use.statement.definitions, not use.is_subject))[:12]:
+                    yield from stems_for(mention, self._relations)
+
+    def _from_slides(self, glossary: Glossary) -> Iterator[Stem]:
+        titles: dict[str | None, Mention] = {}
+        sections: dict[str | None, list[Statement]] = defaultdict(list)
+        for statement, mentions in glossary.mentions.items():
+            if not statement.is_heading:
+                sections[statement.passage.section].append(statement)
+            elif mentions and mentions[0].text == statement.text and mentions[0].term.key in glossary.terms:
+                titles[statement.passage.section] = mentions[0]
+        said = Counter(statement.stems for statement in glossary.statements if statement.is_bullet)
+        for section, title in titles.items():
+            bullets = [each for each in sections[section] if each.is_bullet and each.passage.id in self._relevance]
+            if 2 * len(bullets) > len(sections[section]):
+                for bullet in bullets:
+                    yield from stem_under_heading(title, bullet, self._relations) if said[bullet.stems] == 1 else ()
 
     def questions(self, vectors: "NDArray[np.float32] | None", wanted: int) -> list[QuizQuestion]:
         """The best first. Those of earlier quizzes come last."""
         chosen: list[QuizQuestion] = []
-        for stem, options in self._in_order(OptionFinder(self.pool, vectors, self._relations)):
+        for stem, options in self._in_order(
+            OptionFinder(Likeness(self._pool, vectors, self._relations), self._relations)
+        ):
             question = _question(stem, options)
             if not question_fault(question) and not repeats(question, chosen):
                 chosen.append(question)
@@ -69,7 +93,7 @@ class Selection:
 
     def _in_order(self, finder: OptionFinder) -> Iterator[tuple[Stem, Options]]:
         # A stem's score only falls as others are taken, so it need be worked out only when it reaches the top.
-        pool = set(self.pool)
+        pool = set(self._pool)
         queue = [(-worth, place, stem) for place, (stem, worth) in enumerate(self._worth.items()) if stem.term in pool]
         heapq.heapify(queue)
         found: dict[Stem, Options | None] = {}
@@ -85,7 +109,7 @@ class Selection:
             if options is None or options.appeal < LEAST_APPEAL:
                 continue
             same = self._relations.synonyms(stem.term)
-            score = self._worth[stem] - 2.5 * max(0, BEST_APPEAL - options.appeal)
+            score = self._worth[stem] - 6 * max(0, BEST_APPEAL - options.appeal)
             score -= 4.5 * sum(other.term in same for other in taken)
             score -= (0.05 if self._topic else 2 / self._task.count) * sections[stem.mention.statement.passage.section]
             if score < -promised - 1e-9:
@@ -99,16 +123,18 @@ class Selection:
         """Whether one would answer the other."""
         if stem.text == other.text:
             return True
-        mine, theirs = stem.mention.statement, other.mention.statement
+        mine, theirs = stem.evidence[-1], other.evidence[-1]
         if stem.term in self._relations.synonyms(other.term):
-            return (stem.defines and other.defines) or _share(mine.stems, theirs.stems) > 0.5
-        if mine is theirs:
-            return not (stem.form != "gap" and other.form != "gap")
+            name = frozenset(terms(stem.term.name))
+            return _share(mine.stems - name, theirs.stems - name) > (0.3 if stem.defines and other.defines else 0.5)
+        if set(stem.evidence) & set(other.evidence):
+            return "gap" in (stem.form, other.form)
         return _share(mine.stems, theirs.stems) > 0.85
 
     def _merit(self, stem: Stem) -> float:
-        statement, passage = stem.mention.statement, stem.mention.statement.passage
-        merit = min(stem.term.weight, 5.5) + 1.3 * stem.quality + 3 * self._relevance[passage.id]
+        statement, passage = stem.evidence[-1], stem.evidence[-1].passage
+        merit = min(stem.term.weight, 5) + 1.6 * stem.quality + 3 * self._relevance[passage.id]
+        merit -= 1.5 * (stem.term.kind == "concept" and not stem.term.is_taught and not stem.defines)
         heading = set(terms((passage.section or "").rpartition(" > ")[2]))
         if self._topic:
             merit += 2 * (self._topic <= statement.stems) + 2.5 * (self._topic <= heading)
@@ -127,6 +153,6 @@ def _share(one: frozenset[str], other: frozenset[str]) -> float:
 
 
 def _question(stem: Stem, options: Options) -> QuizQuestion:
-    statement = stem.mention.statement
-    said = f"{stem.opens_with.text} {statement.text}" if stem.opens_with else statement.text
-    return new_question(stem.text, options.key, options.wrong, said, [statement.passage.cite(stem.quote)])
+    said = " ".join(statement.text for statement in stem.evidence)
+    explanation = f"{stem.mention.text}: {said}" if stem.mention.statement.is_heading else said
+    return new_question(stem.text, options.key, options.wrong, explanation, [stem.evidence[0].passage.cite(stem.quote)])

@@ -1,7 +1,7 @@
 """The material as sentences, and whether each can be understood away from its page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,34 +14,42 @@ from studybus.text.words import terms
 
 _CONNECTIVE = re.compile(
     r"^(?:(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Alternatively|Conversely|Similarly|Likewise"
-    r"|Finally|Indeed|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second|Third|Now|Still|Actually"
-    r"|In (?:addition|contrast|fact|other words|general|short|particular|turn)|By contrast|On the other hand"
+    r"|Finally|Indeed|Yet|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second|Third|Now|Still|Actually"
+    r"|In (?:addition|contrast|fact|other words|general|short|particular|response|turn)|By contrast|On the other hand"
     r"|As a result|That is|Of course|For (?:example|instance|now)),? (?!to\b|of\b)|(?:But|And|Yet|So|Thus) (?!far)"
-    r"|(?:Note|Recall|Remember|Notice) that )",
+    r"|[A-Z]\w+ly(?: speaking)?, (?=[a-z])|This means (?:that )?|(?:Note|Recall|Remember|Notice) that )",
     re.IGNORECASE,
 )
 _INNER_CONNECTIVE = re.compile(
     r", (?:however|therefore|in turn|for example|for instance|on the other hand|in contrast|then|too),"
-    r"| (?:also|therefore|thus|again)(?= )(?! (?:called|known|referred|termed))(?<!but also)"
+    r"| (?:also|therefore|thus|once again|again)(?= )(?! (?:called|known|referred|termed))(?<!but also)"
 )
 _CAPTION = re.compile(r"^(?:Figure|Fig\.|Definition|Notes?|Speaker notes)(?: [\d.]+)?[:.] ")
 _POINTS_AT_PAGE = re.compile(
     r"\b(?:fig(?:ure)?s?\b|tables? \d|the table|chapters?|sections?|appendix|equations? \(?\d|slide|page \d|video|shown"
     r"|as (?:mentioned|noted|discussed|described|stated)|(?:see|discussed|described|listed) (?:above|below|earlier)"
     r"|here|let['’]s|aforementioned|the (?:former|latter|following|above|image|photo|print|example))\b"
-    r"|https?:|www\.|@|\([a-e]\)|\b(?:above|below|earlier)[,.)]|\||[?!]|\. \. \.|…|\b\d+\.[A-Z]\b|©",
+    r"|https?:|www\.|@|\([a-e]\)|\b(?:above|below|earlier)[,.)]|\||[?!]|\. \. \.|…|\b\d+\.[A-Z]\b|©"
+    r"|\((?:left|right|top|bottom)\)|\b(?:is|are|be) (?:defined|discussed|introduced|seen|covered|explained) (?:in|along)\b",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
     r"\b(?:this|these|those(?! (?:that|who|which|we|of|in|with)\b)|such(?! (?:as|that|a way)\b)|another|the others?"
     r"|(?<!each )(?<!any )(?<!an )(?<!and )(?<!or )other(?! than)|the same(?!.* as\b)|the (?:two|three|four)\b(?! \w+ of)"
     r"|(?:at|in|of|for|by|from|on) that|then(?<!and then)(?<!, then)|now|there(?! (?:is|are|was|were))|as well(?! as))\b"
-    r"|^(?:that|both|some|others|each|one|later|next|once again|eventually|afterwards?|soon)\b(?! (?:of the|\w+ of))",
+    r"|^(?:if so|(?:un)?like|that|both|some|others|one|later|next|once again|eventually|afterwards?|soon)\b(?! (?:of the|\w+ of))",
     re.IGNORECASE,
 )
 _POINTS_BACK_ABROAD = re.compile(
-    r"\b(?:dies\w*|jene\w*|dabei|daher|also|obig\w*|abb|abbildung|satz \d|ce(?:tte|la|ci|s|t)?|est[aeo]s?|es[ao]s?"
+    r"\b(?:bzw|seien|sei|dies\w*|jene\w*|dabei|daher|also|obig\w*|abb|abbildung|satz \d|ce(?:tte|la|ci|s|t)?|est[aeo]s?|es[ao]s?"
     r"|quest[aeio]|deze|dit|эт\w+)\b|^(?:er|sie|es|il|elle|ils|elles|sei\w*|dann)\b|これ|この|それ|その|这|那",
+    re.IGNORECASE,
+)
+_ONE_OF_THESE = re.compile(r"^(?:One of these|This|These)(?: [a-z-]+){1,3}, ((?:the )?[A-Z][^,]{3,60}), ")
+_FORMULA = re.compile(r"[=<>≤≥≠∈⊆⊂→∑∫√·^\\{}]|\w_\w|\w\(\w\)")
+_BACK_MATTER = re.compile(
+    r"(?:^|> )[\d. ]*(?:references|bibliography|see also|external links|further reading|acknowledge?ments|citations"
+    r"|works cited|exercises|review questions|contents|agenda|index|literatur\w*|lösungen\b[^>]*)(?:$| >)",
     re.IGNORECASE,
 )
 _THING_PRONOUN = re.compile(r"\b(?:it|its|they|their|them)\b", re.IGNORECASE)
@@ -61,10 +69,19 @@ class Statement:
     previous: "Statement | None" = field(repr=False)
     """The sentence before, within the paragraph."""
     is_example: bool = False
+    telling: frozenset[str] = frozenset()
+    """Its stems that few other sentences have."""
+    following: "Statement | None" = field(default=None, repr=False)
+    is_heading: bool = False
+    """A heading stands among the statements so that its term has a spelling. It has no place in the passage."""
 
     @property
     def quote(self) -> str:
         return self.passage.text[self.start : self.end]
+
+    @property
+    def is_bullet(self) -> bool:
+        return not self.is_heading and self.previous is None and not self.text.endswith((".", "。", "”", '"', ")"))
 
     @cached_property
     def tokens(self) -> list[re.Match[str]]:
@@ -81,7 +98,27 @@ def read_statements(passages: Sequence[Passage]) -> list[Statement]:
         if len(openings[passage.document_id]) < 8000:
             openings[passage.document_id] += f" {passage.text}"
     english = {document: grammar.is_english(opening) for document, opening in openings.items()}
-    return [each for passage in passages for each in _read(passage, english[passage.document_id])]
+    statements: list[Statement] = []
+    headed: set[str] = set()
+    for passage in passages:
+        if _BACK_MATTER.search(passage.section or ""):
+            continue
+        if passage.section and passage.section not in headed:
+            headed.add(passage.section)
+            title = headings(passage.section)[-1]
+            statements.append(Statement(passage, 0, 0, title, english[passage.document_id], [], None, is_heading=True))
+        statements += _read(passage, english[passage.document_id])
+    spread = Counter(stem for statement in statements for stem in statement.stems)
+    rare = {stem for stem, count in spread.items() if count <= 3 + len(statements) // 200}
+    for statement in statements:
+        statement.telling = statement.stems & rare
+    return statements
+
+
+def headings(section: str | None) -> list[str]:
+    """Outermost first, without numbers, articles and subtitles."""
+    noise = re.compile(r"^(?:[\d.]+\s+)?(?:(?:the|an?) )?|\s*\(.*\)$|: .*", re.IGNORECASE)
+    return [noise.sub("", part) for part in (section or "").split(" > ")]
 
 
 def _read(passage: Passage, english: bool) -> list[Statement]:
@@ -94,15 +131,24 @@ def _read(passage: Passage, english: bool) -> list[Statement]:
         if previous and (re.search(r"\n\s*\n", passage.text[previous.end : start]) or sentence[0] in "-*|•"):
             previous = None
         plain = _CAPTION.sub("", plain_sentence(sentence))
-        if text := untied(plain):
+        if (text := untied(plain)) and not _is_label(text):
             is_example = bool(re.match(r"For (?:example|instance)|Suppose|Imagine|Consider", plain))
             definitions = definitions_in(text)
             statements.append(Statement(passage, start, end, text, english, definitions, previous, is_example))
+            if previous:
+                previous.following = statements[-1]
     return statements
 
 
+def _is_label(text: str) -> bool:
+    """The title of a box or a row of a wide table, which would lend its terms false capitals."""
+    long_words = [word for word in text.split() if len(word) > 3]
+    is_title = len(long_words) > 1 and all(word[0].isupper() for word in long_words) and not text.endswith(".")
+    return is_title or "|" in text
+
+
 def untied(text: str) -> str:
-    opened = _INNER_CONNECTIVE.sub("", _CONNECTIVE.sub("", text))
+    opened = _INNER_CONNECTIVE.sub("", _ONE_OF_THESE.sub(r"\1 ", _CONNECTIVE.sub("", text)))
     return capitalised(opened) if text[:1].isupper() else opened
 
 
@@ -119,19 +165,33 @@ def stands_alone(text: str, *, english: bool) -> bool:
         return False
     if not english:
         return not _POINTS_BACK_ABROAD.search(text)
-    if _POINTS_BACK.search(text):
+    if not all(_is_resolved(pointer) for pointer in _POINTS_BACK.finditer(text)):
         return False
     if (person := _PERSON_PRONOUN.search(text)) and not re.search(r"___| [A-Z][a-z]", text[: person.start()]):
         return False
     pronoun = _THING_PRONOUN.search(text)
-    return not pronoun or _has_antecedent(text[: pronoun.start()])
+    if not pronoun:
+        return True
+    before = text[: pronoun.start()]
+    lacks_plural = pronoun[0].lower().startswith("the") and not re.search(
+        r"___|\w\ws\b|people|children|men\b| and ", before
+    )
+    return _has_antecedent(before) and not lacks_plural
 
 
 def is_whole(text: str) -> bool:
     """Neither a fragment, nor a formula that was flattened to text, nor a remark on the page itself."""
     paired = all(text.count(opens) == text.count(closes) for opens, closes in ("()", "[]", "“”", "{}"))
     letters = sum(character.isalpha() or character in " _" for character in text)
+    if _FORMULA.search(text.replace("_____", " ")) or text.endswith((":", ",")):
+        return False
     return paired and text.count('"') % 2 == 0 and letters > 0.82 * len(text) and not _POINTS_AT_PAGE.search(text)
+
+
+def _is_resolved(pointer: re.Match[str]) -> bool:
+    """ "This force" is clear where the same sentence has already spoken of a force."""
+    noun = re.match(r" (\w{4,})", pointer.string[pointer.end() :])
+    return pointer[0] in ("this", "these") and noun is not None and noun[1] in pointer.string[: pointer.start()]
 
 
 def _has_antecedent(before: str) -> bool:

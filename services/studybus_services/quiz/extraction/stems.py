@@ -10,25 +10,23 @@ from studybus.text import grammar
 from studybus.text.definitions import Definition
 from studybus.text.quotes import fold
 from studybus.text.words import count_words, terms
+from studybus_services.quiz.extraction.gaps import GAP, Gap, cut_gap
 from studybus_services.quiz.extraction.glossary import Mention, Term, heading_keys
 from studybus_services.quiz.extraction.relations import Relations
-from studybus_services.quiz.extraction.statements import (
-    SPEAKS_TO_READER,
-    Statement,
-    capitalised,
-    is_whole,
-    stands_alone,
-    untied,
-)
+from studybus_services.quiz.extraction.statements import SPEAKS_TO_READER, Statement, stands_alone
 
-GAP = "_____"
-_NAMING = r"(?:called|known as|termed|referred to as)"
-_OTHER_NAME = re.compile(
-    rf"(?<={GAP})[”\"]?(?: \([^()]*\)|, (?:or|(?:also|sometimes|often) {_NAMING}) [^,.;]{{1,40}}(?:,|(?=[.;]|$)))"
+_HEDGE = re.compile(r"\b(?:may|might|can|could|would|probably|likely|perhaps|seems?|often|sometimes|not|even)\b")
+_ASKS = {"person": "Who", "concept": "Which term"}
+_SYMBOL = re.compile(r"(?<![\w'’.-])[B-HJ-Zb-z]\b(?![.-]\w| (?:cell|phase|chromosome))")
+_PERSON_UNNAMED = re.compile(r"(?:(?! [A-Z][a-z]).)*\b(?:he|she|his|her|him)\b")
+_REMARK = re.compile(
+    rf"{GAP} (?:(?:is|are|was|were) (?:more|less|very|quite|so|\w+ly) (?!\w+ed\b)|ha(?:s|ve) (?:\w+ )?uses)"
 )
-_HEDGE = re.compile(r"\b(?:may|might|could|would|probably|likely|perhaps|seems?|often|sometimes|not|important)\b")
-_OPENS_SLOT = (
-    grammar.PREPOSITIONS | grammar.AUXILIARIES | grammar.SUBORDINATORS | {"", ",", ":", ";", "—", "“", '"', "that"}
+_PRAISE = re.compile(r"\b(?:important|dominant|pervasive|crucial|essential|vital|common|foundation|basis|major|key)\b")
+_UNEXPLAINED = re.compile(r"\b[Tt]he ([a-z]+)(?=[,.]| (?:had|was|were|is|are|as|and|to|in|on|\w+ed)\b)")
+_OTHER_NAME_ONLY = re.compile(rf"(?:also|often|sometimes|now|what is) (?:called|known as|referred to as) {GAP}")
+_MEANING_ENDS = re.compile(
+    r"[;:—]|, (?:which|but|so|and (?:it|they|the))\b| and (?:is|are|was|must|has|can|does|do) | as they "
 )
 
 
@@ -40,137 +38,147 @@ class Stem:
     """What the options are: words for a gap, bare terms, or descriptions of the term."""
     quality: float
     """About 3 for a definition, 1.5 for a fact about the term, and under 1 where the term is only involved."""
+    evidence: tuple[Statement, ...]
+    """One sentence, or two in a row."""
+    clues: frozenset[str]
     defines: bool = False
     article: str = ""
     """The article that the gap has swallowed, so that every option can bring its own."""
-    opens_with: Statement | None = None
-    """The sentence before, where the stem needs it."""
     meaning: str = ""
 
     @property
     def term(self) -> Term:
         return self.mention.term
 
-    @property
-    def quote(self) -> str:
-        statement = self.mention.statement
-        return statement.passage.text[(self.opens_with or statement).start : statement.end]
-
     @cached_property
-    def clues(self) -> frozenset[str]:
-        return frozenset(terms(self.text.removeprefix("Which term refers to ")))
+    def quote(self) -> str:
+        return self.evidence[0].passage.text[self.evidence[0].start : self.evidence[-1].end]
 
 
 def stems_for(mention: Mention, relations: Relations) -> Iterator[Stem]:
-    definition = next((found for where, found in mention.term.definitions if where is mention.statement), None)
+    statement, term = mention.statement, mention.term
+    definition = term.is_defined_by(statement)
     if definition and definition.term.casefold() != mention.text.casefold():
         definition = None
-    made = [_gap(mention, definition, relations)]
-    if definition and (meaning := description(mention.statement, definition)):
-        quality = 3.1 - 0.4 * (definition.cue == "apposed") - _wordiness(meaning)
-        if mention.term.kind == "concept" and definition.cue != "listed":
-            made.append(Stem(mention, f"Which term refers to {meaning}?", "term", quality, defines=True))
-        elif mention.term.kind != "place":
-            asked = "Who" if mention.term.kind == "person" else "What"
-            made.append(Stem(mention, f"{asked} is described as “{meaning}”?", "term", quality - 0.2, defines=True))
-        if mention.term.kind in ("concept", "name") and definition.cue != "apposed":
-            text = f"Which of the following best describes {with_article(mention.term, mention.text)}?"
-            yield Stem(mention, text, "meaning", quality - 0.8, defines=True, meaning=meaning)
-    names = [fold(name) for synonym in relations.synonyms(mention.term) for name in synonym.spellings.values()]
-    for stem in filter(None, made):
-        if not any(_holds(fold(stem.text), name) for name in names):
-            yield stem
+    made = []
+    in_glossary = definition and definition.cue == "listed" and statement.english and description(statement, definition)
+    if (
+        not in_glossary
+        and (definition or mention not in relations.in_a_list)
+        and (gap := cut_gap(mention, defined=bool(definition)))
+    ):
+        defines = bool(definition) or len(gap.evidence) > 1
+        quality = _gap_quality(mention, definition, gap)
+        made.append(Stem(mention, gap.text, "gap", quality, gap.evidence, _clues(gap.text), defines, gap.article))
+    if definition and term.kind != "place" and (meaning := description(statement, definition)):
+        quality, evidence = _definition_quality(mention, definition, meaning) + 0.1, (statement,)
+        text = f"Which term refers to {meaning}?"
+        if term.kind != "concept" or definition.cue == "listed":
+            text = f"{_ASKS.get(term.kind, 'What')} is described as “{meaning}”?"
+        made.append(Stem(mention, text, "term", quality, evidence, _clues(meaning), defines=True))
+        if term.kind == "concept" and quality > 2.8:
+            text = f"Which of the following best describes {_with_article(mention)}?"
+            yield Stem(mention, text, "meaning", quality - 0.8, evidence, _clues(term.name), True, meaning=meaning)
+    yield from (stem for stem in made if not _names(stem.text, term, relations))
+
+
+def stem_under_heading(heading: Mention, bullet: Statement, relations: Relations) -> Iterator[Stem]:
+    """On a slide the title names the thing, and the points below describe it without naming it."""
+    clues = _clues(bullet.text)
+    if len(clues) > 3 and stands_alone(bullet.text, english=bullet.english) and not bullet.definitions:
+        text = f"What is described by “{bullet.text}”?" if bullet.english else f"{GAP}: {bullet.text}"
+        if not _names(text, heading.term, relations):
+            yield Stem(heading, text, "term", 1.4 + 0.1 * min(len(clues), 8), (bullet,), clues)
 
 
 def description(statement: Statement, definition: Definition) -> str:
     """The definition's meaning, where it can be read with nothing around it."""
-    meaning = re.split(
-        r"[;:—]|, (?:which|but|so|and (?:it|they|the))\b| and (?:is|are|must|has|can) ", definition.meaning
-    )[0]
-    meaning = meaning.strip(" ,")
-    first = meaning.split(" ", 1)[0]
+    meaning = _MEANING_ENDS.split(definition.meaning)[0].strip(" ,")
+    first, last = meaning.split(" ", 1)[0], meaning.rsplit(" ", 1)[-1]
+    if last in ("that", "which", "who", "and", "or"):
+        meaning = meaning.rpartition(",")[0]
     if (
         not statement.english
-        or first in ("when", "those")
+        or meaning.startswith(("when ", "those ", "one in", "one that"))
         or len(terms(meaning)) < 2
-        or not 3 < count_words(meaning) < 32
+        or count_words(meaning) > 32
     ):
         return ""
     if first.istitle() and (definition.cue == "listed" or first in ("The", "A", "An")):
         meaning = meaning[0].lower() + meaning[1:]
     elif first.istitle():
         return ""
-    return meaning if stands_alone(f"{GAP} {meaning}", english=True) and not statement.is_example else ""
+    # Within a bare description, an early "they" has nothing to stand for.
+    return meaning if stands_alone(meaning.removeprefix("one "), english=True) and not statement.is_example else ""
 
 
-def with_article(term: Term, written: str) -> str:
-    plural = grammar.is_plural(written)
-    name = term.spellings.get(plural, term.name)
-    return f"the {name}" if term.takes_article and (not plural or term.kind == "name") else name
+def _with_article(mention: Mention) -> str:
+    plural = grammar.is_plural(mention.text)
+    name = mention.term.spellings.get(plural, mention.term.name)
+    article = mention.before() if mention.before() in grammar.ARTICLES and not plural else ""
+    return f"{article} {name}".strip()
 
 
-def _gap(mention: Mention, definition: Definition | None, relations: Relations) -> Stem | None:
-    statement, english = mention.statement, mention.statement.english
-    article = mention.before() if english and mention.before() in grammar.ARTICLES else ""
-    lead = mention.before(2) if article else mention.before()
-    opens_phrase = article or lead in _OPENS_SLOT or grammar.is_verb(lead) or lead in ("called", "termed", "and")
-    if english and not (opens_phrase and (mention.ends_phrase or definition)):
-        return None
-    if mention in relations.in_a_list and not definition:
-        return None
-    start = statement.tokens[mention.first - bool(article)].start()
-    text = _OTHER_NAME.sub("", statement.text[:start] + GAP + statement.text[mention.span[1] :])
-    text = _own_clause(re.sub(rf"[“\"]{GAP}([,.]?)[”\"]?", rf"{GAP}\1", text), english)
-    opens_with = None
-    if not stands_alone(text, english=english):
-        before = statement.previous
-        points_once = re.match(r"This\b", text) and stands_alone(f"The {text[5:]}", english=english)
-        if not (definition and points_once and before and stands_alone(before.text, english=english)):
-            return None
-        text, opens_with = f"{before.text} {text}", before
-    quality = _quality(mention, definition, text)
-    if quality <= 0 or count_words(text) > 50 or not is_whole(text):
-        return None
-    return Stem(mention, text, "gap", quality - 0.3 * bool(opens_with), bool(definition), article, opens_with)
+def _definition_quality(mention: Mention, definition: Definition, text: str) -> float:
+    clues = len(_clues(text) - _clues(mention.text))
+    quality = 3 - 0.4 * (definition.cue == "apposed") - 0.8 * mention.statement.is_example - _wordiness(text)
+    quality += 0.3 * _in_own_section(mention) - 0.3 * (mention.statement is not mention.term.definitions[0][0])
+    quality -= 0.8 * bool(_PRAISE.search(" ".join(text.split()[:5]))) + 0.3 * (
+        not definition.meaning and definition.cue == "stated"
+    )
+    quality += 0.3 * bool(re.search(r"\bdefine|refers to", mention.statement.text))
+    return quality - 0.3 * max(0, 5 - clues) - 0.2 * min(3, len(_SYMBOL.findall(text)))
 
 
-def _own_clause(text: str, english: bool) -> str:
-    """Leaves out the clauses after a semicolon or colon, and those before it where the gap's own is enough."""
-    clauses = text.split("; ")
-    at = next(place for place, clause in enumerate(clauses) if GAP in clause)
-    own = capitalised(untied(clauses[at])) if at else clauses[0]
-    if not (count_words(own) > 6 and stands_alone(own, english=english)):
-        own = "; ".join(clauses[: at + 1])
-    return own if len(clauses) == at + 1 else f"{own}."
-
-
-def _quality(mention: Mention, definition: Definition | None, text: str) -> float:
-    statement, term = mention.statement, mention.term
-    clues = len(set(terms(text)))
-    if re.search(rf"{_NAMING} {GAP}", text) and re.search(rf"(?:also|often|sometimes|what is \w*) ?{_NAMING}", text):
-        return 1.2 if clues > 4 else 0
+def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> float:
+    statement, term, text = mention.statement, mention.term, gap.text
+    clues = len(_clues(text))
+    if _OTHER_NAME_ONLY.search(text):
+        return 1.0 if clues > 4 else 0
     if definition:
-        return (
-            3 - 0.6 * (definition.cue == "apposed") - _wordiness(text) - 0.8 * statement.is_example if clues > 2 else 0
-        )
-    if (
-        clues < 5
-        or "=" in text
-        or statement.is_example
-        or (statement.english and not text.endswith((".", "”", '"')) and statement.previous)
-    ):
+        return _definition_quality(mention, definition, text) - 0.2 * (len(gap.evidence) > 1) if clues > 2 else 0
+    if len(gap.evidence) > 1:
+        return 2.2 - _wordiness(text)
+    if clues < 5 or statement.is_example or (statement.previous and not statement.following and statement.is_bullet):
         return 0
-    is_setting = mention.first <= 2 and mention.after() == "," and statement.tokens[0][0] in ("During", "In", "Under")
-    quality = 1.6 if mention.is_subject or is_setting else 0.7
-    quality += 0.4 * (mention is term.uses[0]) + 0.3 * (heading_keys(statement.passage.section)[-1] == term.key)
-    quality += 0.2 * (statement.previous is None) + 0.05 * min(clues - 7, 4)
-    quality -= 0.4 * len(_HEDGE.findall(text)) + 0.8 * bool(SPEAKS_TO_READER.search(text)) + 0.5 * ("“" in text)
+    if _SYMBOL.search(text) or (term.kind != "person" and _PERSON_UNNAMED.match(text)):
+        return 0
+    if term.kind == "year":
+        quality = 1.3 if re.search(r" [A-Z]\w+ [A-Z]", text) and not re.search(r"\d{4}", text) else 0
+    elif mention.is_subject or (
+        mention.first <= 2 and mention.after() == "," and text.startswith(("During", "In", "Under"))
+    ):
+        quality = 1.6
+    elif re.search(rf"{GAP}(?: (?:of|in) [\w ]*\d{{4}})?, which ", text):
+        quality = 1.5
+    else:
+        quality = 0.9 if term.kind == "name" or not statement.english else 0.4
+    quality += 0.4 * (mention is term.uses[0]) + 0.3 * _in_own_section(mention) + 0.2 * (statement.previous is None)
+    quality += 0.15 * min(len(statement.telling & _clues(text)) - 4, 2) - 0.7 * bool(_REMARK.search(text))
+    quality -= 0.4 * len(_HEDGE.findall(text)) + 0.4 * bool(_PRAISE.search(text))
+    quality -= 0.8 * bool(SPEAKS_TO_READER.search(text)) + 0.3 * ("“" in text)
+    # "The event" or "the riots" were named in an earlier sentence, unless the whole section is about them.
+    context = terms(statement.passage.section or "")
+    quality -= 0.45 * sum(not set(terms(noun)) <= set(context) for noun in _UNEXPLAINED.findall(text) if noun != "same")
     return quality - _wordiness(text)
+
+
+def _in_own_section(mention: Mention) -> bool:
+    return heading_keys(mention.statement.passage.section)[-1] == mention.term.key
+
+
+def _clues(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def _wordiness(text: str) -> float:
     return max(0, count_words(text) - 28) / 20
 
 
-def _holds(text: str, name: str) -> bool:
-    return name in text and (not name.isascii() or bool(re.search(rf"\b{re.escape(name)}(?:e?s)?\b", text)))
+def _names(text: str, term: Term, relations: Relations) -> bool:
+    folded = fold(text)
+    spellings = {fold(name) for synonym in relations.synonyms(term) for name in synonym.spellings.values()}
+    return any(
+        name in folded and (not name.isascii() or re.search(rf"\b{re.escape(name)}(?:e?s)?\b", folded))
+        for name in spellings
+    )

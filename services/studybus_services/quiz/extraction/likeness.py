@@ -1,0 +1,137 @@
+"""How easily a learner might take one term for another."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from studybus.text import grammar
+from studybus_services.quiz.extraction.glossary import Term
+from studybus_services.quiz.extraction.relations import Relations
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+SORTS = (
+    "a process or activity",
+    "a stage, phase or period",
+    "a structure, organ or part",
+    "a substance, molecule or material",
+    "a law, theory or principle",
+    "a measurable quantity or property",
+    "a group of people or organisation",
+    "an event, war or protest",
+    "a document, statute or treaty",
+    "a disease, disorder or error",
+    "a method, tool or technique",
+    "a field of study",
+    "a place or region",
+    "a living organism",
+    "a device or machine",
+    "a feeling or mental ability",
+)
+"""An embedding mostly tells a term's subject. How it leans among these tells what sort of thing the term is."""
+MOST_RIVALS = 60
+_NAMED_SORT = r"([\w-]+)(?: of [\w-]+)?,? (?:is |are )?(?:called|known as) (?:the |an? )?"
+
+
+class Likeness:
+    """`vectors` has a row for each of `pool`, by `subject_of`, and then for each of `SORTS`."""
+
+    def __init__(self, pool: Sequence[Term], vectors: "NDArray[np.float32] | None", relations: Relations) -> None:
+        self._rows = {term: row for row, term in enumerate(pool)}
+        self._relations = relations
+        self._cosines: list[list[float]] = []
+        self._same_sort: list[list[float]] = []
+        self._sorts = {term: sorts_of(term) for term in pool}
+        self._events = {term for term in pool if _is_event(term)}
+        self.rivals = cache(self._rivals)
+        if vectors is not None and pool:
+            own = vectors[: len(pool)]
+            leaning = own @ vectors[len(pool) :].T
+            leaning -= leaning.mean(axis=0) / 2
+            leaning -= leaning.mean(axis=1, keepdims=True)
+            leaning /= (leaning**2).sum(axis=1, keepdims=True) ** 0.5 + 1e-9
+            self._cosines, self._same_sort = (own @ own.T).tolist(), (leaning @ leaning.T).tolist()
+
+    def closeness(self, one: Term, other: Term) -> float:
+        """The embedding model reads English only."""
+        return self._cosines[self._rows[one]][self._rows[other]] if self._cosines and one.english else 0.45
+
+    def _rivals(self, key: Term) -> list[tuple[Term, float]]:
+        """The most tempting first, each with its appeal: about 1 for a good wrong option."""
+        alike = [term for term in self._rows if term.kind == key.kind and term.english == key.english]
+        ranked = sorted(((term, self._appeal(key, term)) for term in alike), key=lambda pair: -pair[1])
+        return [(term, appeal) for term, appeal in ranked[:MOST_RIVALS] if not self._relations.overlap(key, term)]
+
+    def _appeal(self, key: Term, other: Term) -> float:
+        if key.kind == "year":
+            return 0.9 - min(abs(int(key.name) - int(other.name)), 200) / 400
+        here, there = _home(key), _home(other)
+        nearness = 1 / (1 + abs(here[1] - there[1]) / 3) if here[0] == there[0] else -0.5
+        related = 0.35 if self._relations.are_siblings(key, other) else 0.15 * self._relations.are_cousins(key, other)
+        same_sort = self._same_sort[self._rows[key]][self._rows[other]] if self._same_sort and key.english else 0.5
+        return (
+            0.7 * min(self.closeness(key, other), 0.6)
+            + 0.35 * same_sort
+            + related
+            + 0.15 * nearness
+            + 0.2 * bool(self._sorts[key] & self._sorts[other])
+            - 0.2 * (key.kind == "concept" and (key in self._events) != (other in self._events))
+            - 0.1 * (key.takes_article != other.takes_article)
+            - 0.4 * (_is_symbol(key) != _is_symbol(other))
+            + 0.25 * (key.kind == "person")
+            + _standing(other)
+        )
+
+
+def subject_of(term: Term) -> str:
+    """What to embed. Names are alike by what they name, such as an act or a battle, and not by their place names."""
+    if term.kind == "name":
+        return " ".join(dict.fromkeys([grammar.head_word(term.name).lower(), *_stated_sorts(term)[:1]]))
+    return " ".join([term.name, *_stated_sorts(term)[:1]]) if len(term.key) == 1 else term.name
+
+
+def sorts_of(term: Term) -> set[str]:
+    """The nouns that say what sort of thing it is: its own last word, and those that its definitions give."""
+    return {grammar.singular(word) for word in (grammar.head_word(term.name), *_stated_sorts(term))}
+
+
+def _stated_sorts(term: Term) -> list[str]:
+    found = []
+    for statement, definition in term.definitions[:3]:
+        opening = re.split(
+            r",| (?:of|that|which|who|in|for|by|with|to|at|during|about|\w+(?:ed|ing)) ", definition.meaning
+        )[0]
+        named = re.search(_NAMED_SORT + re.escape(definition.term), statement.text)
+        noun = grammar.head_word(opening) if opening else named[1] if named else ""
+        if noun and term.english and grammar.may_be_in_term(noun) and term.is_defined_by(statement):
+            found.append(noun)
+    return found
+
+
+def _standing(term: Term) -> float:
+    """A learner is tempted only by what they remember as a term."""
+    if term.is_taught:
+        return 0.2 + 0.05 * min(term.weight, 3)
+    if term.kind != "concept":
+        return 0.15 + 0.05 * min(len(term.uses), 4)
+    is_abstract = len(term.key) == 1 and re.search(r"(?:ion|ment|ism|ity|ing|[ae]nce|al|er)$", term.key[0])
+    return -0.3 if term.is_everyday or is_abstract else 0.06 * min(len(term.uses) - 1, 4)
+
+
+def _home(term: Term) -> tuple[str, int]:
+    passage = (term.definitions[0][0] if term.definitions else term.uses[0].statement).passage
+    return passage.document_id, passage.position
+
+
+def _is_event(term: Term) -> bool:
+    """Processes and stages, as against things: told by their endings, or by "during"."""
+    ends_so = re.search(r"(?:[st]ion|ing|sis|phase|ism|ment|cycle)$", grammar.head_word(" ".join(term.key)))
+    named_so = not {"process", "act", "stage", "phase"}.isdisjoint(sorts_of(term)) and term.kind == "concept"
+    return bool(ends_so) or named_so or any(use.before() == "during" for use in term.uses[:10])
+
+
+def _is_symbol(term: Term) -> bool:
+    return term.english and len(term.key) == 1 and not term.name[1:].islower()
