@@ -32,6 +32,7 @@ async def run(bus, *arguments, code=0):
 
 
 async def test_a_mistake_goes_from_answer_to_card_to_export_to_dispute(bus, tmp_path):
+    assert (await run(bus, "today")).count("untested") == 3
     assert "no cards" in await run(bus, "export", "anki", "deck.apkg", code=1)
     assert "not one of the options" in await run(bus, "answer", bus.quiz, "1", "z", code=1)
     graded = await run(bus, "answer", bus.quiz, "1", "A)", "--json")
@@ -39,7 +40,7 @@ async def test_a_mistake_goes_from_answer_to_card_to_export_to_dispute(bus, tmp_
     assert (await run(bus, "answer", bus.quiz, "2", "ribosomes", "--written", "--json"))["correct"]
     assert [card["id"] for card in await run(bus, "cards", "--due", "--json")] == [graded["card"]]
     assert "weak         0/1  Energy" in await run(bus, "readiness")
-    assert [each["standing"] for each in (await run(bus, "today", "--json"))["sections"]] == ["weak", "untested"]
+    assert [each["standing"] for each in (await run(bus, "today", "--json"))["sections"]] == ["weak"]
 
     await run(bus, "export", "anki", "deck.apkg")
     assert "collection.anki2" in zipfile.ZipFile(tmp_path / "deck.apkg").namelist()
@@ -47,6 +48,7 @@ async def test_a_mistake_goes_from_answer_to_card_to_export_to_dispute(bus, tmp_
     assert "## Answer key" in await run(bus, "export", "markdown", bus.quiz)
 
     assert (await run(bus, "dispute", bus.quiz, "1", "Both are right", "--json"))["outcome"] == "upheld"
+    assert "Upheld. Question 1 is withdrawn" in await run(bus, "dispute", bus.quiz, "1")
     assert await run(bus, "cards", "--json") == []
 
 

@@ -27,7 +27,7 @@ class Today(Record):
     cards: list[Card]
     plans: list[CurrentPlan]
     sections: list[SectionReadiness]
-    """Those to ask about: the weakest, and then untested ones."""
+    """Those to ask about: the weakest, or untested ones where none is weak."""
 
 
 class Study:
@@ -157,7 +157,7 @@ def _to_practise(readiness: Readiness, plans: list[CurrentPlan]) -> list[Section
         if section.standing == "untested" and (not reading or (section.document, section.section or "") in read)
     ]
     untested.sort(key=lambda section: -section.words)
-    return [*readiness.weakest, *untested][:SECTIONS_A_SITTING]
+    return (readiness.weakest or untested)[:SECTIONS_A_SITTING]
 
 
 def _zone(name: str | None) -> str:

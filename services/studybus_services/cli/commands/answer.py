@@ -19,7 +19,7 @@ async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: 
     async with run.connect() as bus:
         if written:
             grade = await bus.study.written_answer(choice, quiz=quiz, number=number, attempt=attempt)
-            run.show({"correct": grade.outcome == "correct", **grade.model_dump()}, _as_text(grade))
+            _show(run, grade, correct=grade.outcome == "correct")
             return FAILED if grade.outcome == "ungraded" else 0
         graded = await bus.study.answer(quiz, number, choice, attempt=attempt)
     run.show(graded, f"{feedback(graded)}\nScore: {graded.score.correct} of {graded.score.answered}.")
@@ -36,9 +36,15 @@ async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, c
     """Have the critic look again at the key to question NUMBER of a quiz."""
     async with run.connect() as bus:
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
-    run.show(ruling, _as_text(ruling))
+    _show(run, ruling)
     return FAILED if ruling.outcome == "undecided" else 0
 
 
-def _as_text(artifact: Artifact) -> str:
-    return "\n\n".join([artifact.text, *artifact.notices])
+def _show(run: Invocation, artifact: Artifact, **more: object) -> None:
+    if run.json:
+        run.print_json(artifact.model_dump() | more)
+        return
+    from studybus_services.cli.rendering import console, markdown, plain  # rich is slow to import.
+
+    for part in (markdown(artifact.text), *(plain(notice, "yellow") for notice in artifact.notices)):
+        console().print(part)
