@@ -51,6 +51,10 @@ def test_an_override_is_read_as_windows_saves_it(overridden, encoding):
     assert overridden("tone: |\r\n  Réponds en français.\r\n", encoding).snippet("tone") == "Réponds en français."
 
 
+def test_an_override_copied_from_a_web_page_is_read(overridden):
+    assert overridden("answer:\n\xa0\xa0system:\xa0Shout.").render("answer", VALUES).system == "Shout."
+
+
 def test_the_short_extension_serves_too(overridden):
     assert overridden("tone: Be brief.", name="tutor.yml").snippet("tone") == "Be brief."
 
@@ -67,6 +71,7 @@ def test_an_override_that_says_nothing_changes_nothing(overridden, text):
         ("answer: Hi", "must hold text under system, user, material"),
         ("answer:\n  sistem: Hi", "must hold text under"),
         ("answer:\n  user: $qestion", r"uses \$qestion, which is not one of: language, question, sources"),
+        ("answer:\n  user:", "answer.user must be text"),
         ("tone: [a, b]", "tone must be text"),
         ("tone: a\ntone: b", "line 2: tone is given twice"),
         ("answer:\n\tsystem: Hi", "line 2.*Indent with spaces"),

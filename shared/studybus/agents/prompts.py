@@ -70,8 +70,10 @@ def _override_fault(name: str, entry: Any, shipped: Mapping[str, Any]) -> str | 
         return f"there is no prompt called {name!r}. Use one of: {', '.join(shipped)}."
     if isinstance(shipped[name], str):
         return None if isinstance(entry, str) else f"{name} must be text."
-    if not isinstance(entry, dict) or not all(part in _PARTS and isinstance(entry[part], str) for part in entry):
+    if not isinstance(entry, dict) or not all(part in _PARTS for part in entry):
         return f"{name} must hold text under {', '.join(_PARTS)}."
+    if wrong := [part for part, text in entry.items() if not isinstance(text, str)]:
+        return f"{name}.{wrong[0]} must be text. Put it on the lines after a |, or remove it."
     known, used = (set(Template("\n".join(parts.values())).get_identifiers()) for parts in (shipped[name], entry))
     if unknown := sorted(used - known):
         return (
@@ -110,7 +112,8 @@ def _yaml_fault(error: Exception) -> str:
 @lru_cache(maxsize=64)
 def _parse(path: Path, _version: tuple[int, int]) -> Mapping[str, Any]:
     try:
-        entries = yaml.load(decode(path.read_bytes()), _Loader) or {}
+        # YAML copied from a web page is indented with no-break spaces.
+        entries = yaml.load(decode(path.read_bytes()).replace("\xa0", " "), _Loader) or {}
     except (yaml.YAMLError, ValueError) as error:
         raise Failed(f"{path} is not valid YAML: {_yaml_fault(error)}", code="misconfigured") from None
     if not isinstance(entries, dict):

@@ -121,13 +121,13 @@ def _as_guessed(data: bytes) -> str:
 def _detect(data: bytes) -> str:
     try:
         # Firefox's detector, much the better on short texts, is not built for every platform.
-        from chardetng_py import detect
+        from chardetng_py import detect  # type: ignore[import-untyped, unused-ignore]
     except ImportError:
         from charset_normalizer import from_bytes
 
         best = from_bytes(data).best()
         return best.encoding if best else "cp1252"
-    return detect(data)
+    return str(detect(data))
 
 
 def _codec(label: str) -> str:

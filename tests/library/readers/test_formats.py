@@ -40,11 +40,12 @@ def test_content_decides_where_the_name_misleads(read, name, content, kind):
         ("a.mp4", NOISE, "subtitles"),
         ("a.txt", NOISE, "is not text"),
         ("a.pdf", NOISE, "damaged"),
+        ("a.pdf", "Not found", "damaged"),
         ("a.pdf", "<!DOCTYPE html><p>Sign in", "is a web page"),
         ("a.docx", zipped({"word/document.xml": "x"})[:40], "damaged"),
         ("a.pptx", zipped({"[Content_Types].xml": "<", "ppt/presentation.xml": "<"}), "damaged"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_refusal_names_the_file_and_the_cause_or_the_cure(read, name, content, message):
     with pytest.raises(Unreadable, match=f"^{name} .*{message}"):

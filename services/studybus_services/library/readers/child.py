@@ -1,5 +1,6 @@
 """The parsing process. It takes a job on its input and writes the result on its output."""
 
+import gc
 import os
 import sys
 import threading
@@ -31,6 +32,8 @@ def main() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Old web pages nest their unclosed tags hundreds deep.
     sys.setrecursionlimit(10_000)
+    # A long book makes a million small objects, all of them kept.
+    gc.set_threshold(100_000)
     source = Source(Path(job.path), job.name, ReaderSettings.model_validate(job.limits))
     try:
         result = Result(reading=parse(source, job.kind))

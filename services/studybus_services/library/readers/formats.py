@@ -41,6 +41,7 @@ _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{
 _PDF = re.compile(rb"%PDF-\d\.\d")
 _PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype\s+html|html)\b", re.IGNORECASE)
 _CUE = re.compile(rb"\s*(?:WEBVTT\b|\d+\s+\d+:\d\d:\d\d[.,]\d+ *-->)")
+_BINARY = ("pdf", "docx", "pptx", "epub")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ZIPPED: dict[str, Kind] = {"word/": "docx", "ppt/": "pptx", "meta-inf/container.xml": "epub"}
 
@@ -69,7 +70,7 @@ def recognise(source: Source) -> Kind:
     # Without marks and zeros, the ASCII of any encoding looks alike.
     start = head.replace(b"\x00", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     if named != "markdown" and _PAGE.match(start):
-        if named in ("pdf", "docx", "pptx", "epub"):
+        if named in _BINARY:
             # Most often a sign-in page, saved in the place of the download.
             raise source.refusal("is a web page. Download the document again or, to add the page, rename it to .html.")
         return "html"
@@ -79,12 +80,13 @@ def recognise(source: Source) -> Kind:
         return "subtitles"
     if suffix in _ADVICE:
         raise _other(source, suffix)
+    if named in _BINARY and start.strip():
+        # Read as text, a server's "Not found" would pass for the document.
+        raise source.damaged()
     return named if named in ("html", "subtitles", "markdown") else "text"
 
 
 def not_text(source: Source) -> Exception:
-    if KINDS.get(suffix_of(source.name)) in ("pdf", "docx", "pptx", "epub"):
-        return source.damaged()
     return source.refusal(f"is not text, nor any kind of document that can be read. {_USUAL_ADVICE}")
 
 

@@ -29,10 +29,15 @@ class Hyphenation:
     """Tells a hyphen that broke a word from one that belongs to it, by how the document spells it elsewhere."""
 
     def __init__(self, text: str) -> None:
-        tokens = set(re.sub(rf"[{_HYPHENS}]\n\S+", "\ufffe", text).lower().split())
+        text = text.lower()
+        tokens = set(re.sub(rf"[{_HYPHENS}]\n\S+", "\ufffe", text).split())
         self._words = set(_WORD.findall(" ".join(token for token in tokens if "\ufffe" not in token)))
         self._second_parts = {word.rpartition("-")[2] for word in self._words if "-" in word}
-        breaks = re.findall(rf"(?<![^\W\d_])([^\W\d_]+)[{_HYPHENS}]\n([^\W\d_]+)", text.lower())
+        breaks = [
+            (head[0], tail[1])
+            for tail in re.finditer(rf"[{_HYPHENS}]\n(\w+)", text)
+            if (head := _LAST_WORD.search(text[max(0, tail.start() - 40) : tail.start()]))
+        ]
         broken = sum(head + tail in self._words for head, tail in breaks)
         compounds = sum(f"{head}-{tail}" in self._words for head, tail in breaks)
         self._breaks_words = compounds < 3 or 4 * broken > compounds

@@ -64,6 +64,8 @@ def _printable(block: Block, *, is_exact: bool) -> Block:
     """Without characters that a database, a terminal or a search would trip over."""
 
     def clean(text: str) -> str:
+        if text.isprintable():
+            return text
         return _UNPRINTABLE.sub("", text if is_exact else _INVISIBLE.sub("", text))
 
     return block.model_copy(update={"text": clean(block.text), "headings": list(map(clean, block.headings))})

@@ -18,7 +18,7 @@ _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ"
 _LOOSE_ACCENT = re.compile(r"([¨´ˆ])([aeiouAEIOU])|(˜)([nao])|(ˇ)([cszreCSZ])")
 _SYMBOL_BULLET = re.compile(r"^[\ue000-\uf8ff] ?")
 _CAPTION = re.compile(r"\w+\.? \d+(?:[.-]\d+)*[:.] ")
-_DOT_LEADER = re.compile(r"(?: ?\.){6,} ?")
+_DOT_LEADER = re.compile(r"\.(?: ?\.){5,}")
 _LOOK_BACK = 8
 
 
@@ -49,7 +49,7 @@ def flow(pages: dict[int, list[Line]], body: float) -> list[Part]:
     for number, lines in pages.items():
         for piece in _title_first(lay_out(in_columns(lines)), body):
             part = _part(piece, number, hyphenation)
-            if isinstance(piece, Paragraph) and not starts_item(piece.lines[0]):
+            if part.text and isinstance(piece, Paragraph) and not starts_item(piece.lines[0]):
                 _run_on(parts, part, hyphenation)
             if part.text:
                 parts.append(part)
@@ -68,14 +68,14 @@ def _title_first(pieces: list[Paragraph | Table], body: float) -> list[Paragraph
 def _part(piece: Paragraph | Table, page: int, hyphenation: Hyphenation) -> Part:
     def text(paragraph: Paragraph | None) -> str:
         lines = paragraph.lines if paragraph else []
-        return _DOT_LEADER.sub(" … ", hyphenation.join(_spelled(line.text) for line in lines))
+        return _DOT_LEADER.sub("…", hyphenation.join(_spelled(line.text) for line in lines))
 
     if isinstance(piece, Table):
         return Part(table_text(map(text, row) for row in piece.rows), page)
     first, bold = piece.lines[0], all(line.bold for line in piece.lines)
     size = 0 if first.sideways else piece.size
     top, bottom = first.baseline, piece.lines[-1].baseline
-    return Part(_SYMBOL_BULLET.sub("• ", text(piece)), page, size, bold, top, bottom, piece.is_cut_off)
+    return Part(_SYMBOL_BULLET.sub("• ", text(piece)).strip(), page, size, bold, top, bottom, piece.is_cut_off)
 
 
 def _run_on(parts: list[Part], part: Part, hyphenation: Hyphenation) -> None:

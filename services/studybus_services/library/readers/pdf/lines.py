@@ -22,7 +22,12 @@ _RAISED = dict(zip("0123456789−+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺⁻", st
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|bx\d", re.IGNORECASE)
 
 
-class Word(NamedTuple):
+# Called twice for each word. Without declared argument types, ctypes takes half the time.
+_measure = type(pdfium.FPDFText_GetLooseCharBox)(ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.c_void_p).value)
+
+
+@dataclass(slots=True)
+class Word:
     text: str
     left: float
     right: float
@@ -77,7 +82,6 @@ class PageText:
         for run, style in runs:
             directions[style.turns] += len(run[0])
         upright = max(directions, key=directions.__getitem__, default=0)
-        has_right_to_left = RIGHT_TO_LEFT.search(self.text) is not None
         lines: list[Line] = []
         for run, style in runs:
             line = Line([], self._baseline(style.at, style.turns), style.size, style.bold, style.turns != upright)
@@ -87,7 +91,7 @@ class PageText:
             else:
                 self._raise_figures(line, line, run, style.turns)
                 lines.append(line)
-        if has_right_to_left:
+        if _has_right_to_left(self.text):
             self._turn_round(lines)
         return lines
 
@@ -95,7 +99,7 @@ class PageText:
         """pdfium breaks a line at each raised or lowered character."""
         if rest.size > line.size and len(line.text) < 4:
             if line.text.isdecimal() and line.baseline < rest.baseline - 0.2 * rest.size:
-                line.words = [line.words[0]._replace(text=line.text.translate(str.maketrans(_RAISED)))]
+                line.words[0].text = line.text.translate(str.maketrans(_RAISED))
             line.baseline, line.size, line.bold = rest.baseline, rest.size, rest.bold
         self._raise_figures(rest, line, run, turns)
         last, first = line.words[-1], rest.words[0]
@@ -105,39 +109,40 @@ class PageText:
         line.words += rest.words
 
     def _words(self, run: re.Match[str], turns: int) -> list[Word]:
-        words, page, box, measure = [], self._page, self._box, pdfium.FPDFText_GetLooseCharBox
-        is_plain = not turns and not RIGHT_TO_LEFT.search(run[0])
-        for word in _WORD.finditer(self.text, *run.span()):
+        found = _WORD.finditer(self.text, *run.span())
+        if turns or _has_right_to_left(run[0]):
+            return [self._measured_word(*word.span(), turns) for word in found]
+        words, page, box, into = [], self._page, self._box, ctypes.byref(self._box)
+        for word in found:
             start, end = word.span()
-            if is_plain:
-                measure(page, start, box)
-                left = box.left
-                measure(page, end - 1, box)
-                words.append(Word(word[0], left, box.right))
-            else:
-                words.append(self._measured_word(start, end, turns))
+            _measure(page, start, into)
+            left = box.left
+            _measure(page, end - 1, into)
+            words.append(Word(word[0], left, box.right))
         return words
 
     def _measured_word(self, start: int, end: int, turns: int) -> Word:
         glyphs: list[Word] = []
         for at in range(start, end):
             glyph = Word(self.text[at], *self._extent(at, turns))
-            if glyphs and glyph[1:] == glyphs[-1][1:] and glyph.text.isalpha() and RIGHT_TO_LEFT.match(glyph.text):
+            shares_place = glyphs and (glyph.left, glyph.right) == (glyphs[-1].left, glyphs[-1].right)
+            if shares_place and glyph.text.isalpha() and RIGHT_TO_LEFT.match(glyph.text):
                 # pdfium reverses the letters of a ligature along with the line.
-                glyph = glyph._replace(text=glyph.text + glyphs.pop().text)
+                glyph.text += glyphs.pop().text
             glyphs.append(glyph)
-        texts, lefts, rights = zip(*glyphs, strict=True)
-        return Word("".join(texts), min(lefts), max(rights))
+        text = "".join(glyph.text for glyph in glyphs)
+        return Word(text, min(glyph.left for glyph in glyphs), max(glyph.right for glyph in glyphs))
 
     def _raise_figures(self, part: Line, line: Line, run: re.Match[str], turns: int) -> None:
         """Keeps 10⁸ from being read as 108."""
-        if not _FIGURE.search(run[0]) or RIGHT_TO_LEFT.search(run[0]):
+        if not _FIGURE.search(run[0]) or _has_right_to_left(run[0]):
             return
         figures = (figure.start() for figure in _FIGURE.finditer(self.text, *run.span()))
         raised = {at for at in figures if self._baseline(at, turns) < line.baseline - 0.2 * line.size}
         if raised:
             text = "".join(_RAISED[self.text[at]] if at in raised else self.text[at] for at in range(*run.span()))
-            part.words = [word._replace(text=new) for word, new in zip(part.words, _WORD.findall(text), strict=True)]
+            for word, written in zip(part.words, _WORD.findall(text), strict=True):
+                word.text = written
 
     def _turn_round(self, lines: list[Line]) -> None:
         """Mirrors right-to-left lines, so that every later step can take a line to start at its left."""
@@ -151,7 +156,10 @@ class PageText:
     def _run_style(self, run: re.Match[str]) -> _Style:
         start, end = run.start(), run.start() + len(run[0].rstrip())
         middle = _WORD.search(self.text, (start + end) // 2)
-        samples = [self._style(at) for at in (start, middle.start() if middle else start, end - 1)]
+        inner = self._style(middle.start() if middle else start)
+        if end - start > 40 and not inner.bold and self.text[inner.at].isalpha():
+            return inner
+        samples = [self._style(start), inner, self._style(end - 1)]
         by_size = sorted(samples, key=lambda style: style.size)
         typical = by_size[1] if end - start > 12 else by_size[2]
         return typical._replace(bold=all(style.bold for style in samples))
@@ -176,6 +184,10 @@ class PageText:
         box = self._box
         pdfium.FPDFText_GetLooseCharBox(self._page, at, box)
         return ((box.left, box.right), (box.bottom, box.top), (-box.right, -box.left), (-box.top, -box.bottom))[turns]
+
+
+def _has_right_to_left(text: str) -> bool:
+    return not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
 
 
 def _carries_on(line: Line, rest: Line) -> bool:
