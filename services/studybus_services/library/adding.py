@@ -119,8 +119,8 @@ class Adder:
         document_id = derived_id(course or "", name)
         digest, size = await asyncio.to_thread(_measure, file)
         stored = await self._db.read(store.stored_as, claim.learner, document_id)
-        # Pages that were unread get another try, since OCR may have been installed.
-        if stored and stored[1] == digest and not stored[0].unread_pages:
+        # What was read only in part gets another try, since OCR may have been installed.
+        if stored and stored[1] == digest and not (stored[0].unread_pages or stored[0].notices):
             await self._db.write(_finish, claim, stored[0], "unchanged", [])
             return
         await self._embedder.encoder(patience=0)  # It loads while the file is read.

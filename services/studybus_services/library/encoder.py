@@ -54,7 +54,8 @@ class Encoder:
         scores = []
         for sentences in passages:
             parts = [self._tokens(sentence) for sentence in sentences]
-            nearness = _unit(self._run(list(chain(*parts)))[1:-1]) @ asked.T
+            # einsum, unlike @, wakes no BLAS threads, which would spin long after so small a product.
+            nearness = np.einsum("ik,jk->ij", _unit(self._run(list(chain(*parts)))[1:-1]), asked)
             by_sentence = np.split(nearness, np.cumsum([len(part) for part in parts], dtype=int))[:-1]
             scores.append([float(each.max(axis=0, initial=0) @ share / (share.sum() or 1)) for each in by_sentence])
         return scores

@@ -77,4 +77,5 @@ uploads = sa.Table(
     sa.Column("progress", sa.Text, nullable=False),
     sa.Column("problem", sa.Text),
     format_column(),
+    info={"backup": False},
 )

@@ -15,8 +15,9 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_A_SUBJECT = re.compile(
-    r"(?:what(?: is| are|['’]s) the differences? between|what(?: is| are|['’]s)(?: meant by)?|how (?:does|do)(?=.* work$)"
-    r"|what (?:does|do)(?=.* mean$)|was (?:ist|sind)|qu['’]est-ce que|qué (?:es|son)) (?P<subject>.+?)(?: works?| mean)?",
+    r"(?:what(?: is| are|['’]s)(?: meant by| the differences? between)?|how (?:does|do)(?=.* work$)"
+    r"|what (?:does|do)(?=.* mean$)|was (?:ist|sind)|qu['’]est-ce que|qué (?:es|son)) "
+    r"(?P<subject>.+?)(?: work| mean)?",
     re.IGNORECASE,
 )
 _PART = re.compile(

@@ -9,7 +9,7 @@ from studybus.contracts.calls import Call
 from studybus.contracts.records import Course, Id, Nothing, Record
 
 DocumentName = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\x00-\x1f\x7f]*$")]
-Stage = Literal["sending", "waiting", "reading", "indexing"]
+Stage = Literal["sending", "waiting", "reading", "indexing", "refused"]
 Change = Literal["added", "replaced", "unchanged"]
 
 
@@ -40,6 +40,18 @@ class Added(Record):
     document: Document
     change: Change
     notices: list[str] = Field(default=[], description="The document's, and what else the learner should know")
+
+
+class Refusal(Record):
+    name: str
+    code: str
+    message: str
+
+
+class AddReport(Record):
+    added: list[Added]
+    refused: list[Refusal] = []
+    skipped: list[str] = Field(default=[], description="Files in a folder that are not documents")
 
 
 class Progress(Record):

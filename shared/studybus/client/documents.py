@@ -1,0 +1,187 @@
+"""A learner's documents: `bus.documents`."""
+
+import asyncio
+import base64
+import os
+import stat
+import uuid
+from collections.abc import AsyncIterator, Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from studybus.client.files import LocalFile, document_name, local_files
+from studybus.contracts import documents, library
+from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal
+from studybus.contracts.records import Nothing, describe
+from studybus.errors import Failed, Invalid, NotFound, StudybusError, Unavailable
+
+if TYPE_CHECKING:
+    from studybus.client.client import Client
+
+Shape = TypeVar("Shape", bound=BaseModel)
+OnProgress = Callable[[str, Progress], object]
+_FILES_AT_ONCE = 3
+_POLL_SECONDS = 0.1
+_RESTART_SECONDS = 90
+
+
+class NotAllAdded(Failed):
+    """Raised once every file has been tried. `report` says what was added and what was not."""
+
+    code = "not_all_added"
+
+    def __init__(self, report: AddReport) -> None:
+        super().__init__(" ".join(refusal.message for refusal in report.refused))
+        self.report = report
+
+
+class Documents:
+    """Where a method takes a `name`, a document's id will do too."""
+
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+
+    async def add(
+        self, *paths: str | os.PathLike[str], course: str | None = None, on_progress: OnProgress | None = None
+    ) -> AddReport:
+        """Adds files and folders, and returns once they are searchable. Raises NotAllAdded if any was refused."""
+        _checked(documents.DocumentQuery, course=course)
+        files = await asyncio.to_thread(local_files, paths)
+        intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[f.name for f in files]))
+        wanted = [file.named or supported for file, supported in zip(files, intake.supported, strict=True)]
+        places = asyncio.Semaphore(_FILES_AT_ONCE)
+        outage: list[Unavailable] = []
+
+        async def add_one(file: LocalFile) -> Added | Refusal:
+            async with places:
+                try:
+                    if outage:
+                        raise outage[0]
+                    with await asyncio.to_thread(_opened, file.path, file.name) as content:
+                        return await self._send(file.name, content, course, on_progress, intake.max_file_mb)
+                except StudybusError as error:
+                    if isinstance(error, Unavailable):
+                        outage.append(error)
+                    if on_progress:
+                        on_progress(file.name, Progress(stage="refused"))
+                    message = error.message if file.name in error.message else f"{file.name}: {error.message}"
+                    return Refusal(name=file.name, code=error.code, message=message)
+
+        outcomes = await asyncio.gather(*(add_one(file) for file, taken in zip(files, wanted, strict=True) if taken))
+        if files and not outcomes:
+            message = "The folder holds no file that can be read, such as PDF, DOCX, PPTX, EPUB, HTML or text."
+            outcomes = [Refusal(name=files[0].name, code="unreadable", message=message)]
+        report = AddReport(
+            added=[each for each in outcomes if isinstance(each, Added)],
+            refused=[each for each in outcomes if isinstance(each, Refusal)],
+            skipped=[file.name for file, taken in zip(files, wanted, strict=True) if not taken],
+        )
+        if report.refused:
+            raise NotAllAdded(report)
+        return report
+
+    async def add_stream(
+        self, name: str, content: BinaryIO, *, course: str | None = None, on_progress: OnProgress | None = None
+    ) -> Added:
+        """Adds what a seekable binary file holds from where it stands. Raises Failed if it cannot be read."""
+        _checked(documents.DocumentQuery, course=course)
+        intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[]))
+        return await self._send(document_name(name), content, course, on_progress, intake.max_file_mb)
+
+    async def list(self, course: str | None = None) -> Sequence[Document]:
+        query = _checked(documents.DocumentQuery, course=course)
+        return (await self._client.call(documents.LIST_DOCUMENTS, query)).documents
+
+    async def courses(self) -> Sequence[documents.CourseSummary]:
+        return (await self._client.call(documents.LIST_COURSES, Nothing())).courses
+
+    async def get(self, name: str, course: str | None = None) -> Document:
+        return await self._client.call(documents.GET_DOCUMENT, _which(name, course))
+
+    async def show(self, name: str, course: str | None = None) -> documents.DocumentText:
+        """The text as it was read."""
+        return await self._client.call(documents.SHOW, _which(name, course))
+
+    async def remove(self, name: str, course: str | None = None) -> Document:
+        # By id, so that a repeated call cannot take a namesake in another course.
+        document = await self.get(name, course)
+        try:
+            return await self._client.call(documents.REMOVE, _which(document.id, None))
+        except NotFound:
+            return document
+
+    async def original(self, document: Document) -> AsyncIterator[bytes]:
+        """The file as it was added, in pieces."""
+        number, last = 0, False
+        while not last:
+            query = documents.PartQuery(document_id=document.id, version=document.version, part=number)
+            part = await self._client.call(documents.ORIGINAL, query)
+            yield base64.b64decode(part.packed)
+            number, last = number + 1, part.last
+
+    async def search(self, query: str, *, course: str | None = None, limit: int = 8) -> library.Found:
+        course = _checked(documents.DocumentQuery, course=course).course
+        search = _checked(library.Search, query=query.encode(errors="replace").decode(), course=course, limit=limit)
+        return await self._client.call(library.SEARCH, search)
+
+    async def passage(self, passage: str) -> library.Passage:
+        """The passage that a citation names."""
+        if found := (await self._client.call(library.GET_PASSAGES, library.PassageIds(ids=[passage]))).passages:
+            return found[0]
+        raise NotFound("That passage is no longer in your material: its document was changed or removed.")
+
+    async def _send(
+        self, name: str, content: BinaryIO, course: str | None, on_progress: OnProgress | None, max_mb: float
+    ) -> Added:
+        start = content.tell()
+        size = content.seek(0, os.SEEK_END) - start
+        content.seek(start)
+        if size > max_mb * 2**20:
+            message = f"{name} is {size / 2**20:.0f} MB, and the limit is {max_mb:g} MB. Split it, and add the parts."
+            raise Failed(message, code="unreadable")
+        tell = on_progress or (lambda _name, _progress: None)
+        tell(name, Progress(stage="sending"))
+        blob = await self._client.blobs.put(self._client.learner, content)
+        upload = documents.Upload(id=uuid.uuid4().hex, blob=blob, name=name, course=course)
+        clock = asyncio.get_running_loop().time
+        heard = clock()
+        while True:
+            try:
+                progress, heard = await self._client.call(documents.ADD, upload), clock()
+            except Unavailable:
+                if clock() > heard + _RESTART_SECONDS:
+                    raise
+                progress = Progress(stage="waiting")
+            tell(name, progress)
+            if progress.added:
+                return progress.added
+            await asyncio.sleep(_POLL_SECONDS)
+
+
+def _opened(path: Path, name: str) -> BinaryIO:
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISREG(mode):
+            return path.open("rb")
+        fault = "is not a file"
+        if stat.S_ISDIR(mode):
+            os.listdir(path)
+            fault = "is an empty folder"
+    except FileNotFoundError:
+        raise NotFound(f"There is no file {document_name(str(path))}. Check its name.") from None
+    except OSError as error:
+        fault = f"cannot be opened: {error.strerror}"
+    raise Failed(f"{name} {fault}.", code="unreadable")
+
+
+def _which(name: str, course: str | None) -> documents.Which:
+    return _checked(documents.Which, name=document_name(name), course=course)
+
+
+def _checked(shape: type[Shape], **fields: Any) -> Shape:
+    try:
+        return shape.model_validate(fields)
+    except ValidationError as error:
+        raise Invalid(f"{describe(error)}.") from None
