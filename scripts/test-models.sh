@@ -72,7 +72,6 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 """
 PARAMETER stop <|im_end|>
 PARAMETER seed 1
-PARAMETER temperature 0.3
 PARAMETER num_thread $((($(nproc) + 1) / 2))
 MODELFILE
 create "$model" --file "$tools/ollama-home/Modelfile"

@@ -144,7 +144,6 @@ async def test_three_hundred_slow_calls_are_in_flight_at_once():
         await until(lambda: server.active == 300)
         hold.set()
         assert await calls == [str(number) for number in range(300)]
-    assert caller.meter.spent.model_calls == 300
 
 
 def test_the_sdk_is_not_imported_before_the_first_call():

@@ -112,10 +112,11 @@ async def test_a_refused_response_format_is_remembered():
 
 
 async def test_other_refused_fields_are_replaced_and_tokens_are_then_estimated():
-    refusals = ("Use 'max_completion_tokens' instead", "stream_options: Extra inputs are not permitted")
+    refusals = ("Use 'max_completion_tokens' instead", "stream_options: not permitted", "Unsupported 'temperature'")
     server = OpenAIServer(*(HttpError(400, message=message) for message in refusals), "Yes.")
-    async with calling(server) as caller:
+    async with calling(server, STUDYBUS_MODEL_ATTEMPTS="4") as caller:
         await caller.model.text(PROMPT)
+    assert server.requests[0]["temperature"] == 0.3
     assert server.requests[-1].keys() == {"model", "messages", "stream", "max_completion_tokens"}
     assert caller.meter.spent.input_tokens > 0
     assert caller.meter.spent.cost_usd is None

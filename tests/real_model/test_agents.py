@@ -1,6 +1,7 @@
 """Every agent through a real, very small model. This tests the protocol and the checks, not the quality."""
 
 import os
+from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -12,27 +13,12 @@ from studybus.models.engine import AttemptFailed
 from studybus.settings import Settings
 from studybus.testing import Harness
 from studybus.text.questions import question_fault
+from tests.models.notes import NOTES
 from tests.support.material import KEYWORDS_ONLY, add_text
 
 pytestmark = [pytest.mark.real_model, pytest.mark.timeout(1800)]
-
-NOTES = """# Tides
-
-## Causes
-
-A tide is the regular rise and fall of the sea, caused by the pull of the Moon and the Sun. The Moon has the stronger
-effect because it is much nearer. Most coasts see two high tides each day.
-
-## Kinds
-
-A spring tide is a very large tide that comes when the Sun and the Moon pull in line. A neap tide is a small tide that
-comes when they pull at right angles. The tidal range is the difference in height between high water and low water.
-
-## Currents
-
-A flood current is the flow of water toward the shore as the tide rises. An ebb current is the flow of water away from
-the shore as the tide falls. Slack water is the short pause between the two.
-"""
+MOST_TOKENS = 300
+"""A small model that loops would write for minutes."""
 
 
 class Witness:
@@ -47,11 +33,12 @@ class Witness:
 
     async def complete(self, request, on_text):
         try:
-            completion = await self._engine.complete(request, on_text)
+            completion = await self._engine.complete(replace(request, max_tokens=MOST_TOKENS), on_text)
         except AttemptFailed as failure:
             self.outcomes.append((request.role, failure.code))
             raise
         self.outcomes.append((request.role, "answered"))
+        print(completion.usage, completion.message.text)
         return completion
 
     def reached(self, role):

@@ -32,6 +32,7 @@ async def caller(env):
 
 async def test_text_streams_after_a_notice_and_is_counted(caller):
     text = await caller.model.text(CAPITAL, max_tokens=60)
+    assert "Paris" in text
     assert caller.shown.rstrip() == text
     assert "model" in caller.awaited
     assert caller.meter.spent.output_tokens > 0

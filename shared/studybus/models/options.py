@@ -60,3 +60,5 @@ class ClaudeSettings(EngineSettings):
 class OpenAISettings(EngineSettings):
     openai_base_url: Address | None = Field(default=None, repr=False)
     openai_api_key: SecretStr | None = None
+    openai_temperature: float = Field(default=0.3, ge=0, le=2)
+    """Always sent: without one, Ollama samples at 1 whatever the model's own setting."""

@@ -44,7 +44,7 @@ class OpenAIEngine:
         self._thinkers: set[str] = set()
         self._format_refusals: Counter[object] = Counter()
         self._length_field = "max_tokens"
-        self._counts_on_request = True
+        self._optional_fields = {"stream_options": {"include_usage": True}, "temperature": options.openai_temperature}
 
     def model_for(self, role: Role) -> str:
         return self._options.named(role) or self._options.model or ""
@@ -107,8 +107,7 @@ class OpenAIEngine:
         wanted = request.max_tokens + (THINKING_TOKENS if model in self._thinkers else 0)
         body: dict[str, Any] = {"model": model, "messages": fitted.messages, "stream": True}
         body[self._length_field] = min(wanted, self.window - fitted.tokens)
-        if self._counts_on_request:
-            body["stream_options"] = {"include_usage": True}
+        body |= self._optional_fields
         if fitted.tools:
             body["tools"] = fitted.tools
         refusals = self._format_refusals[model, request.schema]
@@ -189,8 +188,8 @@ class OpenAIEngine:
         """Servers differ in which optional fields they take. Tells whether the next request will differ."""
         if "max_tokens" in body and "max_completion_tokens" in said:
             self._length_field = "max_completion_tokens"
-        elif "stream_options" in body and "stream_options" in said:
-            self._counts_on_request = False
+        elif field := next((name for name in ("stream_options", "temperature") if name in body and name in said), None):
+            self._optional_fields.pop(field, None)
         elif "response_format" in body and _FORMAT_REFUSED.search(said):
             self._format_refusals[body["model"], request.schema] = 1 if "json_schema" in body["response_format"] else 2
         else:
