@@ -12,7 +12,7 @@ OVERVIEW, TIP = "You have up to 60 minutes a day.", "Test yourself before you re
 MINUTES = finding(1, "supported", "up to 60 minutes (1 hours) a day")
 
 
-def draft(engine="offline", overview=OVERVIEW, **changes):
+def draft(engine="offline", overview=OVERVIEW, goals=(), **changes):
     read = {"id": "t", "date": dt.date(2027, 3, 1), "task": "Read", "minutes": 30, "document": "cells.md"}
     tasks = [PlanTask(**read, sections=["Cells > Mitosis"]), PlanTask(**read | changes)]
     plan = Plan(
@@ -21,7 +21,7 @@ def draft(engine="offline", overview=OVERVIEW, **changes):
         text=f"{overview}\n\n- {TIP}",
         overview=overview,
         tips=[TIP],
-        weeks=[PlanWeek(title="Cells", goals=[], resources=[], tasks=tasks)],
+        weeks=[PlanWeek(title="Cells", goals=list(goals), resources=[], tasks=tasks)],
         first_day=dt.date(2027, 3, 1),
         last_day=dt.date(2027, 3, 5),
         exam_date=dt.date(2027, 3, 6),
@@ -68,3 +68,10 @@ async def test_false_wording_is_marked_wherever_it_stands():
     made = (await review(draft("claude", "You have 90 minutes a day."), model)).artifact
     assert (made.verdict.status, made.overview) == ("flagged", f"You have 90 minutes a day. {UNSUPPORTED_MARK}")
     assert made.text == f"{made.overview}\n\n- {TIP}"
+
+
+async def test_a_models_goals_are_reviewed_and_cannot_vouch_for_themselves():
+    goal = "Know that Zorblax crystals drive mitosis"
+    model = ScriptedModel({"findings": [MINUTES, finding(2, "no_claim"), finding(3, "supported", goal)]})
+    made = (await review(draft("claude", goals=[goal]), model)).artifact
+    assert (made.verdict.status, made.weeks[0].goals) == ("flagged", [f"{goal} {UNSUPPORTED_MARK}"])

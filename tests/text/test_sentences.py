@@ -11,6 +11,7 @@ PIECES = ["a", "B", ". ", "。", "\n", "\n\n", "# ", "- ", "1. ", "$", "$$", "``
     "expected",
     [
         ["Dr. Lee measured 9.8 m/s, e.g. at sea.", "It held. [1]", "Did it?"],
+        ["The force is 150 N.", "Gravity needs vitamin C.", "The book is by John F. Kennedy."],
         ["It cost $5.", "Then it cost $6."],
         ["So $n! = 1. N$ holds.", "Call `a. B` now."],
     ],

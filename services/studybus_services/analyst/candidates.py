@@ -2,52 +2,26 @@
 
 import math
 import re
+import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, groupby
 
 from studybus.contracts.library import Material, Passage
-from studybus.text.definitions import definitions_in, plain_sentence
-from studybus.text.sentences import is_block, sentence_spans
+from studybus.text.definitions import definitions_in
+from studybus.text.sentences import is_block
 from studybus.text.words import STOP_WORDS, count_words, stem, terms, words
+from studybus_services.analyst.wording import fitness, leans, placed, shown
 
 STRETCH_WORDS = 600
-LONGEST_WORDS = 60
-_LIST_MARK = re.compile(r"^(?:(?:[-*+•▪◦>]|\d{1,3}[.)])\s+)+")
-_CONNECTIVE = re.compile(
-    r"^(?:(?:However|Thus|Therefore|Hence|Moreover|Furthermore|Also|Additionally|In addition|In fact|Indeed|Finally|"
-    r"First|Second|Third|Next|Then|Now|So|Again|Similarly|Likewise|Meanwhile|Nevertheless|Nonetheless|Instead|Rather|"
-    r"Conversely|Consequently|As a result|In contrast|By contrast|On the other hand|In other words|That is|Of course|"
-    r"In summary|In short|In general|Importantly|Interestingly|Specifically|More specifically|Still|Yet),|"
-    r"But|And|Yet|Thus|Note that|Recall that|Remember that) (?=\w)"
-)
-_CLOSING_REFERENCE = re.compile(
-    r"(?: ?\((?:[^()]*[A-Za-z.],? (?:1[6-9]|20)\d\d[a-z]?|(?:[Ss]ee )?(?:Fig|Table|Section|Chapter)[^()]*)\))+(?=\.$)"
-)
-_FOOTNOTE = re.compile(r" ?\[\d{1,3}(?:, ?\d{1,3})*\](?!\()")
-_LEANS = re.compile(
-    r"^\W*(?:(?:[\w’'-]+ ){0,6}[\w’'-]+, )?(?:it(?! is (?:\w+ ){1,2}(?:that|to)\b)|its|they|their|he|his|she|her|that|"
-    r"those|both|each(?= (?:is|has|of)\b)|others?|another|here|then|the (?:other|former|latter|same|first|second|third))\b"
-    r"|^\W*(?:[\w’'-]+,? ){0,7}(?:this|these|such(?! as)|them|him|also|too|however|therefore|thus|instead)\b"
-    r"|^\W*(?:for (?:example|instance)|in (?:turn|response)|dies\w*|cel\w+|cet?t?e?s?|est[aeo]s?)\b"
-    r"|^(?:これ|それ|この|その|这|它)",
-    re.IGNORECASE,
-)
-_POINTS_BACK = re.compile(r"\b(?:this|these|the (?:former|latter))\b", re.IGNORECASE)
-_ASIDE = re.compile(
-    r"\b(?:fig(?:ure|\.)|table \d|(?:this|next|previous|later|last) (?:chapter|section|module|text|book|lecture)|"
-    r"shown|(?:described|discussed|mentioned|noted|seen) (?:above|below|earlier|later)|let[’']?s|let us|"
-    r"we (?:will|shall)|you will|https?|www|click|video|copyright)\b|©|^(?:imagine|suppose|consider|think|try|see)\b",
-    re.IGNORECASE,
-)
-_CHATTY = re.compile(r"\b(?:you|your|I|my|me|for (?:example|instance))\b|[“\"][^”\"]{40,}|!$")
-_CAPTION = re.compile(r"\W*(?:Fig(?:ure|\.)|Table|Photo|Image|Source)\b[ \d.]*[:.]")
+USABLE = 0.35
 _BACK_MATTER = re.compile(
     r"^\W*(?:[\d.]+ )?(?:references|bibliography|works cited|acknowledge?ments?|(?:table of )?contents|index|see also|"
-    r"external links|further reading|citations|sources|footnotes)$",
+    r"external links|further reading|citations|footnotes|imprint|colophon|(?:un)?copyright)$",
     re.IGNORECASE,
 )
-_FULL_STOP = re.compile(r"[.!。！।][\"'”’)*_]*$")
 
 
 @dataclass
@@ -56,98 +30,110 @@ class Candidate:
     quote: str
     """The material's exact words."""
     text: str
-    """As it is shown: the quote without an opening "However," or a closing reference."""
+    """The quote as it is shown."""
     place: int
     part: tuple[str, str]
     """The document, and the heading at the level where the material first branches."""
     stretch: int
     """Counts sections, and every few hundred words of a long one."""
     leans: bool
-    """It makes sense only after the sentence before."""
+    relevance: float
     merit: float
     size: int
+    ideas: frozenset[str]
     term: str | None = None
-    """What it defines."""
-    ideas: frozenset[str] = field(default=frozenset())
+    """What it is the first to define."""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(idea for idea in self.ideas if " " not in idea)
 
 
 def candidates_in(material: Material) -> list[Candidate]:
-    found = list(_sentences(material))
-    mentions = Counter(idea for each in found for idea in each.ideas)
+    everything = list(_sentences(material))
+    # Document by document, so that the longest does not decide what matters in the others.
+    for _, run in groupby(everything, lambda each: each.passage.document_id):
+        found = list(run)
+        mentions = Counter(idea for each in found for idea in each.ideas)
+        _favour_definitions(found, mentions)
+        _favour_first_mentions(found, mentions)
+        _favour_the_centre(found, mentions)
+    return everything
+
+
+def _favour_definitions(found: Sequence[Candidate], mentions: Counter[str]) -> None:
+    """A term matters as much as the material goes on to use it, and its first definition most."""
     defined = set()
     for each in found:
         for definition in definitions_in(each.quote) if each.merit > 0.1 else ():
-            name = terms(definition.term)[-2:]
-            if uses := mentions[" ".join(name)]:
-                # A term matters as much as the material goes on to use it, and its first definition most.
-                again = " ".join(name) in defined
-                each.merit *= 1 + min(1, math.log(1 + uses) / math.log(8)) * (0.4 if again else 1)
-                each.term = None if again else definition.term
-                defined.add(" ".join(name))
+            ending = words(definition.term)[-2:]
+            name = stem(ending[0]) if len(ending) == 1 else " ".join(ending)
+            if mentions[name]:
+                each.merit *= 1 + min(1, math.log(1 + mentions[name], 8)) * (0.2 if name in defined else 0.5)
+                each.term = None if name in defined else definition.term
+                defined.add(name)
                 break
-    return found
+
+
+def _favour_first_mentions(found: Sequence[Candidate], mentions: Counter[str]) -> None:
+    """The sentence that brings in a recurring name or phrase usually says what it is."""
+    recurring = {idea for idea, n in mentions.items() if n > 3 and " " in idea and STOP_WORDS.isdisjoint(idea.split())}
+    met: set[tuple[str, tuple[str, str]]] = set()
+    for each in found:
+        if each.merit > USABLE and not each.leans:
+            new = {(idea, each.part) for idea in each.ideas & recurring} - met
+            each.merit *= 1 + 0.15 * min(2, len(new))
+            met |= new
+
+
+def _favour_the_centre(found: Sequence[Candidate], mentions: Counter[str]) -> None:
+    """By the cosine of each sentence's TF-IDF vector to the whole document's."""
+
+    def centrality(each: Candidate) -> float:
+        rarity = {idea: math.log(len(found) / mentions[idea]) ** 2 for idea in sorted(each.words)}
+        return sum(mentions[idea] * rare for idea, rare in rarity.items()) / (math.sqrt(sum(rarity.values())) or 1)
+
+    scores = [centrality(each) for each in found]
+    usable = [score for score, each in zip(scores, found, strict=True) if each.merit > USABLE]
+    if len(usable) > 1 and (deviation := statistics.pstdev(usable)) > 1e-6:
+        mean = statistics.fmean(usable)
+        for score, each in zip(scores, found, strict=True):
+            each.merit *= math.exp(0.45 * min(2.5, (score - mean) / deviation))
 
 
 def _sentences(material: Material) -> Iterator[Candidate]:
-    depth, place, stretch, run = _branching_depth(material.passages), 0, 0, 0
-    before = None
-    for passage in material.passages:
-        path = passage.section.split(" > ") if passage.section else []
-        opens_section = before != (before := (passage.document_id, passage.section))
-        if opens_section or run > STRETCH_WORDS:
-            stretch, run = stretch + 1, 0
-        run += count_words(passage.text)
-        part = (passage.document, path[min(depth[passage.document], len(path) - 1)] if path else "")
-        weight = material.relevance.get(passage.id, 1) * (0.01 if any(map(_BACK_MATTER.match, path)) else 1)
-        heading, done, in_caption = set(terms(path[-1])) if path else set(), 0, False
-        for start, end in sentence_spans(passage.text):
-            quote, opens = passage.text[start:end], not done or "\n\n" in passage.text[done:start]
-            in_caption = bool(_CAPTION.match(quote)) if opens else in_caption
-            text, done, place = _shown(quote), end, place + 1
-            if not any(character.isalnum() for character in text) or is_block(quote):
-                continue
-            merit = weight * _fitness(text) * (0.1 if in_caption else 1.2 if opens else 1)
-            merit *= 1 + 0.5 * len(heading.intersection(terms(text))) / max(len(heading), 1)
-            leans = bool(_LEANS.search(text))
-            yield Candidate(
-                passage, quote, text, place, part, stretch, leans, merit, count_words(text), None, _ideas(text)
-            )
-
-
-def _shown(quote: str) -> str:
-    text = _FOOTNOTE.sub("", _LIST_MARK.sub("", " ".join(quote.split()))).lstrip("# ")
-    text = _CLOSING_REFERENCE.sub("", text)
-    if connective := _CONNECTIVE.match(text):
-        rest = text[connective.end() :]
-        first = rest.split(" ", 1)[0]
-        return rest[0].upper() + rest[1:] if first.islower() and (len(first) > 1 or first == "a") else rest
-    return text
-
-
-def _fitness(text: str) -> float:
-    """1 for a whole, plain statement; less for each thing that a reader of a summary would trip on."""
-    size, letters = count_words(text), sum(character.isalpha() or character.isspace() for character in text)
-    unbalanced = text.count("(") != text.count(")") or text.count("“") != text.count("”") or text.count('"') % 2
-    faults = (
-        (text.rstrip('*_”"').endswith(("?", "？", "؟", ":")), 0.05),
-        (not _FULL_STOP.search(text), 0.3),
-        (text[0].islower() or unbalanced or text.startswith(("(", "|")), 0.2),
-        (size < 7, 0.3),
-        (size > 40, 0.6),
-        (size > LONGEST_WORDS, 0.3),
-        (letters < 0.88 * len(text), 0.4),
-        (_ASIDE.search(text), 0.15),
-        (_CHATTY.search(text), 0.5),
-        (_POINTS_BACK.search(text), 0.6),
-        (len(plain_sentence(text)) < len(text) - 12, 0.7),
-    )
-    return math.prod(factor for found, factor in faults if found)
+    depth, places = _branching_depth(material.passages), count()
+    stretches, in_part = count(), Counter[tuple[str, str]]()
+    for (_, section), run in groupby(material.passages, lambda each: (each.document_id, each.section)):
+        path = section.split(" > ") if section else []
+        heading, in_section, read = set(terms(path[-1] if path else "")), 0, STRETCH_WORDS
+        for passage in run:
+            if read >= STRETCH_WORDS:
+                stretch, read = next(stretches), 0
+            read += count_words(passage.text)
+            part = (passage.document, path[min(depth[passage.document], len(path) - 1)] if path else "")
+            relevance = material.relevance.get(passage.id, 1)
+            weight = relevance**1.5 * (0.01 if any(map(_BACK_MATTER.match, path)) else 1)
+            for quote, standing in placed(passage.text):
+                text, place = shown(quote), next(places)
+                if not any(character.isalpha() for character in text) or is_block(quote):
+                    continue
+                ideas = _ideas(text)
+                # Writers state a section's point early, in the words of its heading.
+                early = 1 + 0.3 / (1 + in_section / 3) + 0.3 / (1 + in_part[part] / 5)
+                on_heading = 1 + 0.5 * len(heading & ideas) / max(len(heading), 1)
+                merit = weight * standing * fitness(text) * early * on_heading
+                in_section, in_part[part] = in_section + 1, in_part[part] + 1
+                yield Candidate(
+                    passage, quote, text, place, part, stretch, leans(text), relevance, merit, count_words(text), ideas
+                )
 
 
 def _ideas(text: str) -> frozenset[str]:
-    """Its words of meaning, and the pairs of them that follow one another."""
-    stems = [stem(word) for word in words(text) if word not in STOP_WORDS and len(word) > word.isascii()]
-    return frozenset([*stems, *map(" ".join, zip(stems, stems[1:], strict=False))])  # noqa: RUF007
+    """Its words of meaning, and each pair of words that follow one another."""
+    found = words(text)
+    pairs = (" ".join(found[at : at + 2]) for at in range(len(found) - 1))
+    return frozenset([*(stem(word) for word in found if word not in STOP_WORDS), *pairs])
 
 
 def _branching_depth(passages: Sequence[Passage]) -> dict[str, int]:

@@ -2,14 +2,17 @@
 
 import heapq
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
+from studybus.text.words import STOP_WORDS
 from studybus_services.analyst.candidates import Candidate
 
-SAID_BEFORE = 0.4
+SAID_BEFORE = 0.5
 """What is left of an idea's weight each time that a chosen sentence holds it."""
-SAME_SENTENCE = 0.6
+SAME_SENTENCE = 0.55
+NEARLY_FULL = 20
+"""With less of the budget left than this, only scraps would still fit."""
 
 
 class Chooser:
@@ -21,11 +24,8 @@ class Chooser:
         self._chosen: dict[int, Candidate] = {}
         self._open: set[int] = set()
         """What the current call has chosen, and a sentence may therefore lean on."""
-        mentions = defaultdict[str, float](float)
-        for each in candidates:
-            for idea in each.ideas:
-                mentions[idea] += min(1, each.merit)
-        self._weights = {idea: math.log1p(count) ** 2 for idea, count in mentions.items()}
+        held = {(idea, each.passage.id) for each in candidates for idea in each.ideas}
+        self._weights = {idea: _weight(idea, count) for idea, count in Counter(idea for idea, _ in held).items()}
 
     def take(
         self,
@@ -35,6 +35,7 @@ class Chooser:
     ) -> list[Candidate]:
         """Up to `budget` of `cost`, in reading order. A sentence that leans on the one before comes only with it."""
         spread = _Spread(self._candidates, budget)
+        long = budget / 5
         taken: list[Candidate] = []
         self._open = set()
 
@@ -43,17 +44,13 @@ class Chooser:
             if not run or not favour(each):
                 return 0
             said = sum(member.merit * sum(self._weights[idea] for idea in sorted(member.ideas)) for member in run)
-            return (
-                favour(each)
-                * spread.room(each)
-                * said
-                / sum(member.size + 10 for member in run)
-                * 0.8 ** (len(run) - 1)
-            )
+            # The constant keeps very short sentences from winning on density alone.
+            density = said / sum(member.size + 15 for member in run) * (0.6 if cost(each) > long else 1)
+            return favour(each) * spread.room(each) * density * (1 if len(run) == 1 else 0.8)
 
         heap = [(-worth(each), each.place) for each in self._candidates]
         heapq.heapify(heap)
-        while heap and heap[0][0] < 0 and budget > 0:
+        while heap and heap[0][0] < 0 and budget > (NEARLY_FULL if self._chosen else 0):
             each = self._by_place[heapq.heappop(heap)[1]]
             run = self._run(each)
             if not run or sum(map(cost, run)) > budget:
@@ -81,17 +78,20 @@ class Chooser:
         return [each] if before.place in self._open else [] if before.place in self._chosen else [before, each]
 
     def _repeats(self, each: Candidate) -> bool:
-        return any(
-            len(each.ideas & other.ideas) > SAME_SENTENCE * min(len(each.ideas), len(other.ideas))
-            and len(each.ideas & other.ideas) > SAME_SENTENCE / 2 * len(each.ideas)
-            for other in self._chosen.values()
-        )
+        said, others = each.words, (other.words for other in self._chosen.values())
+        return any(len(said & other) > SAME_SENTENCE * (len(said) + len(other)) / 2 for other in others)
 
     def _choose(self, each: Candidate) -> None:
         self._chosen[each.place] = each
         self._open.add(each.place)
         for idea in each.ideas:
             self._weights[idea] *= SAID_BEFORE
+
+
+def _weight(idea: str, passages: int) -> float:
+    """A phrase counts for more than a word, and for more the more passages come back to it."""
+    kind = 0.05 if " " not in idea else 0.5 if STOP_WORDS.issuperset(idea.split()) else 1
+    return kind * math.log(max(passages, 1.1))
 
 
 class _Spread:
@@ -109,9 +109,10 @@ class _Spread:
             self._shares |= {group: budget * math.sqrt(size) / total + 1 for group, size in sizes.items()}
 
     def room(self, each: Candidate) -> float:
-        return math.prod(1 / (1 + 0.5 * (self._spent[g] / self._shares[g]) ** 2) for g in self._groups(each)[:2]) / (
-            1 + 0.2 * min(3, self._spent[each.stretch] / self._shares[each.stretch])
-        )
+        document, part, stretch = (self._spent[group] / self._shares[group] for group in self._groups(each))
+        # Every document that is asked about gets a sentence before any gets a second.
+        unheard = 1 if each.relevance < 0.5 else 1e6 if not document else 1.5 if not part else 1
+        return unheard / ((1 + document**2) * (1 + part**2) * (1 + 0.2 * min(3, stretch)))
 
     def spend(self, each: Candidate, cost: int) -> None:
         self._spent.update(dict.fromkeys(self._groups(each), cost))

@@ -29,14 +29,19 @@ def shortened(text: str, most: int) -> str:
     excess = size(text) - most
     while excess > 0 and (long := [block for block in blocks if len(block) > 1]):
         excess -= size(max(long, key=lambda block: sum(map(len, block))).pop())
-    while excess > 0 and len(body := [block for block in blocks if not _is_heading(block)]) > 1:
-        # Only single sentences are left: one goes from under the heading that has most.
-        under = [[block for block in run if block in body] for run in _under_headings(blocks)]
-        run = max(under, key=len)
-        excess -= size(run[len(run) // 2][0])
-        blocks = [block for block in blocks if block is not run[len(run) // 2]]
-        blocks = [block for run in _under_headings(blocks) if not all(map(_is_heading, run)) for block in run]
-    return "".join(map("".join, blocks)).strip()
+    sections: list[list[list[str]]] = []
+    for block in blocks:
+        if not sections or _is_heading(block):
+            sections.append([])
+        sections[-1].append(block)
+    while excess > 0 and sum(len(_body(section)) for section in sections) > 1:
+        # Only single sentences are left. One goes from the fullest section, and an emptied section goes whole.
+        section = max(sections, key=lambda each: len(_body(each)))
+        body = _body(section)
+        for block in [body[len(body) // 2]] if len(body) > 1 else list(section):
+            excess -= size(block[0])
+            section.remove(block)
+    return "".join(sentence for section in sections for block in section for sentence in block).strip()
 
 
 def with_real_sources(text: str, pools: Sequence[Sequence[Passage]]) -> tuple[str, list[Passage]]:
@@ -95,10 +100,5 @@ def _is_heading(block: Sequence[str]) -> bool:
     return block[0].lstrip().startswith("#")
 
 
-def _under_headings(blocks: Sequence[list[str]]) -> list[list[list[str]]]:
-    runs: list[list[list[str]]] = []
-    for block in blocks:
-        if not runs or (_is_heading(block) and not _is_heading(runs[-1][-1])):
-            runs.append([])
-        runs[-1].append(block)
-    return runs
+def _body(section: Sequence[list[str]]) -> list[list[str]]:
+    return [block for block in section if not _is_heading(block)]

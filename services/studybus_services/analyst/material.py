@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -63,13 +64,14 @@ def length_for(task: AnalystTask, passages: Sequence[Passage]) -> Length:
 
 def title_for(task: AnalystTask, passages: Sequence[Passage], course: str | None) -> str:
     documents = {each.document for each in passages}
-    roots = {each.section.split(" > ")[0] for each in passages if each.section}
+    roots = Counter((each.section or "").split(" > ")[0] for each in passages)
     if task.topic:
         subject = " ".join(task.topic.split())[:120]
     elif len(documents) > 1:
         subject = course or "your material"
     else:
-        subject = roots.pop() if len(roots) == 1 else PurePosixPath(documents.pop()).stem
+        ((root, count),) = roots.most_common(1)
+        subject = root if root and count > 0.8 * len(passages) else PurePosixPath(documents.pop()).stem
     return f"{_STYLES[task.style]}: {subject}"
 
 

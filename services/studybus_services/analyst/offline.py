@@ -13,17 +13,19 @@ from studybus.text.words import count_words, terms
 from studybus_services.analyst.candidates import Candidate, candidates_in
 from studybus_services.analyst.choosing import Chooser
 from studybus_services.analyst.material import Length
+from studybus_services.analyst.wording import fitness, is_whole
 
 PARAGRAPH_WORDS = 110
 WORDS_A_HEADING = 45
 _ANGLES = {
     "Causes and effects": r"because|caus(?:e[sd]?|ing)|(?:leads?|led) to|result(?:s|ed)? (?:in|from)|due to|so that"
     r"|depends? on|in order to|responsible for",
-    "Contrasts": r"whereas|unlike|although|in contrast|rather than|differ(?:s|ence|ent from)?|compared (?:to|with)|despite",
+    "Contrasts": r"whereas|unlike|although|in contrast|rather than|differ(?:s|ence|ent from)?"
+    r"|compared (?:to|with)|despite",
     "Evidence": r"found that|show(?:s|ed|n) that|suggests?|demonstrated?|experiments?|evidence|observ(?:ed|ations?)"
     r"|according to|argued",
-    "Limits and open questions": r"only (?:if|when)|unless|except|not (?:always|necessarily|yet)|cannot|limit(?:s|ed|ations?)"
-    r"|controvers\w+|debated?|unclear|unknown|uncertain",
+    "Limits and open questions": r"only (?:if|when)|unless|except|not (?:always|necessarily|yet)"
+    r"|limit(?:s|ed|ations?)|controvers\w+|debated?|unclear|unknown|uncertain",
 }
 
 
@@ -38,7 +40,10 @@ class _Page:
         self.blocks.append(self.framing[-1])
 
     def paragraphs(self, chosen: Sequence[Candidate]) -> None:
-        """A paragraph a part, and more where that would be long."""
+        """A paragraph a part, and more where that would be long. Scraps without full stops read better as a list."""
+        if 2 * sum(is_whole(each.text) for each in chosen) <= len(chosen):
+            self.items(chosen)
+            return
         paragraph: list[Candidate] = []
         for each in chosen:
             size = sum(member.size for member in paragraph)
@@ -133,7 +138,8 @@ def _deep_analysis(page: _Page, chooser: Chooser, budget: int, _candidates: Sequ
             angles[name] = chosen
             budget -= _words(chosen) + count_words(name)
     main = sorted([*main, *chooser.take(budget, lambda each: not each.leans)], key=lambda each: each.place)
-    page.heading("Main ideas")
+    if main:
+        page.heading("Main ideas")
     page.paragraphs(main)
     for name, chosen in angles.items():
         page.heading(name)
@@ -145,7 +151,7 @@ _STYLES = {"summary": _summary, "key-points": _key_points, "study-notes": _study
 
 def _holding(cues: str) -> Callable[[Candidate], float]:
     pattern = re.compile(rf"\b(?:{cues})\b", re.IGNORECASE)
-    return lambda each: not each.leans and bool(pattern.search(each.text))
+    return lambda each: not each.leans and bool(pattern.search(each.text)) and fitness(each.text) >= 0.5
 
 
 def _by_document(chosen: Sequence[Candidate], budget: int) -> Iterator[tuple[str | None, list[Candidate]]]:

@@ -54,7 +54,7 @@ async def review_dispute(ctx: Context, draft: Draft, quiz: Quiz) -> Review:
     faults, gap, _ = await solve(ctx, [question], draft.sources)
     if gap:
         return undecided(gap)
-    if faults:
+    if faults and faults[0].type in ("wrong_key", "ambiguous_question"):
         return decided(faults[0].message, upheld=True)
     try:
         judgement = await _weigh_objection(ctx, draft, question, defended)

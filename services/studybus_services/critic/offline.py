@@ -67,7 +67,9 @@ def _markers(claim: Claim) -> str:
 
 
 def _bare(text: str) -> str:
-    return fold(undecorated(MARKER.sub("", html.unescape(text).replace("\\", "")))).strip(_EDGES)
+    unescaped = undecorated(html.unescape(text).replace("\\", ""))
+    unmarked = MARKER.sub(lambda marker: marker[0] if marker[1].startswith("0") else "", unescaped)
+    return fold(undecorated(unmarked)).strip(_EDGES)
 
 
 def _within(said: str, texts: Sequence[str]) -> bool:

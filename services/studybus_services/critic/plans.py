@@ -21,7 +21,8 @@ async def review_plan(ctx: Context, draft: Draft, plan: Plan) -> Review:
     if plan.engine == "offline":
         verdict = verdict_of(faults, None, sourced=True, method="code")
         return Review(artifact=plan.model_copy(update={"verdict": verdict}), faults=faults)
-    claims = Splitter(draft.framing, len(draft.sources)).claims(plan.overview, *plan.tips)
+    goals = [goal for week in plan.weeks for goal in week.goals]
+    claims = Splitter(draft.framing).claims(plan.overview, *plan.tips, *goals)
     sources = [*_schedule(plan), *draft.sources]
     # Each sentence is shown beside the plan's figures and outline, which come first.
     items = [Item(claim.written, (0, 1)) for claim in claims]
@@ -38,8 +39,9 @@ async def review_plan(ctx: Context, draft: Draft, plan: Plan) -> Review:
     sourced = bool(draft.sources) or any(task.document for task in plan.tasks)
     verdict = verdict_of(faults, answers.gap, sourced=sourced, method="model" if answers.sheets else "code")
     marked = {"text": mark(plan.text), "overview": mark(plan.overview), "tips": [mark(tip) for tip in plan.tips]}
+    weeks = [week.model_copy(update={"goals": [mark(goal) for goal in week.goals]}) for week in plan.weeks]
     return Review(
-        artifact=plan.model_copy(update={**marked, "verdict": verdict}),
+        artifact=plan.model_copy(update={**marked, "weeks": weeks, "verdict": verdict}),
         faults=faults,
         unsupported_claims=[fault.quote for fault in wording.values() if fault.quote],
     )
@@ -81,7 +83,7 @@ def _unknown_material(draft: Draft, plan: Plan) -> Iterator[Issue]:
 
 
 def _schedule(plan: Plan) -> list[Passage]:
-    """The plan as a source: its figures, its outline, and each week's tasks."""
+    """What code wrote of the plan, as a source: its figures, its outline, and each week's tasks."""
     total, days = sum(task.minutes for task in plan.tasks), (plan.last_day - plan.first_day).days + 1
     activities = Counter(task.activity for task in plan.tasks)
     figures = [
@@ -96,7 +98,7 @@ def _schedule(plan: Plan) -> list[Passage]:
         else "No exam date is set.",
         f"Left out for lack of time: {'; '.join(plan.dropped[:10]) or 'nothing'}.",
     ]
-    outline = [f"Week {n}, {week.title}: {'; '.join(week.goals)}" for n, week in enumerate(plan.weeks, 1)]
+    outline = [f"Week {number} covers: {week.title}" for number, week in enumerate(plan.weeks, 1)]
     weeks = [
         [f"Week {number}, {_day(task.date)}: {task.task} ({task.minutes} minutes)" for task in week.tasks]
         for number, week in enumerate(plan.weeks, 1)

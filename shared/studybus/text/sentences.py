@@ -10,6 +10,10 @@ _ABBREVIATION = re.compile(
     r"(?:^|[\s(\[])(?:[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Col|Capt|Lt|Rev|Gov|Sen|"
     r"Fig|Figs|Eq|No|Vol|Ch|Sec|pp?|vs?|cf|ca?|al|approx)\.$"
 )
+# "150 N." and "vitamin C. The" end sentences; the "F." of "John F. Kennedy" does not.
+_LONE_CAPITAL = re.compile(r"\s[A-Z]\.$")
+_UNIT = re.compile(r"(?:[.\s]\d{1,3}|\d0{2,}) [NJWVAKCFLMT]\.$")
+_OPENER = re.compile(r"\s+(?:The|This|These|That|It|They|We|In|If|When|But|An?|However|Thus|For)[ ,]")
 _LIST_NUMBER = re.compile(r"\s*(?:#+\s*)?\d{1,3}\.")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 _VERBATIM = re.compile(
@@ -65,4 +69,6 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     before = text[max(0, stop.start() - 16) : stop.end()]
     opens_line = "\n" in before or stop.start() <= 16
     numbers_item = opens_line and _LIST_NUMBER.fullmatch(before.rsplit("\n", 1)[-1])
+    if _LONE_CAPITAL.search(before) and (_UNIT.search(before) or _OPENER.match(text, stop.end())):
+        return True
     return not numbers_item and not _ABBREVIATION.search(before)
