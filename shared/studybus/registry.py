@@ -50,3 +50,7 @@ def _module(source: str) -> ModuleType:
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def table_owners(names: list[str]) -> list[type[Service]]:
+    return [service for service in map(find_service, names) if service.tables is not None]

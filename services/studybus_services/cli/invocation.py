@@ -29,10 +29,14 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 @dataclass
 class Invocation:
     settings: Settings
-    learner: str
+    learner_named: str | None
     json: bool
     verbose: bool
     printed_json: bool = False
+
+    @property
+    def learner(self) -> str:
+        return self.learner_named or "me"
 
     @property
     def interactive(self) -> bool:
@@ -81,12 +85,12 @@ def invoked(body: Callable[..., Any]) -> Callable[..., None]:
         context = click.get_current_context()
         outer = context.find_object(Invocation)
         if outer:
-            learner, as_json, verbose = learner or outer.learner, as_json or outer.json, verbose or outer.verbose
+            learner, as_json, verbose = learner or outer.learner_named, as_json or outer.json, verbose or outer.verbose
         logging.basicConfig(level=logging.WARNING if verbose else logging.CRITICAL, format="%(message)s")
         invocation = None
         try:
             os.environ.update(environment())  # The SDKs read their own variables, which `.env` may hold.
-            context.obj = invocation = Invocation(Settings.load(), learner or "me", as_json, verbose)
+            context.obj = invocation = Invocation(Settings.load(), learner, as_json, verbose)
             if context.invoked_subcommand:
                 return
             result = body(invocation, **arguments)

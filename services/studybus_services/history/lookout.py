@@ -34,7 +34,7 @@ class Lookout:
             except NotFoundError:
                 return
             hop = HopId.read(message.headers)
-            if hop and await self._db.read(is_running, hop.learner, hop.request):
+            if hop is not None and await self._db.read(is_running, hop.learner, hop.request):
                 await self._host.emit(hop.learner, Waiting(request=hop.request, on=agent, hop=hop.hop))
             self._told_up_to[agent] = message.seq or seq
             seq = self._told_up_to[agent] + 1

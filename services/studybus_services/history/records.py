@@ -145,6 +145,7 @@ def _exchange(connection: sa.Connection, row: rows.Row) -> history.Exchange:
         text=origin and origin.text,
         steps=(origin and origin.steps) or [],
         course=origin and origin.course,
+        retry_of=origin and origin.retry_of,
         received=row.received,
         state=row.state,
         approval=Approval.model_validate_json(row.approval) if row.state == "paused" else None,

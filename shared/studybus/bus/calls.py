@@ -88,7 +88,7 @@ class Answering:
 
     async def stop(self, seconds: float) -> None:
         with contextlib.suppress(*PASSING):
-            await asyncio.wait_for(self._subscription.drain(), 2)
+            await asyncio.wait_for(self._subscription.drain(), 2)  # type: ignore[no-untyped-call]
         if self._working:
             await asyncio.wait(self._working, timeout=seconds)
         for task in (self._pulse, *self._working):

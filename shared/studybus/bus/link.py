@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Self
 
-import nats
 from nats.aio.client import Client as Connection
 from nats.aio.msg import Msg
 from nats.js.errors import APIError
@@ -43,7 +42,7 @@ class Link:
     @classmethod
     async def open(cls, settings: Settings) -> Self:
         """Raises NotRunning at once where no server answers. Later, a lost connection is sought for ever."""
-        options, connection = connection_options(settings), nats.NATS()
+        options, connection = connection_options(settings), Connection()
         refusals: list[Exception] = []
         all_refused = asyncio.Event()
 

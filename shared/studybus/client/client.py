@@ -14,6 +14,7 @@ from studybus.bus import subjects
 from studybus.bus.calls import make_call
 from studybus.bus.link import Link, Outgoing
 from studybus.client.following import follow, replay
+from studybus.client.waterfall import Waterfall, waterfall
 from studybus.contracts import history
 from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.calls import Answer, Call, Question
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from studybus.client.documents import Documents
     from studybus.client.plans import Plans
     from studybus.client.study import Study
+    from studybus.contracts.documents import AddReport
 
 PATIENCE_SECONDS = 15
 
@@ -113,6 +115,11 @@ class Client:
         """The events stored so far."""
         return await replay(self.link, self.learner, _checked(request), after, PATIENCE_SECONDS)
 
+    async def trace(self, request: str) -> Waterfall:
+        """The handoffs so far. Only the outcome is left once the stream has let the events go."""
+        await self.exchange(request)
+        return waterfall(request, await self.replay(request))
+
     async def exchange(self, request: str) -> history.Exchange:
         return await self.call(history.GET_EXCHANGE, history.ById(id=_checked(request)))
 
@@ -151,7 +158,7 @@ class Client:
     async def forget(self, fact: str) -> None:
         await self.call(history.FORGET_FACT, history.ById(id=_checked(fact)))
 
-    async def add(self, *paths: str | os.PathLike[str], course: str | None = None) -> Any:
+    async def add(self, *paths: str | os.PathLike[str], course: str | None = None) -> "AddReport":
         """Adds files or folders, and returns once they are searchable."""
         return await self.documents.add(*paths, course=course)
 

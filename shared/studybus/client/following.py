@@ -15,7 +15,9 @@ from studybus.contracts.events import AnyEvent
 from studybus.contracts.history import REPLAY, ReplayQuery
 from studybus.errors import Unavailable
 
-_QUIET_SECONDS = 15
+# After this many quiet seconds the store is asked, in case an event was missed. The first look finds the outcome
+# of an old request, whose events the stream has let go.
+_FIRST_LOOK, _LATER_LOOKS = 2, 15
 
 
 async def follow(
@@ -27,6 +29,7 @@ async def follow(
     try:
         reconnects, quiet = connection.stats["reconnects"], 0
         behind = await send() if send else True
+        look_after = _FIRST_LOOK
         while True:
             if behind:
                 reconnects, quiet = connection.stats["reconnects"], 0
@@ -41,7 +44,9 @@ async def follow(
                 message, quiet = None, quiet + 1
             if connection.is_closed:
                 raise Unavailable("The connection to the bus was closed.")
-            behind = connection.stats["reconnects"] != reconnects or quiet >= _QUIET_SECONDS
+            behind = connection.stats["reconnects"] != reconnects or quiet >= look_after
+            if message or behind:
+                look_after = _LATER_LOOKS
             if message is None or behind:
                 continue
             seq = int(message.headers["Nats-Sequence"]) if message.headers else None

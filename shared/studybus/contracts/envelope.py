@@ -39,6 +39,7 @@ class Origin(Record):
     location: str | Location | None = None
     reasoning: bool = False
     dry_run: bool = False
+    retry_of: str | None = None
     received: dt.datetime
 
 

@@ -72,6 +72,7 @@ class Exchange(Record):
     text: str | None
     steps: list[Step] = []
     course: str | None = None
+    retry_of: str | None = None
     received: dt.datetime
     state: Literal["queued", "running", "paused", "ended"]
     approval: Approval | None = None

@@ -31,7 +31,7 @@ class Database:
 
     @classmethod
     async def open(cls, settings: Settings, owner: str, scripts: Path) -> Self:
-        database = cls(_engine(settings, owner))
+        database = cls(engine_for_owner(settings, owner))
         try:
             await database.write(migrate, owner, scripts)
         except BaseException:
@@ -124,7 +124,7 @@ def _passing_cause(error: Exception) -> str | None:
     return None
 
 
-def _engine(settings: Settings, owner: str) -> sa.Engine:
+def engine_for_owner(settings: Settings, owner: str) -> sa.Engine:
     if settings.database_url is None:
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         return _sqlite_engine(sa.URL.create("sqlite", database=str(settings.home / f"{owner}.sqlite3")))

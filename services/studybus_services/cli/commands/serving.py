@@ -6,7 +6,7 @@ from studybus.bus.link import Link
 from studybus.bus.patience import patiently
 from studybus.bus.streams import declare_everything
 from studybus.errors import NotRunning, Unavailable
-from studybus.registry import expected_services, find_service
+from studybus.registry import expected_services, table_owners
 from studybus_services.cli.invocation import Invocation, invoked
 
 _PATIENCE_SECONDS = 120
@@ -39,7 +39,7 @@ async def migrate(call: Invocation) -> None:
             await link.close()
 
     await patiently(declare, _PATIENCE_SECONDS)
-    owners = [service for service in map(find_service, expected_services(call.settings)) if service.tables is not None]
+    owners = table_owners(expected_services(call.settings))
     for owner in owners:
         scripts = owner.folder() / "migrations"
         await (await patiently(lambda: Database.open(call.settings, owner.name, scripts), _PATIENCE_SECONDS)).close()  # noqa: B023

@@ -5,9 +5,11 @@ import contextlib
 import gc
 import logging
 import os
+import resource
 import signal
-import sys
 from collections.abc import Callable, Sequence
+
+import uvloop
 
 from studybus.bus.process import Process
 from studybus.errors import Unavailable
@@ -29,6 +31,7 @@ def serve(
     """With `parent`, it also stops when that process is gone."""
     services = [find_service(name)() for name in names]
     log_as_json("studybus-" + "+".join(service.name for service in services), settings, verbose=verbose)
+    _allow_many_sockets()
     process = Process(services, settings)
 
     async def run() -> None:
@@ -55,13 +58,13 @@ def serve(
         with contextlib.suppress(asyncio.CancelledError):
             running.result()
 
-    with asyncio.Runner(loop_factory=_loop_factory()) as runner:
+    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         runner.run(until_stopped())
 
 
-def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    if sys.platform == "win32":
-        return None
-    import uvloop
-
-    return uvloop.new_event_loop
+def _allow_many_sockets() -> None:
+    """Each model call in flight holds one, and some systems start a process with room for 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 8192 if hard == resource.RLIM_INFINITY else min(8192, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
