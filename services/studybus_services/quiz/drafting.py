@@ -16,7 +16,7 @@ from studybus.contracts.tasks import QuizTask
 from studybus.errors import ModelUnavailable
 from studybus.models.engine import Prompt
 from studybus.text.quotes import find_quote
-from studybus.text.words import count_words, estimate_tokens
+from studybus.text.words import count_words
 from studybus_services.quiz import paper
 from studybus_services.quiz.earlier import Earlier
 
@@ -115,12 +115,14 @@ class Drafting:
             sources=sources,
             count=count,
             difficulty=ctx.snippet(task.difficulty),
-            topic=_cut(task.topic or "", share // 2),
-            focus=_cut("; ".join(task.focus), share // 2),
-            learner=_cut(" ".join(fact.text for fact in ctx.memory if fact.kind != "exam"), share // 4),
-            request=_cut(ctx.request.text or "", min(300, share // 4)),
-            asked=_cut("\n".join(f"- {question.question}" for question in asked), share),
-            rejected=_cut("\n".join(f"- {fault.quote or ''} Fault: {fault.message}" for fault in self.rejected), share),
+            topic=_cut(ctx, task.topic or "", share // 2),
+            focus=_cut(ctx, "; ".join(task.focus), share // 2),
+            learner=_cut(ctx, " ".join(fact.text for fact in ctx.memory if fact.kind != "exam"), share // 4),
+            request=_cut(ctx, ctx.request.text or "", min(300, share // 4)),
+            asked=_cut(ctx, "\n".join(f"- {question.question}" for question in asked), share),
+            rejected=_cut(
+                ctx, "\n".join(f"- {fault.quote or ''} Fault: {fault.message}" for fault in self.rejected), share
+            ),
         )
 
 
@@ -161,6 +163,6 @@ def _mixed(batches: Sequence[list[QuizQuestion] | ModelUnavailable]) -> list[Qui
     return [batch[turn] for turn in range(MOST_A_CALL) for batch in written if turn < len(batch)]
 
 
-def _cut(text: str, tokens: int) -> str:
-    needed = estimate_tokens(text)
+def _cut(ctx: Context, text: str, tokens: int) -> str:
+    needed = ctx.model.tokens(text)
     return text if needed <= tokens else text[: len(text) * tokens // needed]

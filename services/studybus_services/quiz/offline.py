@@ -9,7 +9,7 @@ from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material, Passage
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
-from studybus.text.words import count_words
+from studybus.text.words import count_words, terms
 from studybus_services.quiz import paper
 from studybus_services.quiz.earlier import Earlier
 from studybus_services.quiz.extraction.selection import Selection
@@ -26,7 +26,7 @@ async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
         raise ctx.library.lacks(task.topic, empty=material.empty)
     passages = await _with_surroundings(ctx, material) if task.topic else material.passages
     earlier = await Earlier.load(ctx)
-    relevance = _relevance(material, passages)
+    relevance = _relevance(material, passages, task.topic)
     selection = await asyncio.to_thread(Selection, passages, relevance, task, earlier, ctx.artifact_id)
     vectors = await ctx.library.embed(selection.to_embed)
     found = await asyncio.to_thread(selection.questions, vectors, paper.with_spares(task.count))
@@ -56,10 +56,12 @@ async def _with_surroundings(ctx: Context, material: Material) -> list[Passage]:
     return sorted(unique.values(), key=lambda passage: (passage.document_id, passage.position))
 
 
-def _relevance(material: Material, passages: list[Passage]) -> dict[str, float]:
-    """The topic's passages, and far behind them their next neighbours, for when the topic alone runs short."""
+def _relevance(material: Material, passages: list[Passage], topic: str | None) -> dict[str, float]:
+    """The topic's passages, and behind them their neighbours and others that name it, for when they run short."""
     places = {(passage.document_id, passage.position) for passage in material.passages}
     steps = range(-NEIGHBOURS, NEIGHBOURS + 1)
     near = [each for each in passages if any((each.document_id, each.position + step) in places for step in steps)]
+    if wanted := set(terms(topic or "")):
+        near += [each for each in passages if wanted <= set(terms(each.text))]
     own = {passage.id: material.relevance.get(passage.id, 1.0) for passage in material.passages}
     return {passage.id: -1.0 for passage in near} | own

@@ -1,8 +1,8 @@
 """Finding the terms that a text defines, and the sentences that define them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from studybus.text import grammar
@@ -44,7 +44,8 @@ _NAMED = re.compile(
 )
 _NAMING_VERB = re.compile(r",? (?:is|are|was|were|became|came to be)(?: (?:\w+ly|also|often|sometimes|now|then))* $")
 _APPOSED = re.compile(
-    r"(?:, (?:which (?:is|are) |or )?|— ?| – |: )(?=(?P<meaning>(?:an?|the) [^,;—]+|(?<=[—:] )\w[^;—]+|(?<=—)\w[^;—]+))"
+    r"(?:, (?:which (?:is|are) |or )?|— ?| – |: )"
+    r"(?=(?P<meaning>(?<=or )the \w+ of [^;—]+|(?:an?|the) [^,;—]+|(?<=[—:] )\w[^;—]+|(?<=—)\w[^;—]+))"
 )
 _LISTED = re.compile(
     r"(?P<term>[^:=|—()]{2,60}?)(?: ?\((?P<bracket>[^()]{1,60})\))?(?:: | ?— ?| [-–=] |：)(?P<meaning>.+)"
@@ -54,15 +55,16 @@ _FOREIGN_ARTICLE = r"(?:(?i:d(?:er|ie|as|e)|eine?|l[eao]s?|un[eoa]?|el|il|[oa]s?
 _OTHER_LANGUAGES = [
     re.compile(pattern)
     for pattern in (
-        rf"^{_FOREIGN_ARTICLE}?(?P<term>{_PHRASE}) (?:ist|sind|bezeichnet|est|sont|désigne|es|son|è|sono|é|são|is|zijn) "
-        rf"(?P<meaning>{_FOREIGN_ARTICLE}.+)",
-        r"\b(?:heißt|heißen|nennt man|s['’]appelle|appelée?s?|se (?:llama|denomina|chama)n?|si chiama|heet|называется) "
-        rf"{_FOREIGN_ARTICLE}?(?P<term>{_WORD}(?: {_WORD}){{0,2}}?)(?:[,.]| \(|$)",
+        rf"^{_FOREIGN_ARTICLE}?(?P<term>{_PHRASE}) (?:ist|sind|bezeichnet|est|sont|désigne|es(?! ein| d)|son|è|sono|é|são"
+        rf"|is|zijn) (?P<meaning>{_FOREIGN_ARTICLE}.+)",
+        r"\b(?:heißt|heißen|nennt man|s['’]appelle|appelée?s?|se (?:llama|denomina|chama)n?|si chiama|heet|называется)"
+        rf" {_FOREIGN_ARTICLE}?(?P<term>{_WORD}(?: {_WORD}){{0,2}}?)(?:[,.]| \(|$)",
         r"^(?P<term>[^、。，\s]{2,12}?)(?:とは、?|是指|是一种)(?P<meaning>.+)",
     )
 ]
 _REFERENCE = re.compile(
     r" ?\((?:[^()]*[A-Za-z.],? (?:1[6-9]|20)\d\d[a-z]?|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
+    r"| ?\((?:[^()]*\((?:19|20)\d\d[a-z]?\))+[^()]*\)"
     r"| ?\[(?:\d[\d, –-]*|citation needed|[a-z])\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"
 )
 _MARKUP = re.compile(r"^\s*(?:(?:[-*+•▪>]|\d{1,3}[.)])\s+)+|\*\*|(?<!\w)__?(?=\w)|(?<=[^\s_])__?(?!\w)|`")
@@ -73,7 +75,7 @@ _EXPLAINS = re.compile(r" (?:of|that|which|who|in|for|\w+ing) ")
 _DEFINES_NOTHING = re.compile(
     # Remarks, enumerations and "the wagon and its rider" have the form of a definition, but say nothing of a meaning.
     r"the (?:same|only|most|best|opposite|two|three|four|five)\b|the (?:\S+ ){1,3}(?:and|or) (?:the|its|their) "
-    r"|(?:an?|the) (?:\w+ )?(?:case|cause|challenge|consequence|example|indication|reason|reflection|result|sign)\b|examples\b"
+    r"|(?:an?|the) (?:\w+ )?(?:case|cause|challenge|consequence|example|indication|reason|reflection|result|sign)\b|examples\b|the \w+ of which"
     r"|the [A-Z].* and the "
 )
 _NOUN_GOES_ON = grammar.word_set("of about that which who whose where during")
@@ -89,12 +91,19 @@ def definitions_in(sentence: str) -> list[Definition]:
         return []
     text = plain_sentence(sentence)
     found: dict[str, Definition] = {}
-    finders = (("named", _named), ("stated", _stated), ("listed", _listed), ("apposed", _apposed))
+    finders: tuple[tuple[Cue, Callable[[str], _Found]], ...] = (
+        ("named", _named),
+        ("stated", _stated),
+        ("listed", _listed),
+        ("apposed", _apposed),
+    )
     for cue, finder in finders:
         for term, meaning, aliases in finder(text):
             if not _is_vague(term):
-                definition = Definition(term, meaning.strip(" .,;。"), sentence, cue, aliases)  # type: ignore[arg-type]
-                found.setdefault(term.casefold(), definition)
+                definition = Definition(term, meaning.strip(" .,;。"), sentence, cue, aliases)
+                first = found.setdefault(term.casefold(), definition)
+                if cue == "apposed" and not first.meaning:
+                    found[term.casefold()] = replace(first, meaning=definition.meaning)
     return list(found.values())
 
 
@@ -152,8 +161,9 @@ def _stated(text: str) -> _Found:
             small = grammar.FOREIGN_FUNCTION_WORDS
             if (
                 (parts := other["term"].casefold().split())
-                and parts[0] not in small
+                and small.isdisjoint((parts[0], parts[-1]))
                 and len(parts) < 4
+                and not (len(parts) == 1 and parts[0].endswith(("lich", "weise")))
                 and min(map(len, parts)) > 1
             ):
                 yield other["term"], other.groupdict().get("meaning", ""), ()
@@ -164,8 +174,8 @@ def _named(text: str) -> _Found:
         term, before = _leading_phrase(text[cue.end() :]), text[: cue.start()]
         if (
             not term
-            or text[cue.end() + len(term) :].startswith(" and ")
-            and term[0].isupper()
+            or (text[cue.end() + len(term) :].startswith(" and ")
+            and term[0].isupper())
             or re.search(r"\b(?:I|[Ww]e|[Yy]ou|[Hh]e|[Ss]he|[Tt]hey|who|had|has|have)(?: \w+ly)? $", before)
         ):
             continue

@@ -28,7 +28,8 @@ _SMALL_WORDS = word_set(
 )
 FUNCTION_WORDS = (STOP_WORDS - {"s", "t"}) | DETERMINERS | AUXILIARIES | PREPOSITIONS | SUBORDINATORS | _SMALL_WORDS
 FOREIGN_FUNCTION_WORDS = word_set(
-    """der die das den dem des ein eine einer eines einem einen und oder ist sind wird werden nicht mit von zu zum zur
+    """dann also daher somit hier so aber
+    der die das den dem des ein eine einer eines einem einen und oder ist sind wird werden nicht mit von zu zum zur
     im auf für aus bei nach als auch wenn dass sich es man durch über um wie hat haben kann sei seien
     le la les un une du de et ou est sont dans par pour sur avec qui que au aux se ne pas ce cette ces elle il
     el los las una y del en con por para su sus al lo como son gli di che è sono della nel per
@@ -39,13 +40,14 @@ FOREIGN_ARTICLES = word_set(
     "der die das den dem des ein eine einer eines einem einen le la les un une el los las una il lo gli um uma het een"
 )
 VAGUE_MODIFIERS = word_set(
-    """big convenient correct corresponding former great greater huge much overall resulting right strongest substantial
+    """big high higher highest low lower lowest convenient correct corresponding former great greater huge much overall resulting right strongest substantial
     actual additional basic certain common different entire following given good important key large larger largest
     last main major minor multiple new next numerous particular possible previous real recent similar simple small
     smaller specific typical various whole final first second third fourth only useful"""
 )
 VAGUE_NOUNS = word_set(
-    """action article attempt benefit challenge chance change consequence effect group impact indication picture
+    """beispiel bemerkung beobachtung beweis hinweis ejemplo exemple nota preuve remarque
+    abstract background action article attempt benefit challenge chance change consequence effect group impact indication picture
     project reflection sign advantage amount answer approach area aspect author basis case chapter concept conclusion course day definition
     detail difference discussion end example exercise fact factor feature figure goal idea image information instance
     introduction issue item kind lecture lesson level lot magnitude matter name note number objective outcome overview
@@ -110,6 +112,10 @@ def is_verb(word: str) -> bool:
     """Whether a word is a verb wherever it stands. Participles are left to the caller: they also modify nouns."""
     word = word.casefold()
     return word in _IRREGULAR_VERBS or word in _REGULAR_VERBS or singular(word) in _REGULAR_VERBS
+
+
+def is_past(word: str) -> bool:
+    return is_participle(word) or (word in _IRREGULAR_VERBS and not word.endswith(("s", "ing")))
 
 
 def is_participle(word: str) -> bool:

@@ -43,10 +43,17 @@ class Mention:
         at = self.last + distance - 1
         return self.statement.tokens[at][0] if at < len(self.statement.tokens) else ""
 
+    @property
+    def is_coined(self) -> bool:
+        """An acronym, or a phrase that has one. Such a name can be asked for wherever it stands."""
+        return self.term.is_abbreviated or phrases.ACRONYM.fullmatch(self.text) is not None
+
     @cached_property
     def ends_phrase(self) -> bool:
         """False where the term only modifies a noun, as "spindle" does in "spindle fibres"."""
         following, then = self.after(), self.after(2)
+        if self.is_coined:
+            return True
         if not following or not self.statement.english or not grammar.may_be_in_term(following):
             return following not in ("the", "/", "_", "’", "'", "˜")
         if not following.islower():
@@ -60,7 +67,7 @@ class Mention:
         """Whether it opens the sentence, or the clause after an introduction."""
         lead = self.first - (self.before() in grammar.ARTICLES)
         words = [token[0] for token in self.statement.tokens[:lead]]
-        if not words or words[-1] == ";" or (words[-1] == "—" and grammar.is_verb(self.after() or ".")):
+        if not words or words == ["Although"] or words[-1] == ";" or (words[-1] == "—" and self.after().endswith("s")):
             return True
         opener = words[0].casefold()
         introduced = opener in grammar.PREPOSITIONS or opener in grammar.SUBORDINATORS or opener.endswith("ing")
@@ -79,6 +86,7 @@ class Term:
     opens_with_name: bool = False
     """Its first word is capitalised wherever else it stands inside a sentence."""
     is_abbreviated: bool = False
+    in_family: bool = False
     in_series: bool = False
     """Listed alongside a term that is defined."""
 
@@ -137,7 +145,7 @@ class Term:
         is_name = self.english and self.is_capitalised and not words[-1].islower()
         if not is_name or any(re.search(r"\w[A-Z]|[A-Z]\d", word) for word in words):
             return "concept"
-        is_group = len(words) == 1 and grammar.is_plural(self.name) and any(use.is_subject for use in self.uses)
+        is_group = len(words) == 1 and any(use.is_subject and grammar.is_plural(use.text) for use in self.uses)
         if self.takes_article or re.search("['’]s", self.name):
             return "name"
         if any(use.before() in ("in", "at", "near", "throughout") for use in self.uses):
@@ -161,9 +169,16 @@ class Term:
         subject = sum(use.is_subject or use.before() == "during" for use in self.uses)
         weight = max(marked, 2 * (self.is_taught and not self.definitions))
         weight += 0.4 * math.log2(min(len(self.uses), 32 if len(self.key) > 1 else 8) or 1) + 0.4 * min(subject, 2)
+        weight += 0.6 * (self.in_family and not self.is_taught)
         if self.is_everyday:
             return min(weight / 2, 0.9)
-        weight += 1.4 if self.kind == "name" else 0.6 * (len(self.key) > 1 or not self.name[1:].islower())
+        weight += (
+            min(0.5 + 0.45 * len(self.uses), 1.4)
+            if self.kind == "name"
+            else 1.0
+            if self.mentions[0].is_coined
+            else 0.6 * (len(self.key) > 1)
+        )
         return weight * {"person": 0.7, "place": 0.3, "modifier": 0.2}.get(self.kind, 1)
 
     @cached_property
@@ -176,7 +191,7 @@ class Term:
     def is_taught(self) -> bool:
         """Whether the author sets it apart in any way, rather than just using it."""
         marked = self.is_heading or self.is_bold or self.is_abbreviated or (self.in_series and len(self.mentions) > 1)
-        least = 2 if "of" in self.key else 1.5
+        least = 2 if "of" in self.key and all(found.meaning for _, found in self.definitions) else 1.5
         return marked or any(self._cue_weight(each) >= least for each in self.definitions)
 
     def is_defined_by(self, statement: Statement) -> Definition | None:
@@ -199,7 +214,8 @@ class Term:
 class Glossary:
     def __init__(self, statements: Sequence[Statement]) -> None:
         self.statements = statements
-        self._terms = {key: Term(key) for key in _recurring(statements)}
+        recurring, in_family = _recurring(statements)
+        self._terms = {key: Term(key, in_family=key in in_family) for key in sorted(recurring | in_family)}
         for statement in statements:
             self._note_marked(statement)
         for section in dict.fromkeys(statement.passage.section for statement in statements):
@@ -241,7 +257,7 @@ class Glossary:
                 self._term(key_of(alias))
         for member in phrases.series(statement):
             self._term(key_of(member)).in_series = True
-        for long, short in _abbreviations(statement.text):
+        for long, short in abbreviations(statement.text):
             self._term(key_of(long)).is_abbreviated = True
             self._term(key_of(short))
         for bold in _BOLD.findall(statement.quote):
@@ -265,7 +281,7 @@ def heading_keys(section: str | None) -> list[Key]:
     return [_phrase_key(heading) for heading in headings(section)]
 
 
-def _abbreviations(text: str) -> Iterator[tuple[str, str]]:
+def abbreviations(text: str) -> Iterator[tuple[str, str]]:
     for match in re.finditer(r" \(([A-Z]{2,6})\)", text):
         long = re.search(
             "[ -]".join(rf"\b{letter}\w*" for letter in match[1]) + "$", text[: match.start()], re.IGNORECASE
@@ -285,22 +301,54 @@ def _is_vague(term: Term) -> bool:
     # "Thrust T" is a term followed by its symbol, where "vitamin D" would recur.
     if len(key) > 1 and len(key[-1]) == 1 and key[-1].isascii() and len(term.uses) < 3:
         return True
-    vague = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | phrases.TITLES
-    return all(word in vague for word in key) or len("".join(key)) < 2 or key[-1].endswith("'s")
+    if not term.english and not key[0].isdigit() and not phrases.is_unspaced(key[0]):
+        is_label = sum(found.cue == "listed" for _, found in term.definitions) > 2
+        return (
+            is_label or not all(word.replace("-", "").isalpha() and len(word) > 1 for word in key) or len(term.name) < 4
+        )
+    # "An object sliding" is a noun and its verb.
+    if (
+        len(key) > 1
+        and key[-1].endswith("ing")
+        and not term.definitions
+        and not (term.is_heading or term.is_abbreviated)
+    ):
+        return len(term.uses) < 4 or term.takes_article
+    return all(map(_is_vague_word, key)) or len("".join(key)) < 2 or key[-1].endswith("'s")
 
 
-def _recurring(statements: Sequence[Statement]) -> set[Key]:
+def _recurring(statements: Sequence[Statement]) -> tuple[set[Key], set[Key]]:
+    """The names and recurring phrases, and those of a family, such as the three "... boundaries" of one section."""
     counts: Counter[Key] = Counter()
     found: set[Key] = set()
-    everything = "\n".join(statement.text for statement in statements if not statement.is_heading)
-    for statement in statements:
-        if not statement.is_heading:
-            keys = tuple(grammar.singular(token[0]) for token in statement.tokens)
-            found.update(keys[start:end] for start, end in (*phrases.names(statement), *phrases.years(statement)))
-            # One capital inside a sentence shows that a plural which opens another names a group.
-            if grammar.is_plural(opener := statement.tokens[0][0]) and f" {opener}" in everything and opener.istitle():
-                found.add(keys[:1])
-            counts.update(keys[start:end] for start, end in phrases.noun_phrases(statement))
+    families: dict[tuple[str, int, str], set[Key]] = defaultdict(set)
+    body = [statement for statement in statements if not statement.is_heading]
+    inner = {token[0] for statement in body for token in statement.tokens[1:]}
+    for statement in body:
+        keys = tuple(grammar.singular(token[0]) for token in statement.tokens)
+        sure = (*phrases.names(statement), *phrases.years(statement), *phrases.acronyms(statement))
+        found.update(keys[start:end] for start, end in sure)
+        # One capital inside a sentence shows that a plural which opens another names a group.
+        if (opener := statement.tokens[0][0]).istitle() and opener in inner and grammar.is_plural(opener):
+            found.add(keys[:1])
+        for start, end in (*phrases.noun_phrases(statement), *phrases.of_phrases(statement)):
+            key = keys[start:end]
+            counts[key] += 1
+            head = grammar.head_word(" ".join(key))
+            if (
+                statement.english
+                and (len(key) == 2 or "of" in key)
+                and not (_is_vague_word(head) or _is_vague_word(key[0]))
+            ):
+                reach = 12 if "of" in key else 3
+                families[head, statement.passage.position // reach, statement.passage.document_id].add(key)
     # Short notes name most things once.
     least = 2 if len(statements) > 30 else 1
-    return found | {key for key, count in counts.items() if count >= least}
+    found |= {key for key, count in counts.items() if count >= least}
+    return found, {key for family in families.values() if len(family) > 2 for key in family}
+
+
+def _is_vague_word(word: str) -> bool:
+    return (
+        word in grammar.VAGUE_NOUNS or word in grammar.VAGUE_MODIFIERS or word in phrases.TITLES or word.endswith("'s")
+    )

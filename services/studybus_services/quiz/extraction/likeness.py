@@ -72,8 +72,12 @@ class Likeness:
         nearness = 1 / (1 + abs(here[1] - there[1]) / 3) if here[0] == there[0] else -0.5
         related = 0.35 if self._relations.are_siblings(key, other) else 0.15 * self._relations.are_cousins(key, other)
         same_sort = self._same_sort[self._rows[key]][self._rows[other]] if self._same_sort and key.english else 0.5
+        closeness = min(self.closeness(key, other), 0.6)
+        if key.uses[0].is_coined and other.uses[0].is_coined:
+            # The embedding model cannot know names that the text itself made up.
+            closeness, same_sort = 0.35, 0.5
         return (
-            0.7 * min(self.closeness(key, other), 0.6)
+            0.7 * closeness
             + 0.35 * same_sort
             + related
             + 0.15 * nearness
@@ -82,6 +86,7 @@ class Likeness:
             - 0.1 * (key.takes_article != other.takes_article)
             - 0.4 * (_is_symbol(key) != _is_symbol(other))
             + 0.25 * (key.kind == "person")
+            - 0.25 * (key in self._events and not other.is_taught and key.key[-1] != other.key[-1])
             + _standing(other)
         )
 
@@ -115,8 +120,12 @@ def _standing(term: Term) -> float:
     """A learner is tempted only by what they remember as a term."""
     if term.is_taught:
         return 0.2 + 0.05 * min(term.weight, 3)
-    if term.kind != "concept":
+    if term.uses[0].is_coined:
+        return 0.3
+    if term.kind != "concept" or _is_symbol(term):
         return 0.15 + 0.05 * min(len(term.uses), 4)
+    if term.in_family:
+        return 0.12 + 0.04 * min(len(term.uses) - 1, 3)
     is_abstract = len(term.key) == 1 and re.search(r"(?:ion|ment|ism|ity|ing|[ae]nce|al|er)$", term.key[0])
     return -0.3 if term.is_everyday or is_abstract else 0.06 * min(len(term.uses) - 1, 4)
 

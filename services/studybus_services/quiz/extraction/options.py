@@ -14,7 +14,6 @@ from studybus_services.quiz.extraction.relations import Relations
 from studybus_services.quiz.extraction.statements import capitalised
 from studybus_services.quiz.extraction.stems import Stem, description
 
-
 SHORTLIST = 7
 
 
@@ -60,23 +59,27 @@ class OptionFinder:
 
     def _is_surely_wrong(self, stem: Stem, rival: Term) -> bool:
         key, contrasted = stem.term, self._relations.are_siblings(stem.term, rival)
+        same_head = grammar.head_word(" ".join(key.key)) == grammar.head_word(" ".join(rival.key))
+        # Two kinds of one thing that each have a definition are meant to be told apart.
+        contrasted |= same_head and bool(key.definitions and rival.definitions)
         if stem.form == "meaning":
             return not stem.clues <= set(terms(_description(rival)))
         if _words_of(rival) - _words_of(key) <= stem.clues:
             return False
-        if not rival.in_text and not stem.mention.statement.is_heading:
+        if not key.english and rival.name[0].isupper() != key.name[0].isupper() and stem.mention.first:
+            return False
+        if not rival.in_text and stem.mention.statement.quote:
             return False
         if key.kind == "concept" and not contrasted:
             # A near term that the text never sets apart may be a loose name for the key, or cover it.
             apart = key.is_taught and rival.is_taught
-            same_head = key.key[-1] == rival.key[-1]
-            if self._likeness.closeness(key, rival) > (0.9 if apart else 0.78 if same_head and stem.defines else 0.55):
+            if self._likeness.closeness(key, rival) > (0.9 if apart else 0.8 if same_head else 0.55):
                 return False
             if not rival.is_taught and not same_head and rival.key[-1] in sorts_of(key) and len(rival.uses) > 5:
                 return False
         # Nor may the text say much the same of the rival.
         enough = (0.7 if stem.defines else 0.45) * len(stem.clues)
-        if stem.defines and contrasted and key.key[-1] != rival.key[-1]:
+        if stem.defines and contrasted and not same_head:
             return all(
                 len(stem.clues & where.stems) < enough for where, _ in rival.definitions if where not in stem.evidence
             )
@@ -114,7 +117,8 @@ def _in_number(stem: Stem, term: Term) -> str:
     plural = term.english and grammar.is_plural(stem.mention.text)
     if name := term.spellings.get(plural):
         return name
-    if plural and term.kind == "concept" and term.takes_article and re.fullmatch(r"[a-z -]+[^sxyhaim]", term.name):
+    is_countable = any(use.before() in ("a", "an", "each") for use in term.uses[:20])
+    if plural and term.kind == "concept" and is_countable and re.fullmatch(r"[a-z -]+[^sxyhaim]", term.name):
         return "" if " of " in term.name else f"{term.name}s"
     must_agree = stem.mention.is_subject or (stem.defines and term.kind == "concept")
     return "" if must_agree and not stem.mention.statement.is_heading else term.name
@@ -129,7 +133,7 @@ def _article(stem: Stem, term: Term, name: str) -> str:
         return "the" if term.takes_article else ""
     if grammar.is_plural(name):
         return "the" if stem.article == "the" else ""
-    if not term.takes_article:
+    if not term.takes_article or (stem.mention.is_coined and not stem.article):
         return ""
     if stem.article in ("a", "an") and name.islower():
         return "an" if re.match("[aeio]|u(?!ni|s)", name) else "a"

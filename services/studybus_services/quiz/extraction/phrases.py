@@ -11,6 +11,8 @@ TITLES = grammar.word_set(
     "captain chancellor doctor dr emperor general governor king lady lieutenant lord minister pope president prime "
     "prince professor queen senator sir"
 )
+ACRONYM = re.compile(r"(?![IVX]+$)[A-Z]{2,}(?:-[A-Z]+|\d+|[A-Z])")
+_SUPERLATIVE = re.compile(r"[a-z]{3,}(?<!for)(?<!inter)(?<!harv)(?<!prot)(?<!cont)(?<!qu)(?<!pri)(?<!arr)est")
 _CALENDAR = grammar.word_set(
     "january february march april may june july august september october november december "
     "monday tuesday wednesday thursday friday saturday sunday"
@@ -39,9 +41,12 @@ def _english_phrases(words: list[str]) -> Iterator[tuple[int, int]]:
         before = words[start - 1].casefold() if start else ""
         is_subject = before in ("", ",") and (word in grammar.AUXILIARIES or grammar.is_verb(word) or follows_plural)
         is_object = before in grammar.PREPOSITIONS - {"to"} and not (start < end and words[start].endswith("ing"))
-        is_subject |= not before and grammar.is_participle(word)
+        is_subject |= not before and (grammar.is_participle(word) or words[at : at + 2] == [",", "such"])
         while start < end and words[start].casefold() in grammar.VAGUE_MODIFIERS:
             start += 1
+        while start < end and _SUPERLATIVE.fullmatch(words[start]):
+            start += 1
+        is_subject |= not before and end < at
         if 0 < end - start <= 3 and (is_subject or is_object or before in grammar.DETERMINERS):
             yield from [(start, end)] if _may_be_noun(words[end - 1]) else []
         start = at + 1
@@ -59,6 +64,23 @@ def _foreign_nouns(words: list[str]) -> Iterator[tuple[int, int]]:
         ends = word.istitle() or not following.isalpha() or following in grammar.FOREIGN_FUNCTION_WORDS
         if before.casefold() in grammar.FOREIGN_ARTICLES and len(word) > 4 and word.isalpha() and ends:
             yield at, at + 1
+
+
+def of_phrases(statement: Statement) -> Iterator[tuple[int, int]]:
+    """ "The principle of least action", where it is the subject."""
+    if statement.english and (
+        match := re.match(
+            r"The ([a-z]+ of [a-z-]+(?: [a-z-]+){0,2}?) (?:\w+s (?:that|to|the|an?)|is|are) ", statement.text
+        )
+    ):
+        parts = match[1].split()
+        if all(grammar.may_be_in_term(part) or part in ("of", "and") for part in parts):
+            yield 1, 1 + len(parts)
+
+
+def acronyms(statement: Statement) -> Iterator[tuple[int, int]]:
+    if statement.english and not statement.text.isupper():
+        yield from ((at, at + 1) for at, token in enumerate(statement.tokens) if ACRONYM.fullmatch(token[0]))
 
 
 def years(statement: Statement) -> Iterator[tuple[int, int]]:

@@ -16,7 +16,7 @@ _CONNECTIVE = re.compile(
     r"^(?:(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Alternatively|Conversely|Similarly|Likewise"
     r"|Finally|Indeed|Yet|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second|Third|Now|Still|Actually"
     r"|In (?:addition|contrast|fact|other words|general|short|particular|response|turn)|By contrast|On the other hand"
-    r"|As a result|That is|Of course|For (?:example|instance|now)),? (?!to\b|of\b)|(?:But|And|Yet|So|Thus) (?!far)"
+    r"|As a result|That is|Of course|For (?:example|instance|now)|In this (?:work|paper|study)),? (?!to\b|of\b)|(?:But|And|Yet|So|Thus) (?!far)"
     r"|[A-Z]\w+ly(?: speaking)?, (?=[a-z])|This means (?:that )?|(?:Note|Recall|Remember|Notice) that )",
     re.IGNORECASE,
 )
@@ -49,7 +49,7 @@ _ONE_OF_THESE = re.compile(r"^(?:One of these|This|These)(?: [a-z-]+){1,3}, ((?:
 _FORMULA = re.compile(r"[=<>≤≥≠∈⊆⊂→∑∫√·^\\{}]|\w_\w|\w\(\w\)")
 _BACK_MATTER = re.compile(
     r"(?:^|> )[\d. ]*(?:references|bibliography|see also|external links|further reading|acknowledge?ments|citations"
-    r"|works cited|exercises|review questions|contents|agenda|index|literatur\w*|lösungen\b[^>]*)(?:$| >)",
+    r"|works cited|exercises|review questions|contents|agenda|index|sources|\w+verzeichnis|literatur\w*|lösungen\b[^>]*)(?:$| >)",
     re.IGNORECASE,
 )
 _THING_PRONOUN = re.compile(r"\b(?:it|its|they|their|them)\b", re.IGNORECASE)
@@ -73,7 +73,7 @@ class Statement:
     """Its stems that few other sentences have."""
     following: "Statement | None" = field(default=None, repr=False)
     is_heading: bool = False
-    """A heading stands among the statements so that its term has a spelling. It has no place in the passage."""
+    """A heading stands among the statements so that its term has a spelling. A section's own is not in the passage."""
 
     @property
     def quote(self) -> str:
@@ -128,23 +128,38 @@ def _read(passage: Passage, english: bool) -> list[Statement]:
         if len(sentence) > LONGEST_SENTENCE or sentence.startswith(("#", "```")):
             continue
         previous = statements[-1] if statements else None
-        if previous and (re.search(r"\n\s*\n", passage.text[previous.end : start]) or sentence[0] in "-*|•"):
+        if previous and (
+            previous.is_heading or re.search(r"\n\s*\n", passage.text[previous.end : start]) or sentence[0] in "-*|•"
+        ):
             previous = None
         plain = _CAPTION.sub("", plain_sentence(sentence))
-        if (text := untied(plain)) and not _is_label(text):
+        if _is_label(plain):
+            statements.append(Statement(passage, start, end, plain, english, [], None, is_heading=True))
+        elif (text := untied(plain)) and "|" not in text:
             is_example = bool(re.match(r"For (?:example|instance)|Suppose|Imagine|Consider", plain))
             definitions = definitions_in(text)
             statements.append(Statement(passage, start, end, text, english, definitions, previous, is_example))
             if previous:
                 previous.following = statements[-1]
+    return _without_labels(statements)
+
+
+def _without_labels(statements: list[Statement]) -> list[Statement]:
+    """A lone "Hint: ..." has the form of a glossary's entry, but entries come in company, in a list or in bold."""
+    entries = {
+        at: each for at, each in enumerate(statements) if any(found.cue == "listed" for found in each.definitions)
+    }
+    for at, entry in entries.items():
+        alone = entries.keys().isdisjoint((at - 2, at - 1, at + 1, at + 2))
+        if alone and ": " in entry.text[:62] and not re.match(r"[-*|•]", entry.quote):
+            entry.definitions = [found for found in entry.definitions if found.cue != "listed"]
     return statements
 
 
 def _is_label(text: str) -> bool:
-    """The title of a box or a row of a wide table, which would lend its terms false capitals."""
+    """The title of a box, which would lend its terms false capitals if it were read as a sentence."""
     long_words = [word for word in text.split() if len(word) > 3]
-    is_title = len(long_words) > 1 and all(word[0].isupper() for word in long_words) and not text.endswith(".")
-    return is_title or "|" in text
+    return len(long_words) > 1 and all(word[0].isupper() for word in long_words) and not text.endswith(".")
 
 
 def untied(text: str) -> str:

@@ -26,7 +26,7 @@ _PRAISE = re.compile(r"\b(?:important|dominant|pervasive|crucial|essential|vital
 _UNEXPLAINED = re.compile(r"\b[Tt]he ([a-z]+)(?=[,.]| (?:had|was|were|is|are|as|and|to|in|on|\w+ed)\b)")
 _OTHER_NAME_ONLY = re.compile(rf"(?:also|often|sometimes|now|what is) (?:called|known as|referred to as) {GAP}")
 _MEANING_ENDS = re.compile(
-    r"[;:—]|, (?:which|but|so|and (?:it|they|the))\b| and (?:is|are|was|must|has|can|does|do) | as they "
+    r"[;:—]|, (?:which|but|so|and (?:it|they|the \w+ (?:is|are)))\b| and (?:is|are|was|must|has|can|does|do) | as they "
 )
 
 
@@ -64,7 +64,7 @@ def stems_for(mention: Mention, relations: Relations) -> Iterator[Stem]:
     in_glossary = definition and definition.cue == "listed" and statement.english and description(statement, definition)
     if (
         not in_glossary
-        and (definition or mention not in relations.in_a_list)
+        and (definition or mention.is_coined or mention not in relations.in_a_list)
         and (gap := cut_gap(mention, defined=bool(definition)))
     ):
         defines = bool(definition) or len(gap.evidence) > 1
@@ -85,10 +85,22 @@ def stems_for(mention: Mention, relations: Relations) -> Iterator[Stem]:
 def stem_under_heading(heading: Mention, bullet: Statement, relations: Relations) -> Iterator[Stem]:
     """On a slide the title names the thing, and the points below describe it without naming it."""
     clues = _clues(bullet.text)
-    if len(clues) > 3 and stands_alone(bullet.text, english=bullet.english) and not bullet.definitions:
+    if (
+        sum(len(clue) > 2 for clue in clues) > 3
+        and not _SYMBOL.search(bullet.text)
+        and stands_alone(bullet.text, english=bullet.english)
+        and not bullet.definitions
+    ):
         text = f"What is described by “{bullet.text}”?" if bullet.english else f"{GAP}: {bullet.text}"
         if not _names(text, heading.term, relations):
             yield Stem(heading, text, "term", 1.4 + 0.1 * min(len(clues), 8), (bullet,), clues)
+
+
+def stem_under_label(label: Mention, stated: Statement, relations: Relations) -> Iterator[Stem]:
+    """A box that is titled with a law's name, and states the law."""
+    text = f"What is stated as “{stated.text.removesuffix('.')}”?"
+    if stands_alone(stated.text, english=True) and not doubts(stated.text) and not _names(text, label.term, relations):
+        yield Stem(label, text, "term", 3.2 - _wordiness(text), (label.statement, stated), _clues(stated.text), True)
 
 
 def description(statement: Statement, definition: Definition) -> str:
@@ -102,6 +114,13 @@ def description(statement: Statement, definition: Definition) -> str:
         or meaning.startswith(("when ", "those ", "one in", "one that"))
         or len(terms(meaning)) < 2
         or count_words(meaning) > 32
+    ):
+        return ""
+    # "An external force" describes many things, where "the encoding of images" sets one encoding apart.
+    if (
+        len(terms(meaning)) < 3
+        and definition.cue != "listed"
+        and not (" of " in meaning and _clues(meaning) & _clues(definition.term))
     ):
         return ""
     if first.istitle() and (definition.cue == "listed" or first in ("The", "A", "An")):
@@ -136,12 +155,14 @@ def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> f
     if _OTHER_NAME_ONLY.search(text):
         return 1.0 if clues > 4 else 0
     if definition:
-        return _definition_quality(mention, definition, text) - 0.2 * (len(gap.evidence) > 1) if clues > 2 else 0
+        is_full = clues > 3 if term.english else sum(len(clue) > 3 or not clue.isascii() for clue in _clues(text)) > 3
+        crowded = len(gap.evidence) > 1 or len(statement.definitions) > 1
+        return _definition_quality(mention, definition, text) - 0.7 * crowded if is_full else 0
     if len(gap.evidence) > 1:
         return 2.2 - _wordiness(text)
     if clues < 5 or statement.is_example or (statement.previous and not statement.following and statement.is_bullet):
         return 0
-    if _SYMBOL.search(text) or (term.kind != "person" and _PERSON_UNNAMED.match(text)):
+    if (_SYMBOL.search(text) and not mention.is_coined) or (term.kind != "person" and _PERSON_UNNAMED.match(text)):
         return 0
     if term.kind == "year":
         quality = 1.3 if re.search(r" [A-Z]\w+ [A-Z]", text) and not re.search(r"\d{4}", text) else 0
@@ -149,18 +170,24 @@ def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> f
         mention.first <= 2 and mention.after() == "," and text.startswith(("During", "In", "Under"))
     ):
         quality = 1.6
-    elif re.search(rf"{GAP}(?: (?:of|in) [\w ]*\d{{4}})?, which ", text):
+    elif re.search(rf"{GAP}(?: (?:of|in) [\w ]*\d{{4}})?, (?:which|where|in which) ", text):
         quality = 1.5
     else:
-        quality = 0.9 if term.kind == "name" or not statement.english else 0.4
+        is_known = mention.is_coined or (term.kind == "name" and term.weight >= 2) or not statement.english
+        quality = 1.0 if is_known else 0.3
     quality += 0.4 * (mention is term.uses[0]) + 0.3 * _in_own_section(mention) + 0.2 * (statement.previous is None)
-    quality += 0.15 * min(len(statement.telling & _clues(text)) - 4, 2) - 0.7 * bool(_REMARK.search(text))
-    quality -= 0.4 * len(_HEDGE.findall(text)) + 0.4 * bool(_PRAISE.search(text))
-    quality -= 0.8 * bool(SPEAKS_TO_READER.search(text)) + 0.3 * ("“" in text)
+    quality += 0.15 * min(len(statement.telling & _clues(text)) - 4, 2) - 1.5 * bool(_REMARK.search(text))
+    quality -= doubts(_SYMBOL.sub("", text))
+    quality -= (0.2 if mention.is_coined else 0.8) * bool(SPEAKS_TO_READER.search(text)) + 0.3 * ("“" in text)
     # "The event" or "the riots" were named in an earlier sentence, unless the whole section is about them.
     context = terms(statement.passage.section or "")
     quality -= 0.45 * sum(not set(terms(noun)) <= set(context) for noun in _UNEXPLAINED.findall(text) if noun != "same")
     return quality - _wordiness(text)
+
+
+def doubts(text: str) -> float:
+    """How far a sentence hedges, praises or works with symbols, where a question needs it to state something."""
+    return 0.4 * len(_HEDGE.findall(text)) + 0.45 * bool(_PRAISE.search(text)) + bool(_SYMBOL.search(text))
 
 
 def _in_own_section(mention: Mention) -> bool:
