@@ -1,8 +1,13 @@
+import json
+
 import pytest
 
 from studybus.errors import ModelUnavailable
+from studybus.models.choice import engine_for
+from studybus.settings import Settings
 from studybus.testing import ScriptedModel
 from tests.reviewer.stage import staged
+from tests.support.model_servers import ClaudeServer
 
 ANSWER = "The cell's power stations, which have one membrane"
 STATED = {"expected_words": "Mitochondria", "learner_words": "power stations", "finding": "stated"}
@@ -70,3 +75,13 @@ async def test_a_written_answer_to_a_card_is_one_review_of_it(stage):
             id="r", steps=[{"agent": "reviewer", "action": "grade", "card": card, "answer": "Mitochondria"}]
         )
     assert ([card.reviews for card in await stage.cards()], await stage.cards(due=True)) == ([1], [])
+
+
+async def test_grading_goes_through_the_anthropic_sdk():
+    async with ClaudeServer(json.dumps({"points": [STATED], "mistakes": [MISTAKE]})) as server:
+        engine = engine_for(Settings.load(server.env))
+        async with staged(model=engine) as stage:
+            graded = await grade(stage)
+        await engine.close()
+    assert (graded.outcome, graded.engine) == ("partial", "claude")
+    assert graded.mistakes == ["You wrote “one membrane”, but the source says “They have two membranes”."]
