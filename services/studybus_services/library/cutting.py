@@ -53,7 +53,10 @@ def _joined(pieces: Iterable[tuple[str, bool]]) -> Iterator[str]:
     for text, opens_block in pieces:
         words = count_words(text)
         wants_more = size < SHORT_WORDS or held.endswith(":")
-        if held and opens_block and wants_more and size + words <= JOINED_WORDS and len(held + text) < MAX_CHARACTERS:
+        # A displayed formula, and the "where..." after it, finish the sentence before.
+        finishes = words < 15 and ("=" in text or text[0].islower())
+        fits = size + words <= (MAX_WORDS if finishes else JOINED_WORDS) and len(held + text) < MAX_CHARACTERS
+        if held and opens_block and (wants_more or finishes) and fits:
             held, size = f"{held}\n\n{text}", size + words
             continue
         if held:

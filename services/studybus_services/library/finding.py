@@ -54,7 +54,7 @@ class Finder:
         index = await self._index(learner, gather.course)
         if not index:
             return library.Material(passages=[], empty=True)
-        found = await self._relevance(index, gather.topic, fill=True)
+        found = await self._relevance(learner, index, gather.topic, fill=True)
         kept = gathering.within_words(index, found, gather.max_words).tolist()
         passages = await self._passages(learner, index, kept)
         if passages is None:
@@ -71,7 +71,7 @@ class Finder:
         index = await self._index(learner, query.course)
         if not index:
             return library.Outline(sections=[])
-        found = await self._relevance(index, query.topic, fill=False)
+        found = await self._relevance(learner, index, query.topic, fill=False)
         return library.Outline(sections=await asyncio.to_thread(gathering.sections, index, found))
 
     async def stop(self) -> None:
@@ -87,10 +87,15 @@ class Finder:
             self._filling[learner].add_done_callback(lambda _task: self._filling.pop(learner))
         return index
 
-    async def _relevance(self, index: Index, topic: str | None, *, fill: bool) -> Scores:
+    async def _relevance(self, learner: str, index: Index, topic: str | None, *, fill: bool) -> Scores:
         topic = topic and topic[:_MAX_QUERY_CHARACTERS]
         vectors = await self._vectors(index, gathering.phrases(topic)) if topic and subject_terms(topic) else {}
-        return await asyncio.to_thread(gathering.relevance, index, topic, vectors, fill=fill)
+        found = await asyncio.to_thread(gathering.relevance, index, topic, vectors, fill=fill)
+        if topic and found.any() and await asyncio.to_thread(gathering.is_loose_pair, index, topic, vectors.get(topic)):
+            best = [index.ids[at] for at in np.argsort(-found)[:20]]
+            if not gathering.stand_together(topic, await self._db.read(store.passages_by_id, learner, best)):
+                return np.zeros_like(found)
+        return found
 
     async def _vectors(self, index: Index, queries: list[str]) -> dict[str, Vectors]:
         readable = [query for query in queries if is_latin(query)]

@@ -1,14 +1,16 @@
 """Which passages a topic means, how relevant each is, and which to keep when they are too many."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
-from studybus.contracts.library import Section
-from studybus.text.words import words
+from studybus.contracts.library import Passage, Section
+from studybus.text.sentences import sentences
+from studybus.text.words import query_terms, terms, words
+from studybus_services.library.embedding import is_latin
 from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Scores
 from studybus_services.library.naming import Mask, named_part, subject_terms, titled
@@ -18,6 +20,7 @@ ENOUGH_WORDS = 700
 """A narrow topic is filled up to this from what is nearest, which is enough for a short quiz or a summary."""
 _RELATED = 0.3
 """The most relevance that such filling gets."""
+_SAME_SUBJECT = 0.5
 _AND = re.compile(r"[,;&]|\s(?:and|or|vs\.?|versus)\s", re.IGNORECASE)
 
 
@@ -45,6 +48,25 @@ def relevance(index: Index, topic: str | None, vectors: Mapping[str, Vectors], *
         # In "chapter 3, cell division" the number already says which.
         return found if within.all() else within.astype(np.float32)
     return _filled(index, found, ranking, within) if fill else found
+
+
+def is_loose_pair(index: Index, topic: str, vector: Vectors | None) -> bool:
+    """Whether the topic is two words that no part of the material is named for, or clearly means."""
+    if len(query_terms(topic)) != 2 or len(phrases(topic)) > 1 or named_part(index, topic):
+        return False
+    if titled(index, subject_terms(topic), exactly=False).any() or not is_latin(topic):
+        return False
+    return vector is None or index.vectors is None or np.einsum("ij,j->i", index.vectors, vector).max() < _SAME_SUBJECT
+
+
+def stand_together(topic: str, passages: Iterable[Passage]) -> bool:
+    """A chapter on the French war and the American revolution does not treat the "French revolution"."""
+    wanted = {term[:5] for term in query_terms(topic)}  # Only the opening letters, to allow for a misspelling.
+    return any(
+        wanted <= {term[:5] for term in terms(f"{passage.section or ''} {sentence}")}
+        for passage in passages
+        for sentence in sentences(passage.text)
+    )
 
 
 def within_words(index: Index, found: Scores, max_words: int) -> NDArray[np.intp]:
@@ -84,7 +106,8 @@ def _on_subject(index: Index, subject: str, ranking: Ranking) -> Scores:
     share = ranking.score / (ranking.score.max() or 1)
     close = (share >= 0.75) | ((share >= 0.5) & (ranking.coverage >= 0.99))
     found = np.where(close & ranking.on_topic, share, 0)
-    return np.where(titled(index, wanted, exactly=False), 0.6 + 0.4 * share, found).astype(np.float32)
+    headed = titled(index, wanted, exactly=False)
+    return np.where(headed, 0.6 + 0.4 * share, found * (0.7 if headed.any() else 1)).astype(np.float32)
 
 
 def _filled(index: Index, found: Scores, ranking: Ranking, within: Mask) -> Scores:

@@ -9,7 +9,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from studybus_services.library.encoder import DIMENSIONS, Vectors
@@ -33,9 +32,9 @@ def natural_order(name: str) -> list[tuple[int, str]]:
 
 
 class Index:
-    """Passages are numbered in reading order."""
+    """Passages are numbered in reading order. `rows` are those of `store.index_rows`."""
 
-    def __init__(self, rows: Sequence[sa.Row[Any]]) -> None:
+    def __init__(self, rows: Sequence[Any]) -> None:
         names = {row.document: (row.course, row.name) for row in rows}
         ordered = sorted(names, key=lambda each: (names[each][0], natural_order(names[each][1]), each))
         rank = {document: at for at, document in enumerate(ordered)}
@@ -83,7 +82,7 @@ class Index:
         near = [known for length in range(-1, 2) for known in self._alike.get((term[0], len(term) + length), ())]
         return next(iter(difflib.get_close_matches(term, near, 1, 0.83)), None)
 
-    def _post(self, rows: Sequence[sa.Row[Any]]) -> None:
+    def _post(self, rows: Sequence[Any]) -> None:
         numbers = defaultdict[str, int](count().__next__)
         stream, lengths = array("i"), np.zeros(len(rows), np.int64)
         for at, row in enumerate(rows):

@@ -18,7 +18,8 @@ _CONTAINERS = frozenset(
     terms(
         """everything whole entire full complete course class material notes document doc file pdf text textbook book
         chapter section lecture lesson slides deck paper article reading handout unit module content stuff upload
-        uploaded added topic subject main key important idea point concept things far anything library exam test"""
+        uploaded added topic subject main key important idea point concept things far anything library
+        basics fundamentals overview exam test"""
     )
 )
 _SPELT = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905

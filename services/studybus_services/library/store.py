@@ -123,10 +123,11 @@ def courses(connection: sa.Connection, learner: str) -> list[CourseSummary]:
 
 
 def revision(connection: sa.Connection, learner: str) -> str | None:
-    return connection.scalar(sa.select(shelves.c.revision).filter_by(learner=learner))
+    found: str | None = connection.scalar(sa.select(shelves.c.revision).filter_by(learner=learner))
+    return found
 
 
-def index_rows(connection: sa.Connection, learner: str, course: str | None) -> Sequence[sa.Row[Any]]:
+def index_rows(connection: sa.Connection, learner: str, course: str | None) -> Sequence[Any]:
     """One statement, so that it sees each document whole on any database."""
     wanted = passages.c["id", "document", "position", "page", "section", "words", "terms", "vector"]
     query = sa.select(*wanted, documents.c.name, documents.c.course).select_from(_WITH_DOCUMENT)
@@ -160,7 +161,7 @@ def vectors_of(connection: sa.Connection, learner: str, document_id: str) -> dic
     return {row.id: row.vector for row in connection.execute(query) if row.vector is not None}
 
 
-def without_vectors(connection: sa.Connection, learner: str, limit: int) -> Sequence[sa.Row[Any]]:
+def without_vectors(connection: sa.Connection, learner: str, limit: int) -> Sequence[Any]:
     query = sa.select(*passages.c["id", "section", "text"]).select_from(_WITH_DOCUMENT)
     lacking = (documents.c.learner == learner, ~documents.c.embedded, passages.c.vector.is_(None))
     return connection.execute(query.where(*lacking).limit(limit)).all()

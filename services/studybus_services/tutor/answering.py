@@ -4,17 +4,30 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from studybus.contracts.library import Found
-from studybus.text.words import stem, terms, words
+from studybus.contracts.library import Found, Hit
+from studybus.text.words import stem, words
 from studybus_services.tutor.asking import has_answer_shape
 from studybus_services.tutor.lines import Line
 
 Scored = dict[Line, float]
 OPENING_WORDS = 80
+_SCRAP_WORDS = 6
 # A score is a sum of log-odds. docs/search.md says how the weights were set.
 _PASSAGE, _MEANING, _WORDS, _CONTEXT, _PHRASES, _SHAPE = 5.5, 11.0, 3.0, 2.0, 3.0, 1.5
-_UNLIKELY = 7
+_FAR_BELOW = 0.3
+_SAYS_THE_SAME = 0.58
+_UNLIKELY = 5
 """A sentence this far below the best is padding."""
+
+
+def contenders(hits: Sequence[Hit]) -> list[Hit]:
+    """Reading a passage closely takes the model some time, and one far below the best seldom holds the answer."""
+    return [hit for hit in hits if hit.score >= hits[0].score - _FAR_BELOW]
+
+
+def is_answered(found: Found, closeness: Sequence[Sequence[float]] | None) -> bool:
+    """One sentence may answer though its passage, as a whole, is about something else."""
+    return found.on_topic or any(score >= _SAYS_THE_SAME for passage in closeness or () for score in passage)
 
 
 def score_lines(
@@ -30,14 +43,13 @@ def score_lines(
     # With no model to judge meaning, the words count for more.
     trust = 1 if closeness else 2
     for place, (hit, passage) in enumerate(zip(found.hits, passages, strict=True)):
-        heading = frozenset(terms((hit.passage.section or "").rsplit(" > ", 1)[-1]))
         for at, line in enumerate(passage):
-            context = (line.before.terms if line.before else frozenset()) | heading
+            context = (line.before.terms if line.before else frozenset()) | line.heading_terms
             scores[line] = (
                 _PASSAGE * hit.score
                 + (_MEANING * closeness[place][at] if closeness else 0)
                 + trust * _WORDS * _share(local, line.terms)
-                + trust * _CONTEXT * _share(found.weights, context - line.terms)
+                + trust * _CONTEXT * (1 + line.leans_back) * _share(found.weights, context - line.terms)
                 + _PHRASES * len(pairs & _pairs(line.text)) / max(len(pairs), 1)
                 + _SHAPE * has_answer_shape(question, line.text)
                 - _unfitness(line, found.weights)
@@ -53,11 +65,20 @@ def opening(scores: Scored, budget: int) -> list[Line]:
     if best.is_question and best.after:
         chosen += [best.after, *best.after.introduced()]
     others = [line for line in scores if scores[line] > scores[best] - _UNLIKELY and not line.is_question]
-    for line in sorted(others, key=lambda line: math.log(1 + line.words) - scores[line]):
-        if _length(chosen) >= budget:
+
+    def needed(line: Line) -> list[Line]:
+        return [each for each in line.with_context() if each not in chosen]
+
+    def worth(line: Line) -> float:
+        length = max(1, _length(needed(line)))
+        shown = min(1, (budget - _length(chosen)) / length)
+        return scores[line] - math.log(length) + 2 * math.log(shown)
+
+    while _length(chosen) < budget - _SCRAP_WORDS:
+        others = [line for line in others if not any(line is each or _repeats(line, each) for each in chosen)]
+        if not others:
             break
-        if line not in chosen and not any(_repeats(line, earlier) for earlier in chosen):
-            _insert(chosen, [each for each in line.with_context() if each not in chosen])
+        _insert(chosen, needed(max(others, key=worth)))
     while _length(chosen) < budget / 2 and (following := chosen[-1].after) and following.teaches:
         if following in chosen or following.opens_paragraph:
             break
@@ -67,7 +88,7 @@ def opening(scores: Scored, budget: int) -> list[Line]:
 
 def _within_opening(best: Line) -> list[Line]:
     run = best.with_context()
-    return run[1:] if run[0] is not best and run[0].words + best.words > OPENING_WORDS else run
+    return run[1:] if run[0] is not best and run[0].words + best.words > OPENING_WORDS * 3 // 4 else run
 
 
 def _insert(chosen: list[Line], run: list[Line]) -> None:
@@ -83,7 +104,7 @@ def _insert(chosen: list[Line], run: list[Line]) -> None:
 
 def _unfitness(line: Line, asked: Mapping[str, float]) -> float:
     adds_nothing = line.terms <= asked.keys() and not line.introduced()
-    return 3 * (adds_nothing and not line.is_question) + 2 * line.is_question + line.is_caption
+    return 3 * (adds_nothing and not line.is_question) + 2 * (line.is_question or line.is_caption or line.is_signpost)
 
 
 def _repeats(line: Line, earlier: Line) -> bool:

@@ -12,10 +12,12 @@ from studybus_services.tutor.page import Page
 def give_hints(page: Page, asked: str, answer: Line) -> None:
     known, passage = frozenset(text_terms(asked)), answer.passage
     # A heading can be the answer, as "The Hippocampus" is to "Which part of the brain...?".
-    secret = {term for line in answer.with_context() for term in line.terms} - known
-    headings = list(takewhile(lambda each: secret.isdisjoint(terms(each)), (passage.section or "").split(" > ")))
+    seen = known.union(terms(passage.document))
+    secret = {term for line in answer.with_context() for term in line.terms} - seen
+    headings = takewhile(lambda each: secret.isdisjoint(terms(each)), (passage.section or "").split(" > "))
     section = " > ".join(headings) or None
-    place = ", ".join(filter(None, (passage.document, section, passage.page and f"page {passage.page}")))  # type: ignore[arg-type]
+    page_number = f"page {passage.page}" if passage.page else None
+    place = ", ".join(filter(None, (passage.document, section and section.replace(" > ", " › "), page_number)))
     page.say("First write down what you already know about it. Then check yourself against your material.")
     page.say(f"**Where to read:** {literal(place)}")
     if clue := _clue(answer, known):

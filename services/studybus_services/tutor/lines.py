@@ -15,10 +15,14 @@ _LEANS_BACK = re.compile(
     r"(?! is (?:\w+ly )?(?:important|possible|known|thought|believed|estimated|useful|easy)\b)",
     re.IGNORECASE,
 )
-_CAPTION = re.compile(r"\W*(?:Figure|Fig\.|Table|Source|Link to Learning)(?: \d[\d.]*)?[:.]|!\[", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"\W*(?:Figure|Fig\.|Table|Source|Link to Learning)(?: \d[\d.]*)?[:.]|!\[|[¹²³⁴⁵⁶⁷⁸⁹†]+(?-i:[A-Z][a-z]{2})",
+    re.IGNORECASE,
+)
 _ADDRESSES_READER = re.compile(
-    r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|video|page)\b|https?://|\bclick\b"
-    r"|\b(?:shown|see|seen|illustrated) (?:in|below|above)\b|\b(?:let['’]s|we will|we['’]ll|you will learn)\b",
+    r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|video|page|examples?)\b|https?://|\bclick\b"
+    r"|\b(?:shown|see|seen|illustrated) (?:in|below|above)\b|\b(?:let['’]s|we will|we['’]ll|you will learn)\b"
+    r"|\bthe (?:figure|diagram)\b|\bthese last\b|\bjust (?:given|described|discussed)\b|^(?:To see|Now|Try|Read|Look)\b",
     re.IGNORECASE,
 )
 
@@ -38,6 +42,10 @@ class Line:
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(text_terms(self.text))
+
+    @cached_property
+    def heading_terms(self) -> frozenset[str]:
+        return frozenset(text_terms((self.passage.section or "").rsplit(" > ", 1)[-1]))
 
     @cached_property
     def words(self) -> int:
@@ -61,7 +69,13 @@ class Line:
 
     @property
     def is_caption(self) -> bool:
-        return bool(_CAPTION.match(self.text)) if self.opens_paragraph or not self.before else self.before.is_caption
+        """Whether it stands in a caption or a footnote."""
+        paragraph = self.passage.text.rfind("\n\n", 0, self.start)
+        return bool(_CAPTION.match(self.passage.text[max(paragraph, 0) :].lstrip()))
+
+    @property
+    def is_signpost(self) -> bool:
+        return bool(_ADDRESSES_READER.search(self.text))
 
     @property
     def leans_back(self) -> bool:
@@ -71,10 +85,17 @@ class Line:
     @property
     def teaches(self) -> bool:
         """False for questions, captions, signposts and scraps."""
-        if self.is_question or self.is_caption or self.is_row or _ADDRESSES_READER.search(self.text):
+        if self.is_question or self.is_caption or self.is_row or self.is_signpost:
+            return False
+        is_title = self.text.startswith("**") and self.text.endswith("**") and self.text.count("**") == 2
+        if is_title and not self.text.endswith(".**"):
             return False
         letters = sum(character.isalpha() for character in self.text)
         return (2 if self.is_item else 5) <= self.words <= 70 and letters * 2 > len(self.text)
+
+    def overlaps(self, other: "Line") -> bool:
+        """Whether the shorter of the two says little that the other does not."""
+        return len(self.terms & other.terms) > 0.7 * min(len(self.terms), len(other.terms))
 
     def with_context(self) -> list["Line"]:
         """With the sentence that it leans on, and the list or formula that it introduces."""
@@ -82,8 +103,12 @@ class Line:
         return run + self.introduced()
 
     def introduced(self) -> list["Line"]:
-        if not self.after or not self.text.rstrip("*_").endswith((":", "：")):
+        if not self.after:
             return []
+        if not self.text.rstrip("*_").endswith((":", "：")):
+            unfinished = self.text[-1].isalnum() or self.text[-1] == ","
+            is_formula = self.after.opens_paragraph and "=" in self.after.text and not self.after.is_item
+            return [self.after] if unfinished and is_formula else []
         run = [self.after]
         while len(run) < 12 and (run[0].is_item or run[0].is_row) and (following := run[-1].after):
             if following.opens_paragraph and not following.is_item:

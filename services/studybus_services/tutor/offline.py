@@ -30,10 +30,11 @@ async def quote(ctx: Context, task: TutorTask) -> Draft:
         if not is_question:
             raise ctx.library.lacks(task.topic, empty=material.empty)
     found = await ctx.library.search(asked, _PASSAGES)
+    found = found.model_copy(update={"hits": answering.contenders(found.hits)})
     passages = [lines_of(hit.passage) for hit in found.hits]
-    if not found.on_topic or not any(passages):
-        raise ctx.library.lacks(task.topic, empty=found.empty)
     closeness = await ctx.library.compare(asked, found.weights, [[line.text for line in each] for each in passages])
+    if not any(passages) or not answering.is_answered(found, closeness):
+        raise ctx.library.lacks(task.topic, empty=found.empty)
     page = await asyncio.to_thread(_answer, asked, found, passages, closeness, task.approach)
     return page.draft(asking.title_for(task.topic), found.notices)
 
@@ -70,11 +71,16 @@ def _explain(subject: str, material: Material, approach: str, *, must_define: bo
     if approach == "hints":
         give_hints(page, subject, leads[0])
         return page
-    page.quote(line for lead in leads for line in lead.with_context())
+    opening = [line for lead in leads for line in lead.with_context()]
+    # A sentence that only brings the subject in is completed by the next.
+    if not any(defining) and (following := opening[-1].after) and following.teaches and not following.opens_paragraph:
+        opening += [following, *following.introduced()]
+    page.quote(opening)
     if approach == "analogy":
         _illustrate(page, subject, lines, approach)
-    example = [line for line in teaching.illustration(teaching.EXAMPLE, subject, core) if line not in page.used]
-    rest = [line for line in core if line not in page.used and line not in example]
+    unsaid = [line for line in core if line not in page.used and not (line.terms <= opening[0].terms)]
+    example = teaching.illustration(teaching.EXAMPLE, subject, unsaid)
+    rest = [line for line in unsaid if line not in example]
     points = teaching.main_points(subject, rest, relevance, approach, 280 if approach == "technical" else 170)
     in_steps = approach == "step-by-step"
     page.quote(points, "Step by step" if in_steps else "Main points", numbered=in_steps)
@@ -89,4 +95,5 @@ def _illustrate(page: Page, subject: str, lines: list[Line], approach: str) -> N
         else:
             page.notices.append(_NO_ANALOGY)
     else:
-        page.quote(teaching.illustration(teaching.EXAMPLE, subject, lines), "An example")
+        unsaid = [line for line in lines if line not in page.used]
+        page.quote(teaching.illustration(teaching.EXAMPLE, subject, unsaid), "An example")

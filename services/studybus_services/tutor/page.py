@@ -28,7 +28,7 @@ class Page:
 
     def quote(self, lines: Iterable[Line], heading: str | None = None, *, numbered: bool = False) -> None:
         """A paragraph, or a numbered step, for each run of lines that follow one another. None is quoted twice."""
-        runs = list(_runs(line for line in dict.fromkeys(lines) if line not in self.used))
+        runs = list(_runs((line for line in dict.fromkeys(lines) if line not in self.used), numbered))
         if runs and heading:
             self.say(f"### {heading}")
         for number, run in enumerate(runs, 1):
@@ -80,10 +80,11 @@ class Page:
         return f"[{self._citations.index(citation) + 1}]"
 
 
-def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
+def _runs(lines: Iterable[Line], in_steps: bool) -> Iterator[list[Line]]:
     run: list[Line] = []
     for line in lines:
-        if run and not _carries_on(run[-1], line):
+        opens_step = in_steps and not (line.leans_back or line.is_row or line.is_item)
+        if run and (opens_step or not _carries_on(run[-1], line)):
             yield run
             run = []
         run.append(line)
@@ -94,7 +95,7 @@ def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
 def _carries_on(last: Line, line: Line) -> bool:
     if last.after is not line or last.is_row != line.is_row or is_block(last.text) or is_block(line.text):
         return False
-    return line.is_item or not line.opens_paragraph
+    return line.is_item or not line.opens_paragraph or last.introduced() == [line]
 
 
 def _words(line: Line) -> str:

@@ -8,7 +8,9 @@ from studybus.text.definitions import Definition, definitions_in
 from studybus.text.words import query_terms, terms
 from studybus_services.tutor.lines import Line
 
-EXAMPLE = re.compile(r"\b[Ff]or (?:example|instance)\b|\b(?:[Aa]n|[Oo]ne) example\b|^(?:Suppose|Consider|Imagine)\b")
+EXAMPLE = re.compile(
+    r"\b[Ff]or (?:example|instance)\b|\b(?:[Aa]n|[Oo]ne|[Aa]nother) example\b|^(?:Suppose|Consider|Imagine)\b"
+)
 COMPARISON = re.compile(
     r"\b(?:(?:is|are|acts?|works?|behaves?|much|just|rather|bit) like an?|analog(?:y|ous)|think of .{3,50} as|"
     r"compared? (?:it|this|them) to|likened to|thought of as|similar to an?|metaphor)\b|^(?:Like an?|Just as)\b",
@@ -20,6 +22,7 @@ _SEQUENCE = re.compile(
 )
 _FIGURES = re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")
 _OVERVIEW = re.compile(r"\b(?:two|three|four|five|six) (?:\w+ ){0,2}\w+s\b|\b(?:consists? of|divided into|involves)\b")
+_PREAMBLE = re.compile(r"^The (?:idea|goal|aim|purpose|role|function) (?:of|behind) ")
 _SURENESS = {"listed": 3.0, "stated": 3.0, "named": 2.5, "apposed": 1.0}
 
 
@@ -27,7 +30,7 @@ def definition_of(subject: str, lines: Sequence[Line]) -> Line | None:
     wanted = frozenset(query_terms(subject))
 
     def worth(line: Line, found: Definition) -> float:
-        under_own_heading = wanted <= frozenset(terms((line.passage.section or "").rsplit(" > ", 1)[-1]))
+        under_own_heading = wanted <= line.heading_terms
         return _SURENESS[found.cue] + 1.5 * under_own_heading - 2 * line.is_caption - 0.5 * line.leans_back
 
     candidates = [
@@ -47,7 +50,8 @@ def introduction(subject: str, lines: Sequence[Line], relevance: Mapping[str, fl
 
     def worth(line: Line) -> float:
         central = relevance.get(line.passage.id, 1) >= 0.85 * top
-        return 2 * line.teaches + 1.5 * central + _naming(wanted, line) - 0.4 * line.leans_back
+        opens_with_it = bool(wanted) and wanted == set(terms(_PREAMBLE.sub("", line.text))[: len(wanted)])
+        return 2 * line.teaches + 1.5 * central + _naming(wanted, line) + 0.3 * opens_with_it - 0.4 * line.leans_back
 
     return max(lines, key=worth)
 
@@ -58,19 +62,29 @@ def main_points(
     """About `budget` words that say the most, spread over the passages, in reading order."""
     wanted = frozenset(query_terms(subject))
     frequency = Counter(term for line in lines for term in line.terms)
+    spans_documents = not wanted and len({line.passage.document_id for line in lines}) > 1
+    firsts = {line.passage.section: line.passage.position for line in reversed(lines)}
     typical = {line: sum(min(frequency[term], 8) for term in line.terms) / (8 * len(line.terms) + 16) for line in lines}
 
     def worth(line: Line) -> float:
         defines = any(found.cue != "apposed" for found in definitions_in(line.text))
         in_style = {"step-by-step": _SEQUENCE, "technical": _FIGURES}.get(approach, _OVERVIEW).search(line.text)
-        personal = re.search(r"\b(?:[Yy]our?|I)\b", line.text) or EXAMPLE.search(line.text)
+        heading = line.heading_terms
+        opens_section = (
+            line.passage.position == firsts[line.passage.section] and bool(heading) and heading <= line.terms
+        )
+        personal = re.search(r"\b(?:[Yy]our?|I|we (?:can|start|see|find))\b", line.text) or EXAMPLE.search(line.text)
         return (
             3 * relevance.get(line.passage.id, 1)
             + 1.5 * _naming(wanted, line)
+            + 1.0 * (bool(wanted) and wanted <= heading)
             + 2 * typical[line]
             + 1.2 * defines
             + (1.5 if approach == "step-by-step" else 0.7) * bool(in_style)
             + 0.4 * line.opens_paragraph
+            + 1.0 * opens_section
+            + 1.0 * any("=" in each.text for each in line.introduced())
+            - 0.8 * (line.is_item and line.words > 12 and approach != "step-by-step")
             - 0.7 * line.leans_back
             - 1.2 * bool(personal)
             - max(0, line.words - 35) / 20
@@ -84,9 +98,9 @@ def main_points(
             break
         chosen.update(best.with_context())
         for line in waiting:
-            overlap = len(line.terms & best.terms) / max(1, min(len(line.terms), len(best.terms)))
             same_section = line.passage.section == best.passage.section
-            waiting[line] -= 2 * (overlap > 0.7) + 0.2 * (line.passage is best.passage) + 0.12 * same_section
+            waiting[line] -= 2 * line.overlaps(best) + 0.2 * (line.passage is best.passage) + 0.12 * same_section
+            waiting[line] -= 0.6 * (spans_documents and line.passage.document_id == best.passage.document_id)
     return [line for line in lines if line in chosen]
 
 
@@ -95,13 +109,12 @@ def illustration(cue: re.Pattern[str], subject: str, lines: Sequence[Line]) -> l
     wanted = frozenset(query_terms(subject))
 
     def aboutness(line: Line) -> float:
-        heading = frozenset(terms((line.passage.section or "").rsplit(" > ", 1)[-1]))
-        nearby = line.terms | heading | (line.before.terms if line.before else frozenset())
+        nearby = line.terms | line.heading_terms | (line.before.terms if line.before else frozenset())
         return _naming(wanted, line) + len(wanted & nearby) / max(len(wanted), 1)
 
     fitting = [line for line in lines if cue.search(line.text) and line.teaches and not _dangles(line)]
     best = max(fitting, key=aboutness, default=None)
-    if best is None or (wanted and aboutness(best) < 0.6):
+    if best is None or aboutness(best) < (1 if len(wanted) <= 3 else 0.6):
         return []
     run = best.with_context()
     if best.before and not best.opens_paragraph and best.text.startswith("For "):
@@ -115,8 +128,9 @@ def _dangles(line: Line) -> bool:
     """Whether what it leans on, or leads to, cannot be quoted with it."""
     if line.leans_back and (not line.before or line.before.leans_back or not line.before.teaches):
         return True
-    runs_on = line.after is not None and line.after.opens_paragraph and line.text[-1].isalnum() and line.words > 12
-    return (line.text.endswith(":") and not line.after) or line.text[0].islower() or (runs_on and not line.is_item)
+    in_prose = line.passage.text.count(". ") > 1 and not line.is_item
+    unfinished = line.text[-1] == ":" or (in_prose and (line.text[-1].isalnum() or line.text[-1] == ","))
+    return (unfinished and not line.introduced()) or (in_prose and line.text.split()[0].islower())
 
 
 def _naming(wanted: frozenset[str], line: Line) -> float:

@@ -28,7 +28,8 @@ STOP_WORDS = frozenset(
 _ASKING = re.compile(
     r"^\W*(?:(?:please|(?:can|could|would) you|help me|i (?:do not|don.t|want to|need to))\s+)*"
     r"(?:explain|describe|define|understand|(?:tell|teach|show) me)\b|\bplease\b|\bmeant by\b|"
-    r"(?<=\w )mean\W*$|\bdifferences? between\b|\bin (?:simple|plain) (?:terms|words|english)\b",
+    r"(?<=\w )mean\W*$|\bdifferences? between\b|\bin (?:simple|plain) (?:terms|words|english)\b|"
+    r"\b(?:basics|fundamentals|overview|introduction to|in detail|briefly)\b",
     re.IGNORECASE,
 )
 _ASKING_UNSPACED = re.compile(

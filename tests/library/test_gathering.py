@@ -1,0 +1,97 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from studybus.contracts.library import GATHER, OUTLINE, Gather, OutlineQuery
+from studybus_services.library.index import Index
+from studybus_services.library.naming import named_part
+from tests.support.material import add_text
+
+
+def section(heading, subject, paragraphs=12):
+    return f"{heading}\n\n" + "".join(f"{f'Fact {n} concerns {subject} alone. ' * 14}\n\n" for n in range(paragraphs))
+
+
+async def stock(harness):
+    book = section("# Chapter 1: Rivers", "deltas") + section("# Chapter 2: Glaciers", "moraines")
+    book += section("## 2.1 Icebergs", "calving") + section("# Chapter 12: Deserts", "dunes") + "An erg is a sand sea."
+    await add_text(harness, "earth.md", book)
+    await add_text(harness, "week1/notes.md", section("# Comets", "tails"))
+    await add_text(harness, "week2/notes.md", section("# Stars", "fusion"))
+
+
+async def gather(harness, topic, **more):
+    return await harness.call(GATHER, "me", Gather(topic=topic, **more))
+
+
+def last_words(passages):
+    return list(dict.fromkeys(passage.section.split()[-1] for passage in passages))
+
+
+async def test_a_topic_may_be_a_subject_a_heading_a_number_a_file_or_everything(harness):
+    await stock(harness)
+    everything = ["Rivers", "Glaciers", "Icebergs", "Deserts", "Comets", "Stars"]
+    for topic, sections in {
+        None: everything,
+        "all of my notes": everything,
+        "the whole course": everything,
+        "moraines": ["Glaciers"],
+        "glaciers": ["Glaciers", "Icebergs"],
+        "deltas and dunes": ["Rivers", "Deserts"],
+        "chapter 1": ["Rivers"],
+        "Chapter Two": ["Glaciers", "Icebergs"],
+        "chapters 1-2": ["Rivers", "Glaciers", "Icebergs"],
+        "section 2.1": ["Icebergs"],
+        "calving in ch. 2": ["Icebergs"],
+        "week1/notes.md": ["Comets"],
+        "week 2": ["Stars"],
+        "the earth chapter": ["Rivers", "Glaciers", "Icebergs", "Deserts"],
+        "chapter 7": [],
+        "baroque opera": [],
+    }.items():
+        material = await gather(harness, topic)
+        assert (last_words(material.passages), material.complete, material.empty) == (sections, True, False), topic
+
+
+async def test_a_narrow_term_is_filled_up_with_neighbours_of_less_relevance(harness):
+    await stock(harness)
+    material = await gather(harness, "erg")
+    best = max(material.passages, key=lambda passage: material.relevance[passage.id])
+    assert "An erg" in best.text
+    assert last_words(material.passages) == ["Deserts"]
+    assert sum(len(passage.text.split()) for passage in material.passages) >= 700
+    assert sorted(material.relevance.values())[-2] <= 0.3
+    assert (await gather(harness, "erg", max_words=1)).passages == [best]
+
+
+async def test_a_whole_course_is_thinned_evenly_and_stays_in_order(harness):
+    await stock(harness)
+    material = await gather(harness, None, max_words=12 * 70 + 10)
+    assert not material.complete
+    assert [passage.section.split()[-1] for passage in material.passages] == [
+        name for name in ("Rivers", "Glaciers", "Icebergs", "Deserts", "Comets", "Stars") for _ in range(2)
+    ]
+
+
+async def test_an_outline_gives_the_sections_on_a_topic_with_their_lengths(harness):
+    await stock(harness)
+    outline = await harness.call(OUTLINE, "me", OutlineQuery(topic="glaciers"))
+    assert [(each.section, each.words) for each in outline.sections] == [
+        ("Chapter 2: Glaciers", 840),
+        ("Chapter 2: Glaciers > 2.1 Icebergs", 840),
+    ]
+
+
+async def test_two_words_that_never_meet_in_a_sentence_are_not_a_treated_topic(harness):
+    await add_text(harness, "war.md", "The French army lost the war. An American revolution followed.")
+    assert (await gather(harness, "French revolution")).passages == []
+    assert len((await gather(harness, "American revolution basics")).passages) == 1
+
+
+async def test_no_material_is_told_apart_from_an_untreated_topic(harness):
+    assert (await gather(harness, "glaciers")).empty
+
+
+@given(st.lists(st.sampled_from([*"0123456789.-, ", "page", "ch", "chapter ", "iv", "two", " to ", "٣", "²"])))
+def test_any_run_of_numbers_and_labels_can_be_read(pieces):
+    named = named_part(Index([]), "".join(pieces))
+    assert named is None or not named[0].any()
