@@ -1,3 +1,4 @@
+import functools
 import os
 
 import pytest
@@ -15,9 +16,45 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="Give every service PostgreSQL in place of SQLite")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import Postgres, find_programs
+
+    if not find_programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _chosen_database(request):
+    """With --postgresql, each home that would get SQLite files gets a database of its own instead."""
+    if not request.config.getoption("--postgresql"):
+        yield
+        return
+    from studybus.storage import database
+
+    server, engine_for_owner = request.getfixturevalue("postgres"), database.engine_for_owner
+    url_of = functools.cache(lambda _home: server.new_database())
+
+    def on_postgresql(settings, owner):
+        url = settings.database_url or url_of(settings.home)
+        return engine_for_owner(settings.model_copy(update={"database_url": url}), owner)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "engine_for_owner", on_postgresql)
+        yield
+
+
 @pytest.fixture
-async def bus(tmp_path):
+async def bus(tmp_path, request):
     from tests.support.bus import Bus
 
     async with Bus(tmp_path) as running:
+        if request.config.getoption("--postgresql"):
+            running.configure(database_url=request.getfixturevalue("postgres").new_database())
         yield running
