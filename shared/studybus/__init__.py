@@ -6,18 +6,25 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from studybus.agents.agent import Agent
     from studybus.agents.context import Context
-    from studybus.agents.outcomes import Continue, Delegate, Outcome, Reply
+    from studybus.agents.outcomes import AskApproval, Continue, Delegate, Outcome, Reply
+    from studybus.agents.routing import Routing, Stop
     from studybus.agents.writer import Writer
     from studybus.client.client import Client, connect
     from studybus.contracts.artifacts import Artifact
     from studybus.contracts.checking import Draft
-    from studybus.contracts.events import Finished
+    from studybus.contracts.events import Action, Finished
     from studybus.contracts.requests import Request, Step
     from studybus.errors import Declined, Failed, Invalid, NotFound, NotRunning, StudybusError, Unavailable
+    from studybus.models.engine import Prompt
+    from studybus.tools.loop import Answer, ToolUser
+    from studybus.tools.tool import ToolReply, tool
 
 __all__ = [
+    "Action",
     "Agent",
+    "Answer",
     "Artifact",
+    "AskApproval",
     "Client",
     "Context",
     "Continue",
@@ -30,27 +37,37 @@ __all__ = [
     "NotFound",
     "NotRunning",
     "Outcome",
+    "Prompt",
     "Reply",
     "Request",
+    "Routing",
     "Step",
+    "Stop",
     "StudybusError",
+    "ToolReply",
+    "ToolUser",
     "Unavailable",
     "Writer",
     "connect",
+    "tool",
 ]
 
 # Loaded on first use, so that a command that needs little starts quickly.
 _MODULES = {
     "agents.agent": ("Agent",),
     "agents.context": ("Context",),
-    "agents.outcomes": ("Continue", "Delegate", "Outcome", "Reply"),
+    "agents.outcomes": ("AskApproval", "Continue", "Delegate", "Outcome", "Reply"),
+    "agents.routing": ("Routing", "Stop"),
     "agents.writer": ("Writer",),
     "client.client": ("Client", "connect"),
     "contracts.artifacts": ("Artifact",),
     "contracts.checking": ("Draft",),
-    "contracts.events": ("Finished",),
+    "contracts.events": ("Action", "Finished"),
     "contracts.requests": ("Request", "Step"),
     "errors": ("Declined", "Failed", "Invalid", "NotFound", "NotRunning", "StudybusError", "Unavailable"),
+    "models.engine": ("Prompt",),
+    "tools.loop": ("Answer", "ToolUser"),
+    "tools.tool": ("ToolReply", "tool"),
 }
 
 

@@ -1,15 +1,17 @@
 """Searching the web through Tavily. Without a key, nothing is ever sent."""
 
 import re
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, SecretStr
 
+from studybus.agents.context import Context
 from studybus.contracts.library import Passage
 from studybus.contracts.records import derived_id
 from studybus.errors import Failed
 from studybus.settings import Settings, SettingsGroup
 from studybus.tools.fetching import fetch_json
+from studybus.tools.tool import ToolReply, tool
 
 MAX_QUERY_CHARACTERS = 400
 _MOST_RESULTS = 20
@@ -53,6 +55,15 @@ async def search_web(settings: Settings, query: str, limit: int) -> list[Passage
         raise Failed("Tavily sent a reply that cannot be read.")
     pages = {page.id: page for result in results if (page := _page(result))}
     return list(pages.values())[:limit]
+
+
+@tool(repeatable=True)
+async def web_search(
+    ctx: Context, query: Annotated[str, Field(min_length=1, max_length=MAX_QUERY_CHARACTERS)]
+) -> ToolReply:
+    """Searches the web, for recent or specialised facts. The query goes to an outside service: keep it impersonal."""
+    pages = await search_web(ctx.settings, query, 5)
+    return ToolReply(f"Found {len(pages)} pages.", sources=pages)
 
 
 def _page(result: Any) -> Passage | None:

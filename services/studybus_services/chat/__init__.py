@@ -1,0 +1,1 @@
+"""Greetings, help, tools, and whatever fits no specialist."""
