@@ -1,0 +1,63 @@
+"""The routes, the page and the guard, as one application."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.security import HTTPBearer
+from starlette.responses import FileResponse, PlainTextResponse
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from studybus.errors import Unavailable
+from studybus_services.gateway import problems
+from studybus_services.gateway.access.guard import Guard
+from studybus_services.gateway.door import Door, TheDoor
+from studybus_services.gateway.routes import documents, plans, requests, session, study, text, threads
+
+PAGE = Path(__file__).with_name("page")
+_site = APIRouter(tags=["site"])
+
+
+@_site.get("/", include_in_schema=False)
+async def page() -> FileResponse:
+    return FileResponse(PAGE / "index.html")
+
+
+@_site.get("/healthz", response_class=PlainTextResponse)
+async def alive() -> str:
+    """Answered on the service's event loop, so a stuck loop fails it."""
+    return "alive\n"
+
+
+@_site.get("/readyz", response_class=PlainTextResponse, responses={503: {"model": problems.Failure}})
+async def ready(door: TheDoor) -> str:
+    """503 while the bus or the database cannot be reached, and while the gateway drains."""
+    if not await door.is_ready():
+        raise Unavailable("The gateway is stopping, or cannot reach the bus or its database.")
+    return "ready\n"
+
+
+def create_app(door: Door) -> ASGIApp:
+    app = FastAPI(
+        title="studybus",
+        summary="A study assistant that checks its work against your own material",
+        version=version("studybus"),
+        docs_url=None,  # These two load scripts from other sites.
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # Its spans would hold learners' words.
+        exception_handlers=dict.fromkeys((*problems.EXPECTED, Exception), problems.respond),
+    )
+    app.state.door = door
+    app.include_router(_site)
+    for subject in (requests, threads, documents, study, plans, text, session):
+        app.include_router(
+            subject.router,
+            prefix="/api/v1",
+            dependencies=[Depends(HTTPBearer(auto_error=False))],  # For the description: the guard does the checking.
+            responses={"4XX": {"model": problems.Failure}, "5XX": {"model": problems.Failure}},
+        )
+    app.mount("/page", StaticFiles(directory=PAGE))
+    return Guard(app, door)

@@ -1,0 +1,1 @@
+"""Text from learners, documents and models as HTML that can do nothing but be read."""

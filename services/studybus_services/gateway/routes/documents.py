@@ -1,0 +1,132 @@
+"""The learner's material."""
+
+import asyncio
+import contextlib
+import tempfile
+from collections.abc import AsyncGenerator, AsyncIterator
+from typing import Annotated, BinaryIO
+
+from fastapi import APIRouter, Depends, Path, Query, Request
+from starlette.responses import Response, StreamingResponse
+
+from studybus import sample
+from studybus.client.client import Client
+from studybus.contracts import documents
+from studybus.contracts.library import Passage
+from studybus.contracts.records import Id, Record
+from studybus_services.gateway import problems
+from studybus_services.gateway.door import Bus, InCourse, TheDoor
+from studybus_services.gateway.downloads import saved_as, shown_as_pdf
+from studybus_services.gateway.streaming import DESCRIBED, EventStream
+
+router = APIRouter(tags=["documents"])
+_STALL_SECONDS = 60
+_FILE_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+async def _received(request: Request, bus: Bus, door: TheDoor) -> AsyncIterator[BinaryIO]:
+    """The body, in a temporary file that lasts until the reply has ended."""
+    max_mb = (await bus.call(documents.CHECK_FILES, documents.FileNames(names=[]))).max_file_mb
+    too_large = problems.Refused(413, "too_large", f"A file is at most {max_mb:g} MB. Split it, and add the parts.")
+    if int(request.headers.get("content-length", 0)) > max_mb * 2**20:
+        raise too_large
+    with door.uploads.held_by(bus.learner), tempfile.TemporaryFile() as file:
+        try:
+            async with asyncio.timeout(_STALL_SECONDS) as patience:
+                async for piece in request.stream():
+                    if file.tell() + len(piece) > max_mb * 2**20:
+                        raise too_large
+                    await asyncio.to_thread(file.write, piece)
+                    patience.reschedule(asyncio.get_running_loop().time() + _STALL_SECONDS)
+            file.seek(0)
+        except TimeoutError:
+            raise problems.Refused(408, "invalid_request", "The upload stalled. Send it again.") from None
+        except OSError as error:
+            raise problems.Refused(507, "unavailable", f"The server cannot hold the file: {error.strerror}.") from None
+        yield file
+
+
+@router.post(
+    "/documents", response_model=documents.Added, responses=DESCRIBED, openapi_extra={"requestBody": _FILE_BODY}
+)
+async def add_document(
+    name: Annotated[str, Query(min_length=1, max_length=500, description="The file's name, or its path in a folder")],
+    file: Annotated[BinaryIO, Depends(_received)],
+    request: Request,
+    bus: Bus,
+    door: TheDoor,
+    course: InCourse = None,
+) -> documents.Added | Response:
+    """The body is the file itself. Answers once it is searchable. With `Accept: text/event-stream`, progress comes
+    first, and the last event holds `added` or `error`."""
+    if "text/event-stream" in request.headers.get("accept", ""):
+        return EventStream(door, _progress(bus, name, file, course))
+    return await bus.documents.add_stream(name, file, course=course)
+
+
+@router.post("/sample")
+async def add_sample(bus: Bus, course: InCourse = None) -> documents.Added:
+    """Adds the sample chapter."""
+    return (await bus.add(sample.CHAPTER, course=course)).added[0]
+
+
+@router.get("/documents")
+async def list_documents(bus: Bus, course: InCourse = None) -> documents.DocumentList:
+    return documents.DocumentList(documents=list(await bus.documents.list(course)))
+
+
+@router.get("/courses")
+async def list_courses(bus: Bus) -> documents.Courses:
+    return documents.Courses(courses=list(await bus.documents.courses()))
+
+
+@router.get("/documents/{document}")
+async def get_document(document: Id, bus: Bus) -> documents.Document:
+    return await bus.documents.get(document)
+
+
+@router.delete("/documents/{document}", status_code=204)
+async def remove_document(document: Id, bus: Bus) -> None:
+    await bus.documents.remove(document)
+
+
+@router.get("/documents/{document}/text")
+async def get_document_text(document: Id, bus: Bus) -> documents.DocumentText:
+    return await bus.documents.show(document)
+
+
+@router.get("/documents/{document}/original", response_class=Response)
+async def get_original(document: Id, bus: Bus) -> Response:
+    """A PDF is shown, so that `#page=N` opens it there. Any other file is a download."""
+    found = await bus.documents.get(document)
+    kind, headers = ("pdf", shown_as_pdf) if found.format == "pdf" else ("octet-stream", saved_as)
+    length = {"Content-Length": str(found.size)}
+    return StreamingResponse(bus.documents.original(found), 200, headers(found.name) | length, f"application/{kind}")
+
+
+@router.get("/passages/{passage}")
+async def get_passage(passage: Annotated[str, Path(pattern=r"^[A-Za-z0-9_.:-]{1,200}$")], bus: Bus) -> Passage:
+    """The passage that a citation names."""
+    return await bus.documents.passage(passage)
+
+
+async def _progress(bus: Client, name: str, file: BinaryIO, course: str | None) -> AsyncGenerator[Record, None]:
+    news: asyncio.Queue[Record | None] = asyncio.Queue()
+
+    async def add() -> None:
+        try:
+            await bus.documents.add_stream(name, file, course=course, on_progress=lambda _, now: news.put_nowait(now))
+        except problems.EXPECTED as error:
+            news.put_nowait(problems.failure_of(error))
+        finally:
+            news.put_nowait(None)
+
+    adding, told = asyncio.create_task(add()), None
+    try:
+        while latest := await news.get():
+            if latest != told:
+                yield (told := latest)
+    finally:
+        adding.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await adding

@@ -1,0 +1,94 @@
+"""Quiz answers, cards and readiness. A dispute or a written answer is a request to the reviewer."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path
+from pydantic import Field
+from starlette.responses import Response
+
+from studybus.client.study import Today
+from studybus.contracts.records import Course, Id, Input
+from studybus.contracts.reviewing import Card, Cards, Graded, QuizState, Rating, Readiness, Text
+from studybus_services.gateway.door import Bus, InCourse, InZone
+from studybus_services.gateway.downloads import download
+
+router = APIRouter(tags=["study"])
+
+
+class Repeatable(Input):
+    attempt: Id | None = Field(default=None, description="Sent again with the same one, it counts once")
+
+
+class Choice(Repeatable):
+    choice: Text = Field(description="A letter, which always means a position, or the option's text")
+
+
+class Recall(Repeatable):
+    rating: Rating
+
+
+class OwnCard(Input):
+    front: Text
+    back: Text
+    course: Course | None = None
+
+
+class CardChange(Input):
+    front: Text | None = None
+    back: Text | None = None
+    suspended: bool | None = None
+
+
+@router.get("/quizzes/{quiz}")
+async def get_quiz_state(quiz: Id, bus: Bus) -> QuizState:
+    """The answers so far to a quiz artifact."""
+    return await bus.study.quiz_state(quiz)
+
+
+@router.post("/quizzes/{quiz}/answers/{number}")
+async def answer_question(
+    quiz: Id, number: Annotated[int, Path(ge=1, le=1000)], body: Choice, bus: Bus, timezone: InZone = None
+) -> Graded:
+    return await bus.study.answer(quiz, number, body.choice, attempt=body.attempt, timezone=timezone)
+
+
+@router.get("/cards")
+async def list_cards(bus: Bus, due: bool = False, course: InCourse = None, timezone: InZone = None) -> Cards:
+    cards = await bus.study.cards(due=due, course=course, timezone=timezone)
+    return Cards(cards=cards, total=len(cards))
+
+
+@router.post("/cards")
+async def add_card(body: OwnCard, bus: Bus, timezone: InZone = None) -> Card:
+    return await bus.study.add_card(body.front, body.back, course=body.course, timezone=timezone)
+
+
+@router.patch("/cards/{card}")
+async def edit_card(card: Id, body: CardChange, bus: Bus) -> Card:
+    edited = await bus.study.edit_card(card, front=body.front, back=body.back)
+    return edited if body.suspended is None else await bus.study.suspend_card(card, body.suspended)
+
+
+@router.delete("/cards/{card}", status_code=204)
+async def delete_card(card: Id, bus: Bus) -> None:
+    await bus.study.delete_card(card)
+
+
+@router.post("/cards/{card}/reviews")
+async def review_card(card: Id, body: Recall, bus: Bus, timezone: InZone = None) -> Card:
+    return await bus.study.review_card(card, body.rating, attempt=body.attempt, timezone=timezone)
+
+
+@router.get("/readiness")
+async def get_readiness(bus: Bus, course: InCourse = None) -> Readiness:
+    return await bus.study.readiness(course)
+
+
+@router.get("/today")
+async def get_today(bus: Bus, course: InCourse = None, timezone: InZone = None) -> Today:
+    return await bus.study.today(course, timezone=timezone)
+
+
+@router.get("/exports/anki", response_class=Response)
+async def export_anki(bus: Bus, course: InCourse = None) -> Response:
+    return download(await bus.study.anki(course), "studybus.apkg", "application/octet-stream")

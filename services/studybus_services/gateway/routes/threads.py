@@ -1,0 +1,60 @@
+"""Conversations, what they made, and what is remembered from them."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import AwareDatetime
+from starlette.responses import Response
+
+from studybus.contracts import history
+from studybus.contracts.records import Id
+from studybus.errors import Invalid
+from studybus.exports.markdown import to_markdown
+from studybus_services.gateway.door import Bus
+from studybus_services.gateway.downloads import download
+
+router = APIRouter(tags=["threads"])
+
+
+@router.get("/threads")
+async def list_threads(
+    bus: Bus, limit: Annotated[int, Query(ge=1, le=500)] = 50, before: AwareDatetime | None = None
+) -> history.Threads:
+    """The latest first. For the next page, `before` is the `updated` of the last one."""
+    if before and not 1970 <= before.year < 9999:
+        raise Invalid("That is not valid: before: give the `updated` of a thread.")
+    return history.Threads(threads=await bus.threads(limit, before))
+
+
+@router.get("/threads/{thread}")
+async def get_thread(thread: Id, bus: Bus) -> history.Thread:
+    return await bus.thread(thread)
+
+
+@router.delete("/threads/{thread}", status_code=204)
+async def delete_thread(thread: Id, bus: Bus) -> None:
+    await bus.delete_thread(thread)
+
+
+@router.get("/artifacts/{artifact}")
+async def get_artifact(artifact: Id, bus: Bus) -> history.StoredArtifact:
+    return await bus.call(history.GET_ARTIFACT, history.ById(id=artifact))
+
+
+@router.get("/artifacts/{artifact}/markdown", response_class=Response)
+async def export_markdown(artifact: Id, bus: Bus) -> Response:
+    found = await bus.artifact(artifact)
+    text = await asyncio.to_thread(to_markdown, found)
+    name = " ".join(found.title.replace("/", " ").replace(":", " ").split())[:80] or found.id
+    return download(text.encode(), f"{name}.md", "text/markdown")
+
+
+@router.get("/memory")
+async def list_memory(bus: Bus) -> history.Facts:
+    return history.Facts(facts=await bus.memory())
+
+
+@router.delete("/memory/{fact}", status_code=204)
+async def forget(fact: Id, bus: Bus) -> None:
+    await bus.forget(fact)

@@ -1,0 +1,41 @@
+"""The gateway service: the web server on the service's own event loop, and the calls that keep its tokens."""
+
+from studybus.agents.service import answers
+from studybus.bus.host import BusService
+from studybus.contracts import access
+from studybus.web_address import WebAddress
+from studybus_services.gateway.access import tokens
+from studybus_services.gateway.settings import GatewaySettings, check
+
+
+class Gateway(BusService):
+    name = "gateway"
+    tables = tokens.TABLES
+
+    async def start(self) -> None:
+        address, settings = self.host.settings.group(WebAddress), self.host.settings.group(GatewaySettings)
+        check(settings, address)
+        # The supervisor imports every service before it forks, and only this one needs FastAPI.
+        from studybus_services.gateway.app import create_app
+        from studybus_services.gateway.door import Door
+        from studybus_services.gateway.server import WebServer
+
+        self.door = Door(self.host, self.db, settings, address)
+        self._server = WebServer(create_app(self.door), address)
+        self.port = await self._server.open()
+
+    async def drain(self, seconds: float) -> None:
+        self.door.closing.set()
+        await self._server.close(seconds)
+
+    @answers(access.CREATE_TOKEN)
+    async def create_token(self, learner: str, new: access.NewToken) -> access.Token:
+        return await self.db.write(tokens.create, learner, new)
+
+    @answers(access.LIST_TOKENS)
+    async def list_tokens(self, learner: str, query: access.TokenQuery) -> access.Tokens:
+        return access.Tokens(tokens=await self.db.read(tokens.listed, None if query.every_learner else learner))
+
+    @answers(access.REVOKE_TOKEN)
+    async def revoke_token(self, learner: str, order: access.Revocation) -> access.Token:
+        return await self.db.write(tokens.revoke, None if order.every_learner else learner, order.id)
