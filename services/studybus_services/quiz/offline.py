@@ -1,6 +1,8 @@
 """A quiz with no language model: gap and definition questions in the material's own words."""
 
 import asyncio
+import itertools
+import math
 from collections import Counter
 
 from studybus.agents.context import Context
@@ -16,6 +18,7 @@ from studybus_services.quiz.extraction.selection import Selection
 
 MOST_WORDS = 30_000
 """Read for one quiz, so that a course of any size takes about as long as a long chapter."""
+SURROUNDING_WORDS = 7000
 LEAST_WORDS = 600
 NEIGHBOURS = 2
 
@@ -29,7 +32,7 @@ async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
     relevance = _relevance(material, passages, task.topic)
     selection = await asyncio.to_thread(Selection, passages, relevance, task, earlier, ctx.artifact_id)
     vectors = await ctx.library.embed(selection.to_embed)
-    found = await asyncio.to_thread(selection.questions, vectors, paper.with_spares(task.count))
+    found, remarks = await asyncio.to_thread(selection.questions, vectors)
     questions, notices = paper.new_first(found, earlier, task.count)
     if not questions:
         about = f" on “{task.topic[:120]}”" if task.topic else ""
@@ -40,7 +43,7 @@ async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
     quiz = Quiz(
         title=paper.title_for(task, ctx.request.course),
         questions=paper.shuffled(questions, ctx.artifact_id),
-        notices=[*material.notices, *notices],
+        notices=[*material.notices, *notices, *remarks],
     )
     cited = {citation.passage for question in questions for citation in question.citations}
     return Draft(artifact=quiz, sources=[passage for passage in passages if passage.id in cited])
@@ -52,8 +55,18 @@ async def _with_surroundings(ctx: Context, material: Material) -> list[Passage]:
     around = (await ctx.library.gather(document, MOST_WORDS // 2)).passages
     if sum(count_words(passage.text) for passage in around) < LEAST_WORDS:
         around = (await ctx.library.gather(None, MOST_WORDS // 2)).passages
-    unique = {passage.id: passage for passage in (*around, *material.passages)}
+    unique = {passage.id: passage for passage in (*_nearest(around, material.passages), *material.passages)}
     return sorted(unique.values(), key=lambda passage: (passage.document_id, passage.position))
+
+
+def _nearest(around: list[Passage], own: list[Passage]) -> list[Passage]:
+    def distance(passage: Passage) -> float:
+        steps = (abs(each.position - passage.position) for each in own if each.document_id == passage.document_id)
+        return min(steps, default=math.inf)
+
+    ranked = sorted(around, key=distance)
+    totals = itertools.accumulate(count_words(passage.text) for passage in ranked)
+    return [passage for passage, total in zip(ranked, totals, strict=True) if total <= SURROUNDING_WORDS]
 
 
 def _relevance(material: Material, passages: list[Passage], topic: str | None) -> dict[str, float]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from studybus.text import grammar
+from studybus.text.noun_phrases import has_main_verb, leading_phrase, trailing_phrase
+from studybus.text.plain import plain_sentence
 from studybus.text.sentences import sentences
 
 Cue = Literal["listed", "stated", "named", "apposed"]
@@ -55,27 +57,21 @@ _FOREIGN_ARTICLE = r"(?:(?i:d(?:er|ie|as|e)|eine?|l[eao]s?|un[eoa]?|el|il|[oa]s?
 _OTHER_LANGUAGES = [
     re.compile(pattern)
     for pattern in (
-        rf"^{_FOREIGN_ARTICLE}?(?P<term>{_PHRASE}) (?:ist|sind|bezeichnet|est|sont|désigne|es(?! ein| d)|son|è|sono|é|são"
+        rf"^{_FOREIGN_ARTICLE}?(?P<term>{_PHRASE}) (?:ist|sind|bezeichnet|est|sont|désigne|es(?! ein| d)|son|è|sono"
+        rf"|é|são"
         rf"|is|zijn) (?P<meaning>{_FOREIGN_ARTICLE}.+)",
         r"\b(?:heißt|heißen|nennt man|s['’]appelle|appelée?s?|se (?:llama|denomina|chama)n?|si chiama|heet|называется)"
         rf" {_FOREIGN_ARTICLE}?(?P<term>{_WORD}(?: {_WORD}){{0,2}}?)(?:[,.]| \(|$)",
         r"^(?P<term>[^、。，\s]{2,12}?)(?:とは、?|是指|是一种)(?P<meaning>.+)",
     )
 ]
-_REFERENCE = re.compile(
-    r" ?\((?:[^()]*[A-Za-z.],? (?:1[6-9]|20)\d\d[a-z]?|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
-    r"| ?\((?:[^()]*\((?:19|20)\d\d[a-z]?\))+[^()]*\)"
-    r"| ?\[(?:\d[\d, –-]*|citation needed|[a-z])\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"
-)
-_MARKUP = re.compile(r"^\s*(?:(?:[-*+•▪>]|\d{1,3}[.)])\s+)+|\*\*|(?<!\w)__?(?=\w)|(?<=[^\s_])__?(?!\w)|`")
-_EMPHASIS = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?!\w)")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _ADJECTIVE = re.compile(r"(?:ble|ful|ous|ive|ent|ant|ic|al|ar|ed|ing|aware|true|clear|free|sure|such)$")
 _EXPLAINS = re.compile(r" (?:of|that|which|who|in|for|\w+ing) ")
 _DEFINES_NOTHING = re.compile(
     # Remarks, enumerations and "the wagon and its rider" have the form of a definition, but say nothing of a meaning.
     r"the (?:same|only|most|best|opposite|two|three|four|five)\b|the (?:\S+ ){1,3}(?:and|or) (?:the|its|their) "
-    r"|(?:an?|the) (?:\w+ )?(?:case|cause|challenge|consequence|example|indication|reason|reflection|result|sign)\b|examples\b|the \w+ of which"
+    r"|(?:an?|the) (?:\w+ )?(?:case|cause|challenge|consequence|example|indication|reason|reflection|result|sign)\b"
+    r"|examples\b|the \w+ of which"
     r"|the [A-Z].* and the "
 )
 _NOUN_GOES_ON = grammar.word_set("of about that which who whose where during")
@@ -107,20 +103,12 @@ def definitions_in(sentence: str) -> list[Definition]:
     return list(found.values())
 
 
-def plain_sentence(sentence: str) -> str:
-    """Without Markdown, list markers and references. A table row of two cells reads "first: second"."""
-    text = _EMPHASIS.sub(r"\1", _MARKUP.sub("", _LINK.sub(r"\1", " ".join(sentence.split()))))
-    if text.startswith("|") and text.endswith("|") and len(cells := text.strip("| ").split("|")) == 2:
-        text = f"{cells[0].strip()}: {cells[1].strip()}"
-    return _REFERENCE.sub("", text).strip()
-
-
 def aliases_after(text: str) -> tuple[str, ...]:
     """The other name that `text`, which follows a term, opens with: ", or X", "(also called X)" or "(ABC)"."""
     cue = _ALIAS.match(text)
     if not cue or not (cue[0].lstrip('”"').startswith((",", " (")) or "or" not in cue[0].split()):
         return ()
-    alias = _leading_phrase(text[cue.end() :])
+    alias = leading_phrase(text[cue.end() :])
     is_whole = not re.match(r" (?!is |are )\w", text[cue.end() + len(alias) :])
     return (alias,) if alias and is_whole else ()
 
@@ -171,11 +159,10 @@ def _stated(text: str) -> _Found:
 
 def _named(text: str) -> _Found:
     for cue in _NAMED.finditer(text):
-        term, before = _leading_phrase(text[cue.end() :]), text[: cue.start()]
+        term, before = leading_phrase(text[cue.end() :]), text[: cue.start()]
         if (
             not term
-            or (text[cue.end() + len(term) :].startswith(" and ")
-            and term[0].isupper())
+            or (text[cue.end() + len(term) :].startswith(" and ") and term[0].isupper())
             or re.search(r"\b(?:I|[Ww]e|[Yy]ou|[Hh]e|[Ss]he|[Tt]hey|who|had|has|have)(?: \w+ly)? $", before)
         ):
             continue
@@ -188,7 +175,7 @@ def _named(text: str) -> _Found:
         if _is_phrase(bare_subject) and bare_subject.casefold() != term.casefold():
             aliases, subject = (*aliases, bare_subject), ""
         elif also := re.search(r",? \(?(?:also|often|sometimes|commonly) $", before):
-            aliases = (*aliases, *filter(None, [_trailing_phrase(before[: also.start()])]))
+            aliases = (*aliases, *filter(None, [trailing_phrase(before[: also.start()])]))
         yield term, subject if _is_description(subject) else "", aliases
 
 
@@ -202,13 +189,13 @@ def _apposed(text: str) -> _Found:
         in_list = re.match(r", (?:and|or|the|an?) ", text[match.end("meaning") :]) and not is_aside
         if (introduces and not is_aside) or in_list or before.count("—") % 2 or len(meaning.split()) < 4:
             continue
-        term = _trailing_phrase(before)
+        term = trailing_phrase(before)
         # "On the frontier, the army of ..." only looks like an apposition.
         led_in = re.search(rf"\b(?:in|on|at|to|for|from|by|with|and|or) {_ARTICLE}{re.escape(term)}$", before)
         explains = is_aside or (
             _EXPLAINS.search(meaning) and not (led_in and meaning.startswith("the ") and " that " not in meaning)
         )
-        if term and explains and _opens_with_noun(meaning) and not _has_main_verb(meaning):
+        if term and explains and _opens_with_noun(meaning) and not has_main_verb(meaning):
             yield term, meaning, ()
 
 
@@ -220,7 +207,7 @@ def _is_description(subject: str) -> bool:
         and not _DEFINES_NOTHING.match(subject.casefold())
         and len(subject.split()) > 3
         and "," not in subject
-        and not _has_main_verb(subject)
+        and not has_main_verb(subject)
     )
 
 
@@ -238,16 +225,6 @@ def _opens_with_noun(meaning: str) -> bool:
     if not 0 < length < 4 or grammar.is_participle(tokens[length - 1]) or grammar.is_participle(tokens[0]):
         return False
     return not _ADJECTIVE.search(tokens[length - 1]) and (tokens[length] in _NOUN_GOES_ON or tokens[length] == "or")
-
-
-def _has_main_verb(phrase: str) -> bool:
-    main = re.split(r" (?:that|which|who|where|when|to) ", phrase)[0].split()
-    return any(
-        word in grammar.AUXILIARIES
-        or (grammar.is_verb(word) and word.endswith("s"))
-        or ((grammar.is_verb(word) or grammar.is_participle(word)) and following in grammar.DETERMINERS)
-        for word, following in zip(main, [*main[1:], ""], strict=True)
-    )
 
 
 def _is_phrase(text: str) -> bool:
@@ -268,39 +245,3 @@ def _is_vague(term: str) -> bool:
     return all(part in grammar.VAGUE_NOUNS or part in grammar.VAGUE_MODIFIERS for part in first_part) and not (
         "of" in parts and grammar.is_plural(term) and len(parts) == 3
     )
-
-
-def _leading_phrase(text: str) -> str:
-    """The noun phrase that `text` opens with."""
-    tokens = list(grammar.TOKEN.finditer(text[:120]))
-    taken: list[re.Match[str]] = []
-    for token, following in zip(tokens[:7], [*(each[0] for each in tokens[1:]), "."], strict=False):
-        word = token[0]
-        joins = bool(taken) and word in ("of", "and") and grammar.may_be_in_term(following)
-        if joins and word == "and":
-            joins = following[0].isupper() and taken[-1][0][0].isupper() and any(each[0] == "of" for each in taken)
-        is_verb = bool(taken) and word.islower() and (following in grammar.DETERMINERS or grammar.is_participle(word))
-        after_plural = bool(taken) and word.islower() and grammar.is_plural(taken[-1][0])
-        if not joins and (not grammar.may_be_in_term(word) or is_verb or after_plural):
-            break
-        taken.append(token)
-    while taken and (
-        taken[-1][0] in ("of", "and") or (len(taken) > 1 and len(taken[-1][0]) == 1 and taken[-1][0].islower())
-    ):
-        taken.pop()
-    return text[: taken[-1].end()] if taken else ""
-
-
-def _trailing_phrase(text: str) -> str:
-    """The noun phrase that `text` ends with, where a small word or a verb shows its start."""
-    tokens = grammar.TOKEN.findall(text[-120:])
-    taken: list[str] = []
-    for word in reversed(tokens):
-        in_name = word == "of" and bool(taken) and taken[0][0].isupper()
-        if not in_name and (not grammar.may_be_in_term(word) or grammar.is_participle(word)):
-            break
-        if taken and taken[0] == "of" and not word[0].isupper():
-            break
-        taken.insert(0, word)
-    phrase = " ".join(taken[1:] if taken[:1] == ["of"] else taken)
-    return phrase if len(taken) <= 4 and text.endswith(phrase) else ""

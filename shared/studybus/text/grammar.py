@@ -20,57 +20,59 @@ PREPOSITIONS = word_set(
 )
 SUBORDINATORS = word_set("although as because if once since though unless when whenever where whereas whether while")
 _SMALL_WORDS = word_set(
-    """due almost alone along already always another anyone anything away back better best either else enough even ever
-    everyone everything far few fewer hence herself himself however indeed instead later least less let many maybe
-    much neither never none nothing now often one ones others perhaps quite rather several someone something sometimes
-    somewhat soon still themselves therefore thus today together twice well whatever yet two three four five six seven
-    eight nine ten hundred thousand million moreover furthermore meanwhile nevertheless overall otherwise etc e.g i.e"""
+    """due almost alone along already always another anyone anything away back better best either else enough even
+    ever everyone everything far few fewer hence herself himself however indeed instead later least less let many
+    maybe much neither never none nothing now often one ones others perhaps quite rather several someone something
+    sometimes somewhat soon still themselves therefore thus today together twice well whatever yet two three four five
+    six seven eight nine ten hundred thousand million moreover furthermore meanwhile nevertheless overall otherwise
+    etc e.g i.e"""
 )
 FUNCTION_WORDS = (STOP_WORDS - {"s", "t"}) | DETERMINERS | AUXILIARIES | PREPOSITIONS | SUBORDINATORS | _SMALL_WORDS
 FOREIGN_FUNCTION_WORDS = word_set(
-    """dann also daher somit hier so aber
-    der die das den dem des ein eine einer eines einem einen und oder ist sind wird werden nicht mit von zu zum zur
-    im auf für aus bei nach als auch wenn dass sich es man durch über um wie hat haben kann sei seien
-    le la les un une du de et ou est sont dans par pour sur avec qui que au aux se ne pas ce cette ces elle il
-    el los las una y del en con por para su sus al lo como son gli di che è sono della nel per
-    os um uma da dos em não são com het een van zijn wordt voor op
-    и в на с не что это по для из как от к о или في من على إلى عن هو هي التي الذي"""
+    """dann also daher somit hier so aber der die das den dem des ein eine einer eines einem einen und oder ist sind
+    wird werden nicht mit von zu zum zur im auf für aus bei nach als auch wenn dass sich es man durch über um wie hat
+    haben kann sei seien le la les un une du de et ou est sont dans par pour sur avec qui que au aux se ne pas ce
+    cette ces elle il el los las una y del en con por para su sus al lo como son gli di che è sono della nel per os um
+    uma da dos em não são com het een van zijn wordt voor op и в на с не что это по для из как от к о или في من على
+    إلى عن هو هي التي الذي"""
 )
 FOREIGN_ARTICLES = word_set(
     "der die das den dem des ein eine einer eines einem einen le la les un une el los las una il lo gli um uma het een"
 )
 VAGUE_MODIFIERS = word_set(
-    """big high higher highest low lower lowest convenient correct corresponding former great greater huge much overall resulting right strongest substantial
-    actual additional basic certain common different entire following given good important key large larger largest
-    last main major minor multiple new next numerous particular possible previous real recent similar simple small
-    smaller specific typical various whole final first second third fourth only useful"""
+    """big high higher highest low lower lowest convenient correct corresponding former great greater huge much
+    overall resulting right strongest substantial actual additional basic certain common different entire following
+    given good important key large larger largest last main major minor multiple new next numerous particular possible
+    previous real recent similar simple small smaller specific typical various whole final first second third fourth
+    only useful"""
 )
 VAGUE_NOUNS = word_set(
-    """beispiel bemerkung beobachtung beweis hinweis ejemplo exemple nota preuve remarque
-    abstract background action article attempt benefit challenge chance change consequence effect group impact indication picture
-    project reflection sign advantage amount answer approach area aspect author basis case chapter concept conclusion course day definition
-    detail difference discussion end example exercise fact factor feature figure goal idea image information instance
-    introduction issue item kind lecture lesson level lot magnitude matter name note number objective outcome overview
-    page paper part people person place point possibility problem process purpose question reason reference result role
-    section situation slide solution source stage step strategy student study summary table task term text thing time
-    tip topic type unit use value version view warning way week word work year"""
+    """beispiel bemerkung beobachtung beweis hinweis ejemplo exemple nota preuve remarque abstract background
+    experiment action article attempt benefit challenge chance change consequence effect group impact indication
+    picture project reflection sign advantage amount answer approach area aspect author basis case chapter concept
+    conclusion course day definition detail difference discussion end example exercise fact factor feature figure goal
+    idea image information instance introduction issue item kind lecture lesson level lot magnitude matter name note
+    number objective outcome overview page paper part people person place point possibility problem process purpose
+    question reason reference result role section situation slide solution source stage step strategy student study
+    summary table task term text thing time tip topic type unit use value version view warning way week word work
+    year"""
 )
 _REGULAR_VERBS = word_set(
-    """accept accumulate achieve activate add affect agree allow appear apply argue arise ask assume attach avoid become
-    begin believe belong bind bring call carry choose combine come compare comprise conclude consider consist constitute
-    contain continue contribute convert create define demonstrate denote depend describe destroy detect determine
-    develop differ disappear discover discuss divide eliminate emerge enable encode encourage enhance ensure enter
-    establish examine exert exist explain extend fail find follow generate get give go grow happen help hold identify
-    illustrate imply impose improve include indicate induce inhibit interact introduce involve keep kill know learn
-    lose maintain make mean move observe obtain occur oppose perform possess predict prepare prevent proceed produce
-    promote propose protect prove provide receive recognize recognise reduce refer reflect regulate relate rely remain rename
-    remember remove replace represent require respond retain retrieve reveal say secrete see seem send serve show solve
-    speak stimulate suggest take teach tell tend think try undergo understand vary want write"""
+    """accept accumulate achieve activate add affect agree allow appear apply argue arise ask assume attach avoid
+    become begin believe belong bind bring call carry choose combine come compare comprise conclude consider consist
+    constitute contain continue contribute convert create define demonstrate denote depend describe destroy detect
+    determine develop differ disappear discover discuss divide eliminate emerge enable encode encourage enhance ensure
+    enter establish examine exert exist explain extend fail find follow generate get give go grow happen help hold
+    identify illustrate imply impose improve include indicate induce inhibit interact introduce involve keep kill know
+    learn lose maintain make mean move observe obtain occur oppose perform possess predict prepare prevent proceed
+    produce promote propose protect prove provide receive recognize recognise reduce refer reflect regulate relate
+    rely remain rename remember remove replace represent require respond retain retrieve reveal say secrete see seem
+    send serve show solve speak stimulate suggest take teach tell tend think try undergo understand vary want write"""
 )
 _IRREGULAR_VERBS = word_set(
-    """became began begun broke brought built came chose drew drawn fell felt fought found gave given goes gone got grew grown
-    held kept knew known led lost made meant met paid ran said saw seen sent shown sought spent stood taken told took
-    understood undergoes went won written wrote uses using"""
+    """became began begun broke brought built came chose drew drawn fell felt fought found gave given goes gone got
+    grew grown held kept knew known led lost made meant met paid ran said saw seen sent shown sought spent stood taken
+    told took understood undergoes went won written wrote uses using"""
 )
 _ADVERB = re.compile(r"(?<!po)(?<!pp)(?<!mb)(?<!f)(?<!fami)(?<![mtg]a)(?<!^al)(?<!^ju)ly$")
 _UNSPACED = "\u3400-\u9fff"

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from studybus.text import grammar
 from studybus.text.words import count_words
-from studybus_services.quiz.extraction.glossary import Mention, abbreviations
+from studybus_services.quiz.extraction.glossary import abbreviations
 from studybus_services.quiz.extraction.statements import Statement, capitalised, stands_alone, untied
+from studybus_services.quiz.extraction.terms import Mention
 
 GAP = "_____"
 MOST_WORDS = 50

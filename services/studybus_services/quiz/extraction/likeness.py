@@ -6,8 +6,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from studybus.text import grammar
-from studybus_services.quiz.extraction.glossary import Term
 from studybus_services.quiz.extraction.relations import Relations
+from studybus_services.quiz.extraction.terms import Term
 
 if TYPE_CHECKING:
     import numpy as np
@@ -87,6 +87,13 @@ class Likeness:
             - 0.4 * (_is_symbol(key) != _is_symbol(other))
             + 0.25 * (key.kind == "person")
             - 0.25 * (key in self._events and not other.is_taught and key.key[-1] != other.key[-1])
+            - 0.25
+            * (
+                key.is_taught
+                and not other.is_taught
+                and len(other.uses) == 1
+                and (key.kind == "concept" or key.key[-1] != other.key[-1])
+            )
             + _standing(other)
         )
 
@@ -122,6 +129,8 @@ def _standing(term: Term) -> float:
         return 0.2 + 0.05 * min(term.weight, 3)
     if term.uses[0].is_coined:
         return 0.3
+    if term.kind == "name" and len(term.key) == 1 and not grammar.is_plural(term.uses[-1].text):
+        return -0.2
     if term.kind != "concept" or _is_symbol(term):
         return 0.15 + 0.05 * min(len(term.uses), 4)
     if term.in_family:

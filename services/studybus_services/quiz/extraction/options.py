@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from studybus.text import grammar
 from studybus.text.words import terms
 from studybus_services.quiz.extraction.gaps import GAP
-from studybus_services.quiz.extraction.glossary import Term
 from studybus_services.quiz.extraction.likeness import Likeness, sorts_of
 from studybus_services.quiz.extraction.relations import Relations
 from studybus_services.quiz.extraction.statements import capitalised
 from studybus_services.quiz.extraction.stems import Stem, description
+from studybus_services.quiz.extraction.terms import Term
 
 SHORTLIST = 7
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from studybus.text import grammar
 from studybus_services.quiz.extraction.statements import Statement
@@ -13,6 +14,7 @@ TITLES = grammar.word_set(
 )
 ACRONYM = re.compile(r"(?![IVX]+$)[A-Z]{2,}(?:-[A-Z]+|\d+|[A-Z])")
 _SUPERLATIVE = re.compile(r"[a-z]{3,}(?<!for)(?<!inter)(?<!harv)(?<!prot)(?<!cont)(?<!qu)(?<!pri)(?<!arr)est")
+STATED_IN_BOXES = grammar.word_set("hypothesis law postulate principle rule theorem")
 _CALENDAR = grammar.word_set(
     "january february march april may june july august september october november december "
     "monday tuesday wednesday thursday friday saturday sunday"
@@ -80,7 +82,11 @@ def of_phrases(statement: Statement) -> Iterator[tuple[int, int]]:
 
 def acronyms(statement: Statement) -> Iterator[tuple[int, int]]:
     if statement.english and not statement.text.isupper():
-        yield from ((at, at + 1) for at, token in enumerate(statement.tokens) if ACRONYM.fullmatch(token[0]))
+        yield from (
+            (at, at + 1)
+            for at, token in enumerate(statement.tokens)
+            if token[0].isupper() and ACRONYM.fullmatch(token[0])
+        )
 
 
 def years(statement: Statement) -> Iterator[tuple[int, int]]:
@@ -91,7 +97,9 @@ def years(statement: Statement) -> Iterator[tuple[int, int]]:
 
 
 def series(statement: Statement) -> Iterator[str]:
-    """The short members of "a, b and c" after a colon or dash, which the text thereby marks as terms."""
+    """The short members of "a, b and c" after a colon or dash, and the stage in "During x, ..."."""
+    if (stage := re.match(r"During ([a-z]{6,}), ", statement.text)) and stage[1].endswith(("ion", "sis", "phase")):
+        yield stage[1]
     item = r"(?:the )?([\w-]+(?: [\w-]+)?)"
     for listed in re.finditer(rf"(?:: |—)((?:{item}, )+{item},? and {item})(?:\.|—)", statement.text):
         for member in re.split(r",? and |, ", listed[1]):
@@ -121,6 +129,7 @@ def is_unspaced(word: str) -> bool:
     return "\u3040" <= word[0] <= "\u9fff"
 
 
+@lru_cache(maxsize=50_000)
 def _shape(word: str) -> str:
     if word in ("of", "and", "the"):
         return word[0]

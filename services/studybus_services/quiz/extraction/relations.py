@@ -6,12 +6,14 @@ from collections import defaultdict
 
 from studybus.text import grammar
 from studybus.text.definitions import aliases_after
-from studybus_services.quiz.extraction.glossary import Glossary, Mention, Term, heading_keys
+from studybus_services.quiz.extraction.glossary import Glossary, heading_keys
 from studybus_services.quiz.extraction.phrases import Key, key_of
+from studybus_services.quiz.extraction.terms import Mention, Term
 
 _SERIES_JOINT = re.compile(r"(?: ?\([^()]*\))?(?:,|,? (?:and|or|versus|and finally))(?: (?:the|an?))? |[、・と和]")
 _HOLDS = re.compile(
-    r"\b(?:includ\w+|such as|divided into|consists? of|composed of|comprises?)\b|^[^,]{0,30}(?::|—)|^ (?:are|is)(?: called)? "
+    r"\b(?:includ\w+|such as|divided into|consists? of|composed of|comprises?)\b|^[^,]{0,30}(?::|—)|^ (?:are"
+    r"|is)(?: called)? "
 )
 _KIND_OF = r"(?:type|kind|form|part|component|stage|phase|portion|example|class|group|sub-?\w+)s? of (?:the |an? )?$"
 _BELONGS = re.compile(

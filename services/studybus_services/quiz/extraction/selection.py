@@ -1,10 +1,9 @@
 """Choosing what to ask: the weightiest terms first, each once, spread over the material."""
 
 import heapq
-import itertools
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from studybus.contracts.artifacts import QuizQuestion
@@ -14,25 +13,25 @@ from studybus.text.questions import question_fault, repeats
 from studybus.text.words import terms
 from studybus_services.quiz.earlier import Earlier
 from studybus_services.quiz.extraction.claims import find_claims, wrong_endings
-from studybus_services.quiz.extraction.glossary import Glossary, Mention, Term
+from studybus_services.quiz.extraction.glossary import Glossary
+from studybus_services.quiz.extraction.layout import from_boxes, from_slides
 from studybus_services.quiz.extraction.likeness import SORTS, Likeness, subject_of
 from studybus_services.quiz.extraction.options import OptionFinder, Options
 from studybus_services.quiz.extraction.relations import Relations
 from studybus_services.quiz.extraction.statements import Statement, read_statements
-from studybus_services.quiz.extraction.stems import Stem, stem_under_heading, stem_under_label, stems_for
-from studybus_services.quiz.paper import new_question
+from studybus_services.quiz.extraction.stems import Stem, names_its_key, stems_for
+from studybus_services.quiz.extraction.terms import Term
+from studybus_services.quiz.paper import new_question, with_spares
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 BEST_APPEAL = 1.0
-LEAST_APPEAL = 0.45
 LEAST_WEIGHT = 1.0
-LEAST_QUALITY = 0.7
-MOST_POINTS_A_SLIDE = 15
+WORDS_A_QUESTION = 120
 LEAST_CLAIM_APPEAL = 0.36
-_STATEMENTS = frozenset({"law", "principle", "theorem", "rule", "hypothesis", "postulate"})
+WEAKER = "The last questions are weaker: your material has few more sentences that make good ones."
 ASKED_BEFORE = 1000
 
 
@@ -51,9 +50,13 @@ class Selection:
         usable = (term for term in glossary.terms.values() if term.kind not in ("modifier", "place"))
         known = sorted(dict.fromkeys(usable), key=lambda term: -term.weight)
         self._chance = chance = random.Random(seed)
-        stems = (*self._from_sentences(known), *self._from_boxes(glossary), *self._from_slides(glossary))
+        stems = (*self._from_sentences(known), *from_boxes(glossary), *from_slides(glossary))
         self._worth = {
-            stem: self._merit(stem) + 0.4 * chance.random() for stem in stems if stem.quality >= LEAST_QUALITY
+            stem: self._merit(stem) + 0.4 * chance.random()
+            for stem in stems
+            if stem.quality > 0
+            and stem.evidence[0].passage.id in relevance
+            and not names_its_key(stem, self._relations)
         }
         leading = dict.fromkeys(stem.term for stem in sorted(self._worth, key=lambda stem: -self._worth[stem]))
         keys = list(leading)[: 30 + 3 * task.count]
@@ -71,56 +74,43 @@ class Selection:
                 for mention in sorted(uses, key=lambda use: (not use.statement.definitions, not use.is_subject))[:12]:
                     yield from stems_for(mention, self._relations)
 
-    def _from_boxes(self, glossary: Glossary) -> Iterator[Stem]:
-        for label, stated in itertools.pairwise(glossary.statements):
-            is_box = label.is_heading and label.end and label.passage is stated.passage and stated.english
-            for title in glossary.mentions[label][:1] if is_box and label.passage.id in self._relevance else ():
-                if title.text == label.text and not _STATEMENTS.isdisjoint(title.term.key):
-                    yield from stem_under_label(title, stated, self._relations)
-
-    def _from_slides(self, glossary: Glossary) -> Iterator[Stem]:
-        titles: dict[str | None, Mention] = {}
-        sections: dict[str | None, list[Statement]] = defaultdict(list)
-        for statement, mentions in glossary.mentions.items():
-            if not statement.is_heading:
-                sections[statement.passage.section].append(statement)
-            elif (
-                not statement.end
-                and mentions
-                and mentions[0].text == statement.text
-                and mentions[0].term.key in glossary.terms
-            ):
-                titles[statement.passage.section] = mentions[0]
-        said = Counter(statement.stems for statement in glossary.statements if statement.is_bullet)
-        for section, title in titles.items():
-            bullets = [each for each in sections[section] if each.is_bullet and each.passage.id in self._relevance]
-            if len(sections[section]) < min(2 * len(bullets), MOST_POINTS_A_SLIDE):
-                for bullet in bullets:
-                    yield from stem_under_heading(title, bullet, self._relations) if said[bullet.stems] == 1 else ()
-
-    def questions(self, vectors: "NDArray[np.float32] | None", wanted: int) -> list[QuizQuestion]:
-        """The best first. Those of earlier quizzes come last."""
+    def questions(self, vectors: "NDArray[np.float32] | None") -> tuple[list[QuizQuestion], list[str]]:
+        """The best first, with spares, and those of earlier quizzes last. Also what to tell the learner of them."""
+        finder = OptionFinder(Likeness(self._pool, vectors, self._relations), self._relations)
+        count, used = self._task.count, set[Statement]()
         chosen: list[QuizQuestion] = []
         old: list[QuizQuestion] = []
-        for question in self._best_first(OptionFinder(Likeness(self._pool, vectors, self._relations), self._relations)):
+        for question in self._best_first(finder, used):
             if not question_fault(question) and not repeats(question, chosen):
                 (old if self._earlier.asked(question.question) else chosen).append(question)
-            if len(chosen) == wanted:
+            if len(chosen) == with_spares(count):
                 break
-        return [*chosen, *old][:wanted]
+        chosen += old[: max(0, count - len(chosen))]
+        sound = len(chosen)
+        # Thin material is better served by a short quiz, but a long text should fill the count.
+        words = sum(len(each.tokens) for each in self._statements if self._relevance.get(each.passage.id, -1) > 0)
+        for stem, options in self._in_order(finder, _is_passable) if sound < count <= words // WORDS_A_QUESTION else ():
+            question = _question(stem, options)
+            if used.isdisjoint(stem.evidence) and not question_fault(question) and not repeats(question, chosen):
+                chosen.append(question)
+            if len(chosen) == count:
+                break
+        return chosen, [WEAKER] * (len(chosen) > sound)
 
-    def _best_first(self, finder: OptionFinder) -> Iterator[QuizQuestion]:
+    def _best_first(self, finder: OptionFinder, used: set[Statement]) -> Iterator[QuizQuestion]:
         """Questions on the material's own terms, then on its other claims, and last on whatever it names."""
         weaker: list[tuple[Stem, Options]] = []
-        used: set[Statement] = set()
-        for stem, options in self._in_order(finder):
+        for stem, options in self._in_order(finder, _is_sound):
             if _is_strong(stem, options):
                 used.update(stem.evidence)
                 yield _question(stem, options)
             else:
                 weaker.append((stem, options))
         yield from self._from_claims(used)
-        yield from (_question(stem, options) for stem, options in weaker if used.isdisjoint(stem.evidence))
+        for stem, options in weaker:
+            if used.isdisjoint(stem.evidence):
+                used.update(stem.evidence)
+                yield _question(stem, options)
 
     def _from_claims(self, used: set[Statement]) -> Iterator[QuizQuestion]:
         claims = find_claims(self._statements)
@@ -131,13 +121,16 @@ class Selection:
             if appeal >= LEAST_CLAIM_APPEAL:
                 ranked.append((appeal + 0.1 * self._bearing(claim.statement), claim, wrong))
         for _, claim, wrong in sorted(ranked, key=lambda each: -each[0]):
-            if (statement := claim.statement) not in used:
+            statement = claim.statement
+            if all(_share(statement.stems, other.stems) < 0.8 for other in used):
                 used.add(statement)
                 yield new_question(
                     claim.stem, claim.predicate, wrong, statement.text, [statement.passage.cite(statement.quote)]
                 )
 
-    def _in_order(self, finder: OptionFinder) -> Iterator[tuple[Stem, Options]]:
+    def _in_order(
+        self, finder: OptionFinder, accepts: Callable[[Stem, Options], bool]
+    ) -> Iterator[tuple[Stem, Options]]:
         # A stem's score only falls as others are taken, so it need be worked out only when it reaches the top.
         pool = set(self._pool)
         queue = [(-worth, place, stem) for place, (stem, worth) in enumerate(self._worth.items()) if stem.term in pool]
@@ -152,7 +145,7 @@ class Selection:
             if stem not in found:
                 found[stem] = finder.find(stem, gentle=self._task.difficulty == "easy")
             options = found[stem]
-            if options is None or options.appeal < LEAST_APPEAL + 0.15 * (not stem.defines or stem.term.weight < 2):
+            if options is None or not accepts(stem, options):
                 continue
             same = self._relations.synonyms(stem.term)
             score = self._worth[stem] - min(6 * max(0, BEST_APPEAL - options.appeal), 2.4)
@@ -205,6 +198,14 @@ def _is_strong(stem: Stem, options: Options) -> bool:
         return options.appeal >= 0.6 or (term.weight >= 4 and stem.quality >= 2.6)
     is_known = term.is_taught or term.in_family or term.weight >= 1.8 or stem.mention.is_coined
     return is_known and term.kind != "year" and options.appeal >= 0.7 and stem.quality >= 1
+
+
+def _is_sound(stem: Stem, options: Options) -> bool:
+    return stem.quality >= 0.7 and options.appeal >= (0.45 if stem.defines and stem.term.weight >= 2 else 0.6)
+
+
+def _is_passable(_stem: Stem, options: Options) -> bool:
+    return options.appeal >= 0.3
 
 
 def _share(one: frozenset[str], other: frozenset[str]) -> float:

@@ -8,15 +8,18 @@ from functools import cached_property
 
 from studybus.contracts.library import Passage
 from studybus.text import grammar
-from studybus.text.definitions import LONGEST_SENTENCE, Definition, definitions_in, plain_sentence
+from studybus.text.definitions import LONGEST_SENTENCE, Definition, definitions_in
+from studybus.text.plain import plain_sentence
 from studybus.text.sentences import sentence_spans
 from studybus.text.words import terms
 
 _CONNECTIVE = re.compile(
     r"^(?:(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Alternatively|Conversely|Similarly|Likewise"
-    r"|Finally|Indeed|Yet|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second|Third|Now|Still|Actually"
+    r"|Finally|Indeed|Yet|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second|Third|Now|Still"
+    r"|Actually"
     r"|In (?:addition|contrast|fact|other words|general|short|particular|response|turn)|By contrast|On the other hand"
-    r"|As a result|That is|Of course|For (?:example|instance|now)|In this (?:work|paper|study)),? (?!to\b|of\b)|(?:But|And|Yet|So|Thus) (?!far)"
+    r"|As a result|That is|Of course|For (?:example|instance|now)|In this (?:work|paper|study)),? (?!to\b|of\b)"
+    r"|(?:But|And|Yet|So|Thus) (?!far)"
     r"|[A-Z]\w+ly(?: speaking)?, (?=[a-z])|This means (?:that )?|(?:Note|Recall|Remember|Notice) that )",
     re.IGNORECASE,
 )
@@ -30,18 +33,23 @@ _POINTS_AT_PAGE = re.compile(
     r"|as (?:mentioned|noted|discussed|described|stated)|(?:see|discussed|described|listed) (?:above|below|earlier)"
     r"|here|let['’]s|aforementioned|the (?:former|latter|following|above|image|photo|print|example))\b"
     r"|https?:|www\.|@|\([a-e]\)|\b(?:above|below|earlier)[,.)]|\||[?!]|\. \. \.|…|\b\d+\.[A-Z]\b|©"
-    r"|\((?:left|right|top|bottom)\)|\b(?:is|are|be) (?:defined|discussed|introduced|seen|covered|explained) (?:in|along)\b",
+    r"|\((?:left|right|top|bottom)\)|\b(?:is|are|be) (?:defined|discussed|introduced|seen|covered|explained) (?:in"
+    r"|along)\b",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(
     r"\b(?:this|these|those(?! (?:that|who|which|we|of|in|with)\b)|such(?! (?:as|that|a way)\b)|another|the others?"
-    r"|(?<!each )(?<!any )(?<!an )(?<!and )(?<!or )other(?! than)|the same(?!.* as\b)|the (?:two|three|four)\b(?! \w+ of)"
-    r"|(?:at|in|of|for|by|from|on) that|then(?<!and then)(?<!, then)|now|there(?! (?:is|are|was|were))|as well(?! as))\b"
-    r"|^(?:if so|(?:un)?like|that|both|some|others|one|later|next|once again|eventually|afterwards?|soon)\b(?! (?:of the|\w+ of))",
+    r"|(?<!each )(?<!any )(?<!an )(?<!and )(?<!or )other(?! than)|the same(?!.* as\b)|the (?:two|three"
+    r"|four)\b(?! \w+ of)"
+    r"|(?:at|in|of|for|by|from|on) that|then(?<!and then)(?<!, then)|now|there(?! (?:is|are|was|were))"
+    r"|as well(?! as))\b"
+    r"|^(?:if so|(?:un)?like|that|both|some|others|one|later|next|once again|eventually|afterwards?"
+    r"|soon)\b(?! (?:of the|\w+ of))",
     re.IGNORECASE,
 )
 _POINTS_BACK_ABROAD = re.compile(
-    r"\b(?:bzw|seien|sei|dies\w*|jene\w*|dabei|daher|also|obig\w*|abb|abbildung|satz \d|ce(?:tte|la|ci|s|t)?|est[aeo]s?|es[ao]s?"
+    r"\b(?:bzw|seien|sei|dies\w*|jene\w*|dabei|daher|also|obig\w*|abb|abbildung|satz \d|ce(?:tte|la|ci|s|t)?"
+    r"|est[aeo]s?|es[ao]s?"
     r"|quest[aeio]|deze|dit|эт\w+)\b|^(?:er|sie|es|il|elle|ils|elles|sei\w*|dann)\b|これ|この|それ|その|这|那",
     re.IGNORECASE,
 )
@@ -49,7 +57,8 @@ _ONE_OF_THESE = re.compile(r"^(?:One of these|This|These)(?: [a-z-]+){1,3}, ((?:
 _FORMULA = re.compile(r"[=<>≤≥≠∈⊆⊂→∑∫√·^\\{}]|\w_\w|\w\(\w\)")
 _BACK_MATTER = re.compile(
     r"(?:^|> )[\d. ]*(?:references|bibliography|see also|external links|further reading|acknowledge?ments|citations"
-    r"|works cited|exercises|review questions|contents|agenda|index|sources|\w+verzeichnis|literatur\w*|lösungen\b[^>]*)(?:$| >)",
+    r"|works cited|exercises|review questions|contents|agenda|index|sources|\w+verzeichnis|literatur\w*"
+    r"|lösungen\b[^>]*)(?:$| >)",
     re.IGNORECASE,
 )
 _THING_PRONOUN = re.compile(r"\b(?:it|its|they|their|them)\b", re.IGNORECASE)
@@ -158,7 +167,7 @@ def _without_labels(statements: list[Statement]) -> list[Statement]:
 
 def _is_label(text: str) -> bool:
     """The title of a box, which would lend its terms false capitals if it were read as a sentence."""
-    long_words = [word for word in text.split() if len(word) > 3]
+    long_words = [word for word in text.split() if len(word) > 2 and word not in grammar.FUNCTION_WORDS]
     return len(long_words) > 1 and all(word[0].isupper() for word in long_words) and not text.endswith(".")
 
 

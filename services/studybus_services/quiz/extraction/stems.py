@@ -11,13 +11,15 @@ from studybus.text.definitions import Definition
 from studybus.text.quotes import fold
 from studybus.text.words import count_words, terms
 from studybus_services.quiz.extraction.gaps import GAP, Gap, cut_gap
-from studybus_services.quiz.extraction.glossary import Mention, Term, heading_keys
+from studybus_services.quiz.extraction.glossary import heading_keys
 from studybus_services.quiz.extraction.relations import Relations
 from studybus_services.quiz.extraction.statements import SPEAKS_TO_READER, Statement, stands_alone
+from studybus_services.quiz.extraction.terms import Mention, Term
 
+LEAST_DESCRIPTION = 1.85
 _HEDGE = re.compile(r"\b(?:may|might|can|could|would|probably|likely|perhaps|seems?|often|sometimes|not|even)\b")
 _ASKS = {"person": "Who", "concept": "Which term"}
-_SYMBOL = re.compile(r"(?<![\w'’.-])[B-HJ-Zb-z]\b(?![.-]\w| (?:cell|phase|chromosome))")
+SYMBOL = re.compile(r"(?<![\w'’.-])[B-HJ-Zb-z]\b(?![.-]\w| (?:cell|phase|chromosome))")
 _PERSON_UNNAMED = re.compile(r"(?:(?! [A-Z][a-z]).)*\b(?:he|she|his|her|him)\b")
 _REMARK = re.compile(
     rf"{GAP} (?:(?:is|are|was|were) (?:more|less|very|quite|so|\w+ly) (?!\w+ed\b)|ha(?:s|ve) (?:\w+ )?uses)"
@@ -75,32 +77,12 @@ def stems_for(mention: Mention, relations: Relations) -> Iterator[Stem]:
         text = f"Which term refers to {meaning}?"
         if term.kind != "concept" or definition.cue == "listed":
             text = f"{_ASKS.get(term.kind, 'What')} is described as “{meaning}”?"
-        made.append(Stem(mention, text, "term", quality, evidence, _clues(meaning), defines=True))
+        if quality >= LEAST_DESCRIPTION:
+            made.append(Stem(mention, text, "term", quality, evidence, _clues(meaning), defines=True))
         if term.kind == "concept" and quality > 2.8:
             text = f"Which of the following best describes {_with_article(mention)}?"
             yield Stem(mention, text, "meaning", quality - 0.8, evidence, _clues(term.name), True, meaning=meaning)
-    yield from (stem for stem in made if not _names(stem.text, term, relations))
-
-
-def stem_under_heading(heading: Mention, bullet: Statement, relations: Relations) -> Iterator[Stem]:
-    """On a slide the title names the thing, and the points below describe it without naming it."""
-    clues = _clues(bullet.text)
-    if (
-        sum(len(clue) > 2 for clue in clues) > 3
-        and not _SYMBOL.search(bullet.text)
-        and stands_alone(bullet.text, english=bullet.english)
-        and not bullet.definitions
-    ):
-        text = f"What is described by “{bullet.text}”?" if bullet.english else f"{GAP}: {bullet.text}"
-        if not _names(text, heading.term, relations):
-            yield Stem(heading, text, "term", 1.4 + 0.1 * min(len(clues), 8), (bullet,), clues)
-
-
-def stem_under_label(label: Mention, stated: Statement, relations: Relations) -> Iterator[Stem]:
-    """A box that is titled with a law's name, and states the law."""
-    text = f"What is stated as “{stated.text.removesuffix('.')}”?"
-    if stands_alone(stated.text, english=True) and not doubts(stated.text) and not _names(text, label.term, relations):
-        yield Stem(label, text, "term", 3.2 - _wordiness(text), (label.statement, stated), _clues(stated.text), True)
+    yield from made
 
 
 def description(statement: Statement, definition: Definition) -> str:
@@ -140,13 +122,13 @@ def _with_article(mention: Mention) -> str:
 
 def _definition_quality(mention: Mention, definition: Definition, text: str) -> float:
     clues = len(_clues(text) - _clues(mention.text))
-    quality = 3 - 0.4 * (definition.cue == "apposed") - 0.8 * mention.statement.is_example - _wordiness(text)
+    quality = 3 - 0.4 * (definition.cue == "apposed") - 0.8 * mention.statement.is_example - wordiness(text)
     quality += 0.3 * _in_own_section(mention) - 0.3 * (mention.statement is not mention.term.definitions[0][0])
     quality -= 0.8 * bool(_PRAISE.search(" ".join(text.split()[:5]))) + 0.3 * (
         not definition.meaning and definition.cue == "stated"
     )
     quality += 0.3 * bool(re.search(r"\bdefine|refers to", mention.statement.text))
-    return quality - 0.3 * max(0, 5 - clues) - 0.2 * min(3, len(_SYMBOL.findall(text)))
+    return quality - 0.3 * max(0, 5 - clues) - 0.2 * min(3, len(SYMBOL.findall(text)))
 
 
 def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> float:
@@ -155,14 +137,14 @@ def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> f
     if _OTHER_NAME_ONLY.search(text):
         return 1.0 if clues > 4 else 0
     if definition:
-        is_full = clues > 3 if term.english else sum(len(clue) > 3 or not clue.isascii() for clue in _clues(text)) > 3
+        is_full = clues > 3 if term.english else sum(len(clue) > 3 or not clue.isascii() for clue in _clues(text)) > 2
         crowded = len(gap.evidence) > 1 or len(statement.definitions) > 1
         return _definition_quality(mention, definition, text) - 0.7 * crowded if is_full else 0
     if len(gap.evidence) > 1:
-        return 2.2 - _wordiness(text)
+        return 2.2 - wordiness(text)
     if clues < 5 or statement.is_example or (statement.previous and not statement.following and statement.is_bullet):
         return 0
-    if (_SYMBOL.search(text) and not mention.is_coined) or (term.kind != "person" and _PERSON_UNNAMED.match(text)):
+    if (SYMBOL.search(text) and not mention.is_coined) or (term.kind != "person" and _PERSON_UNNAMED.match(text)):
         return 0
     if term.kind == "year":
         quality = 1.3 if re.search(r" [A-Z]\w+ [A-Z]", text) and not re.search(r"\d{4}", text) else 0
@@ -177,17 +159,17 @@ def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> f
         quality = 1.0 if is_known else 0.3
     quality += 0.4 * (mention is term.uses[0]) + 0.3 * _in_own_section(mention) + 0.2 * (statement.previous is None)
     quality += 0.15 * min(len(statement.telling & _clues(text)) - 4, 2) - 1.5 * bool(_REMARK.search(text))
-    quality -= doubts(_SYMBOL.sub("", text))
+    quality -= doubts(SYMBOL.sub("", text))
     quality -= (0.2 if mention.is_coined else 0.8) * bool(SPEAKS_TO_READER.search(text)) + 0.3 * ("“" in text)
     # "The event" or "the riots" were named in an earlier sentence, unless the whole section is about them.
     context = terms(statement.passage.section or "")
     quality -= 0.45 * sum(not set(terms(noun)) <= set(context) for noun in _UNEXPLAINED.findall(text) if noun != "same")
-    return quality - _wordiness(text)
+    return quality - wordiness(text)
 
 
 def doubts(text: str) -> float:
     """How far a sentence hedges, praises or works with symbols, where a question needs it to state something."""
-    return 0.4 * len(_HEDGE.findall(text)) + 0.45 * bool(_PRAISE.search(text)) + bool(_SYMBOL.search(text))
+    return 0.4 * len(_HEDGE.findall(text)) + 0.45 * bool(_PRAISE.search(text)) + bool(SYMBOL.search(text))
 
 
 def _in_own_section(mention: Mention) -> bool:
@@ -198,13 +180,16 @@ def _clues(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
-def _wordiness(text: str) -> float:
+def wordiness(text: str) -> float:
     return max(0, count_words(text) - 28) / 20
 
 
-def _names(text: str, term: Term, relations: Relations) -> bool:
-    folded = fold(text)
-    spellings = {fold(name) for synonym in relations.synonyms(term) for name in synonym.spellings.values()}
+def names_its_key(stem: Stem, relations: Relations) -> bool:
+    """By any of the key's names."""
+    if stem.form == "meaning":
+        return False
+    folded = fold(stem.text)
+    spellings = {fold(name) for synonym in relations.synonyms(stem.term) for name in synonym.spellings.values()}
     return any(
         name in folded and (not name.isascii() or re.search(rf"\b{re.escape(name)}(?:e?s)?\b", folded))
         for name in spellings
