@@ -17,8 +17,6 @@ from tests.models.notes import NOTES
 from tests.support.material import KEYWORDS_ONLY, add_text
 
 pytestmark = [pytest.mark.real_model, pytest.mark.timeout(1800)]
-MOST_TOKENS = 300
-"""A small model that loops would write for minutes."""
 
 
 class Witness:
@@ -27,13 +25,14 @@ class Witness:
     def __init__(self, engine):
         self._engine = engine
         self.outcomes = []
+        self.most_tokens = 300  # A small model that loops would write for minutes.
 
     def __getattr__(self, name):
         return getattr(self._engine, name)
 
     async def complete(self, request, on_text):
         try:
-            completion = await self._engine.complete(replace(request, max_tokens=MOST_TOKENS), on_text)
+            completion = await self._engine.complete(replace(request, max_tokens=self.most_tokens), on_text)
         except AttemptFailed as failure:
             self.outcomes.append((request.role, failure.code))
             raise
@@ -98,6 +97,7 @@ async def test_the_tutor_streams_and_is_checked(harness):
 
 @running("quiz")
 async def test_no_broken_question_reaches_the_learner(harness):
+    harness.engine.most_tokens = 900
     quiz = made(await harness.run("quiz", topic="tides", count=1))
     assert harness.engine.reached("write")
     assert quiz.questions
