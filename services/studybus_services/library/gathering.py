@@ -56,7 +56,9 @@ def is_loose_pair(index: Index, topic: str, vector: Vectors | None) -> bool:
         return False
     if titled(index, subject_terms(topic), exactly=False).any() or not is_latin(topic):
         return False
-    return vector is None or index.vectors is None or np.einsum("ij,j->i", index.vectors, vector).max() < _SAME_SUBJECT
+    if vector is None or index.vectors is None:
+        return True
+    return bool(np.einsum("ij,j->i", index.vectors, vector).max() < _SAME_SUBJECT)
 
 
 def stand_together(topic: str, passages: Iterable[Passage]) -> bool:

@@ -65,7 +65,7 @@ class Index:
         """Roughly the bytes that it holds."""
         vectors = 0 if self.vectors is None else self.vectors.nbytes
         objects = 90 * len(self) + 130 * len(self._numbers) + 1000 * len(self.places)
-        return 4000 + objects + vectors + self._holders.nbytes + self._strengths.nbytes
+        return int(4000 + objects + vectors + self._holders.nbytes + self._strengths.nbytes)
 
     def postings(self, term: str) -> tuple[NDArray[np.int32], Scores]:
         """The passages that hold `term`, and BM25's weight for how often each does."""

@@ -16,13 +16,14 @@ _LEANS_BACK = re.compile(
     re.IGNORECASE,
 )
 _CAPTION = re.compile(
-    r"\W*(?:Figure|Fig\.|Table|Source|Link to Learning)(?: \d[\d.]*)?[:.]|!\[|[¹²³⁴⁵⁶⁷⁸⁹†]+(?-i:[A-Z][a-z]{2})",
+    r"\W*(?:Figure|Fig\.|Table|Source)(?: \d[\d.]*)?[:.]|!\[|[¹²³⁴⁵⁶⁷⁸⁹†]+(?-i:[A-Z][a-z]{2})",
     re.IGNORECASE,
 )
 _ADDRESSES_READER = re.compile(
     r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|video|page|examples?)\b|https?://|\bclick\b"
     r"|\b(?:shown|see|seen|illustrated) (?:in|below|above)\b|\b(?:let['’]s|we will|we['’]ll|you will learn)\b"
-    r"|\bthe (?:figure|diagram)\b|\bthese last\b|\bjust (?:given|described|discussed)\b|^(?:To see|Now|Try|Read|Look)\b",
+    r"|\bthe (?:figure|diagram)\b|\bthese last\b|\bjust (?:given|described|discussed)\b"
+    r"|^(?:To see|Now|Try|Read|Look)\b",
     re.IGNORECASE,
 )
 
