@@ -5,9 +5,9 @@ import pytest
 
 from studybus.contracts.envelope import Limits
 from studybus.models.engine import AttemptFailed
+from studybus.models.tokens import cautious_tokens
 from studybus.testing import ScriptedModel
 from studybus.text.quotes import UNSUPPORTED_MARK
-from studybus.text.words import estimate_tokens
 from studybus_services.analyst.editing import shortened, size
 from tests.analyst.chapter import analyse, chapter, subject
 from tests.critic.reviewing import careful, finding, shown
@@ -56,11 +56,12 @@ async def test_material_that_fits_is_written_in_one_streamed_call_and_checked():
 async def test_sixty_pages_are_all_read_within_a_context_of_4096_tokens():
     assert len(SIXTY_PAGES.split()) > 24_000
     model = ScriptedModel(otherwise=lambda request: faithful(request, 100), context_tokens=4096)
+    model.name = "openai"
     end, _ = await analyse([SIXTY_PAGES], model, length="detailed")
     (made,) = end.artifacts
     for asked in model.requests:
         prompt = asked.prompt
-        assert estimate_tokens(prompt.system + prompt.material + prompt.user) + asked.max_tokens <= 4096
+        assert cautious_tokens(prompt.system + prompt.material + prompt.user) + asked.max_tokens <= 4096
     read = "\n".join(asked.prompt.material for asked in model.requests if "<sentences>" in asked.prompt.material)
     assert all(sentence in read for sentence in re.findall(r"Miners sell [^.]+", SIXTY_PAGES))
     assert (made.verdict.status, made.notices) == ("verified", [])

@@ -4,9 +4,9 @@ from studybus.contracts.artifacts import Artifact, Explanation, Report, ReportSe
 from studybus.contracts.checking import Draft
 from studybus.contracts.envelope import Limits
 from studybus.models.engine import AttemptFailed
+from studybus.models.tokens import cautious_tokens
 from studybus.testing import ScriptedModel
 from studybus.text.quotes import ANALOGY_MARK, EXAMPLE_MARK, UNSUPPORTED_MARK
-from studybus.text.words import estimate_tokens
 from tests.critic.reviewing import careful, finding, items, passage, review
 
 MITOSIS = "Mitosis divides one nucleus into two identical nuclei."
@@ -99,6 +99,11 @@ async def test_a_quote_that_skips_words_or_names_the_wrong_source_is_still_found
     assert [each.quote for each in made.citations] == ["Mitosis divides one nucleus", "two identical nuclei"]
 
 
+async def test_a_sources_own_sentence_survives_a_reviewer_that_misquotes_it():
+    made = (await judged(MITOSIS, finding(1, "supported", LIE))).artifact
+    assert (made.verdict.status, [each.quote for each in made.citations]) == ("verified", [MITOSIS])
+
+
 async def test_a_reply_in_another_language_may_rest_on_the_materials_words():
     made = (await judged("有糸分裂は核を二つに分ける。[2]", TRUE)).artifact
     assert (made.verdict.status, made.text) == ("verified", "有糸分裂は核を二つに分ける。 [1]")
@@ -147,7 +152,7 @@ async def test_general_knowledge_is_unsourced_at_best_and_still_reviewed():
 
 @pytest.mark.parametrize("model", [None, ScriptedModel(otherwise=AttemptFailed("overloaded"))])
 async def test_without_a_model_the_code_checks_still_run(model):
-    made = (await review(draft(f"{MITOSIS} [2] Interphase lasts 99 hours. [1]"), model)).artifact
+    made = (await review(draft(f"{MITOSIS} [2] Interphase lasts 99 hours."), model)).artifact
     assert (made.verdict.status, made.verdict.method) == ("unchecked", "code")
     assert made.text == f"{MITOSIS} [1] Interphase lasts 99 hours. {UNSUPPORTED_MARK}"
     assert [each.quote for each in made.citations] == [MITOSIS]
@@ -155,18 +160,19 @@ async def test_without_a_model_the_code_checks_still_run(model):
 
 def long_draft():
     facts = [f"Colony{n} was founded beside river{n} by trader{n}." for n in range(60)]
-    filler = "The winters there were long and the harvests were poor. "
-    sources = [passage(filler * (400 if n == 7 else 12) + fact, n) for n, fact in enumerate(facts)]
+    filler = "The harvests were poor (1701: 3.25 t; 1702: 2.75 t). "
+    sources = [passage(filler * (400 if n == 7 else 6) + fact, n) for n, fact in enumerate(facts)]
     return draft(" ".join(f"{fact} [{n}]" if n % 2 else fact for n, fact in enumerate(facts, 1)), sources)
 
 
 async def test_a_long_draft_is_reviewed_in_batches_that_fit_a_small_context():
     model = ScriptedModel(otherwise=careful, context_tokens=4096)
+    model.name = "openai"
     made = (await review(long_draft(), model)).artifact
     assert (made.verdict.status, len(made.citations)) == ("verified", 60)
     for asked in model.requests:
         prompt = asked.prompt
-        assert estimate_tokens(prompt.system + prompt.material + prompt.user) + asked.max_tokens <= 4096
+        assert cautious_tokens(prompt.system + prompt.material + prompt.user) + asked.max_tokens <= 4096
 
 
 async def test_too_few_calls_leave_it_unchecked_without_breaking_the_limit():

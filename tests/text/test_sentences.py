@@ -29,6 +29,10 @@ def test_unspaced_scripts_are_cut_too():
     assert sentences("光合成は葉緑体で行われる。本当？") == ["光合成は葉緑体で行われる。", "本当？"]
 
 
+def test_a_long_row_of_dots_is_no_sentence_end():
+    assert len(sentences("." * 200_000 + "a")) == 1
+
+
 @given(st.lists(st.sampled_from(PIECES)).map("".join) | st.text())
 def test_nothing_but_space_is_lost(text):
     assert "".join("".join(sentences(text)).split()) == "".join(text.split())

@@ -63,7 +63,7 @@ class Analyst(Writer[AnalystTask]):
         if not material.passages and task.topic is None:
             raise ctx.library.lacks(None, empty=True)
         if len(ctx.model.fit(material.passages, _blank(ctx, task), _reply_tokens(task))) == len(material.passages):
-            return await _compose(ctx, task, material, [[passage] for passage in material.passages])
+            return await _compose(ctx, task, material, material.passages, [[each] for each in material.passages])
         # Half of the calls are left for writing and checking, and each part must have room for a sentence.
         most_parts = min(MOST_PARTS, ctx.model.calls_left // 2, _room_for_notes(ctx, task) // SENTENCE_TOKENS)
         return await self._read_on(ctx, task, material, _Reading(most_parts=max(1, most_parts)))
@@ -108,10 +108,10 @@ class Analyst(Writer[AnalystTask]):
 
     async def _read_on(self, ctx: Context, task: AnalystTask, material: Material, so_far: _Reading) -> Draft | Outcome:
         """Reads the next few parts, and writes once the last is read."""
-        room = ctx.model.room(_picking(ctx, task, [], 0), PICKS_TOKENS)
+        room, tokens = ctx.model.room(_picking(ctx, task, [], 99), PICKS_TOKENS), ctx.model.tokens
         if min(room, _room_for_notes(ctx, task)) < 4 * SENTENCE_TOKENS:
             raise ModelUnavailable("The model's context is too small for this much material.")
-        parts, whole = await asyncio.to_thread(condensing.parts_to_read, material, room, so_far.most_parts)
+        parts, whole = await asyncio.to_thread(condensing.parts_to_read, material, room, so_far.most_parts, tokens)
         if not parts:
             raise ModelUnavailable("The material has no sentences that fit the model's context.")
         turn, share = parts[so_far.done : so_far.done + PARTS_A_HOP], _room_for_notes(ctx, task) / len(parts)
@@ -121,8 +121,9 @@ class Analyst(Writer[AnalystTask]):
             asked = [group.create_task(_pick(ctx, task, part, count)) for part in turn if affordable]
         notes = list(so_far.notes)
         for number, part in enumerate(turn):
-            left = int(share * (so_far.done + number + 1)) - sum(condensing.note_tokens(note) for note in notes)
-            notes += await asyncio.to_thread(condensing.kept, part, asked[number].result() if asked else [], left)
+            left = int(share * (so_far.done + number + 1)) - sum(tokens(note.text) + 1 for note in notes)
+            picks = asked[number].result() if asked else []
+            notes += await asyncio.to_thread(condensing.kept, part, picks, left, tokens)
         skimmed = so_far.skimmed or not whole or not affordable
         reading = so_far.model_copy(update={"done": so_far.done + len(turn), "notes": notes, "skimmed": skimmed})
         if reading.done < len(parts):
@@ -132,11 +133,15 @@ class Analyst(Writer[AnalystTask]):
         if skimmed:
             notice = "This was too long for the model to read whole, so it read the main sentences from all through it."
             material = material.model_copy(update={"notices": [*material.notices, notice]})
-        return await _compose(ctx, task, material, condensing.pooled(notes))
+        pools = condensing.pooled(notes)
+        return await _compose(ctx, task, material, [condensing.as_source(pool) for pool in pools], pools)
 
 
-async def _compose(ctx: Context, task: AnalystTask, material: Material, pools: Sequence[Sequence[Passage]]) -> Draft:
-    length, shown = length_for(task, material.passages), [condensing.as_source(pool) for pool in pools]
+async def _compose(
+    ctx: Context, task: AnalystTask, material: Material, shown: Sequence[Passage], pools: Sequence[Sequence[Passage]]
+) -> Draft:
+    """The model sees `shown`, each of which stands for the real passages of its pool."""
+    length = length_for(task, material.passages)
     text = await ctx.model.text(_prompt(ctx, task, shown, length), max_tokens=_reply_tokens(task))
     if editing.size(text) < 0.9 * length.least and affordable_calls(ctx) >= 3:
         with contextlib.suppress(ModelUnavailable):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from studybus.text.definitions import plain_sentence
+from studybus.text.plain import plain_sentence
 from studybus.text.quotes import replace_markers
 from studybus.text.sentences import sentence_spans
 from studybus.text.words import count_words
@@ -21,7 +21,7 @@ _CONNECTIVE = re.compile(
 _CLOSING_REFERENCE = re.compile(
     r"(?: ?\((?:[^()]*[A-Za-z.],? (?:1[6-9]|20)\d\d[a-z]?|(?:[Ss]ee )?(?:Fig|Table|Section|Chapter)[^()]*)\))+(?=\.$)"
 )
-_FOOTNOTE = re.compile(r"(?<=[.,;:”\"])(?:\[\d{1,3}\])+(?!\()|(?<=\.)(?: \[\d{1,3}\])+$")
+_FOOTNOTE = re.compile(r"(?<=[.,;:。、”\"])(?:\[\d{1,3}\])+(?!\()|(?<=\.)(?: \[\d{1,3}\])+$")
 _NUMBERED_LABEL = re.compile(r"^(?:\w+ ){0,2}\d+(?:\.\w+)+ [A-Z]")
 _LEANS = re.compile(
     r"^\W*(?:(?:[\w’'-]+ ){0,6}[\w’'-]+, )?(?:it(?! is (?:\w+ ){1,2}(?:that|to)\b)|its|they|their|he|his|she|her|"
@@ -45,7 +45,7 @@ _CHATTY = re.compile(r"\b(?:you|your|I|my|me|for (?:example|instance))\b|[“\"]
 _MEASUREMENT = re.compile(r"\b(?!(?:1\d|20)\d\ds?\b|\d\d?, \d{4})\d+\b")
 _WORKING = re.compile(r"\w_[\w(]|\d ?[=×]|= ?\d|\b(?:to (?:find|solve|calculate)|we (?:can|need|get|find|know))\b")
 _WE = re.compile(r"\b(?:[Ww]e|[Oo]ur|us)\b")
-_UNNAMED_PERSON = re.compile(r"\w*[^A-Z]*\b(?:he|his|him|she|her)\b")
+_UNNAMED_PERSON = re.compile(r"\w*+[^A-Z]*\b(?:he|his|him|she|her)\b")
 _CAPTION = re.compile(r"\W*(?:Fig(?:ure|\.)|Table|Photo|Image|Source)\b[ \d.]*[:.]")
 _FULL_STOP = re.compile(r"[.!。！।][\"'”’)*_]*$")
 

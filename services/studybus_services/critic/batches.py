@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -15,13 +15,15 @@ from studybus.contracts.library import Passage
 from studybus.errors import ModelUnavailable
 from studybus.models.model import SOURCE_LABEL_TOKENS
 from studybus.text.sentences import sentences
-from studybus.text.words import estimate_tokens, terms
+from studybus.text.words import terms
 
 REPLY_TOKENS = 8000
 TOKENS_AN_ANSWER = 130
 MOST_ITEMS = 30
 AT_ONCE = 4
-CONTEXT_CHARACTERS = 240
+PRECEDING_TOKENS = 70
+
+Tokens = Callable[[str], int]
 
 
 class Strict(BaseModel):
@@ -68,15 +70,17 @@ async def ask(
     if ctx.engine == "offline":
         answers.gap = "No language model is set up."
         return answers
-    room = ctx.model.room(ctx.prompt(prompt, sources=[], items="", before="x" * CONTEXT_CHARACTERS), REPLY_TOKENS)
+    room = ctx.model.room(ctx.prompt(prompt, sources=[], items="", before=""), REPLY_TOKENS) - PRECEDING_TOKENS
     most = max(1, min(MOST_ITEMS, ctx.model.reply_tokens(REPLY_TOKENS) // TOKENS_AN_ANSWER))
-    waiting = await asyncio.to_thread(_batches, items, sources, room, most)
+    waiting = await asyncio.to_thread(_batches, items, sources, room, most, ctx.model.tokens)
     if sum(len(batch.items) for batch in waiting) < len(items):
         answers.gap = "A part of it is too long for the model's context."
 
     async def put(batch: _Batch) -> bool:
         listed = "\n".join(_line(number, items[place]) for number, place in enumerate(batch.items, 1))
-        before = " ".join(item.text for item in items[: batch.items[0]])[-CONTEXT_CHARACTERS:]
+        before = " ".join(item.text for item in items[: batch.items[0]])[-4 * PRECEDING_TOKENS :]
+        while ctx.model.tokens(before) > PRECEDING_TOKENS:
+            before = before[10:]
         filled = ctx.prompt(prompt, sources=batch.sources, items=listed, before=before)
         try:
             sheet = await ctx.model.structured(filled, shape, role="check", max_tokens=REPLY_TOKENS)
@@ -97,16 +101,16 @@ async def ask(
     return answers
 
 
-def excerpts(sources: Sequence[Passage], about: str, room: int) -> list[Passage]:
+def excerpts(sources: Sequence[Passage], about: str, room: int, tokens: Tokens) -> list[Passage]:
     """`sources` cut down, if need be, to the sentences nearest to `about`, so that they take `room` tokens."""
-    if sum(map(_cost, sources)) <= room:
+    if sum(_cost(source, tokens) for source in sources) <= room:
         return list(sources)
     wanted, cut = set(terms(about)), []
     for source in sources:
-        left = room // len(sources) - _cost(source.model_copy(update={"text": ""}))
+        left = room // len(sources) - _cost(source.model_copy(update={"text": ""}), tokens)
         parts, kept = sentences(source.text), []
         for place in sorted(range(len(parts)), key=lambda at: -len(wanted.intersection(terms(parts[at])))):
-            if (cost := estimate_tokens(parts[place]) + 1) <= left:
+            if (cost := tokens(parts[place]) + 1) <= left:
                 kept.append(place)
                 left -= cost
         if kept:
@@ -124,10 +128,10 @@ def _record(answers: Answers[Answer], batch: _Batch, sheet: Sheet[Answer]) -> No
             answers.by_item[batch.items[answer.number - 1]] = (answer, batch.sources)
 
 
-def _batches(items: Sequence[Item], sources: Sequence[Passage], room: int, most: int) -> list[_Batch]:
+def _batches(items: Sequence[Item], sources: Sequence[Passage], room: int, most: int, tokens: Tokens) -> list[_Batch]:
     """Runs of items, each with the sources that it needs and as many of the next likeliest as fit."""
-    vocabulary, costs = [set(terms(source.text)) for source in sources], [_cost(source) for source in sources]
-    sizes = [estimate_tokens(_line(most, item)) for item in items]
+    vocabulary, costs = [set(terms(source.text)) for source in sources], [_cost(source, tokens) for source in sources]
+    sizes = [tokens(_line(most, item)) for item in items]
 
     def likeliest(text: str) -> list[int]:
         wanted = set(terms(text))
@@ -145,7 +149,7 @@ def _batches(items: Sequence[Item], sources: Sequence[Passage], room: int, most:
             if place not in needed and costs[place] <= spare:
                 needed.add(place)
                 spare -= costs[place]
-        shown = excerpts([sources[place] for place in sorted(needed)], about, left) if left >= 0 else []
+        shown = excerpts([sources[place] for place in sorted(needed)], about, left, tokens) if left >= 0 else []
         if left >= 0 and (shown or not sources):
             batches.append(_Batch(range(start, end), shown))
         start = end
@@ -157,5 +161,5 @@ def _line(number: int, item: Item) -> str:
     return f"{number}. {json.dumps(item.text, ensure_ascii=False)}"
 
 
-def _cost(source: Passage) -> int:
-    return estimate_tokens(f"{source.document}{source.section}{source.text}") + SOURCE_LABEL_TOKENS
+def _cost(source: Passage, tokens: Tokens) -> int:
+    return tokens(f"{source.document}{source.section}{source.text}") + SOURCE_LABEL_TOKENS

@@ -98,5 +98,6 @@ async def _weigh_objection(ctx: Context, draft: Draft, question: QuizQuestion, d
     room = ctx.model.room(ctx.prompt("dispute", sources=[], **values), REPLY_TOKENS)
     cited = [source_of(citation, draft.sources) for citation in question.citations]
     nearest = sorted(draft.sources, key=lambda source: source not in cited)[: max(MOST_SOURCES, room // 1000)]
-    prompt = ctx.prompt("dispute", sources=excerpts(nearest, " ".join(values.values()), room), **values)
+    shown = excerpts(nearest, " ".join(values.values()), room, ctx.model.tokens)
+    prompt = ctx.prompt("dispute", sources=shown, **values)
     return await ctx.model.structured(prompt, Judgement, role="check", max_tokens=REPLY_TOKENS)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from studybus.contracts.artifacts import Citation
 from studybus.contracts.library import Passage
-from studybus.text.quotes import find_quote
+from studybus.text.quotes import find_quote, fold
 from studybus.text.sentences import sentences
 from studybus.text.words import terms
 
@@ -20,6 +20,13 @@ def locate(quote: str, sources: Sequence[Passage]) -> Citation | None:
             if found := find_quote(wanted, source.text):
                 return source.cite(_whole_words(found, source.text))
     return None
+
+
+def verbatim(claim: str, sources: Sequence[Passage]) -> Citation | None:
+    """Where the claim is a whole sentence of a source. A part of one might have lost its "not" or its "if"."""
+    holding = (source for source in sources if find_quote(claim, source.text))
+    own = ((source, sentence) for source in holding for sentence in sentences(source.text))
+    return next((source.cite(sentence) for source, sentence in own if fold(sentence) == fold(claim)), None)
 
 
 def source_of(citation: Citation, sources: Sequence[Passage]) -> Passage | None:

@@ -12,7 +12,7 @@ from studybus.contracts.library import Passage
 from studybus.text.quotes import fold
 from studybus.text.words import count_words, terms
 from studybus_services.critic.batches import Numbered, Sheet, Strict
-from studybus_services.critic.evidence import locate
+from studybus_services.critic.evidence import locate, verbatim
 from studybus_services.critic.figures import missing_figures
 
 Kind = Literal["supported", "unsupported", "contradicted", "analogy", "example", "no_claim"]
@@ -65,6 +65,8 @@ def rule(claim: str, finding: Finding, shown: Sequence[Passage], sources: Sequen
         return refusal("unsupported", problem or "The sources do not say this.", claim)
     if finding.finding != "supported" or not sources:
         return Ruling(finding.finding)
+    if own := verbatim(claim, sorted(sources, key=lambda source: source not in shown)):
+        return Ruling("supported", [own])
     citations = []
     for evidence in finding.evidence:
         named = shown[evidence.source - 1].id if 1 <= evidence.source <= len(shown) else None

@@ -37,7 +37,7 @@ def review_quotation(draft: Draft) -> Review:
             labelled = (said[len(label) :].strip(_EDGES + "-") for label in framing if said.startswith(label))
             if any(_within(each, quotes) for each in (said, *labelled) if each) or _joins(said, seamed, quotes):
                 quoted.append(claim)
-            elif not _within(said, framing):
+            elif said and not _within(said, framing):
                 unsupported.append(claim.text)
                 return f"{_markers(claim)}{UNSUPPORTED_MARK}"
             return None

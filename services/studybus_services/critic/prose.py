@@ -8,6 +8,7 @@ from studybus.contracts.artifacts import Artifact, Citation, Report
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.library import Passage
 from studybus.text.quotes import ANALOGY_MARK, EXAMPLE_MARK, UNSUPPORTED_MARK, fold, replace_markers
+from studybus.text.sentences import is_block
 from studybus.text.words import count_words
 from studybus_services.critic.batches import Answers, Item, ask
 from studybus_services.critic.claims import Claim, Name, Splitter, parts_of, with_parts
@@ -84,7 +85,8 @@ def _conclude(draft: Draft, claims: Sequence[Claim], answers: Answers[Finding]) 
 
 def _by_code_alone(claim: Claim, sources: Sequence[Passage]) -> Ruling:
     cited = [sources[place] for place in claim.cited]
-    if cited and (missing := missing_figures(claim.text, "\n".join(f"{s.section}\n{s.text}" for s in sources))):
+    checkable = sources and _is_statement(claim) and not is_block(claim.written)
+    if checkable and (missing := missing_figures(claim.text, "\n".join(f"{s.section}\n{s.text}" for s in sources))):
         return wrong_number(missing, claim.text)
     return Ruling("unreviewed", [found for source in cited if (found := nearest_sentence(claim.text, source))])
 

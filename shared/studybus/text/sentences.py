@@ -5,7 +5,9 @@ import re
 _LINE_START = r"[ \t]*(?:[-*+•]\s|\d{1,3}[.)]\s|#{1,6}\s|\||>)"
 _BLOCK_END = re.compile(rf"\n\s*\n|\n(?={_LINE_START})")
 _HEADING_OR_ROW = re.compile(r"^[ \t]*(?:#{1,6}\s|\|).*$", re.MULTILINE)
-_STOP = re.compile(r"(?:[.!?…؟।]+[\"'”’)\]*_]*(?: ?\[\d+(?:, ?\d+)*\])*(?=\s|$)|[。！？]+[」』）]*(?: ?\[\d+\])*)")
+_STOP = re.compile(
+    r"(?:(?<![.!?…؟।])[.!?…؟।]++[\"'”’)\]*_]*(?: ?\[\d+(?:, ?\d+)*\])*(?=\s|$)|[。！？]+[」』）]*(?: ?\[\d+\])*)"
+)
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(\[])(?:[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Col|Capt|Lt|Rev|Gov|Sen|"
     r"Fig|Figs|Eq|No|Vol|Ch|Sec|pp?|vs?|cf|ca?|al|approx)\.$"
