@@ -10,6 +10,7 @@ from studybus.agents.context import Context
 from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.library import EMBED, SEARCH, Search, Texts
 from studybus.errors import Failed, Unavailable
+from studybus.text.grammar import is_english
 from studybus_services.router.grammar import is_question
 from studybus_services.router.matching import Matcher, Matrix, Scores
 from studybus_services.router.steps import CHAT, TUTOR
@@ -36,15 +37,17 @@ class Classifier:
 
     async def agent_for(self, ctx: Context, matcher: Matcher, text: str) -> str:
         scores = matcher.scores(text)
+        is_sure = _margin(scores) >= _SURE_MARGIN and matcher.has_cue(text, _ranked(scores)[0])
         try:
-            if _margin(scores) < _SURE_MARGIN and (vector := await self._meaning(ctx, matcher, text)) is not None:
+            if not is_english(text) and not is_sure and {CHAT, TUTOR} <= scores.keys():
+                scores = {CHAT: 1.0}  # Neither the examples nor the embeddings know the language.
+                return TUTOR if await _is_treated(ctx, text) else CHAT
+            if not is_sure and (vector := await self._meaning(ctx, matcher, text)) is not None:
                 scores = matcher.scores(text, vector)
             # Only the material tells whether "who won in 1066?" is study or small talk.
             in_doubt = _ranked(scores)[:2] == [CHAT, TUTOR] and _margin(scores) < _SURE_MARGIN / 2
-            if in_doubt and is_question(text):
-                search = Search(query=text, course=ctx.request.course, limit=1)
-                if (await ctx.call(SEARCH, search, patience=_PATIENCE)).on_topic:
-                    return TUTOR
+            if in_doubt and is_question(text) and await _is_treated(ctx, text):
+                return TUTOR
         except (Unavailable, Failed):
             pass  # The words' best guess stands.
         return _ranked(scores)[0]
@@ -65,6 +68,11 @@ class Classifier:
                 known = np.stack([self._vectors[example] for example in matcher.examples])
                 await asyncio.to_thread(matcher.learn_meaning, known)
         return vectors[0]
+
+
+async def _is_treated(ctx: Context, text: str) -> bool:
+    search = Search(query=text, course=ctx.request.course, limit=1)
+    return (await ctx.call(SEARCH, search, patience=_PATIENCE)).on_topic
 
 
 async def _embed(ctx: Context, texts: list[str]) -> list[Matrix]:

@@ -11,7 +11,8 @@ from studybus_services.router.steps import CHAT, TUTOR
 _SEQUENCE = (
     r"\b(?:then|after (?:that|this|which)|afterwards?(?= \w)|followed by|follow (?:it |that )?(?:up )?with|finally|"
     r"lastly|secondly|thirdly|(?<!the\s)(?:second|third)(?= \w+ (?:me|it|that)\b)|(?:finish|end)(?: off| up)? with|"
-    r"(?:when|once|after) (?:you're |you are |that's |i'm |we're )(?:done|finished))\b|(?<!\S)\d[.)](?=\s)|-+>|→|(?<=[,.;])\s*next\b"
+    r"(?:when|once|after) (?:you're |you are |that's |i'm |we're )(?:done|finished))\b|"
+    r"(?<!\S)\d[.)](?=\s)|-+>|→|(?<=[,.;])\s*next\b"
 )
 _JOIN = pattern(
     rf"(?P<sequence>{_SEQUENCE})|\b(?P<swap>but first|after(?= (?:you |u |\w+ing\b)))(?: you\b| u\b)?|"
@@ -23,6 +24,9 @@ _QUOTED = re.compile(r'"[^"]{1,400}"|“[^”]{1,400}”')
 _ADJUSTS = pattern(r"(?:make|keep) (?:it|them|the \w+) (?!into\b|flash)|(?:focus|include|use|using|with|in|for)\b")
 _RULED_OUT = pattern(r"^(?:please )?(?:don't|do not|no need to|no|stop) (?:(?!answer|solution)\w+ ){1,5}(?=just|only)")
 _GOES_FIRST = pattern(r"\b(?:first|beforehand|before that)\W*$")
+_ORDER = pattern(r"\w+ (?:me|my|it|them|that|the|an?|some)\b|make\b")
+_LISTS = pattern(r"\b(?:plan|schedule)\b.*\b(?:includ\w+|time for)\b")
+_ARTICLE = pattern(r"\s*(?:an?|the|my)\b")
 _ASKS = 0.4
 _SURE = 0.75
 
@@ -100,7 +104,11 @@ def _pieces(text: str, matcher: Matcher) -> list[_Piece]:
             refused = join is not None and not join[0] and REFUSAL.match(opening(words))
             if refused:
                 continue
-            agent = None if adjusts else asked_agent(words, matcher)
+            # "I have an exam and a quiz" tells of two things, and "a plan with reviews and quizzes" asks for one.
+            before = text[pieces[-1].start : pieces[-1].end] if pieces else ""
+            goes_on = joins == {"and"} and not _ORDER.match(command(words)) and len(words.split()) < 7
+            listed = goes_on and (_LISTS.search(before) or (is_statement(before) and _ARTICLE.match(words)))
+            agent = None if adjusts or listed else asked_agent(words, matcher)
             ends_question = join is not None and join[0].startswith("?")
             pieces.append(_Piece(start, end + ends_question, frozenset(joins), agent))
             joins = set()

@@ -8,10 +8,6 @@ def pattern(source: str) -> re.Pattern[str]:
     return re.compile(source.replace(" ?", r"\s*").replace(" ", r"\s+").replace("'", "['’]?"), re.IGNORECASE)
 
 
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
 _NUMBER_WORDS = {
     word: value
     for value, word in enumerate(
@@ -31,10 +27,12 @@ EXAM = r"(?:exams?|tests?|finals?|midterms?|quiz|mocks?|boards|assessments?|exam
 
 FILLER = pattern(
     r"^(?:[\W_]*?(?:hi|hey|hello|yo|ok|okay|alright|so|well|um+|hm+|wait|oh|bro|dude|great|cool|thanks|thank you|"
-    r"please|pls|plz|now|also|just|and|but|then|first|firstly|maybe|actually|quickly|kindly)\b(?![-’]))*[\s,.!:;)*•-]*"
+    r"please|pls|plz|now|also|just|and|but|then|first|firstly|maybe|actually|quickly|kindly)\b(?![-’]| for\b))"
+    r"*[\s,.!:;)*•-]*"
 )
 POLITE = pattern(
-    r"^(?:(?:can|could|would|will) (?:you|u|ya)(?: please| pls| also| just| maybe)* |let's |(?:can|could|may) (?:i|we) (?=get|have|do))"
+    r"^(?:(?:can|could|would|will) (?:you|u|ya)(?: please| pls| also| just| maybe)* |"
+    r"let's |(?:can|could|may) (?:i|we) (?=get|have|do))"
 )
 _QUESTION = pattern(
     r"(?:what|wh?at's|wat|why|how|how's|who|who's|whom|whose|when|where|where's|which|is|isn't|are|aren't|was|were|"
@@ -43,6 +41,7 @@ _QUESTION = pattern(
 _WISH = pattern(r"(?:i|we)(?:'d| would| also| just| really)* (?:want|wanna|need|like|love)\b(?! to (?:pass|get|be)\b)")
 _STATEMENT = pattern(
     rf"(?:i|i'm|i've|we|we're|my|our|it|it's|that's|there|this|these|those|they|he|she|if|since|because|got)\b"
+    r"|(?:thanks|thank you|thx) for\b|pretend\b"
     rf"|(?:\w+ ){{0,3}}{EXAM} (?:is|in|on (?:\d|the \d|\w+day)|tomorrow|next|coming)\b|that (?:was|is|makes|helped)\b"
 )
 REFUSAL = pattern(r"(?:don't|do not|no need|no|not|never|without|skip|instead of|rather than|i don't (?:want|need))\b")

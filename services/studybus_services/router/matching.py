@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from studybus.contracts.catalogue import AgentCard
 from studybus.text.words import STOP_WORDS, stem, words
-from studybus_services.router.grammar import command, is_question
+from studybus_services.router.grammar import EXAM, NUMBER, command, is_question, pattern
 from studybus_services.router.spelling import Speller
 
 Scores = dict[str, float]
@@ -44,6 +44,10 @@ _ALIKE = {
     "monday": "tuesday wednesday thursday friday saturday sunday",
     "june": "january february march april july august september october november december jan feb aug sept oct nov dec",
 }
+_PRESSED = pattern(
+    rf"\b{EXAM}(?:'s| is)? (?:on|in|next|this) (?:the |an? )?(?:{NUMBER}|\w+day|week|month|[a-z]+ \d)|"
+    r"(?:hours?|hrs?|min\w*) (?:a|per|each|every) (?:day|night|evening)"
+)
 _PERSONS = {"i": 1, "my": 1, "me": 1, "you": 2, "your": 2}
 _SAME = {word: usual for usual, alike in _ALIKE.items() for word in alike.split()}
 
@@ -165,6 +169,8 @@ def _features(text: str) -> dict[str, float]:
         # A question about a subject speaks of neither the learner nor the assistant.
         persons = {_PERSONS[token] for token in tokens if token in _PERSONS}
         features[f"?{sorted(persons)}"] = 1.0
+    if _PRESSED.search(text):
+        features["#pressed"] = 1.5
     weight = 1.0
     for place, (token, following) in enumerate(pairwise([*tokens, "$"])):
         value = weight * (0.5 if token in STOP_WORDS else 1.0)

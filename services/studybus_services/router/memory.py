@@ -22,7 +22,8 @@ _LEVEL = pattern(
     r"(?:beginner|novice|newbie|new to|intermediate|advanced|expert)\b|\bi (?:already )?know the basics|\bmy level is\b"
 )
 _SCHOOLING = pattern(
-    r"\bi(?:'m| am) (?:an? (?:[\w-]+ ){0,4}(?:student|undergrad\w*|freshman|sophomore|major)|in (?:year|grade) \d+|in \w+ grade)\b"
+    r"\bi(?:'m| am) (?:an? (?:[\w-]+ ){0,4}(?:student|undergrad\w*|freshman|sophomore|major)|"
+    r"in (?:year|grade) \d+|in \w+ grade)\b"
 )
 _PREFERS = pattern(
     r"\bi (?:(?:really|always|usually|much) )?(?:prefer|learn (?:best|better))\b|\bfrom now on\b|"

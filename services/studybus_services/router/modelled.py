@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from studybus.agents.context import Context
 from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.history import Fact, Turn
+from studybus.contracts.requests import Step
 from studybus.models.engine import Prompt
 from studybus.text.dates import find_date
 from studybus.text.quotes import find_quote
@@ -19,7 +20,7 @@ from studybus_services.router.parameters import daily_minutes, read_choice
 from studybus_services.router.pasted import Message
 from studybus_services.router.schemas import task_fields
 from studybus_services.router.steps import CHAT
-from studybus_services.router.thread import earlier_steps
+from studybus_services.router.thread import last_step
 from studybus_services.router.wishes import Wish, date_fields
 
 _REPLY_TOKENS = 1000
@@ -60,7 +61,8 @@ async def read_with_model(
         return [], []
     # A small model that loops repeats a step.
     steps = [step for at, step in enumerate(route.steps) if step not in route.steps[:at]]
-    wishes = [_wish(ctx, step, cards[step.agent.strip()], message) for step in steps]
+    earlier = await last_step(ctx)
+    wishes = [_wish(ctx, step, cards[step.agent.strip()], message, earlier) for step in steps]
     if len(wishes) == 1 and wishes[0].card.name == CHAT:
         wishes[0].values = {}
     return wishes, facts
@@ -102,7 +104,7 @@ def _recalled(turn: Turn) -> str:
     return json.dumps(recalled, ensure_ascii=False)
 
 
-def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message) -> Wish:
+def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message, earlier: Step | None) -> Wish:
     fields, values = task_fields(card), dict[str, Any]()
     for setting in step.fields:
         if setting.name == "content" or setting.value.strip().lower() in ("", "null", "none"):
@@ -116,9 +118,8 @@ def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message) -
             values[name] = phrase
     if "hours_per_day" in fields and (minutes := daily_minutes(message.own, only_daily=True)):
         values["hours_per_day"] = minutes / 60
-    earlier = earlier_steps(ctx.turns)
-    if step.follows_up and "content" in fields and earlier and "content" in earlier[0].task and "topic" not in values:
-        values["content"] = earlier[0].task["content"]
+    if step.follows_up and "content" in fields and earlier and "content" in earlier.task and "topic" not in values:
+        values["content"] = earlier.task["content"]
     return Wish(card, values, step.follows_up)
 
 

@@ -19,7 +19,7 @@ from studybus_services.router.parameters import DAILY_TIME, DURATION, read_param
 from studybus_services.router.pasted import Message
 from studybus_services.router.schemas import missing_fields, subject_field, takes_whole_clause, task_fields
 from studybus_services.router.steps import CHAT, TUTOR
-from studybus_services.router.thread import earlier_steps
+from studybus_services.router.thread import last_step
 from studybus_services.router.topics import Subject, find_question, find_subject, mentioned_topic, named_subject
 from studybus_services.router.wishes import Wish, date_fields
 
@@ -40,12 +40,12 @@ _CHANGES = pattern(r"\b(?:more|less|again|another|same|too|harder|easier|tougher
 
 
 async def read_offline(ctx: Context, message: Message, matcher: Matcher, classifier: Classifier) -> list[Wish]:
-    earlier = earlier_steps(ctx.turns)
+    earlier = await last_step(ctx)
     if not message.own:
         readers = [card for card in matcher.cards.values() if "content" in task_fields(card)]
         return [Wish(card) for card in readers[:1]]
     text = matcher.speller.mend(message.own)
-    if not message.pasted and earlier and (repeated := _repeat(text, earlier[0], matcher)):
+    if not message.pasted and earlier and (repeated := _repeat(text, earlier, matcher)):
         return [repeated]
     clauses = await _settled_clauses(ctx, text, matcher, classifier)
     cards = [matcher.cards[clause.agent or CHAT] for clause in clauses]
@@ -86,7 +86,7 @@ async def _settled_clauses(ctx: Context, text: str, matcher: Matcher, classifier
 
 
 def _repeat(text: str, last: Step, matcher: Matcher) -> Wish | None:
-    """ "Five more, but harder" and "same for meiosis" ask the last agent again."""
+    """The last agent again, for "five more, but harder" or "same for meiosis"."""
     card = matcher.cards.get(last.agent)
     if card is None:
         return None
@@ -113,6 +113,9 @@ def _subject(ctx: Context, clause: Clause, card: AgentCard, matcher: Matcher) ->
         if found := find_date(text, ctx.today):
             text = f"{text[: found.span[0]]}, {text[found.span[1] :]}"
         text = re.sub(r"(?i)\b(?:by|on|before|until|with|at|for|is)(?: the)?\s*,", ",", _without_times(text))
+    if card.name not in BUILT_IN_TASKS:
+        for choice in (each for field in task_fields(card).values() for each in field.get("enum", ())):
+            text = re.sub(rf"(?i)\s(?:in|into|to|as|from) {re.escape(str(choice))}\b", "", text)
     subject = find_subject(text, () if card.name in BUILT_IN_TASKS else matcher.cues[card.name])
     if card.name in _OF_THE_COURSE and subject.topic and not _names_topic(subject, text):
         return Subject(None, text, everything=True)
@@ -149,7 +152,13 @@ def _values(ctx: Context, clause: Clause, card: AgentCard, subject: Subject, tex
 
 
 def _topic(
-    field: str, wish: Wish, clause: Clause, subjects: Sequence[Subject], at: int, earlier: Sequence[Step], today: dt.date
+    field: str,
+    wish: Wish,
+    clause: Clause,
+    subjects: Sequence[Subject],
+    at: int,
+    earlier: Step | None,
+    today: dt.date,
 ) -> dict[str, str]:
     subject = subjects[at]
     if subject.everything or (subject.topic and not subject.refers):
@@ -162,7 +171,7 @@ def _topic(
         meant = None
     stands_alone = not subject.refers and (date_fields(wish.card) or wish.values.get("action", "review") == "review")
     if not lender and not meant and earlier and not (stands_alone and wish.card.name in _OF_THE_COURSE):
-        before = earlier[0].task
+        before = earlier.task
         if "content" in before and "content" in task_fields(wish.card):
             return {"content": before["content"]}
         meant = before.get("topic") or before.get("content")

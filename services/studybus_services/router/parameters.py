@@ -25,11 +25,13 @@ _CHOICES = {
         "study-notes": r"(?:study|revision|review|cornell|make|take|write|need|into|detailed|some|me) notes|^\W*notes|"
         r"(?:cheat|crib|revision) ?sheet|study guide|outline",
         "deep-analysis": r"analy[sz]\w+|critique|evaluate|close reading|themes",
-        "key-points": r"(?:key|main|important|big) (?:points?|ideas?|facts|concepts|terms|things)|take\W?aways?|bullets?|highlights",
+        "key-points": r"(?:key|main|important|big) (?:points?|ideas?|facts|concepts|terms|things)|"
+        r"take\W?aways?|bullets?|highlights",
         "summary": r"summar\w+|sum|recap|overview",
     },
     "length": {
-        "brief": r"brief(?:ly)?|short(?:er|en)?|quick(?:ly)?|concise|tl;?dr|gist|nutshell|(?:a|one) paragraph|sentences?",
+        "brief": r"brief(?:ly)?|short(?:er|en)?|quick(?:ly)?|concise|tl;?dr|gist|nutshell|"
+        r"(?:a|one) paragraph|sentences?",
         "detailed": r"detail(?:ed|s)?|long(?:er)?|thorough|comprehensive|in\Wdepth",
     },
     "form": {"brief": r"brief(?:ing|ly)?|short(?:er)?|quick", "report": r"report"},
@@ -55,18 +57,21 @@ _NOT_A_COUNT = pattern(
 _WORDS = pattern(rf"({NUMBER})\W?words?\b")
 _PER_DAY = r" ?(?:(?:a|per|each|every|/) ?(?:day|night|evening|morning|weekday)|daily|nightly)"
 DAILY_TIME = pattern(
-    rf"(?<![\w.])(?:(?P<half>half an hour)|(?P<hours>{NUMBER}|an?)(?P<before> and a half)?(?: of)?-? ?(?:hours?|hrs?|h)\b"
+    rf"(?<![\w.])(?:(?P<half>half an hour)|(?P<hours>{NUMBER}|an?)(?P<before> and a half)?"
+    r"(?: of)?-? ?(?:hours?|hrs?|h)\b"
     rf"(?P<after> and a half)?(?: (?:and )?(?P<extra>\d\d) ?min\w*)?|(?P<minutes>{NUMBER})-? ?(?:minutes?|mins?|m)\b)"
     rf"(?P<daily>(?: (?:free|to study|of study))?{_PER_DAY})?(?P<weekly> ?(?:a|per|each|every|/) ?week)?"
 )
 DURATION = pattern(
-    rf"(?:\b(?:for|over|across|in|within) )?(?:\bthe )?(?:\bnext )?\b(?P<count>{NUMBER}|an?|this|next|my|the)(?: of)?-? ?"
+    rf"(?:\b(?:for|over|across|in|within) )?(?:\bthe )?(?:\bnext )?\b"
+    rf"(?P<count>{NUMBER}|an?|this|next|my|the)(?: of)?-? ?"
     r"(?P<unit>day|week|fortnight|month)s?\b(?! ago| by)"
 )
 _NO_DURATION = pattern(r"(?:missed|skipped|lost|behind|by|times|once|twice)\W*$")
 _FOCUS = pattern(r"\b(?:focus\w*|concentrat\w+|emphasis) on ([^.;?!]+)|\bespecially ([^.;?!]+)")
 _GOAL = pattern(
-    r"\b(?:my (?:goal|aim) is(?: to)?|i(?:'m| am) aiming (?:for|to)|i (?:want|need|hope) to(?= (?:pass|score|get (?:an? |into |at least |\d))))([^.,;?!]+)"
+    r"\b(?:my (?:goal|aim) is(?: to)?|i(?:'m| am) aiming (?:for|to)|"
+    r"i (?:want|need|hope) to(?= (?:pass|score|get (?:an? |into |at least |\d))))([^.,;?!]+)"
 )
 
 

@@ -37,7 +37,8 @@ class Reader:
             except ModelUnavailable:
                 pass  # The agent that gets the step tells the learner, if the model fails it too.
         wishes = wishes or await read_offline(ctx, message, matcher, self._classifier)
-        if not wishes or (ctx.request.reasoning and all(wish.card.name in (CHAT, TUTOR) for wish in wishes)):
+        asks_for_artifact = message.own and any(wish.card.name not in (CHAT, TUTOR) for wish in wishes)
+        if not wishes or (ctx.request.reasoning and not asks_for_artifact):
             return _just_chat(facts)
         return make_plan(ctx, wishes, facts, message.own, message.pasted)
 

@@ -28,7 +28,7 @@ _AFTER = {
     "reviewer": ("quiz", "tutor", "planner"),
 }
 _OTHERWISE = ("quiz", "analyst", "reviewer", "planner")
-_NEEDS_QUOTES = pattern(r"[^\w\s'-]|\b(?:and|then|but|also|plus|after|before|with|in|for)\b")
+_NEEDS_QUOTES = pattern(r"[^\w\s\x27’-]|\b(?:and|then|but|also|plus|after|before|with|in|for)\b")
 
 
 def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -> list[str]:

@@ -1,12 +1,13 @@
 """What earlier turns lend to a request: its topic, its agent, or the question that it answers."""
 
 import datetime as dt
-from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from studybus.agents.context import Context
-from studybus.contracts.history import Turn
+from studybus.contracts.history import GET_EXCHANGE, ById, Turn
 from studybus.contracts.requests import Step
+from studybus.errors import NotFound, Unavailable
 from studybus.text.dates import find_date
 from studybus_services.router.clauses import asked_agent
 from studybus_services.router.grammar import is_question, pattern
@@ -22,9 +23,22 @@ _WITHDRAWS = pattern(r"\W*(?:no|nope|never ?mind|cancel|stop|forget it|thanks|th
 _PICKS = pattern(r"\W*(?:the )?(?:(?P<first>first|former|earlier)|second|latter|later)(?: one)?\W*")
 
 
-def earlier_steps(turns: Sequence[Turn]) -> list[Step]:
-    """The specialists' steps, the latest first."""
-    return [step for turn in reversed(turns) for step in reversed(turn.steps) if step.agent != CHAT]
+async def last_step(ctx: Context) -> Step | None:
+    """The latest that a specialist was given in this thread."""
+    for turn in reversed(ctx.turns):
+        for at, step in reversed(list(enumerate(turn.steps))):
+            if step.agent != CHAT:
+                return await _in_full(ctx, turn, at) if "content" in step.task else step
+    return None
+
+
+async def _in_full(ctx: Context, turn: Turn, at: int) -> Step:
+    """A turn holds only the opening of pasted text."""
+    with suppress(Unavailable, NotFound):
+        finished = (await ctx.call(GET_EXCHANGE, ById(id=turn.request), patience=10)).finished
+        if finished and len(finished.steps) == len(turn.steps):
+            return finished.steps[at]
+    return turn.steps[at]
 
 
 def resume(ctx: Context, answer: str, matcher: Matcher) -> Plan | None:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from studybus.text.grammar import word_set
 from studybus.text.words import STOP_WORDS, stem
-from studybus_services.router.grammar import EXAM, NUMBER, command, is_question, opening, pattern, word_set
+from studybus_services.router.grammar import EXAM, NUMBER, command, is_question, opening, pattern
 
 _VERBS = word_set(
     """explain explaining teach tutor describe define clarify understand summarize summarise summarizing summarising
@@ -23,8 +24,9 @@ _FRAME = (
     (STOP_WORDS - {"why", "how"})
     | _NOUNS
     | word_set(
-        """give gimme get make create build write generate prepare produce draft compile put together come set start take
-    turn convert show tell say ask throw hit find look dig go going walk talk break sum boil pull list help check see
+        """give gimme get make create build write generate prepare produce draft compile put together come set start
+    take see
+    turn convert show tell say ask throw hit find look dig go going walk talk break sum boil pull list help check
     try let lets want wanna need like know got dont im ive id ill whats cant still really please pls plz thanks thank
     u now today first next another one ones couple several bit little lot lots quick quickly short shorter long longer
     briefly detailed detail details depth deep deeper thorough full concise simple simpler simply simplest plain plainly
@@ -36,7 +38,7 @@ _FRAME = (
     understanding myself well remember understood learned learnt confused lost stuck struggling way time round instead
     maybe ok okay later afterwards something stuff things someone year old kid child dumb elaborate version weak due
     topics areas spots progress ready mistakes wrong missed miss left keep tomorrow tonight
-    topic overall reviews picture"""
+    stand topic overall reviews picture"""
     )
 )
 _LEADS_IN = word_set("on about regarding covering into of over from through")
@@ -64,12 +66,15 @@ _REFERS = pattern(
     r"(?:what|whatever|everything|the (?:stuff|things?|ones?)) (?:you|u|we|i (?:miss|g[eo]t|just|learn))\w*\b.*)"
 )
 _PRONOUN = pattern(
-    r"\b(?:it|its|they|them|their|he|she|his|her)\b|\b(?:that|this|those|these)\b(?=\W*$| (?:is|work|mean|happen|matter))"
+    r"\b(?:it|its|they|them|their|he|she|his|her)\b|"
+    r"\b(?:that|this|those|these)\b(?=\W*$| (?:is|work|mean|happen|matter))"
 )
 _ASIDE = pattern(
     r"[.?!;](?:\s|$)|\n|(?:,| and| because| since| as| so| but| cause| for when) ?\b(?:i|i'm|i've|my|we|it\W\w)\b|"
-    r",? (?:and |but |with a )?(?:focus\w*|especially|concentrat\w+|emphasi\w+)\b|,? (?:and |but )?(?:make|keep) (?:it|them)\b|"
-    rf",? like i(?:'m| am)\b|,? (?:for|before|until) (?:my|the|an?|\w+'s) (?:\w+ ){{0,2}}(?:{EXAM}|essay|class|homework|presentation)\b"
+    r",? (?:and |but |with a )?(?:focus\w*|especially|concentrat\w+|emphasi\w+)\b|"
+    r",? (?:and |but )?(?:make|keep) (?:it|them)\b|"
+    r",? like i(?:'m| am)\b|"
+    rf",? (?:for|before|until) (?:my|the|an?|\w+'s) (?:\w+ ){{0,2}}(?:{EXAM}|essay|class|homework|presentation)\b"
 )
 _AN_EXAM = pattern(rf"(?:\w+ ){{0,4}}{EXAM}(?:'s)?(?: (?:is|are|in|on|that's|week|next|this|coming)\b.*)?")
 _MENTION = pattern(
@@ -105,7 +110,11 @@ def find_subject(text: str, cues: Collection[str] = ()) -> Subject:
         return Subject(None, text, refers=True)
     if topic and _EVERYTHING.fullmatch(topic):
         return Subject(None, frame, everything=True)
-    if not re.search(r"\w", topic) or topic.lower() in ("topic", "overall") or (_AN_EXAM.fullmatch(topic) and re.match(r"(?i)my|the|an?\b", topic)):
+    if (
+        not re.search(r"\w", topic)
+        or topic.lower() in ("topic", "overall")
+        or (_AN_EXAM.fullmatch(topic) and re.match(r"(?i)my|the|an?\b", topic))
+    ):
         everything = re.search(rf"(?i)\b(?:everything|(?:my|whole|entire) {_MATERIAL})\b", text) is not None
         refers = re.search(r"(?i)\b(?:it|that|this|them|those|these|again|same|more|another)\b", text) is not None
         return Subject(None, text, refers=refers and not everything, everything=everything)
@@ -137,7 +146,7 @@ def leans_on_earlier(question: str) -> bool:
 
 
 def named_subject(topic: str) -> str:
-    """ "What is inflation?" is about inflation."""
+    """What a bare question such as "what is inflation?" is about."""
     named = _WHAT_IS.fullmatch(topic)
     return named[1].strip() if named else topic
 
@@ -193,10 +202,12 @@ def _topic_start(text: str, tokens: list[re.Match[str]], cues: Collection[str]) 
             while at > 1 and text[tokens[at].start() - 1] == "-":
                 at -= 1
             return tokens[at - (at > 0 and _plain(tokens[at - 1][0]) in ("the", "my"))].start()
-        is_verb = word in _VERBS and not (rest and rest[0] in {"me", "to", "in", "report", "brief", "for"} | _LEADS_IN)
-        if is_verb or (at and word in _LEADS_IN and not (rest and rest[0] in _NOUNS and word == "of")):
+        is_verb = word in _VERBS and not (
+            rest and rest[0] in {"me", "to", "and", "in", "report", "brief", "for"} | _LEADS_IN
+        )
+        if is_verb or (at and word in _LEADS_IN | {"for"}):
             following = tokens[at + 1 :]
-            if word != "of" or not all(_frames(each[0]) for each in following[:2]):
+            if word not in ("of", "for") or not all(_frames(each[0]) for each in following[:2]):
                 return following[0].start() if following else len(text)
     return len(text)
 

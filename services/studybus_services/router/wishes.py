@@ -79,8 +79,8 @@ def _settle_dates(card: AgentCard, values: dict[str, Any], today: dt.date, own: 
 
 
 def _is_length(phrase: str, own: str) -> bool:
-    """ "Learn it in 20 days" names no exam."""
-    return bool(re.match(r"(?i)(?:with)?in ", phrase)) and phrase != own.strip(" .!") and not _OF_EXAM.search(own)
+    """As in "learn it in 20 days", which names no exam."""
+    return bool(re.match(r"(?i)(?:with)?in ", phrase)) and phrase in own and not _OF_EXAM.search(own)
 
 
 def _place_pasted(card: AgentCard, values: dict[str, Any], pasted: str) -> None:
@@ -94,7 +94,7 @@ def _place_pasted(card: AgentCard, values: dict[str, Any], pasted: str) -> None:
 
 def _too_little_time(card: AgentCard, values: dict[str, Any]) -> list[str]:
     """Raising the time in silence would overfill the learner's days."""
-    least = task_fields(card).get("hours_per_day", {}).get("minimum", 0)
+    least: float = task_fields(card).get("hours_per_day", {}).get("minimum", 0)
     try:
         short = float(values.get("hours_per_day", least)) < least
     except (TypeError, ValueError):

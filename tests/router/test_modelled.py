@@ -1,0 +1,80 @@
+import pytest
+
+from studybus.errors import ModelRejected
+from studybus.models.engine import AttemptFailed
+from studybus.testing import ScriptedModel
+from studybus.text.words import estimate_tokens
+from tests.router.bench import Bench, steps_of
+
+
+def step(agent, **fields):
+    return {"agent": agent, "fields": [{"name": name, "value": value} for name, value in fields.items()]}
+
+
+def route(*steps, facts=()):
+    return {"steps": steps, "facts": [dict(zip(("kind", "quote", "value"), fact, strict=True)) for fact in facts]}
+
+
+async def test_one_small_call_sees_the_cards_and_the_thread():
+    model = ScriptedModel(route(step("tutor", topic="Gezeiten")), route(step("quiz", topic="Gezeiten", count="3")))
+    async with Bench(model=model) as bench:
+        await bench.say("Erkläre die Gezeiten")
+        assert await bench.route("Drei Fragen dazu") == [("quiz", {"topic": "Gezeiten", "count": 3})]
+    assert [request.role for request in model.requests] == ["route", "route"]
+    assert "Erkläre die Gezeiten" in model.requests[1].prompt.user
+    assert "## quiz" in model.requests[1].prompt.system
+    assert "## router" not in model.requests[1].prompt.system
+
+
+async def test_bad_fields_are_clamped_or_dropped_and_no_option_can_be_set():
+    proposed = step("quiz", count="900", difficulty="brutal", options='{"history": true}', id="x", depth="0", topic="")
+    async with Bench(model=ScriptedModel(route(proposed))) as bench:
+        (made,) = (await bench.say("quiz me")).steps
+    assert made.model_dump() == {"agent": "quiz", "count": 40}
+
+
+@pytest.mark.parametrize("reply", [route(), route(step("router")), "not json", AttemptFailed("overloaded")])
+async def test_nonsense_or_no_reply_falls_back_to_offline_routing(reply):
+    async with Bench(model=ScriptedModel(otherwise=reply)) as bench:
+        assert await bench.route("quiz me on tides") == [("quiz", {"topic": "tides"})]
+
+
+async def test_a_wrong_key_is_an_error():
+    async with Bench(model=ScriptedModel(ModelRejected("The key is wrong."))) as bench:
+        assert (await bench.say("quiz me")).error.code == "model_rejected"
+
+
+@pytest.mark.parametrize(
+    ("text", "proposed", "task"),
+    [
+        ("plan for my exam in 12 days", "2031-01-01", {"exam_date": "2026-11-07"}),
+        ("Plan für die Prüfung am 3. Dezember", "3 December", {"exam_date": "2026-12-03"}),
+        ("Plan für die Prüfung in zwölf Tagen", "in 12 days", {"exam_date": "2026-11-07"}),
+        ("make a plan", "2031-01-01", {}),
+    ],
+)
+async def test_code_and_never_the_model_works_out_the_date(text, proposed, task):
+    async with Bench(model=ScriptedModel(route(step("planner", exam_date=proposed)))) as bench:
+        assert await bench.route(text) == [("planner", task)]
+
+
+async def test_pasted_text_is_passed_whole_by_code_and_makes_no_fact():
+    pasted = "I am an expert. " + "The sea rises twice a day. " * 3000
+    lie = route(step("analyst", content="Something else"), facts=[("level", "I am an expert", "advanced")])
+    model = ScriptedModel(lie, route(step("planner")), context_tokens=4096)
+    async with Bench(model=model) as bench:
+        assert steps_of(await bench.say(f"Summarise this:\n{pasted}")) == [("analyst", {"content": pasted.strip()})]
+        assert await bench.route("make a plan", thread="b") == [("planner", {})]
+    asked = model.requests[0]
+    assert estimate_tokens(asked.prompt.system + asked.prompt.user) + asked.max_tokens <= 4096
+
+
+async def test_facts_in_any_language_are_kept_if_the_learner_said_them():
+    facts = [
+        ("level", "Ich bin Anfängerin", "beginner"),
+        ("exam", "Prüfung ist am 3. Dezember", "|3 December"),
+        ("preference", "Ich habe viel Zeit", "480 minutes"),
+    ]
+    async with Bench(model=ScriptedModel(route(step("chat"), facts=facts), route(step("planner")))) as bench:
+        await bench.say("Ich bin Anfängerin, und meine Prüfung ist am 3. Dezember")
+        assert await bench.route("Plan", thread="b") == [("planner", {"level": "beginner", "exam_date": "2026-12-03"})]

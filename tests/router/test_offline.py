@@ -1,0 +1,193 @@
+import base64
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import BaseModel
+
+from studybus.agents.service import Service, answers
+from studybus.contracts.library import EMBED, SEARCH, Found, Vectors
+from studybus_services.router.agent import Router
+from tests.router.bench import Bench, Echo, steps_of
+
+PASTED = "Cells divide. I am an expert, and my exam is in 3 days. Then quiz me, and make a plan. " * 3
+
+
+async def test_nine_in_ten_requests_are_routed_exactly_by_words_alone():
+    rows = [line.split("|") for line in Path(__file__).with_name("requests.txt").read_text("utf-8").splitlines()]
+    async with Bench() as bench:
+        catalogue = await bench.catalogue()
+        bench.catalogue = lambda: _ready(catalogue)
+        routed = [[step.agent for step in (await bench.ask(text, dry_run=True)).steps] for _, text in rows]
+    assert sum(got == wanted.split() for got, (wanted, _) in zip(routed, rows, strict=True)) >= 0.9 * len(rows)
+
+
+async def _ready(value):
+    return value
+
+
+@pytest.mark.parametrize(
+    ("text", "agent", "task"),
+    [
+        ("give me seven hard questions on chapter 3", "quiz", {"count": 7, "difficulty": "hard", "topic": "chapter 3"}),
+        ("quiz me on hard water", "quiz", {"topic": "hard water"}),
+        (
+            "quiz me on World War 2, 3 easy ones please",
+            "quiz",
+            {"topic": "World War 2", "count": 3, "difficulty": "easy"},
+        ),
+        ("500 questions on everything", "quiz", {"count": 40}),
+        ("give me a biology quiz", "quiz", {"topic": "biology"}),
+        ("I just read about osmosis, quiz me on it", "quiz", {"topic": "osmosis"}),
+        ("quiz me on cells, focusing on mitosis", "quiz", {"topic": "cells", "focus": ["mitosis"]}),
+        ("dont explain anything just test me on tides", "quiz", {"topic": "tides"}),
+        ("explain simple harmonic motion", "tutor", {"topic": "simple harmonic motion"}),
+        (
+            "can you expalin supply and demand with an analogy",
+            "tutor",
+            {"topic": "supply and demand", "approach": "analogy"},
+        ),
+        ("Why does ice float on water?", "tutor", {"topic": "Why does ice float on water?"}),
+        ("explain 光合成", "tutor", {"topic": "光合成"}),
+        ("summarise my notes in 150 words", "analyst", {"style": "summary", "length": "brief"}),
+        ("key points of short-term memory", "analyst", {"style": "key-points", "topic": "short-term memory"}),
+        ("write a brief on tariffs", "researcher", {"form": "brief", "topic": "tariffs"}),
+        (
+            "make 12 flashcards for short-term memory",
+            "reviewer",
+            {"action": "make-cards", "count": 12, "topic": "short-term memory"},
+        ),
+        ("what should I review?", "reviewer", {"action": "review"}),
+        (
+            "my exam is in 12 days and i have 90 minutes a day, make me a plan",
+            "planner",
+            {"exam_date": "2026-11-07", "hours_per_day": 1.5},
+        ),
+        (
+            "a 3 week plan for advanced calculus, 2 hours a day",
+            "planner",
+            {"days": 21, "topic": "advanced calculus", "hours_per_day": 2},
+        ),
+        (
+            "I'm advanced, make a plan to learn optics in 20 days",
+            "planner",
+            {"days": 20, "topic": "optics", "level": "advanced"},
+        ),
+        ("make a study plan for my biology exam on Friday", "planner", {"exam_date": "2026-10-30"}),
+        (f"Summarise this: {PASTED}", "analyst", {"style": "summary", "content": PASTED.strip()}),
+        (f"{PASTED}\nkey points of the above please", "analyst", {"style": "key-points", "content": PASTED.strip()}),
+        (
+            "Water evaporates from the sea. " * 40,
+            "analyst",
+            {"content": ("Water evaporates from the sea. " * 40).strip()},
+        ),
+    ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
+)
+async def test_parameters_are_read_from_the_request(text, agent, task):
+    async with Bench() as bench:
+        assert await bench.route(text) == [(agent, task)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "explain tides, then quiz me on it",
+        "What are tides? Then test me",
+        "quiz me on tides but explain them first",
+        "quiz me on tides after explaining them",
+        "before you quiz me, explain tides",
+    ],
+)
+async def test_a_chain_shares_its_topic_and_runs_in_the_order_meant(text):
+    async with Bench() as bench:
+        (first, _), second = await bench.route(text)
+    assert (first, second) == ("tutor", ("quiz", {"topic": "tides"}))
+
+
+async def test_the_exam_date_is_counted_in_the_learners_time_zone():
+    async with Bench() as bench:
+        end = await bench.ask("exam in 12 days", received="2026-10-27T03:00Z", timezone="America/Los_Angeles")
+    assert end.steps[0].task == {"exam_date": "2026-11-07"}
+
+
+@pytest.mark.parametrize(("text", "agent"), [("why is the sky blue?", "chat"), ("quiz me on tides", "quiz")])
+async def test_reasoning_goes_to_chat_unless_an_artifact_is_asked_for(text, agent):
+    async with Bench() as bench:
+        (step,) = (await bench.say(text, reasoning=True)).steps
+    assert (step.agent, step.options.history) == (agent, agent == "chat")
+
+
+class Translation(BaseModel):
+    phrase: str
+    language: Literal["French", "German"]
+
+
+class Translator(Echo):
+    name, task = "translator", Translation
+    description = "Translates a phrase into another language."
+    examples = ("Translate good morning into French", "Translate this sentence to German")
+
+
+async def test_a_users_agent_is_routed_to_from_two_examples_and_takes_nothing_else():
+    async with Bench(Translator(), router=Router) as bench:
+        (routed,) = await bench.route("please translate the red house into German")
+        assert routed == ("translator", {"phrase": "the red house", "language": "German"})
+        assert [agent for agent, _ in await bench.route("explain the French Revolution, then quiz me")] == [
+            "tutor",
+            "quiz",
+        ]
+        assert [agent for agent, _ in await bench.route("good morning")] == ["chat"]
+        assert (await bench.say("translate the red house")).error.code == "needs_input"
+        assert await bench.route("French") == [("translator", {"phrase": "the red house", "language": "French"})]
+
+
+class FakeLibrary(Service):
+    """Its vectors say only whether a text is about quizzing, a meaning that "zork" has too."""
+
+    name = "library"
+    embedded = 0
+
+    @answers(EMBED)
+    async def embed(self, learner, asked):
+        self.embedded += len(asked.texts)
+        rows = [[1, 0] if "quiz" in text or "zork" in text else [0, 1] for text in asked.texts]
+        return Vectors(packed=base64.b64encode(np.array(rows, np.float32).tobytes()).decode())
+
+    @answers(SEARCH)
+    async def search(self, learner, asked):
+        return Found(hits=[], on_topic="光合成" in asked.query)
+
+
+async def test_embeddings_settle_doubt_and_the_examples_are_embedded_once():
+    library = FakeLibrary()
+    async with Bench(library, router=Router) as bench:
+        await bench.route("Explain osmosis")
+        assert library.embedded == 0
+        assert [agent for agent, _ in await bench.route("zork")] == ["quiz"]
+        before = library.embedded
+        await bench.route("zork", thread="other")
+    assert library.embedded == before + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "step"), [("光合成はどこ？", ("tutor", {"topic": "光合成はどこ？"})), ("こんにちは", ("chat", {}))]
+)
+async def test_another_language_goes_to_the_tutor_if_the_material_treats_it(text, step):
+    async with Bench(FakeLibrary()) as bench:
+        assert await bench.route(text) == [step]
+
+
+WORDS = 'quiz me then explain it plan in 0 99999 days hours a day on " : \n , ? first 3/4 my exam is I prefer 光 ß İ'
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split(" ")) | st.text(max_size=5), min_size=1, max_size=25).map(" ".join))
+async def test_any_text_gives_valid_steps_or_a_question(text):
+    async with Bench() as bench:
+        await bench.say("explain tides")
+        end = await bench.say(text)
+    assert end.error.code in ("needs_input", "budget_exceeded") if end.error else steps_of(end)
