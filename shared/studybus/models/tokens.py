@@ -4,7 +4,7 @@ import re
 
 from studybus.text.words import estimate_tokens
 
-_DIGITS_AND_SIGNS = re.compile(r"[!-@\[-`{-~\n]| (?=[0-9])")
+_DIGITS_AND_SIGNS = re.compile(r"[!-@\[-`{-~\n]| (?![A-Za-z\x80-\U0010ffff])")
 _ASCII = re.compile(r"[\x00-\x7f]+")
 
 
