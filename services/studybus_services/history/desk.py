@@ -6,6 +6,7 @@ import datetime as dt
 import logging
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec
+from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 from nats.aio.msg import Msg
@@ -38,6 +39,7 @@ class Desk:
         self._host = host
         self._db = db
         self._terms = terms
+        self._turns = WeakValueDictionary[str, asyncio.Lock]()
         self.courier = Courier(db, host.link)
 
     async def take_request(self, message: Msg) -> None:
@@ -66,7 +68,7 @@ class Desk:
             attributes: telemetry.Attributes = {"studybus.request": hop.request, "studybus.hop": hop.hop}
             with telemetry.span(f"{name} history", attributes, parent=parent, kind=SpanKind.CONSUMER):
                 onward = telemetry.traceparent() or parent
-                await patiently(lambda: self._apply(lifecycle.take_hop, held, onward))
+                await patiently(lambda: self._apply(hop.learner, lifecycle.take_hop, held, onward))
         except Unavailable:
             raise
         except Exception as error:
@@ -90,12 +92,12 @@ class Desk:
         # A cancel can overtake its request, which comes by another stream.
         for _ in range(_OPENING_SECONDS * 5):
             with contextlib.suppress(NotFound):
-                return await self._apply(lifecycle.control, learner, request, order, usage)
+                return await self._apply(learner, lifecycle.control, learner, request, order, usage)
             await asyncio.sleep(0.2)
-        return await self._apply(lifecycle.control, learner, request, order, usage)
+        return await self._apply(learner, lifecycle.control, learner, request, order, usage)
 
     async def abandon(self, learner: str, letter: DeadLetter) -> None:
-        await self._apply(lifecycle.abandon, learner, letter, await self._usage(learner, letter.request))
+        await self._apply(learner, lifecycle.abandon, learner, letter, await self._usage(learner, letter.request))
 
     async def end_overdue(self) -> None:
         for learner, request in await self._db.read(records.overdue):
@@ -103,23 +105,27 @@ class Desk:
             self.courier.send(await self._db.write(lifecycle.expire, self._terms, learner, request, usage))
 
     async def _open(self, arrival: Arrival, traceparent: str) -> None:
+        line = f"{arrival.learner}/new"
         try:
-            await patiently(lambda: self._apply(admission.open_request, arrival, traceparent))
+            await patiently(lambda: self._apply(line, admission.open_request, arrival, traceparent))
         except Unavailable:
             raise
         except Exception as error:
             log.exception("Request %s could not be opened", arrival.id)
             fault = f"The request could not be stored ({type(error).__name__})."
             refused = Arrival(arrival.learner, arrival.id, arrival.received, fault=fault)
-            await self._apply(admission.open_request, refused, traceparent)
+            await self._apply(line, admission.open_request, refused, traceparent)
 
     async def _apply(
         self,
+        line: str,
         change: Callable[Concatenate[sa.Connection, admission.Terms, Arguments], list[Letter]],
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> None:
-        letters = await self._db.write(change, self._terms, *args, **kwargs)
+        # One change a line is at the database at a time, so a learner's flood delays only their own new requests.
+        async with self._turns.setdefault(line, asyncio.Lock()):
+            letters = await self._db.write(change, self._terms, *args, **kwargs)
         if letters:
             # The outbox has them now. A bus that is full must not keep the message that caused them from its ack.
             await asyncio.wait([self.courier.send(letters)], timeout=3)

@@ -130,10 +130,17 @@ class Process:
                 await self.host.cards.publish(service.card())
 
     def _broker(self) -> NatsBroker:
+        reported: set[str] = set()
+
         async def on_error(error: Exception) -> None:
-            log.warning("NATS: %s", str(error) or type(error).__name__)
+            # Each attempt to reconnect fails in the same words.
+            if (cause := str(error) or type(error).__name__) not in reported:
+                reported.add(cause)
+                log.warning("NATS: %s", cause)
 
         async def on_reconnect() -> None:
+            log.info("Reconnected to NATS")
+            reported.clear()
             if self._ready:
                 self.host.cards.stale = True
                 reload = asyncio.create_task(self.host.ended.reload())

@@ -1,0 +1,134 @@
+"""Seeded schedules of faults on real processes. Exits 1 if a promise is broken."""
+
+import argparse
+import asyncio
+import random
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from studybus.contracts.requests import Request
+from tests.chaos import faults
+from tests.chaos.cluster import Cluster
+from tests.chaos.load import Load
+from tests.chaos.model import Model
+from tests.support.bus import eventually
+
+RESUME_SECONDS = 10
+MOST_OPEN = 150
+FLOOD, BACKLOG = 700, 500
+
+
+async def mixed_faults(cluster, load, chance, requests, schedule):
+    for number, fault in enumerate(schedule):
+        await eventually(lambda: load.open < MOST_OPEN, 600)
+        load.start(requests * (number + 1) // len(schedule) - requests * number // len(schedule))
+        await asyncio.sleep(chance.uniform(0.1, 1.5))
+        did = await fault(cluster, chance)
+        print(f"{time.monotonic() - cluster.started:6.0f} s  fault {number + 1}: {did}; {load.open} open", flush=True)
+    await eventually(lambda: not load.open, 600)
+    return []
+
+
+async def killed_hops_resume(cluster, load):
+    model = cluster.model
+    model.seconds = (3, 3)
+    model.forget()
+    started = load.start(16)
+    await eventually(lambda: model.active == 16)
+    victim = next(replica for replica in cluster.replicas if replica.name == "tutor")
+    victim.process.kill()
+    await victim.exited()
+    await eventually(lambda: model.dropped and all(len(model.calls[prompt]) > 1 for prompt in model.dropped))
+    model.seconds = (0.05, 0.4)
+    waits = [model.calls[prompt][1] - dropped for prompt, dropped in model.dropped.items()]
+    await asyncio.gather(victim.start(), *started)
+    print(f"{len(waits)} hops of a killed worker resumed, the slowest after {max(waits):.1f} s", flush=True)
+    return [f"a killed hop resumed only after {wait:.1f} s" for wait in waits if wait > RESUME_SECONDS]
+
+
+async def rolling_restart(cluster, load):
+    model = cluster.model
+    model.seconds = (1, 2)
+    model.forget()
+    for replica in cluster.replicas:
+        load.start(4)
+        await asyncio.sleep(0.5)
+        await faults.roll(replica)
+    await eventually(lambda: not load.open, 600)
+    model.seconds = (0.05, 0.4)
+    repeated = sum(len(times) - 1 for times in model.calls.values())
+    print(
+        f"Rolled all {len(cluster.replicas)} processes: {repeated} of {len(model.calls)} model calls repeated",
+        flush=True,
+    )
+    return [f"a rolling restart repeated {repeated} model calls"] * bool(repeated)
+
+
+async def flood(cluster, load):
+    """The flooder's requests wait for an agent that nobody runs, so its backlog stays full."""
+    flooder = cluster.bus.client.for_learner("flooder")
+    await asyncio.gather(*(flooder.send(Request(steps=[{"agent": "analyst"}])) for _ in range(FLOOD)))
+    began = time.monotonic()
+    await asyncio.gather(*load.start(4))
+    took = time.monotonic() - began
+    count = "SELECT count(*) FROM history_requests WHERE learner = 'flooder' AND "
+    await eventually(lambda: cluster.count(count + "true") == FLOOD)
+    queued, refused = cluster.count(count + "state = 'queued'"), cluster.count(count + "finished LIKE '%overloaded%'")
+    print(
+        f"A flood of {FLOOD}: {queued} queued, {refused} refused; other learners were served in {took:.1f} s",
+        flush=True,
+    )
+    return ["the backlog's limit did not hold"] * (queued != BACKLOG or not refused)
+
+
+async def run(folder, seed, program, requests, schedule, *phases):
+    async with Model(seed) as model, Cluster(folder, model, program) as cluster:
+        load = Load(cluster)
+        await load.prepare()
+        broken = await mixed_faults(cluster, load, random.Random(seed), requests, schedule)
+        for phase in phases:
+            broken += await phase(cluster, load)
+        broken += await load.audit()
+        print(
+            f"{len(load.sessions)} requests, {len(schedule)} scheduled faults: {len(broken)} broken promises",
+            flush=True,
+        )
+        return broken
+
+
+async def pause_the_writers(cluster, _chance):
+    victims = [replica for replica in cluster.replicas if replica.name in ("tutor", "quiz", "critic")][::2]
+    await eventually(lambda: cluster.model.active)
+    await asyncio.gather(*(faults.pause(replica, 8) for replica in victims))
+    return "pause a tutor, a quiz writer and a critic for 8 s"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--requests", type=int, default=2000)
+    parser.add_argument("--faults", type=int, default=100)
+    given = parser.parse_args()
+    folder, schedule = (
+        Path(tempfile.mkdtemp(prefix="studybus-chaos-")),
+        faults.schedule(random.Random(given.seed), given.faults),
+    )
+    print(f"Seed {given.seed}. Logs are in {folder}", flush=True)
+    phases = (killed_hops_resume, rolling_restart, flood)
+    broken = asyncio.run(run(folder / "real", given.seed, "studybus_services.cli", given.requests, schedule, *phases))
+    print(*broken[:40], sep="\n")
+
+    print("\nWithout message ids, which must fork:", flush=True)
+    control = asyncio.run(run(folder / "idless", given.seed, "tests.chaos.idless", 40, [pause_the_writers] * 2))
+    if not any("forked" in fault for fault in control):
+        broken.append("the harness saw no fork without message ids")
+    print("FAILED" if broken else "PASSED")
+    if not broken:
+        shutil.rmtree(folder)
+    return bool(broken)
+
+
+sys.exit(main())

@@ -1,0 +1,42 @@
+"""The model server of a chaos run. It can be made to fail, and remembers every call."""
+
+import asyncio
+import json
+import random
+import time
+from collections import defaultdict
+from dataclasses import replace
+
+from tests.support.model_script import as_reply
+from tests.support.model_servers import ClaudeServer, HttpError
+from tests.support.teacher import teacher
+
+
+class Model(ClaudeServer):
+    def __init__(self, seed):
+        super().__init__(otherwise=self._answer)
+        self._random = random.Random(seed)
+        self.trouble = None
+        self.seconds = (0.05, 0.4)
+        self.calls = defaultdict(list)
+        """When each distinct prompt was sent. Every request's prompts are its own, so a second time is a repeat."""
+        self.dropped = {}
+        """When the caller of a prompt hung up."""
+
+    async def _answer(self, body):
+        self.requests.clear()
+        prompt = hash(json.dumps(body))
+        self.calls[prompt].append(time.monotonic())
+        if self.trouble == "429":
+            return HttpError(429, "rate_limit_error", headers={"retry-after": "1"})
+        try:
+            await asyncio.sleep(self._random.uniform(*self.seconds))
+        except asyncio.CancelledError:
+            self.dropped[prompt] = time.monotonic()
+            raise
+        reply = as_reply(teacher(body))
+        return replace(reply, fault=self._random.choice(["cut", "reset", "error"])) if self.trouble == "cut" else reply
+
+    def forget(self):
+        self.calls.clear()
+        self.dropped.clear()
