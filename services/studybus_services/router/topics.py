@@ -85,6 +85,7 @@ _WHAT_IS = pattern(r"(?:what|who)(?:'s| is| are| was| were) (?:an? )?([\w-]+(?: 
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”')
 _TOKEN = re.compile(r"\w+(?:['’;.]\w+)*")
 _AMOUNT = pattern(NUMBER)
+_LONGEST_TAIL = 20
 
 
 @dataclass(frozen=True)
@@ -218,7 +219,7 @@ def _ends_plainly(rest: str) -> bool:
 
 def _before_tail(text: str, start: int, end: int, *, after_pause: bool = False) -> int:
     """Where the closing words that only say how begin: "in simple terms", ", 5 hard ones please"."""
-    tokens = list(_TOKEN.finditer(text, start, end))
+    tokens = list(_TOKEN.finditer(text, start, end))[-_LONGEST_TAIL:]
     cut = end
     for at in range(len(tokens) - 1, -1, -1):
         if not _frames(tokens[at][0]):
