@@ -40,7 +40,8 @@ FOREIGN_ARTICLES = word_set(
     "der die das den dem des ein eine einer eines einem einen le la les un une el los las una il lo gli um uma het een"
 )
 VAGUE_MODIFIERS = word_set(
-    """big high higher highest low lower lowest convenient correct corresponding former great greater huge much
+    """alternate dominant
+    big high higher highest low lower lowest convenient correct corresponding former great greater huge much
     overall resulting right strongest substantial actual additional basic certain common different entire following
     given good important key large larger largest last main major minor multiple new next numerous particular possible
     previous real recent similar simple small smaller specific typical various whole final first second third fourth

@@ -57,7 +57,7 @@ class Glossary:
             self._term(key_of(definition.term)).definitions.append((statement, definition))
             for alias in definition.aliases:
                 self._term(key_of(alias))
-        if statement.is_heading and not phrases.STATED_IN_BOXES.isdisjoint(boxed := _phrase_key(statement.text)):
+        if statement.is_heading and _names_a_law(boxed := _phrase_key(statement.text)):
             self._term(boxed).is_heading = True
         for member in phrases.series(statement):
             self._term(key_of(member)).in_series = True
@@ -92,6 +92,10 @@ def abbreviations(text: str) -> Iterator[tuple[str, str]]:
         )
         if long and text[: long.start()][-1:] != "-":
             yield long[0], match[1]
+
+
+def _names_a_law(key: Key) -> bool:
+    return grammar.head_word(" ".join(key)) in phrases.STATED_IN_BOXES and not key[0].endswith("ing")
 
 
 def _phrase_key(text: str) -> Key:

@@ -46,6 +46,11 @@ class Likeness:
         self._same_sort: list[list[float]] = []
         self._sorts = {term: sorts_of(term) for term in pool}
         self._events = {term for term in pool if _is_event(term)}
+        self._short_forms = {
+            term
+            for term in pool
+            if any(set(term.key) < set(other.key) for other in relations.synonyms(term)) and term.kind != "concept"
+        }
         self.rivals = cache(self._rivals)
         if vectors is not None and pool:
             own = vectors[: len(pool)]
@@ -62,6 +67,7 @@ class Likeness:
     def _rivals(self, key: Term) -> list[tuple[Term, float]]:
         """The most tempting first, each with its appeal: about 1 for a good wrong option."""
         alike = [term for term in self._rows if term.kind == key.kind and term.english == key.english]
+        alike = [term for term in alike if term not in self._short_forms]
         ranked = sorted(((term, self._appeal(key, term)) for term in alike), key=lambda pair: -pair[1])
         return [(term, appeal) for term, appeal in ranked[:MOST_RIVALS] if not self._relations.overlap(key, term)]
 

@@ -15,6 +15,7 @@ from studybus_services.quiz.extraction.stems import Stem, description
 from studybus_services.quiz.extraction.terms import Term
 
 SHORTLIST = 7
+_ORDINALS = grammar.word_set("first second third")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Options:
     wrong: tuple[str, ...]
     appeal: float
     """How tempting the wrong ones are, on average: about 1 for terms that the text sets side by side."""
+    weakest: float
+    """The appeal of the least tempting, which a learner rules out first."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,12 @@ class OptionFinder:
         if not trios:
             return None
         best = max(trios, key=lambda trio: _appeal(trio) - _length_cue(key, trio))
-        return Options(key, tuple(rival.text for rival in best), _appeal(best) - _length_cue(key, best))
+        return Options(
+            key,
+            tuple(rival.text for rival in best),
+            _appeal(best) - _length_cue(key, best),
+            min(rival.appeal for rival in best),
+        )
 
     def _is_surely_wrong(self, stem: Stem, rival: Term) -> bool:
         key, contrasted = stem.term, self._relations.are_siblings(stem.term, rival)
@@ -64,7 +72,7 @@ class OptionFinder:
         contrasted |= same_head and bool(key.definitions and rival.definitions)
         if stem.form == "meaning":
             return not stem.clues <= set(terms(_description(rival)))
-        if _words_of(rival) - _words_of(key) <= stem.clues:
+        if _words_of(rival) - _words_of(key) <= stem.clues - _ORDINALS:
             return False
         if not key.english and rival.name[0].isupper() != key.name[0].isupper() and stem.mention.first:
             return False
@@ -74,6 +82,8 @@ class OptionFinder:
             # A near term that the text never sets apart may be a loose name for the key, or cover it.
             apart = key.is_taught and rival.is_taught
             if self._likeness.closeness(key, rival) > (0.9 if apart else 0.8 if same_head else 0.55):
+                return False
+            if not rival.is_taught and same_head and len(rival.uses) > 15 and stem.defines:
                 return False
             if not rival.is_taught and not same_head and rival.key[-1] in sorts_of(key) and len(rival.uses) > 5:
                 return False

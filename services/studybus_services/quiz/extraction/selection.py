@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-BEST_APPEAL = 1.0
+BEST_APPEAL = 1.05
 LEAST_WEIGHT = 1.0
 WORDS_A_QUESTION = 120
 LEAST_CLAIM_APPEAL = 0.36
@@ -135,6 +135,8 @@ class Selection:
         pool = set(self._pool)
         queue = [(-worth, place, stem) for place, (stem, worth) in enumerate(self._worth.items()) if stem.term in pool]
         heapq.heapify(queue)
+        # A short quiz can pick the questions with the best options; a long one must reach every weighty term.
+        slope, most_for_appeal = (5, 2.2) if self._task.count > 15 else (12, 6)
         found: dict[Stem, Options | None] = {}
         taken: list[Stem] = []
         sections: Counter[str | None] = Counter()
@@ -148,7 +150,7 @@ class Selection:
             if options is None or not accepts(stem, options):
                 continue
             same = self._relations.synonyms(stem.term)
-            score = self._worth[stem] - min(6 * max(0, BEST_APPEAL - options.appeal), 2.4)
+            score = self._worth[stem] - min(slope * max(0, BEST_APPEAL - options.weakest), most_for_appeal)
             score -= 1.5 * sum(other.term.kind == stem.term.kind == "year" for other in taken)
             score -= 6 * sum(other.term in same for other in taken)
             score -= (0.05 if self._topic else 2 / self._task.count) * sections[stem.mention.statement.passage.section]
@@ -177,7 +179,7 @@ class Selection:
         heading = set(terms((statement.passage.section or "").rpartition(" > ")[2]))
         if self._topic:
             bearing += 2 * (self._topic <= statement.stems) + 2.5 * (self._topic <= heading)
-        return bearing + 4 * any(wanted <= statement.stems or wanted <= heading for wanted in self._focus)
+        return bearing + 9 * any(wanted <= statement.stems or wanted <= heading for wanted in self._focus)
 
     def _merit(self, stem: Stem) -> float:
         term = stem.term

@@ -15,7 +15,8 @@ from studybus.text.words import terms
 
 _CONNECTIVE = re.compile(
     r"^(?:(?:However|Therefore|Thus|Hence|Moreover|Furthermore|Additionally|Alternatively|Conversely|Similarly|Likewise"
-    r"|Finally|Indeed|Yet|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second|Third|Now|Still"
+    r"|Finally|All told|Indeed|Yet|Instead|Nevertheless|Consequently|Meanwhile|Importantly|Also|First|Second"
+    r"|Third|Now|Still"
     r"|Actually"
     r"|In (?:addition|contrast|fact|other words|general|short|particular|response|turn)|By contrast|On the other hand"
     r"|As a result|That is|Of course|For (?:example|instance|now)|In this (?:work|paper|study)),? (?!to\b|of\b)"

@@ -177,7 +177,7 @@ def _in_own_section(mention: Mention) -> bool:
 
 
 def _clues(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
+    return frozenset(terms(text.replace(" refers to ", " ")))
 
 
 def wordiness(text: str) -> float:
