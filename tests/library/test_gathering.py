@@ -87,6 +87,14 @@ async def test_two_words_that_never_meet_in_a_sentence_are_not_a_treated_topic(h
     assert len((await gather(harness, "American revolution basics")).passages) == 1
 
 
+async def test_a_document_that_keeps_to_a_subject_beats_a_passing_mention_elsewhere(harness):
+    await add_text(harness, "art.md", "A revolution in style caused another revolution.")
+    await add_text(harness, "war.md", section("# Colonies", "American taxes") + "The American revolution followed.")
+    await add_text(harness, "ill.md", section("# Illness", "causes"))
+    material = await gather(harness, "causes of the American revolution")
+    assert max(material.passages, key=lambda passage: material.relevance.get(passage.id, 1)).document == "war.md"
+
+
 async def test_no_material_is_told_apart_from_an_untreated_topic(harness):
     assert (await gather(harness, "glaciers")).empty
 

@@ -91,7 +91,9 @@ class Finder:
         topic = topic and topic[:_MAX_QUERY_CHARACTERS]
         vectors = await self._vectors(index, gathering.phrases(topic)) if topic and subject_terms(topic) else {}
         found = await asyncio.to_thread(gathering.relevance, index, topic, vectors, fill=fill)
-        if topic and found.any() and await asyncio.to_thread(gathering.is_loose_pair, index, topic, vectors.get(topic)):
+        if not topic or not found.any():
+            return found
+        if await asyncio.to_thread(gathering.is_loose_pair, index, topic, vectors.get(topic)):
             best = [index.ids[at] for at in np.argsort(-found)[:20]]
             if not gathering.stand_together(topic, await self._db.read(store.passages_by_id, learner, best)):
                 return np.zeros_like(found)

@@ -105,11 +105,18 @@ def _on_subject(index: Index, subject: str, ranking: Ranking) -> Scores:
     wanted = subject_terms(subject)
     if (own := titled(index, wanted, exactly=True)).any():
         return own.astype(np.float32)
-    share = ranking.score / (ranking.score.max() or 1)
-    close = (share >= 0.75) | ((share >= 0.5) & (ranking.coverage >= 0.99))
+    share = _shares(index, ranking)
+    close = (share >= 0.7) | ((share >= 0.4) & (ranking.coverage >= 0.99))
     found = np.where(close & ranking.on_topic, share, 0)
     headed = titled(index, wanted, exactly=False)
     return np.where(headed, 0.6 + 0.4 * share, found * (0.7 if headed.any() else 1)).astype(np.float32)
+
+
+def _shares(index: Index, ranking: Ranking) -> Scores:
+    """Scores up to 1. A passing mention counts for less than one in a document that keeps to the subject."""
+    support = np.bincount(index.document_of, ranking.coverage**2)[index.document_of]
+    score = (ranking.score + 0.5 * ranking.coverage) * (0.5 + 0.5 * support / (support.max() or 1))
+    return np.asarray(score / (score.max() or 1), np.float32)
 
 
 def _filled(index: Index, found: Scores, ranking: Ranking, within: Mask) -> Scores:
@@ -118,9 +125,8 @@ def _filled(index: Index, found: Scores, ranking: Ranking, within: Mask) -> Scor
     if missing <= 0:
         return found
     top = int(found.argmax())
-    home = index.places[index.place_of[top]].document_id
-    same_document = np.array([place.document_id == home for place in index.places])[index.place_of]
-    share = ranking.score / (ranking.score.max() or 1)
+    same_document = index.document_of == index.document_of[top]
+    share = _shares(index, ranking)
     nearness = same_document / (1 + np.abs(np.arange(len(index)) - top) / 3)
     closeness = share + 0.5 * nearness + 0.3 * np.isin(index.place_of, index.place_of[meant])
     spare = np.flatnonzero(within & ~meant & (same_document | (ranking.coverage >= 0.99)))

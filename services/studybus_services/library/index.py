@@ -42,6 +42,7 @@ class Index:
         self.ids: list[str] = [row.id for row in rows]
         self.words = np.array([row.words for row in rows], np.int32)
         self.pages = np.array([row.page or 0 for row in rows], np.int32)
+        self.document_of = np.array([rank[row.document] for row in rows], np.int32)
         self.places: list[Place] = []
         self.place_of = np.zeros(len(rows), np.int32)
         for at, row in enumerate(rows):
