@@ -51,14 +51,21 @@ def find_themes(material: Material, topic: str | None) -> tuple[list[Subtask], l
 
 def _on_topic(material: Material, topic: str | None) -> list[Passage]:
     passages = [each for each in material.passages if not any(map(_APPARATUS.fullmatch, _headings(each)))]
-    # A document that lacks some of the topic's words, where another has them all, shares the rest by chance.
-    wanted, held = set(query_terms(topic or "")), defaultdict[str, set[str]](set)
-    for each in passages if wanted else ():
-        held[each.document_id] |= wanted.intersection(terms(f"{each.document} {each.section or ''} {each.text}"))
-    if wanted in held.values():
-        passages = [each for each in passages if held[each.document_id] == wanted]
+    passages = _in_documents_on(topic, passages) if topic else passages
     core = [each for each in passages if material.relevance.get(each.id, 1) >= _CORE]
     return core if len(core) > 1 and _size(core) >= _WORDS_A_THEME else passages or material.passages
+
+
+def _in_documents_on(topic: str, passages: list[Passage]) -> list[Passage]:
+    """A document that holds far less of the topic's wording than another shares its words by chance."""
+    named = query_terms(topic)
+    wanted = {*named, *pairwise(named)}
+    held: dict[str, set[object]] = defaultdict(set)
+    for each in passages:
+        said = terms(f"{each.document} {each.section or ''} {each.text}")
+        held[each.document_id] |= wanted & {*said, *pairwise(said)}
+    most = max(map(len, held.values()), default=0)
+    return [each for each in passages if 3 * len(held[each.document_id]) >= 2 * most]
 
 
 def _size(passages: Sequence[Passage]) -> int:
