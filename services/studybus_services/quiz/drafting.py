@@ -37,12 +37,13 @@ class WrittenQuestion(BaseModel):
     quote: str = Field(description="The source's exact words that establish the answer. Empty if there are no sources")
     question: str
     correct: str = Field(description="The right option")
-    distractors: list[str] = Field(description="Exactly three wrong options")
+    distractors: list[str] = Field(description="Exactly three wrong options", json_schema_extra={"maxItems": 3})
     explanation: str
 
 
 class Written(BaseModel):
-    questions: list[WrittenQuestion]
+    # The bounds stop a small local model from listing for ever. They are not validated: that would cost a whole batch.
+    questions: list[WrittenQuestion] = Field(json_schema_extra={"maxItems": MOST_A_CALL})
 
 
 @dataclass
