@@ -26,12 +26,13 @@ async def main(url):
         body, headers = status("active")
         await connection.publish(subject, body, headers=headers)
         body, headers = status("done")
-        await js.publish(subject, body, headers=headers)
+        done = await js.publish_async(subject, body, headers=headers)
         if number <= envelope["stack"][-1]["task"]["hops"]:
             headers = message.headers | {"Nats-Msg-Id": f"{learner}/{request}/{number + 1}"}
             await js.publish(message.subject, json.dumps(envelope | {"hop": number + 1}).encode(), headers=headers)
         else:
             await connection.publish(f"bare.done.{request}")
+        await done
         await message.ack()
 
     async def take(message):

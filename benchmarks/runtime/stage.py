@@ -16,6 +16,7 @@ async def default_bus():
     with tempfile.TemporaryDirectory() as folder:
         bus = Bus(Path(folder))
         bus.values = {name: bus.values[name] for name in ("STUDYBUS_HOME", "STUDYBUS_NATS_URL")}
+        bus.configure(log_level="warning")
         async with bus:
             yield bus
 

@@ -9,7 +9,7 @@ from nats.aio.msg import Msg
 from tzlocal import get_localzone_name
 
 from studybus.agents.service import answers
-from studybus.bus import streams, subjects
+from studybus.bus import metrics, streams, subjects
 from studybus.bus.events import fitted, read_stored
 from studybus.bus.host import BusService
 from studybus.bus.intake import Intake
@@ -53,6 +53,8 @@ class History(BusService):
         await host.link.listen(subjects.replay("*", "*"), self._answer_replay, queue=self.name)
         rounds = (desk.courier.sweep, desk.end_overdue, Lookout(host, self.db).look)
         self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]
+        self._rounds.append(asyncio.create_task(every(5, self._measure_streams)))
+        metrics.expect_outcomes()
 
     async def drain(self, seconds: float) -> None:
         await asyncio.gather(*(intake.stop(min(seconds, 10)) for intake in self._intakes))
@@ -136,6 +138,9 @@ class History(BusService):
     @answers(history.LIST_DEAD_LETTERS)
     async def dead_letters(self, learner: str, query: history.DeadLetterQuery) -> history.DeadLetters:
         return await self.db.read(records.list_dead_letters, None if query.every_learner else learner)
+
+    async def _measure_streams(self) -> None:
+        await streams.measure_streams(self.host.link.js, self.host.settings)
 
     async def _cancel_all(self, learner: str, thread: str | None = None) -> None:
         for request in await self.db.read(records.open_requests, learner, thread):

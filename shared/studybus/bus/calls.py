@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import time
 from typing import Any
 
 from nats.aio.msg import Msg
@@ -53,23 +52,13 @@ async def _request(link: Link, call: Call[Any, Any], subject: str, body: bytes, 
     """The replica that has the call sends a pulse while it works, so its death is noticed in seconds."""
     if not link.connection.is_connected:
         raise errors.Unavailable("The bus cannot be reached just now.")
-    inbox = await link.connection.subscribe(link.connection.new_inbox())
-    give_up = time.monotonic() + call.seconds
     try:
-        await link.connection.publish(subject, body, reply=inbox.subject, headers=headers or None)
-        while time.monotonic() < give_up:
-            with contextlib.suppress(TimeoutError):
-                reply = await inbox.next_msg(timeout=4 * _PULSE_SECONDS)
-                if reply.headers and reply.headers.get("Status") == "503":
-                    raise NoRespondersError
-                if reply.data or reply.headers:
-                    return reply
-                continue
-            break
-        raise errors.Unavailable(f"The {call.service} service did not answer in time.")
-    finally:
-        with contextlib.suppress(*PASSING):
-            await inbox.unsubscribe()
+        with link.replies.expect() as answer:
+            await link.connection.publish(subject, body, answer.subject, headers or None)
+            async with asyncio.timeout(call.seconds):
+                return await answer.reply(4 * _PULSE_SECONDS)
+    except TimeoutError:
+        raise errors.Unavailable(f"The {call.service} service did not answer in time.") from None
 
 
 class Answering:

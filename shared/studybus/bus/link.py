@@ -1,7 +1,9 @@
 """One connection to the bus, and the ways of sending over it."""
 
 import asyncio
+import contextlib
 import io
+import json
 import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -13,7 +15,8 @@ from nats.js.errors import APIError
 
 from studybus.bus import subjects
 from studybus.bus.blobs import BusBlobs
-from studybus.bus.patience import patiently
+from studybus.bus.patience import PASSING, patiently
+from studybus.bus.replies import Replies
 from studybus.bus.settings import connection_options
 from studybus.errors import Misconfigured, NotRunning
 from studybus.settings import Settings
@@ -21,6 +24,7 @@ from studybus.settings import Settings
 MAX_BODY_BYTES = 900 * 1024
 """Leaves room for headers: one message over the server's 1 MiB closes the connection."""
 _WRONG_LAST_SEQUENCE = 10071
+_ACK_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,13 @@ class Link:
         self.connection = connection
         self.js = connection.jetstream(timeout=5)
         self.blobs = BusBlobs(self.js)
+        self.replies = Replies(connection)
+
+    @classmethod
+    async def over(cls, connection: Connection) -> Self:
+        link = cls(connection)
+        await link.replies.start()
+        return link
 
     @classmethod
     async def open(cls, settings: Settings) -> Self:
@@ -62,7 +73,7 @@ class Link:
             (outcome,) = await asyncio.gather(connecting, return_exceptions=True)
         if outcome is not None:
             raise _cannot_connect(settings, refusals[-1] if refusals else outcome)
-        return cls(connection)
+        return await cls.over(connection)
 
     async def close(self) -> None:
         await self.connection.close()
@@ -72,14 +83,20 @@ class Link:
         body, headers = await self.pack(message.learner, message.body, message.headers, limit)
 
         async def attempt() -> None:
-            try:
-                await self.js.publish(message.subject, body, timeout=2, headers=headers)
-            except APIError as error:
-                # The message asked to be the only one on its subject, and one is there.
-                if error.err_code != _WRONG_LAST_SEQUENCE:
-                    raise
+            with self.replies.expect() as ack:
+                await self.connection.publish(message.subject, body, ack.subject, headers or None)
+                _check(await ack.reply(_ACK_SECONDS))
 
         await patiently(attempt, patience)
+
+    async def store_pair(self, first: Outgoing, second: Outgoing) -> None:
+        """Both in one round trip. Should the server fail just then, the first may be stored after the second."""
+        with self.replies.expect() as ack, contextlib.suppress(*PASSING):
+            await self.connection.publish(first.subject, first.body, ack.subject, first.headers)
+            await self.store(second, patience=0)
+            return _check(await ack.reply(_ACK_SECONDS))
+        await self.store(first)
+        return await self.store(second)
 
     async def pack(
         self, learner: str, body: bytes, headers: dict[str, str], limit: int = MAX_BODY_BYTES
@@ -100,6 +117,13 @@ class Link:
 
     async def listen(self, subject: str, hear: Callable[[Msg], Awaitable[None]], queue: str = "") -> None:
         await self.connection.subscribe(subject, queue=queue, cb=hear)
+
+
+def _check(ack: Msg) -> None:
+    error = b'"error"' in ack.data and json.loads(ack.data).get("error")
+    # A wrong last sequence: the message asked to be the only one on its subject, and one is there.
+    if error and error.get("err_code") != _WRONG_LAST_SEQUENCE:
+        APIError.from_error(error)
 
 
 def _cannot_connect(settings: Settings, error: BaseException) -> Exception:

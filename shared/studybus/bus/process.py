@@ -69,7 +69,7 @@ class Process:
         if self._engine:
             self._cleanup.push_async_callback(self._engine.close)
         broker = self._broker()
-        link = Link(await broker.connect())
+        link = await Link.over(await broker.connect())
         self._cleanup.push_async_callback(link.close)
         self.host = BusHost(self._settings, self._engine, broker, link)
         await patiently(lambda: declare_streams(link.js, self._settings, update=False))

@@ -104,8 +104,7 @@ class Worker:
             following = await self._attempts(hop, held, meter, attempt)
             now, usage = dt.datetime.now(dt.UTC), meter.spent if meter.spent.model_calls else None
             done = active.model_copy(update={"state": "done", "time": now, "started": active.time, "usage": usage})
-            await link.store(stored(hop.learner, done))
-            await link.store(outgoing(following, telemetry.traceparent() or parent))
+            await link.store_pair(stored(hop.learner, done), outgoing(following, telemetry.traceparent() or parent))
             if code := _failure(following):
                 telemetry.mark_failed(span, code)
         metrics.hops.labels(name, "error" if code else "ok").inc()

@@ -1,16 +1,18 @@
 """One owner's database. Work is a plain function of a connection, run as one transaction off the event loop."""
 
 import asyncio
+import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from studybus.errors import Misconfigured, Unavailable
 from studybus.settings import Settings
+from studybus.storage.batches import Batches
 from studybus.storage.migrations import migrate
 
 Arguments = ParamSpec("Arguments")
@@ -28,6 +30,7 @@ class Database:
         # SQLite has one writer at a time: a queue is cheaper than its lock.
         self._writers = ThreadPoolExecutor(1 if self._is_sqlite else _POSTGRESQL_WRITERS, "db-write")
         self._readers = ThreadPoolExecutor(_READERS, "db-read")
+        self._batches = Batches(lambda work: self._run(self._writers, "BEGIN IMMEDIATE", work))
 
     @classmethod
     async def open(cls, settings: Settings, owner: str, scripts: Path) -> Self:
@@ -49,7 +52,9 @@ class Database:
 
         On PostgreSQL writers run side by side: call `lock` first where a write depends on a read.
         """
-        return await self._run(self._writers, "BEGIN IMMEDIATE", lambda connection: work(connection, *args, **kwargs))
+        if self._is_sqlite:
+            return cast(Value, await self._batches.run(lambda connection: work(connection, *args, **kwargs)))
+        return await self._run(self._writers, "", lambda connection: work(connection, *args, **kwargs))
 
     async def read(
         self,
@@ -81,6 +86,7 @@ class Database:
         return True
 
     async def close(self) -> None:
+        await self._batches.finish()
         for pool in (self._writers, self._readers):
             await asyncio.to_thread(pool.shutdown)
         self._engine.dispose()
@@ -112,8 +118,6 @@ def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sq
 
 
 def _passing_cause(error: Exception) -> str | None:
-    import sqlite3
-
     original = getattr(error, "orig", error)
     if isinstance(original, sqlite3.OperationalError):
         return None if original.sqlite_errorcode == sqlite3.SQLITE_ERROR else str(original)
