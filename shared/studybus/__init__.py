@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from studybus.contracts.events import Action, Finished
     from studybus.contracts.requests import Request, Step
     from studybus.errors import Declined, Failed, Invalid, NotFound, NotRunning, StudybusError, Unavailable
-    from studybus.models.engine import Prompt
+    from studybus.models.engine import Prompt, ToolCall
     from studybus.tools.loop import Answer, ToolUser
     from studybus.tools.tool import ToolReply, tool
 
@@ -44,6 +44,7 @@ __all__ = [
     "Step",
     "Stop",
     "StudybusError",
+    "ToolCall",
     "ToolReply",
     "ToolUser",
     "Unavailable",
@@ -65,7 +66,7 @@ _MODULES = {
     "contracts.events": ("Action", "Finished"),
     "contracts.requests": ("Request", "Step"),
     "errors": ("Declined", "Failed", "Invalid", "NotFound", "NotRunning", "StudybusError", "Unavailable"),
-    "models.engine": ("Prompt",),
+    "models.engine": ("Prompt", "ToolCall"),
     "tools.loop": ("Answer", "ToolUser"),
     "tools.tool": ("ToolReply", "tool"),
 }

@@ -6,20 +6,37 @@ from studybus.agents.writer import Writer
 from studybus.contracts.artifacts import Artifact
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import PlannerTask
+from studybus.tools.loop import Answer, ToolUser
 from studybus_services.planner import store, wording
 from studybus_services.planner.drafting import apart, computed_draft, terms_of
 from studybus_services.planner.service import PlanKeeper
 
 
-class Planner(PlanKeeper, Writer[PlannerTask]):
+class Planner(PlanKeeper, Writer[PlannerTask], ToolUser[PlannerTask]):
     task = PlannerTask
     description = (
         "Makes a dated study plan, schedule or revision timetable up to an exam or over some days, within the "
         "learner's daily time. Also redoes a plan after missed days."
     )
+    may_delegate_to = ("analyst",)
+    answer_shape = wording.Wording
 
-    async def write(self, ctx: Context, task: PlannerTask) -> Draft:
-        return await wording.worded(ctx, await self._compute(ctx, task, may_outline=True))
+    async def write(self, ctx: Context, task: PlannerTask) -> Outcome:
+        draft = await self._compute(ctx, task, may_outline=True)
+        return await self.use_tools(
+            ctx,
+            task,
+            wording.prompt_for(ctx, draft),
+            then=self.worded,
+            sources=draft.sources,
+            saved=draft,
+            max_tokens=wording.REPLY_TOKENS,
+            max_calls=1 if draft.sources else 0,  # With no material, the analyst has nothing to read.
+        )
+
+    async def worded(self, ctx: Context, task: PlannerTask, answer: Answer) -> Outcome:
+        draft = answer.saved(Draft).model_copy(update={"sources": answer.sources})
+        return self.submit(wording.worded(ctx, draft, wording.Wording.model_validate_json(answer.text)))
 
     async def write_offline(self, ctx: Context, task: PlannerTask) -> Draft:
         return await self._compute(ctx, task, may_outline=False)
@@ -27,7 +44,9 @@ class Planner(PlanKeeper, Writer[PlannerTask]):
     async def revise(self, ctx: Context, task: PlannerTask, draft: Draft, review: Review) -> Draft | None:
         if not review.unsupported_claims:
             return None  # Only the wording is the model's to mend.
-        return await wording.worded(ctx, draft, review.faults)
+        prompt = wording.prompt_for(ctx, draft, review.faults)
+        reply = await ctx.model.structured(prompt, wording.Wording, max_tokens=wording.REPLY_TOKENS)
+        return wording.worded(ctx, draft, reply)
 
     async def finish(self, ctx: Context, task: PlannerTask, artifact: Artifact) -> Outcome:
         plan, basis = apart(artifact.model_copy(update={"id": ctx.artifact_id}))

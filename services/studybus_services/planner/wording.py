@@ -11,10 +11,10 @@ from studybus.contracts.artifacts import Issue, Plan
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Section
 from studybus.errors import Declined
+from studybus.models.engine import Prompt
 from studybus.text.dates import find_date
 from studybus.text.quotes import MARKER
 from studybus.text.sentences import sentences
-from studybus.text.words import estimate_tokens
 from studybus_services.planner.basis import Basis
 from studybus_services.planner.drafting import apart
 from studybus_services.planner.lessons import shorten
@@ -22,7 +22,7 @@ from studybus_services.planner.page import with_text
 
 _WORDS_OF_SIZE = {"small": 1200, "medium": 2400, "large": 4800}
 _MOST_WEEKS = 16
-_REPLY_TOKENS = 3000
+REPLY_TOKENS = 3000
 _TIME_OR_LINK = re.compile(
     r"\d[\s-]?(?:min|hour|hr|h\b)|\b(?:minutes|hours) (?:a|per|each) day|://|\bwww\.", re.IGNORECASE
 )
@@ -64,29 +64,25 @@ async def syllabus(ctx: Context, basis: Basis) -> list[Section]:
     ]
 
 
-async def worded(ctx: Context, draft: Draft, faults: Sequence[Issue] = ()) -> Draft:
-    """The computed draft in the model's words. Wherever the model gives nothing usable, the computed words stand."""
-    plan = draft.artifact
-    assert isinstance(plan, Plan)
-    # A revision starts from the computed words too, which the first wording left in `framing`.
-    framing = draft.framing or [
-        plan.overview,
-        "\n".join(plan.tips),
-        "\n".join(goal for week in plan.weeks for goal in week.goals),
-    ]
+def prompt_for(ctx: Context, draft: Draft, faults: Sequence[Issue] = ()) -> Prompt:
+    plan, framing = _computed(draft)
     overview, tips = framing[0], framing[1].splitlines()
     mend = "\n".join(f"- {fault.message} {fault.quote or ''}" for fault in faults[:10])
     values = _learner(ctx, apart(plan)[1]) | {
         "facts": " ".join([overview, *tips]),
         "faults": f"{ctx.snippet('revision')}\n{mend}" if faults else "",
     }
-    room = ctx.model.room(ctx.prompt("wording", weeks="", sources=[], **values), _REPLY_TOKENS)
-    values["weeks"] = _weeks(plan, room * 2 // 3)
+    room = ctx.model.room(ctx.prompt("wording", weeks="", sources=[], **values), REPLY_TOKENS)
+    values["weeks"] = _weeks(ctx, plan, room * 2 // 3)
     openings = draft.sources[: len(plan.citations)]
-    sources = ctx.model.fit(openings, ctx.prompt("wording", sources=[], **values), _REPLY_TOKENS)
-    reply = await ctx.model.structured(
-        ctx.prompt("wording", sources=sources, **values), Wording, max_tokens=_REPLY_TOKENS
-    )
+    sources = ctx.model.fit(openings, ctx.prompt("wording", sources=[], **values), REPLY_TOKENS)
+    return ctx.prompt("wording", sources=sources, **values)
+
+
+def worded(ctx: Context, draft: Draft, reply: Wording) -> Draft:
+    """The computed draft in the model's words. Wherever the model gives nothing usable, the computed words stand."""
+    plan, framing = _computed(draft)
+    overview, tips = framing[0], framing[1].splitlines()
 
     def kept(lines: Sequence[str], most: int) -> list[str]:
         tidy = (" ".join(MARKER.sub("", line).split()) for line in lines)
@@ -104,6 +100,14 @@ async def worded(ctx: Context, draft: Draft, faults: Sequence[Issue] = ()) -> Dr
     return draft.model_copy(update={"artifact": with_text(plan.model_copy(update=update)), "framing": framing})
 
 
+def _computed(draft: Draft) -> tuple[Plan, list[str]]:
+    """A revision starts from the computed words too, which the first wording left in `framing`."""
+    plan = draft.artifact
+    assert isinstance(plan, Plan)
+    goals = (goal for week in plan.weeks for goal in week.goals)
+    return plan, draft.framing or [plan.overview, "\n".join(plan.tips), "\n".join(goals)]
+
+
 def _is_allowed(ctx: Context, line: str) -> bool:
     return 0 < len(line.strip()) <= 500 and not _TIME_OR_LINK.search(line) and find_date(line, ctx.today) is None
 
@@ -117,17 +121,17 @@ def _learner(ctx: Context, basis: Basis) -> dict[str, str]:
     }
 
 
-def _weeks(plan: Plan, room: int) -> str:
+def _weeks(ctx: Context, plan: Plan, room: int) -> str:
     """The leading weeks that fit, without their dates and minutes."""
     shown = []
     for number, week in enumerate(plan.weeks[:_MOST_WEEKS], 1):
         readings = [task for task in week.tasks if task.activity == "read"]
         paths = dict.fromkeys(shorten(path, 160) for task in readings for path in task.sections)
         lines = [*week.goals, *(f"Section: {path}" for path in list(paths)[:30])]
-        while lines and estimate_tokens(text := "\n".join([f"Week {number}", *lines])) > room:
+        while lines and ctx.model.tokens(text := "\n".join([f"Week {number}", *lines])) > room:
             lines.pop()
         if not lines:
             break
-        room -= estimate_tokens(text)
+        room -= ctx.model.tokens(text)
         shown.append(text)
     return "\n\n".join(shown)

@@ -5,21 +5,40 @@ from studybus.agents.outcomes import Outcome
 from studybus.agents.writer import Writer
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import TutorTask
+from studybus.tools.loop import Answer, ToolUser
 from studybus_services.tutor import explaining, offline
 
 
-class Tutor(Writer[TutorTask]):
+class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
     name = "tutor"
     task = TutorTask
     description = (
         "Explains a concept or answers a question about a subject, with examples, analogies and citations. "
         "Can go step by step, be technical, or give only hints."
     )
+    may_delegate_to = ("researcher",)
 
-    async def write(self, ctx: Context, task: TutorTask) -> Draft | Outcome:
+    async def write(self, ctx: Context, task: TutorTask) -> Outcome:
+        """The model teaches from the material, and may first ask the researcher for more."""
         material = await explaining.find_material(ctx, task)
-        from_material = await explaining.explain(ctx, task, material)
-        return from_material or await explaining.explain_from_knowledge(ctx, task, material)
+        lesson = explaining.prepare(ctx, task, material.passages)
+        return await self.use_tools(
+            ctx,
+            task,
+            lesson.prompt,
+            then=self.taught,
+            earlier=lesson.earlier,
+            sources=lesson.sources,
+            notices=material.notices,
+            max_tokens=explaining.REPLY_TOKENS,
+            max_calls=1,
+        )
+
+    async def taught(self, ctx: Context, task: TutorTask, answer: Answer) -> Outcome:
+        text, sources = answer.text, answer.sources
+        if sources and explaining.declines(text):
+            text, sources = await explaining.from_knowledge(ctx, task), []
+        return self.submit(explaining.first_draft(ctx, task, text, sources, answer.notices))
 
     async def revise(self, ctx: Context, task: TutorTask, draft: Draft, review: Review) -> Draft | None:
         return await explaining.revise(ctx, task, draft, review.faults)

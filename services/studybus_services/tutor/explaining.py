@@ -1,7 +1,7 @@
 """Teaching with a model: what it is shown, within whatever context it has."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from studybus.agents.context import Context
 from studybus.contracts.artifacts import Explanation, Issue
@@ -14,11 +14,19 @@ from studybus.text.quotes import without_markers
 from studybus.text.words import estimate_tokens
 from studybus_services.tutor import asking
 
-_REPLY_TOKENS = 1500
+REPLY_TOKENS = 1500
 _QUESTION_PASSAGES = 8
 _TOPIC_WORDS = 3500
 _NOT_TREATED = "[not in the material]"
 _FROM_KNOWLEDGE = "Your material does not cover this, so the answer comes from the model's general knowledge."
+_FROM_WEB = "The researcher was asked, so some sources are web pages and not your material."
+
+
+@dataclass(frozen=True)
+class Lesson:
+    prompt: Prompt
+    earlier: list[Message]
+    sources: list[Passage]
 
 
 async def find_material(ctx: Context, task: TutorTask) -> Material:
@@ -35,17 +43,19 @@ async def find_material(ctx: Context, task: TutorTask) -> Material:
     return material.model_copy(update={"passages": ranked})
 
 
-async def explain(ctx: Context, task: TutorTask, material: Material) -> Draft | None:
-    """None where the material does not treat the topic, by the library's judgement or the model's."""
-    if not material.passages:
-        return None
-    text, sources = await _write(ctx, task, "explain", material.passages)
-    return None if _declines(text) else _draft(ctx, task, text, sources, material.notices)
+def prepare(ctx: Context, task: TutorTask, passages: Sequence[Passage]) -> Lesson:
+    return _lesson(ctx, task, "explain" if passages else "explain_from_knowledge", passages)
 
 
-async def explain_from_knowledge(ctx: Context, task: TutorTask, material: Material) -> Draft:
-    text, _ = await _write(ctx, task, "explain_from_knowledge", [])
-    return _draft(ctx, task, text, [], [_FROM_KNOWLEDGE, *material.notices])
+async def from_knowledge(ctx: Context, task: TutorTask) -> str:
+    return await _write(ctx, prepare(ctx, task, []))
+
+
+def first_draft(ctx: Context, task: TutorTask, text: str, sources: list[Passage], notices: list[str]) -> Draft:
+    """With a notice wherever the sources are not the learner's own."""
+    from_web = any(source.url for source in sources)
+    origin = [_FROM_WEB] if from_web else [] if sources else [_FROM_KNOWLEDGE]
+    return _draft(ctx, task, text, sources, [*origin, *notices])
 
 
 async def revise(ctx: Context, task: TutorTask, draft: Draft, faults: Sequence[Issue]) -> Draft | None:
@@ -54,13 +64,16 @@ async def revise(ctx: Context, task: TutorTask, draft: Draft, faults: Sequence[I
     )
     name = "revise" if draft.sources else "revise_from_knowledge"
     faults_shown = _shortened(listed, ctx.model.context_tokens // 8)
-    text, sources = await _write(ctx, task, name, draft.sources, draft=draft.artifact.text, faults=faults_shown)
-    return None if _declines(text) else _draft(ctx, task, text, sources, draft.artifact.notices)
+    lesson = _lesson(ctx, task, name, draft.sources, draft=draft.artifact.text, faults=faults_shown)
+    text = await _write(ctx, lesson)
+    return None if declines(text) else _draft(ctx, task, text, lesson.sources, draft.artifact.notices)
 
 
-async def _write(
-    ctx: Context, task: TutorTask, name: str, passages: Sequence[Passage], **more: str
-) -> tuple[str, list[Passage]]:
+async def _write(ctx: Context, lesson: Lesson) -> str:
+    return await ctx.model.text(lesson.prompt, earlier=lesson.earlier, max_tokens=REPLY_TOKENS)
+
+
+def _lesson(ctx: Context, task: TutorTask, name: str, passages: Sequence[Passage], **more: str) -> Lesson:
     share = ctx.model.context_tokens // 16
     values = {
         "topic": _shortened(task.topic or ctx.snippet("overview"), 3 * share),
@@ -74,12 +87,12 @@ async def _write(
         return ctx.prompt(name, sources=sources, **values)
 
     bare = prompt([])
-    earlier = _latest(ctx.conversation, ctx.model.room(bare, _REPLY_TOKENS) // 4)
+    earlier = _latest(ctx.conversation, ctx.model.room(bare, REPLY_TOKENS) // 4)
     with_earlier = replace(bare, user=bare.user + "".join(turn.text for turn in earlier))
-    sources = ctx.model.fit(passages, with_earlier, _REPLY_TOKENS)
+    sources = ctx.model.fit(passages, with_earlier, REPLY_TOKENS)
     if passages and not sources:
         raise ModelUnavailable("The model's context is too small to hold even one passage.")
-    return await ctx.model.text(prompt(sources), earlier=earlier, max_tokens=_REPLY_TOKENS), sources
+    return Lesson(prompt(sources), earlier, sources)
 
 
 def _draft(ctx: Context, task: TutorTask, text: str, sources: list[Passage], notices: list[str]) -> Draft:
@@ -87,7 +100,8 @@ def _draft(ctx: Context, task: TutorTask, text: str, sources: list[Passage], not
     return Draft(artifact=artifact, sources=sources)
 
 
-def _declines(text: str) -> bool:
+def declines(text: str) -> bool:
+    """Whether the model says that its sources do not treat the topic."""
     return _NOT_TREATED in text[:80].casefold()
 
 

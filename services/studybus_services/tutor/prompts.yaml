@@ -11,6 +11,8 @@ explain:
       with words such as "Imagine" or "Think of", and cite nothing for it.
     - If the sources answer only in part, answer that part and say what they leave open. If the question rests on a
       mistake, correct it. If they do not treat the subject at all, reply with exactly: [not in the material]
+    - If you are offered the researcher, ask for a brief only when these sources leave the heart of the question open.
+      The sources that come back count as yours; the researcher's own words do not.
     - Fit the length to the need: a few sentences for a factual question, 200 to 400 words for a topic.
     - Write Markdown with short paragraphs, and maths as LaTeX between dollar signs. List no sources at the end.
     - Write in the language of the learner's request, even where the sources are in another.
@@ -36,6 +38,9 @@ explain_from_knowledge:
     - Unless only hints are wanted, open with the answer itself in a sentence or two: no greeting, title or preamble.
     - State only what is well established. Say so where you are unsure, where experts differ, or where the answer
       depends on recent events or on a document that you were not shown. Cite nothing, and invent no source.
+    - If you are offered the researcher, ask for a brief only when the answer turns on recent or specialised facts.
+      Should numbered sources come back, state only what they state, and end each factual sentence with its source's
+      number, like this [2].
     - Make it understood: say why as well as what, explain a term when you first use it, and give an example. Open an
       invented example or an analogy with words such as "Imagine" or "Think of".
     - Fit the length to the need: a few sentences for a factual question, 200 to 400 words for a topic.

@@ -72,6 +72,7 @@ class ToolUser(Agent[Task]):
         then: Stage,
         earlier: Sequence[Message] = (),
         sources: Sequence[Passage] = (),
+        notices: Sequence[str] = (),
         saved: BaseModel | None = None,
         max_tokens: int = 2000,
         max_calls: int | None = None,
@@ -94,7 +95,7 @@ class ToolUser(Agent[Task]):
             then=then.__name__,
             saved=saved.model_dump(mode="json") if saved else None,
             sources=list(sources),
-            notices=listing.notices,
+            notices=[*notices, *listing.notices],
         )
         return await self._take_turn(ctx, task, transcript)
 
@@ -139,7 +140,13 @@ class ToolUser(Agent[Task]):
     async def _take_turn(self, ctx: Context, task: Task, transcript: Transcript) -> Outcome:
         may_call = transcript.calls_left > 0 and ctx.model.calls_left > _CALLS_TO_FINISH
         tools = transcript.offered if may_call else []
-        turn = await self._turn(ctx, transcript, tools)
+        try:
+            turn = await self._turn(ctx, transcript, tools)
+        except ModelUnavailable as error:
+            # Many local models take no tools, and their servers then refuse the whole request.
+            if not (tools and ctx.engine == "openai" and "tool" in error.message.casefold()):
+                raise
+            turn = await self._turn(ctx, transcript, tools := [])
         if tools and turn.tool_calls:
             return Continue(self.call_tool, saved=transcript.asked(turn))
         if not turn.text.strip():

@@ -33,6 +33,8 @@ _DESCRIPTION_CHARACTERS = 2000
 _SCHEMA_CHARACTERS = 20_000
 _NOT_AT_THE_TOP = ("oneOf", "anyOf", "allOf", "$schema")
 """Claude refuses a whole request over one such schema. The arguments are still held to all of it."""
+_FIELD = re.compile(r"[A-Za-z0-9_.-]{1,64}")
+"""Claude refuses a request over any other name of a field, too."""
 _REFUSALS = (types.INVALID_REQUEST, types.METHOD_NOT_FOUND, types.INVALID_PARAMS)
 
 
@@ -58,7 +60,7 @@ class Connector:
             kind.check_schema(schema)
         except (SchemaError, TypeError):
             return None
-        if len(json.dumps(schema)) > _SCHEMA_CHARACTERS:
+        if len(json.dumps(schema)) > _SCHEMA_CHARACTERS or not all(map(_FIELD.fullmatch, schema.get("properties", ()))):
             return None
         validator = kind(schema, registry=Registry())  # An empty registry fetches no remote reference.
 

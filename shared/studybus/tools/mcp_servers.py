@@ -80,6 +80,8 @@ class McpServers:
         return Listing([tool for each in found for tool in each.tools], [n for each in found for n in each.notices])
 
     async def _of(self, name: str) -> Listing:
+        if name in self._known and self._asking[name].locked():
+            return self._known[name][1]  # One request is enough to wait for a server that may hang.
         async with self._asking[name]:
             if name not in self._known or self._known[name][0] < time.monotonic():
                 listing = await self._ask(name)

@@ -60,7 +60,7 @@ class Transcript(Record):
 
 def _numbered(source: Passage, known: list[Passage]) -> str:
     """Adds it to `known` if it is new, so that its number follows those of the prompt's own sources."""
-    if any(each.id == source.id for each in known):
+    if any(each.id == source.id and source.text in each.text for each in known):
         return ""
     known.append(source)
     place = html.escape(", ".join(filter(None, (source.document, source.url))))
