@@ -1,0 +1,112 @@
+// Starts the page: sign-in if needed, then the shell, the live events and whatever the address names.
+
+import { artifactPanel } from "./artifacts/panel.js";
+import { waterfallPanel } from "./artifacts/waterfall.js";
+import { button, fill, h, iconButton } from "./parts/dom.js";
+import { acceptDrops } from "./parts/dropping.js";
+import { problem } from "./parts/feedback.js";
+import { sidebar, topBar } from "./parts/sidebar.js";
+import { cardsScreen } from "./screens/cards.js";
+import { documentPanel, libraryScreen } from "./screens/library.js";
+import { memoryScreen } from "./screens/memory.js";
+import { readinessScreen } from "./screens/readiness.js";
+import { reviewScreen } from "./screens/review.js";
+import { applyTheme, settingsScreen } from "./screens/settings.js";
+import { signInScreen } from "./screens/sign-in.js";
+import { threadScreen } from "./screens/thread.js";
+import { todayScreen } from "./screens/today.js";
+import { welcomeScreen } from "./screens/welcome.js";
+import { catchUp, hear, resume } from "./state/conversations.js";
+import { listen } from "./state/live.js";
+import { on } from "./state/news.js";
+import { beside, place } from "./state/place.js";
+import { openSession, refreshCourses, session } from "./state/session.js";
+
+const SCREENS = {
+  new: welcomeScreen,
+  thread: threadScreen,
+  today: todayScreen,
+  review: reviewScreen,
+  cards: cardsScreen,
+  readiness: readinessScreen,
+  library: libraryScreen,
+  memory: memoryScreen,
+  settings: settingsScreen,
+};
+const PANELS = { artifact: artifactPanel, trace: waterfallPanel, document: documentPanel, thread: threadScreen };
+
+/** Shows one view at a time in `element`. A view is `async (id, signal) => node`; the signal ends its listeners. */
+function stage(element) {
+  let shown, leaving;
+  return async function show(key, view, id) {
+    if (key === shown) return false;
+    shown = key;
+    leaving?.abort();
+    const { signal } = (leaving = new AbortController());
+    element.replaceChildren();
+    if (!view) return true;
+    const again = () => ((shown = null), show(key, view, id));
+    const node = await view(id, signal).catch((error) => h("div.screen", problem(error, again)));
+    if (!signal.aborted) element.replaceChildren(node);
+    return !signal.aborted;
+  };
+}
+
+function focusOn(element) {
+  const target = element.querySelector("[data-first]") ?? element.querySelector("h1, h2") ?? element;
+  if (target.tabIndex < 0) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}
+
+function shell(app) {
+  const main = h("main", { tabindex: -1 });
+  const inside = h("div.panel-body");
+  const close = () => location.assign(beside(null));
+  const panel = h("aside.panel", { "aria-label": "Opened beside" }, iconButton("close", "Close", close), inside);
+  const offline = h("p.offline", { role: "status" });
+  const skip = button(".skip", "Skip to the content", () => focusOn(main));
+  fill(app, skip, topBar(), sidebar(), main, panel, offline);
+
+  const [showScreen, showPanel] = [stage(main), stage(inside)];
+  let opener;
+  async function route() {
+    const { screen, id, kind, item, quiet } = place();
+    const view = Object.hasOwn(PANELS, kind) ? PANELS[kind] : null;
+    const wasOpen = !panel.hidden;
+    if (view && !wasOpen) opener = document.activeElement;
+    panel.hidden = !view;
+    app.className = view ? "shell with-panel" : "shell";
+    const [moved, opened] = await Promise.all([
+      showScreen(`${screen}/${id}/${session.course}`, Object.hasOwn(SCREENS, screen) ? SCREENS[screen] : welcomeScreen, id),
+      showPanel(`${kind}/${item}`, view, item),
+    ]);
+    if (view && opened && !quiet) focusOn(inside);
+    else if (moved) focusOn(main);
+    else if (wasOpen && !view) opener?.focus();
+  }
+
+  addEventListener("hashchange", route);
+  panel.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  on("course", route);
+  on("connection", (connected) => (offline.textContent = connected ? "" : "Reconnecting…"));
+  return route;
+}
+
+async function start() {
+  const app = document.getElementById("app");
+  applyTheme();
+  try {
+    await openSession();
+  } catch (error) {
+    return fill(app, h("main.alone", error.status === 401 ? signInScreen(start) : problem(error, start)));
+  }
+  on("signed-out", () => location.reload());
+  resume();
+  const route = shell(app);
+  acceptDrops();
+  listen({ onEvent: hear, onListening: catchUp });
+  refreshCourses();
+  await route();
+}
+
+start();

@@ -1,0 +1,71 @@
+// Where a request is typed or dictated. What is half typed survives a reload.
+
+import { control, runsIn, send } from "../state/conversations.js";
+import { on } from "../state/news.js";
+import { kept, keptInTab, session } from "../state/session.js";
+import { button, form, h, own } from "./dom.js";
+import { icon } from "./icons.js";
+import { dictateButton } from "./speech.js";
+
+export const ask = (text, thread) => send({ text, thread, reasoning: session.engine !== "offline" && kept.get("reasoning", false) });
+
+/** Without a `thread`, sending starts one. */
+export function composer(thread, signal) {
+  const name = `typed/${thread ?? "new"}`;
+  const touch = matchMedia("(pointer: coarse)").matches;
+  const input = h("textarea", {
+    rows: 1,
+    dir: "auto",
+    "aria-label": "Your request",
+    placeholder: thread ? "Ask a follow-up" : "Ask for an explanation, a quiz or a plan",
+    "data-first": !touch,
+    oninput: () => write(input.value),
+    onkeydown: (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || touch) return;
+      event.preventDefault();
+      box.requestSubmit();
+    },
+  });
+  const submit = h("button.icon-button.primary", { "aria-label": "Send", title: "Send" }, icon("send"));
+
+  function write(text) {
+    if (input.value !== text) input.value = text;
+    keptInTab.set(name, text);
+    submit.disabled = !text.trim();
+  }
+
+  const running = () => runsIn(thread).filter((run) => run.open && !run.unsent);
+  const stop = button(".small", [icon("stop"), "Stop"], () => Promise.all(running().map((run) => control(run, "cancel"))));
+  const showStop = () => (stop.hidden = !thread || !running().length);
+  on("run", showStop, signal);
+  showStop();
+
+  const box = form(
+    ".composer",
+    () => {
+      if (input.value.trim()) ask(input.value.trim(), thread);
+      write("");
+    },
+    input,
+    h(
+      "div.composer-tools",
+      session.engine !== "offline" && reasoningSwitch(),
+      session.course && h("span.tag.clipped", own(session.course)),
+      h("span.spacer"),
+      stop,
+      dictateButton((words) => write(`${input.value} ${words}`.trim()), signal),
+      submit,
+    ),
+  );
+  write(keptInTab.get(name, ""));
+  return box;
+}
+
+function reasoningSwitch() {
+  const flip = ({ target }) => {
+    kept.set("reasoning", !kept.get("reasoning", false));
+    target.closest("button").ariaPressed = String(kept.get("reasoning", false));
+  };
+  const state = { "aria-pressed": String(kept.get("reasoning", false)), title: "Think longer before answering" };
+  return button(".quiet.small", [icon("reasoning"), "Reasoning"], flip, state);
+}

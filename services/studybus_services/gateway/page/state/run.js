@@ -1,0 +1,81 @@
+// One request as the page knows it. Stored events are kept by `seq`, so hearing one twice or late changes nothing.
+
+export class Run {
+  thread = null;
+  text = null;
+  steps = [];
+  received = new Date().toISOString();
+  finished = null;
+  /** The request's body, until the server has it. */
+  unsent = null;
+  /** Why the server would not take it. */
+  refusal = null;
+  drafts = new Map();
+  #stored = new Map();
+
+  constructor(id) {
+    this.id = id;
+  }
+
+  take({ thread, text, steps, received, finished }) {
+    Object.assign(this, { thread, text, steps, received, finished: finished ?? this.finished, unsent: null, refusal: null });
+  }
+
+  add(event) {
+    if (event.type === "delta") return this.#addToDraft(event);
+    this.#stored.set(event.seq, event);
+    if (event.type === "finished") this.finished ??= event;
+  }
+
+  /** Deltas are not stored, so those sent while nobody listened are gone until the checked text comes. */
+  markGap() {
+    for (const draft of this.drafts.values()) draft.gap = true;
+  }
+
+  get open() {
+    return !this.finished && !this.refusal;
+  }
+
+  get events() {
+    return [...this.#stored.values()].sort((a, b) => a.seq - b.seq);
+  }
+
+  of(type) {
+    return this.events.filter((event) => event.type === type);
+  }
+
+  get artifacts() {
+    return this.finished?.artifacts ?? this.of("artifact").map((event) => event.artifact);
+  }
+
+  /** Each approval in its latest state. */
+  get approvals() {
+    return [...new Map(this.of("approval").map((event) => [event.approval, event])).values()];
+  }
+
+  get paused() {
+    return this.open && this.approvals.some((approval) => approval.state === "pending");
+  }
+
+  /** Agents in order of appearance: `active`, `done`, or `idle` while the request has gone on to another. */
+  get agents() {
+    const statuses = this.of("agent").sort((a, b) => a.hop - b.hop);
+    const last = statuses.at(-1);
+    const working = last && !statuses.some((each) => each.hop === last.hop && each.state === "done");
+    const states = new Map();
+    statuses.forEach(({ agent, depth }, at) => {
+      const awaited = statuses.slice(at + 1).every((later) => later.depth > depth);
+      states.set(agent, this.open && awaited ? "idle" : "done");
+    });
+    if (this.open && working) states.set(last.agent, "active");
+    if (!states.size) states.set("router", this.open ? "idle" : "done");
+    if (!last) for (const step of this.finished?.steps ?? []) states.set(step.agent, "done");
+    return [...states];
+  }
+
+  #addToDraft({ artifact, attempt, text }) {
+    const draft = this.drafts.get(artifact);
+    if (!draft || attempt > draft.attempt) this.drafts.set(artifact, { attempt, text });
+    else if (attempt === draft.attempt) Object.assign(draft, { text: draft.text + (draft.gap ? " … " : "") + text, gap: false });
+  }
+}
