@@ -7,7 +7,10 @@ from collections.abc import Awaitable, Callable
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import Field
 
+from studybus.bus import metrics
 from studybus.settings import SettingsGroup
+
+_READY_SECONDS = 3
 
 
 class HealthSettings(SettingsGroup):
@@ -16,15 +19,22 @@ class HealthSettings(SettingsGroup):
 
 
 async def serve_health(settings: HealthSettings, ready: Callable[[], Awaitable[bool]]) -> asyncio.Server:
+    async def is_ready() -> bool:
+        # A database that hangs must not take the metrics down with it.
+        with contextlib.suppress(TimeoutError):
+            return await asyncio.wait_for(ready(), _READY_SECONDS)
+        return False
+
     async def respond(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.closing(writer), contextlib.suppress(OSError, EOFError, asyncio.LimitOverrunError):
             match (await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), 5)).split(maxsplit=2)[1:2]:
                 case [b"/metrics"]:
+                    metrics.ready.set(await is_ready())
                     status, body = "200 OK", generate_latest()
                 case [b"/healthz"]:
                     status, body = "200 OK", b"alive\n"
                 case [b"/readyz"]:
-                    status, body = ("200 OK", b"ready\n") if await ready() else ("503 Unavailable", b"not ready\n")
+                    status, body = ("200 OK", b"ready\n") if await is_ready() else ("503 Unavailable", b"not ready\n")
                 case _:
                     status, body = "404 Not Found", b""
             head = f"HTTP/1.1 {status}\r\nContent-Type: {CONTENT_TYPE_PLAIN_0_0_4}\r\nContent-Length: {len(body)}\r\n"

@@ -1,10 +1,17 @@
 """Prometheus metrics. No label holds a learner's name or words."""
 
-from prometheus_client import Counter, Gauge, Histogram
+from typing import get_args
 
+from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
+
+from studybus.contracts.artifacts import Verdict
 from studybus.contracts.records import Usage
+from studybus.contracts.tasks import BUILT_IN_TASKS
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
 
 _SECONDS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 180, 600)
+_FAILURES = ("depth_exceeded", "budget_exceeded", "deadline_exceeded", "model_unavailable", "model_rejected")
 
 hops = Counter("studybus_hops", "Hops, by how they ended: ok, error, aborted or dead_letter", ["agent", "outcome"])
 hop_seconds = Histogram("studybus_hop_duration_seconds", "Time in one hop", ["agent"], buckets=_SECONDS)
@@ -17,6 +24,9 @@ request_seconds = Histogram("studybus_request_duration_seconds", "From publishin
 verdicts = Counter("studybus_verdicts", "Artifacts delivered", ["agent", "status"])
 backlog = Gauge("studybus_backlog", "Messages waiting or in hand", ["agent"])
 listening = Gauge("studybus_agent_listening", "1 where some replica takes the agent's messages", ["agent"])
+stream_fill = Gauge("studybus_stream_fill_ratio", "Share in use of a stream that refuses work when full", ["stream"])
+stream_missing = Gauge("studybus_stream_missing_replicas", "Copies of a stream that are out of reach", ["stream"])
+ready = Gauge("studybus_ready", "1 where this process would pass /readyz")
 
 
 def expect(agent: str) -> None:
@@ -24,6 +34,17 @@ def expect(agent: str) -> None:
     for outcome in ("ok", "error", "aborted", "dead_letter"):
         hops.labels(agent, outcome)
     count_usage(agent, Usage())
+
+
+def expect_outcomes() -> None:
+    """The same for what history counts."""
+    requests.labels("done", "")
+    requests.labels("declined", "not_in_material")
+    for code in _FAILURES:
+        requests.labels("failed", code)
+    for agent in BUILT_IN_TASKS:
+        for status in get_args(Verdict.model_fields["status"].annotation):
+            verdicts.labels(agent, status)
 
 
 def count_usage(agent: str, usage: Usage) -> None:

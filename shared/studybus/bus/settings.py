@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field, FilePath, SecretStr
 
 from studybus.contracts.envelope import Limits
-from studybus.errors import NotRunning
+from studybus.errors import Misconfigured, NotRunning
 from studybus.settings import Settings, SettingsGroup
 
 _DEFAULT = Limits()
@@ -85,7 +85,21 @@ def connection_options(settings: Settings) -> dict[str, Any]:
         "user_credentials": bus.nats_credentials and str(bus.nats_credentials),
     }
     if bus.nats_ca or bus.nats_certificate:
-        options["tls"] = ssl.create_default_context(cafile=bus.nats_ca)
-        if bus.nats_certificate:
-            options["tls"].load_cert_chain(bus.nats_certificate, bus.nats_key)
+        options["tls"] = _tls(bus)
     return options
+
+
+def _tls(bus: BusSettings) -> ssl.SSLContext:
+    try:
+        context = ssl.create_default_context(cafile=bus.nats_ca)
+    except OSError:
+        raise Misconfigured("STUDYBUS_NATS_CA must name a readable file of certificates in PEM form.") from None
+    try:
+        if bus.nats_certificate:
+            context.load_cert_chain(bus.nats_certificate, bus.nats_key, password="")
+    except OSError:
+        raise Misconfigured(
+            "STUDYBUS_NATS_CERTIFICATE and STUDYBUS_NATS_KEY must name a certificate and its key: "
+            "readable, in PEM form, and with no passphrase."
+        ) from None
+    return context

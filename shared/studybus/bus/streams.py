@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from nats.js import JetStreamContext, api
 from nats.js.errors import NotFoundError
 
-from studybus.bus import subjects
+from studybus.bus import metrics, subjects
 from studybus.bus.settings import BusSettings, deadline_seconds
 from studybus.contracts.checking import CRITIC
 from studybus.contracts.envelope import HISTORY, ROUTER
@@ -20,6 +20,7 @@ ENDED = "studybus_ended"
 CARDS = "studybus_cards"
 BLOBS = "studybus_blobs"
 DAY = 86_400
+_SILENT_NANOSECONDS = 10 * 10**9
 
 
 def request_life(settings: Settings) -> float:
@@ -102,3 +103,14 @@ async def declare_everything(js: JetStreamContext, settings: Settings) -> None:
     await declare_consumers(js, settings, [HISTORY, ROUTER, CRITIC, *BUILT_IN_TASKS])
     await js.add_consumer(REQUESTS, consumer_config(settings, "requests", subjects.requests("*")))
     await js.add_consumer(CONTROLS, consumer_config(settings, "controls", subjects.control("*", "*")))
+
+
+async def measure_streams(js: JetStreamContext, settings: Settings) -> None:
+    """Sets the streams' gauges. NATS exports no Prometheus metrics of its own."""
+    for name in (str(config.name) for config in stream_configs(settings)):
+        info = await js.stream_info(name)
+        followers = (info.cluster and info.cluster.replicas) or []
+        keeping_up = sum(not each.offline and (each.active or 0) < _SILENT_NANOSECONDS for each in followers)
+        metrics.stream_missing.labels(name).set(max((info.config.num_replicas or 1) - 1 - keeping_up, 0))
+        if info.config.discard == api.DiscardPolicy.NEW and info.config.max_bytes:
+            metrics.stream_fill.labels(name).set(info.state.bytes / info.config.max_bytes)
