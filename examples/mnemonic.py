@@ -1,10 +1,10 @@
 from pydantic import BaseModel, Field
 
-from studybus import Agent, Artifact, Context, Outcome, Prompt, Reply
+from studybus import Agent, Artifact, Context, Declined, Outcome, Prompt, Reply
 
 
 class MnemonicTask(BaseModel):
-    topic: str = Field(description="The items to remember, in order")
+    topic: str = Field(description="The items to remember, in order, with commas between")
 
 
 class Mnemonic(Agent[MnemonicTask]):
@@ -18,8 +18,10 @@ class Mnemonic(Agent[MnemonicTask]):
     )
 
     async def handle(self, ctx: Context, task: MnemonicTask) -> Outcome:
-        letters = "-".join(item.strip()[0].upper() for item in task.topic.split(",") if item.strip())
-        text = f"Remember the initials **{letters}**."
+        initials = [item.strip()[0].upper() for item in task.topic.split(",") if item.strip()]
+        if len(initials) < 2:
+            raise Declined("Which items do you want to remember? Put commas between them.", code="needs_input")
+        text = f"Remember the initials **{'-'.join(initials)}**."
         if ctx.engine != "offline":
             text = await ctx.model.text(Prompt(system="Write one vivid mnemonic for this list.", user=task.topic))
         return Reply(Artifact(kind="mnemonic", title="Mnemonic", text=text, engine=ctx.engine))

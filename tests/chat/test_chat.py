@@ -42,6 +42,10 @@ async def test_offline_help_names_only_the_agents_that_run_and_the_learners_own_
         ("help", "library is not answering"),
         ("Thanks a lot", "welcome"),
         ("ok, bye", "Goodbye"),
+        ("Okay, great.", "study next"),
+        ("How do I remove a PDF?", "studybus docs remove"),
+        ("Where is my data stored?", "kept on the server"),
+        ("What do you remember about me?", "no lasting facts"),
         ("I'm a beginner", "studybus memory"),
     ],
 )
@@ -49,7 +53,7 @@ async def test_offline_courtesies_are_answered(text, words):
     assert words in (await say(text)).artifacts[0].text
 
 
-@pytest.mark.parametrize("text", ["Tell me a joke", "Hi, what's the weather in Oslo?", "Thanks, who won?", "History"])
+@pytest.mark.parametrize("text", ["Tell me a joke", "Hi, what's the weather in Oslo?", "how to say thanks", "History"])
 async def test_offline_conversation_is_declined_with_the_remedy(text):
     end = await say(text)
     assert (end.status, end.error.code) == ("declined", "model_unavailable")
