@@ -8,12 +8,12 @@ def every_service(without=("gateway",)):
     return [find_service(name)() for name in sorted(registered()) if name not in without]
 
 
-async def study_a_little(client):
+async def study_a_little(client, days=30):
     await client.add(sample.CHAPTER)
     end = await client.ask("I am a beginner. Explain osmosis, then quiz me on it", id="first", thread="t")
     quiz = end.artifacts[1]
     await client.study.answer(quiz.id, 1, "ABCD"[quiz.questions[0].answer_index - 1])
-    assert (await client.ask(id="plan", steps=[{"agent": "planner", "days": 300}])).status == "done"
+    assert (await client.ask(id="plan", steps=[{"agent": "planner", "days": days}])).status == "done"
 
 
 async def all_that_is_kept(client):

@@ -26,6 +26,7 @@ Owners = Sequence[type[Service]]
 def write_backup(settings: Settings, owners: Owners, path: Path, learner: str | None = None) -> list[str]:
     """Returns the learners in it. Each owner's part is one snapshot, so the product may be running."""
     learners: set[str] = set()
+    owners = [owner for owner in owners if _tables(owner)]
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         scratch = Settings.load({"STUDYBUS_HOME": folder})
         for owner in owners:

@@ -1,5 +1,6 @@
 """Starting and stopping the product of one home."""
 
+import asyncio
 import contextlib
 import fcntl
 import os
@@ -27,6 +28,8 @@ def run_in_foreground(settings: Settings, compact: bool, verbose: bool, on_ready
     with _alone_in(home):
         clear_roster(home, 5)
         names = expected_services(settings)
+        if settings.nats_url:
+            asyncio.run(_reach_nats(settings))
         os.environ.setdefault("STUDYBUS_DRAIN_SECONDS", _LOCAL_DRAIN_SECONDS)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # A pool of threads would not survive the fork.
         web_url = _fix_web_port(settings) if "gateway" in names else None
@@ -74,6 +77,13 @@ def stop(settings: Settings) -> bool:
     left_behind = (settings.home / "running.json").exists()
     clear_roster(settings.home, 25)
     return bool(roster) or left_behind
+
+
+async def _reach_nats(settings: Settings) -> None:
+    """A service would wait for NATS for ever. Someone at a terminal wants to be told."""
+    from studybus.bus.link import Link
+
+    await (await Link.open(settings)).close()
 
 
 def _made(home: Path) -> Path:

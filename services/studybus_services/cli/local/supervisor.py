@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -83,6 +84,8 @@ class Supervisor:
                 if nats.poll() is not None or time.monotonic() > give_up:
                     raise Failed(f"nats-server did not start. See {self._log('nats')}.")
                 time.sleep(0.02)
+        if self._settings.engine == "claude":
+            import_module("anthropic")  # Once for all, in place of seconds in each service's first call.
         gc.freeze()  # Else a child's collector would touch, and so copy, every shared page.
         for child in self._children:
             self._start_child(child)
