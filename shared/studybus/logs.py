@@ -43,5 +43,6 @@ def log_as_json(service: str, settings: Settings, *, verbose: bool = False) -> N
     handler.setFormatter(JsonLines(service, settings.trace_content))
     # Libraries log URLs and bodies below this level.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
     for package in ("studybus", "studybus_services"):
         logging.getLogger(package).setLevel("DEBUG" if verbose else settings.group(LogSettings).log_level.upper())
