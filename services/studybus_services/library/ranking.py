@@ -12,7 +12,7 @@ from studybus_services.library.index import Index, Scores
 
 _MAX_TERMS = 200
 _MISSPELT = 0.7
-# What the best passage must reach for the query to count as treated. docs/search.md says how they were set.
+# What the best passage must reach for the query to count as treated. docs/quality.md says how they were set.
 _TREATED = 0.78
 _TREATED_BY_KEYWORDS = 0.42
 _SAME_MEANING = 0.6
