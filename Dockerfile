@@ -1,0 +1,35 @@
+# One image for every service: `studybus serve NAME`. BASE is any Debian image with Python 3.11 or later.
+ARG BASE=python:3.11-slim-bookworm
+
+FROM ${BASE} AS build
+RUN python3 -m venv /opt/studybus
+ENV PATH=/opt/studybus/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+WORKDIR /source
+COPY requirements.lock ./
+RUN pip install --quiet --require-hashes --requirement requirements.lock
+COPY pyproject.toml README.md LICENSE ./
+COPY shared shared
+COPY services services
+RUN pip install --quiet --no-deps . && pip check
+RUN python -c "from huggingface_hub import hf_hub_download as get; \
+from studybus_services.library.encoder import FILES, REPOSITORY; \
+[get(REPOSITORY, name, local_dir='/opt/embedding-model', token=False) for name in FILES]" \
+    && rm -rf /opt/embedding-model/.cache && chmod -R a+rX /opt/embedding-model
+
+FROM ${BASE}
+# Further languages for scanned pages, such as "tesseract-ocr-deu tesseract-ocr-fra".
+ARG OCR_PACKAGES=""
+RUN apt-get update --quiet \
+    && apt-get install --quiet --yes --no-install-recommends tesseract-ocr ${OCR_PACKAGES} \
+    && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
+    && useradd --uid 10001 --home-dir /var/lib/studybus --create-home --shell /usr/sbin/nologin studybus
+COPY --from=build /opt/studybus /opt/studybus
+COPY --from=build /opt/embedding-model /opt/embedding-model
+ENV PATH=/opt/studybus/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    STUDYBUS_HOME=/var/lib/studybus \
+    STUDYBUS_EMBEDDING_MODEL_DIR=/opt/embedding-model
+USER 10001:10001
+WORKDIR /var/lib/studybus
+ENTRYPOINT ["studybus"]
+CMD ["--help"]

@@ -1,0 +1,6 @@
+resources: [../../service]
+components: [../../needs/model]
+nameSuffix: -analyst
+labels:
+  - pairs: {app.kubernetes.io/name: analyst}
+    includeSelectors: true

@@ -1,0 +1,6 @@
+resources: [../../service]
+components: [../../needs/model]
+nameSuffix: -chat
+labels:
+  - pairs: {app.kubernetes.io/name: chat}
+    includeSelectors: true
