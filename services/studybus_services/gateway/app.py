@@ -1,10 +1,14 @@
 """The routes, the page and the guard, as one application."""
 
+import json
+import warnings
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.responses import FileResponse, PlainTextResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -38,8 +42,17 @@ async def ready(door: TheDoor) -> str:
     return "ready\n"
 
 
+class _Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """An artifact or event of a known kind also fits the shape for unknown kinds, which `oneOf` would forbid."""
+        described: dict[str, Any] = json.loads(json.dumps(super().openapi()).replace('"oneOf":', '"anyOf":'))
+        return described
+
+
 def create_app(door: Door) -> ASGIApp:
-    app = FastAPI(
+    # FastAPI hides this one while it builds a body's validator, but ours are built at their first use.
+    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
+    app = _Api(
         title="studybus",
         summary="A study assistant that checks its work against your own material",
         version=version("studybus"),

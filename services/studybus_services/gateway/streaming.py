@@ -13,9 +13,7 @@ from studybus_services.gateway import problems
 from studybus_services.gateway.door import Door
 
 HEARTBEAT_SECONDS = 15.0
-DESCRIBED: dict[int | str, dict[str, object]] = {
-    200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}
-}
+DESCRIBED: dict[int | str, dict[str, object]] = {200: {"content": {"text/event-stream": {}}}}
 
 
 class EventStream(Response):

@@ -1,5 +1,6 @@
 // Starts the page: sign-in if needed, then the shell, the live events and whatever the address names.
 
+import { documentPanel } from "./artifacts/document.js";
 import { artifactPanel } from "./artifacts/panel.js";
 import { waterfallPanel } from "./artifacts/waterfall.js";
 import { button, fill, h, iconButton } from "./parts/dom.js";
@@ -7,7 +8,7 @@ import { acceptDrops } from "./parts/dropping.js";
 import { problem } from "./parts/feedback.js";
 import { sidebar, topBar } from "./parts/sidebar.js";
 import { cardsScreen } from "./screens/cards.js";
-import { documentPanel, libraryScreen } from "./screens/library.js";
+import { libraryScreen } from "./screens/library.js";
 import { memoryScreen } from "./screens/memory.js";
 import { readinessScreen } from "./screens/readiness.js";
 import { reviewScreen } from "./screens/review.js";

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -24,6 +25,7 @@ _BLOCK_MATHS = re.compile(r"(?:\$\$([^$]{1,2000})\$\$|\\\[((?:(?!\\\]).){1,2000}
 # `\[1\]` alone on a line is an escaped bracket, and no formula.
 _FORMULA = re.compile(r"[\\=^_+]")
 _HEADING_OFFSET = 2
+_LONGEST_WORD = 12
 
 
 def to_html(text: str, citations: int = 0, *, inline: bool = False) -> str:
@@ -60,17 +62,20 @@ def _inline_maths(state: StateInline, silent: bool) -> bool:
 def _marker(state: StateInline, silent: bool) -> bool:
     if state.src[state.pos] != "[" or silent or state.linkLevel:
         return False
-    for mark, kind in _MARKS.items():
-        if state.src.startswith(mark, state.pos):
-            label = f'<span class="mark {kind}">{html.escape(mark[1:-1])}</span>'
-            return _emit(state, silent, state.pos + len(mark), label.__str__)
+    if mark := next((mark for mark in _MARKS if state.src.startswith(mark, state.pos)), None):
+        label = f'<span class="mark {_MARKS[mark]}">{html.escape(mark[1:-1])}</span>'
+        return _emit(state, silent, state.pos + len(mark), lambda: label)
     found = MARKER.match(state.src, state.pos, state.posMax)
     numbers = [int(number) for number in found[1].split(",")] if found else []
     if not found or not all(1 <= number <= state.env["citations"] for number in numbers):
         return False
     button = '<button type="button" class="cite" data-cite="{0}" aria-label="Source {0}">{0}</button>'
-    state.pending = state.pending.removesuffix(" ")
-    return _emit(state, silent, found.end(), lambda: "".join(map(button.format, numbers)))
+    # The word before goes with them, so that no line starts with a marker.
+    before = state.pending.removesuffix(" ")
+    word = before[-_LONGEST_WORD:].rpartition(" ")[2]
+    state.pending = before.removesuffix(word)
+    cited = f'<span class="cited">{html.escape(word)}{"".join(map(button.format, numbers))}</span>'
+    return _emit(state, silent, found.end(), lambda: cited)
 
 
 def _emit(state: StateInline, silent: bool, end: int, markup: Callable[[], str]) -> bool:
@@ -95,13 +100,16 @@ def _block_maths(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _fit_to_page(state: StateCore) -> None:
-    headings = [int(token.tag[1]) for token in state.tokens if token.type == "heading_open"]
+    top = min((int(token.tag[1]) for token in state.tokens if token.type == "heading_open"), default=1)
     for token in state.tokens:
         if token.type in ("heading_open", "heading_close"):  # They stand under the page's and the artifact's own.
-            token.tag = f"h{min(int(token.tag[1]) - min(headings) + 1 + _HEADING_OFFSET, 6)}"
+            token.tag = f"h{min(int(token.tag[1]) - top + 1 + _HEADING_OFFSET, 6)}"
         if token.type in ("paragraph_open", "heading_open", "bullet_list_open", "ordered_list_open", "table_open"):
             token.attrSet("dir", "auto")
         if style := token.attrs.pop("style", None):  # A column's alignment. The content policy allows no style.
             token.attrSet("class", str(style).removeprefix("text-align:"))
-        for link in (child for child in token.children or () if child.type == "link_open"):
-            link.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
+        for child, following in pairwise(token.children or ()):
+            if child.type == "link_open":
+                child.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
+            if child.type == "softbreak" and following.content.startswith("|"):  # A row of a table with no head.
+                child.type = "hardbreak"

@@ -33,7 +33,7 @@ export async function artifactPanel(id, signal) {
   const { artifact } = stored;
   if (!Object.hasOwn(WORKED_ON, artifact.kind)) return h("div.panel-view", written(artifact, { inThread: false }));
   const view = await WORKED_ON[artifact.kind](stored, signal);
-  const head = h("header", title(artifact), h("div.artifact-foot", badge(artifact), h("span.spacer"), saveButton(artifact)));
+  const head = h("header", title(artifact), h("div.artifact-tools", badge(artifact), h("span.spacer"), saveButton(artifact)));
   return h("div.panel-view", head, notices(artifact), view, issueList(artifact.verdict));
 }
 
@@ -66,13 +66,8 @@ function written(artifact, { inThread }) {
     "article.artifact",
     { "data-verdict": verdict.status, "data-kind": kind },
     (kind !== "reply" || !inThread) && title(artifact),
-    notices(artifact),
-    artifact.thinking && h("details.folded", h("summary", "Reasoning"), prose(artifact.thinking)),
-    text,
-    issueList(verdict),
-    href && h("div.actions", h("a.button", { href }, label)),
     h(
-      "div.artifact-foot",
+      "div.artifact-tools",
       badge(artifact),
       h("span.spacer"),
       speakButton(text),
@@ -80,6 +75,11 @@ function written(artifact, { inThread }) {
       saveButton(artifact),
       inThread && iconButton("beside", "Open beside", () => location.assign(beside("artifact", artifact.id))),
     ),
+    notices(artifact),
+    artifact.thinking && h("details.folded", h("summary", "Reasoning"), prose(artifact.thinking)),
+    text,
+    issueList(verdict),
+    href && h("div.actions", h("a.button", { href }, label)),
     sourceList(citations),
   );
 }

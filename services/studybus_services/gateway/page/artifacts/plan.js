@@ -8,7 +8,7 @@ import { phrase, prose } from "../parts/prose.js";
 import { download, get, patch, post, remove } from "../state/api.js";
 import { send } from "../state/conversations.js";
 import { on, tell } from "../state/news.js";
-import { beside } from "../state/place.js";
+import { openDocument } from "./document.js";
 import { citing } from "./sources.js";
 
 export async function planView({ artifact }, signal) {
@@ -71,22 +71,23 @@ function taskRow(task, current, signal) {
     else box.checked = !completed;
   });
   on("ticked", (ticked) => ticked.task.id === task.id && (box.checked = ticked.task.completed), signal);
-  const label = h("label", box, h("span", own(task.task), " ", h("span.muted.minutes", `${task.minutes} min`)));
+  const label = h("label", box, h("span", own(task.task), h("span.muted.minutes", `${task.minutes} min`)));
   return h("li", label, task.date === current?.today && starter(task, current));
 }
 
 function starter(task, { course, topic }) {
   if (task.activity === "review") return h("a.button.small", { href: "#/review" }, "Cards");
-  if (task.activity === "read") return task.document && button(".small", "Read", () => openDocument(task.document, course));
+  if (task.activity === "read") return task.document && button(".small", "Read", () => read(task, course));
   const focus = task.sections.slice(0, 20).map((section) => heading({ section, document: task.document })).filter(Boolean);
   const mock = task.activity === "mock-exam";
   const step = { agent: "quiz", topic: task.document ?? topic, focus, count: Math.min(Math.max(Math.floor(task.minutes / 2), 3), 40), difficulty: mock ? "mixed" : "medium" };
   return button(".small", "Start", () => send({ text: task.task, steps: [step], course }));
 }
 
-async function openDocument(name, course) {
-  const found = (await get("documents", { course })).documents.find((each) => each.name === name);
-  location.assign(found ? beside("document", found.id) : "#/library");
+async function read({ document, sections: [section] }, course) {
+  const found = (await get("documents", { course })).documents.find((each) => each.name === document);
+  if (found) openDocument(found.id, section && heading({ section }));
+  else location.assign("#/library");
 }
 
 function adjustments({ plan, course }, draw) {

@@ -27,7 +27,7 @@ function waterfall({ hops, usage, trace_id: trace, seconds: total }) {
     "Model calls": String(usage.model_calls),
     Cost: cost(usage.cost_usd),
     "Tokens in": usage.input_tokens.toLocaleString(),
-    "Of those, cached": usage.cached_tokens.toLocaleString(),
+    Cached: usage.cached_tokens.toLocaleString(),
     "Tokens out": usage.output_tokens.toLocaleString(),
   };
   const backend = trace && session.trace_url?.replaceAll("{trace_id}", trace);

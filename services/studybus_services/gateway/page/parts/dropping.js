@@ -3,7 +3,7 @@
 import { on } from "../state/news.js";
 import { place } from "../state/place.js";
 import { session } from "../state/session.js";
-import { addFiles, uploads } from "../state/uploads.js";
+import { addFiles, forgetFinished, uploads } from "../state/uploads.js";
 import { button, h, keyed, own } from "./dom.js";
 import { attempt } from "./feedback.js";
 import { icon } from "./icons.js";
@@ -67,6 +67,7 @@ export function uploadList(signal) {
   const draw = () => show(uploads.map((upload, at) => [`${at}/${upload.name}/${upload.stage}/${!upload.added}/${!upload.error}`, () => row(upload)]));
   const move = () => uploads.forEach(({ share }, at) => share && list.children[at].querySelector("progress")?.setAttribute("value", share));
   on("uploads", () => (draw(), move()), signal);
+  signal.addEventListener("abort", forgetFinished);
   draw();
   return list;
 }

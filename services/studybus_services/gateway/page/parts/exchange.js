@@ -11,6 +11,7 @@ import { icon } from "./icons.js";
 import { growingProse } from "./prose.js";
 
 const LONGEST_SHOWN = 20_000;
+const ENDED = { done: "check", stopped: "close" };
 const TOOL_STATES = { done: "Used", failed: "Could not use", denied: "Was not allowed to use", unknown: "May have used" };
 const DECISIONS = { approved: "You approved", denied: "You denied", expired: "Time ran out to approve", pending: "Not decided:" };
 
@@ -57,7 +58,7 @@ function statusOf(run) {
 }
 
 function agent(name, state) {
-  return h(`li.${state}`, state === "done" ? icon("check") : h("span.dot"), capitalised(name), h("span.unseen", `: ${state}`));
+  return h(`li.${state}`, ENDED[state] ? icon(ENDED[state]) : h("span.dot"), capitalised(name), h("span.unseen", `: ${state}`));
 }
 
 const draft = (text) => h("article.artifact.draft", h("p.badge", icon("edit"), "Draft, not checked yet"), text);

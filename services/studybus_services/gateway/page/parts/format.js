@@ -22,4 +22,4 @@ export function cost(usd) {
 
 export const heading = (section) => section.section?.split(" > ").at(-1) || section.document;
 
-export const ENGINES = { claude: "Claude", openai: "Your own model", offline: "Offline" };
+export const ENGINES = { claude: "Claude", openai: "Your own model", offline: "Offline engine" };

@@ -1,18 +1,16 @@
-// The learner's documents, by course, and the text of one as it was read.
+// The learner's documents, by course.
 
+import { factsOf } from "../artifacts/document.js";
 import { button, field, fill, h, iconButton, own, screen } from "../parts/dom.js";
 import { dropZone, uploadList } from "../parts/dropping.js";
-import { attempt, confirmed, notice } from "../parts/feedback.js";
-import { counted, joined } from "../parts/format.js";
+import { attempt, confirmed } from "../parts/feedback.js";
+import { counted } from "../parts/format.js";
 import { icon } from "../parts/icons.js";
-import { prose } from "../parts/prose.js";
-import { get, remove, url } from "../state/api.js";
+import { get, remove } from "../state/api.js";
 import { on } from "../state/news.js";
 import { beside } from "../state/place.js";
 import { session } from "../state/session.js";
 import { addSample, changed } from "../state/uploads.js";
-
-const PART_CHARACTERS = 40_000;
 
 export async function libraryScreen(_id, signal) {
   const shelves = h("div.stack");
@@ -33,14 +31,6 @@ export async function libraryScreen(_id, signal) {
   return screen("Library", "Everything that studybus answers from.", h("div.upload-course", field("Add to course", course), courses), dropZone(sample), uploadList(signal), shelves);
 }
 
-function factsOf({ format, pages, words, version }) {
-  return joined(format.length <= 4 ? format.toUpperCase() : format, pages && counted(pages, format === "pptx" ? "slide" : "page"), counted(words, "word"), version > 1 && `version ${version}`);
-}
-
-function warnings({ notices, unread_pages: unread }) {
-  return notices.map((text) => notice(unread.length ? "warn" : "plain", text));
-}
-
 function row(file) {
   const drop = async () => {
     if (!(await confirmed("Remove this document?", [own(file.name), " will no longer be used for answers."], "Remove"))) return;
@@ -54,23 +44,4 @@ function row(file) {
     h("div", h("a", { href: beside("document", file.id) }, own(file.name)), h("p.muted", factsOf(file), " ", unread), file.notices.map((text) => h("p.muted", { dir: "auto" }, text))),
     iconButton("trash", `Remove ${file.name}`, drop),
   );
-}
-
-export async function documentPanel(id) {
-  const { document: file, text } = await get(`documents/${id}/text`);
-  const body = h("div.stack");
-  let at = 0;
-  const more = button("", "Read on", readOn);
-
-  function readOn() {
-    const gap = text.indexOf("\n\n", at + PART_CHARACTERS);
-    const end = Math.min(gap < 0 ? text.length : gap, at + 2 * PART_CHARACTERS);
-    body.append(prose(text.slice(at, end)));
-    more.hidden = (at = end) >= text.length;
-  }
-
-  readOn();
-  const pdf = file.format === "pdf";
-  const original = h("a.button.small", { href: url(`documents/${id}/original`), target: pdf && "_blank", download: !pdf }, pdf ? "Open the PDF" : "Download the file");
-  return h("div.panel-view", h("header", h("h2", own(file.name)), h("div.artifact-foot", h("span.muted", factsOf(file)), h("span.spacer"), original)), warnings(file), body, more);
 }

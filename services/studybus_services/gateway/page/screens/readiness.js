@@ -1,7 +1,7 @@
 // How ready the learner is, section by section.
 
 import { button, empty, h, own, screen } from "../parts/dom.js";
-import { heading } from "../parts/format.js";
+import { counted, heading } from "../parts/format.js";
 import { get } from "../state/api.js";
 import { send } from "../state/conversations.js";
 import { session } from "../state/session.js";
@@ -33,7 +33,7 @@ function chart(sections, open) {
   return h(
     "details.card.chart",
     { open },
-    h("summary", h("strong", own(sections[0].document)), h("span.muted", `${tested.length} of ${sections.length} sections tested`), h("span.strip", { "aria-hidden": "true" }, strip)),
+    h("summary", h("strong", own(sections[0].document)), h("span.muted", `${tested.length} of ${counted(sections.length, "section")} tested`), h("span.strip", { "aria-hidden": "true" }, strip)),
     h("ul.rows", sections.map(row)),
   );
 }

@@ -38,11 +38,13 @@ export async function welcomeScreen(_id, signal) {
   return h("div.screen.welcome", head, material, uploadList(signal), composer(null, signal), ideas, engine);
 }
 
-/** Weak sections first, then the longest that have not been mastered. */
+/** Weak sections first, then long ones under a short heading, which is more likely to name a topic. */
 function suggestions(sections) {
   const order = { weak: 0, untested: 1, strong: 2 };
   const titled = sections.filter((section) => section.section && heading(section).length <= 60);
-  const [first, second = first] = titled.sort((a, b) => order[a.standing] - order[b.standing] || b.words - a.words).map(heading);
+  const wordy = (section) => Number(heading(section).split(" ").length > 3);
+  titled.sort((a, b) => order[a.standing] - order[b.standing] || wordy(a) - wordy(b) || b.words - a.words);
+  const [first, second = first] = titled.map(heading);
   return [
     ["reasoning", first ? `Explain “${first}”` : "Give me the key points of my notes"],
     ["quiz", second ? `Quiz me on “${second}”` : "Quiz me on my notes"],

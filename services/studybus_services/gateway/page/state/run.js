@@ -57,7 +57,7 @@ export class Run {
     return this.open && this.approvals.some((approval) => approval.state === "pending");
   }
 
-  /** Agents in order of appearance: `active`, `done`, or `idle` while the request has gone on to another. */
+  /** Agents in order of appearance: `active`, `done`, `stopped`, or `idle` while it waits for another. */
   get agents() {
     const statuses = this.of("agent").sort((a, b) => a.hop - b.hop);
     const last = statuses.at(-1);
@@ -67,7 +67,7 @@ export class Run {
       const awaited = statuses.slice(at + 1).every((later) => later.depth > depth);
       states.set(agent, this.open && awaited ? "idle" : "done");
     });
-    if (this.open && working) states.set(last.agent, "active");
+    if (working) states.set(last.agent, this.open ? "active" : "stopped");
     if (!states.size) states.set("router", this.open ? "idle" : "done");
     if (!last) for (const step of this.finished?.steps ?? []) states.set(step.agent, "done");
     return [...states];

@@ -10,9 +10,13 @@ const unfinished = () => uploads.filter((upload) => !upload.added && !upload.err
 
 /** `files` are `{file, name}`. */
 export function addFiles(files, course = session.course) {
-  uploads.splice(0, uploads.length, ...unfinished());
+  forgetFinished();
   for (const { file, name } of files) uploads.push({ file, name, course, stage: "queued", share: 0 });
   advance();
+}
+
+export function forgetFinished() {
+  uploads.splice(0, uploads.length, ...unfinished());
 }
 
 export async function addSample() {

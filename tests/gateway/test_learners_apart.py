@@ -1,0 +1,107 @@
+"""Every route, taken from the application itself, is called by someone who should get nothing from it."""
+
+import json
+
+import pytest
+import pytest_asyncio
+
+from studybus import sample
+from tests.support.agents import step
+from tests.support.bus import eventually
+from tests.support.website import finish, upload
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+SECRET = "zanzibar"
+BODIES = {
+    "control_request": {"action": "cancel"},
+    "answer_question": {"choice": "A"},
+    "edit_card": {"front": "Mine now"},
+    "review_card": {"rating": "easy"},
+    "refit_plan": {"hours_per_day": 3},
+    "tick_task": {"completed": True},
+    "add_card": {"front": "Front", "back": "Back"},
+    "render": {"sources": [{"text": "Hello"}]},
+    "add_document": "Cells hold water.",
+}
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def routes(website):
+    async with website.client() as client:
+        paths = (await client.get(f"{website.url}/openapi.json")).json()["paths"]
+    found = [
+        (method, path, about["operationId"]) for path, methods in paths.items() for method, about in methods.items()
+    ]
+    # Removals last, so that the others meet whatever there is to find.
+    return sorted((route for route in found if route[1].startswith("/api/")), key=lambda route: route[0] == "delete")
+
+
+async def belongings(owner):
+    """Gives the owner one of everything, and names each by its path parameter."""
+    added = await upload(owner, f"{SECRET}.md", sample.CHAPTER.read_bytes(), course=SECRET)
+    [quiz] = (await finish(owner, thread=SECRET, steps=step("quiz", count=2)))["artifacts"]
+    [plan] = (await finish(owner, text="My exam is in 9 days. Make me a study plan"))["artifacts"]
+    await owner.post("/requests", json={"id": "paused", "thread": SECRET, "steps": step("careful", text=SECRET)})
+    await eventually(owner.bus.approvals)
+    return {
+        "request": "paused",
+        "thread": SECRET,
+        "artifact": quiz["id"],
+        "quiz": quiz["id"],
+        "number": 1,
+        "passage": quiz["questions"][0]["citations"][0]["passage"],
+        "document": added.json()["document"]["id"],
+        "card": (await owner.post("/cards", json={"front": SECRET, "back": SECRET})).json()["id"],
+        "plan": plan["id"],
+        "task": plan["weeks"][0]["tasks"][0]["id"],
+        "fact": (await owner.bus.memory())[0].id,
+    }
+
+
+async def call(website, client, route, ids):
+    """The status, and the body or a stream's first piece."""
+    method, path, name = route
+    own = {
+        "sign_in": {"token": getattr(client, "token", "")},
+        "send_request": {"thread": "mine", "steps": step("echo")},
+    }
+    sending = {"json": (BODIES | own).get(name), "params": {"name": "mine.txt"}}
+    async with client.stream(method, website.url + path.format(**ids), **sending) as reply:
+        streams = "event-stream" in reply.headers.get("content-type", "")
+        body = await anext(reply.aiter_bytes()) if streams else await reply.aread()
+    return reply.status_code, body.decode(errors="replace")
+
+
+async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ada):
+    ids = await belongings(ada)
+    reading = [route for route in routes if route[0] == "get" and not route[2].startswith("export_")]
+    before = [await call(website, ada, route, ids) for route in reading]
+
+    async with website.learner() as other:
+        for route in routes:
+            status, body = await call(website, other, route, ids)
+            if "{" in route[1]:
+                assert status == 404, (route, body)
+            else:
+                assert status < 300 or json.loads(body)["error"]["code"] == "not_found", (route, body)
+                assert not [own for own in (SECRET, ada.name, ids["plan"]) if own in body], route
+
+    assert [await call(website, ada, route, ids) for route in reading] == before
+    # The same calls work for the owner, so the refusals above were about who asked.
+    for route in routes:
+        status, body = await call(website, ada, route, ids)
+        assert status < 300, (route, body)
+
+
+async def test_no_route_but_signing_out_answers_without_a_token(website, routes):
+    class AnyId(dict):
+        def __missing__(self, _name):
+            return "1"
+
+    async with website.client() as stranger:
+        replies = {
+            name: await stranger.request(method, website.url + path.format_map(AnyId()), json={"token": "x"})
+            for method, path, name in routes
+        }
+    assert len(replies) > 30
+    assert [name for name, reply in replies.items() if reply.status_code != 401] == ["sign_out"]
