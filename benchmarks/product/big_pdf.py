@@ -21,7 +21,7 @@ from benchmarks.product.material import PARAGRAPHS_A_PAGE, add_chapter, write_bo
 from studybus_services.library.embedding import EmbeddingSettings
 from studybus_services.library.encoder import FILES, REPOSITORY
 
-PAGES, ROUNDS = 1000, 3
+PAGES, ROUNDS = 1000, 2
 
 
 async def measure():

@@ -65,7 +65,8 @@ def rule(claim: str, finding: Finding, shown: Sequence[Passage], sources: Sequen
         return refusal("unsupported", problem or "The sources do not say this.", claim)
     if finding.finding != "supported" or not sources:
         return Ruling(finding.finding)
-    if own := verbatim(claim, sorted(sources, key=lambda source: source not in shown)):
+    seen = {source.id for source in shown}
+    if own := verbatim(claim, sorted(sources, key=lambda source: source.id not in seen)):
         return Ruling("supported", [own])
     citations = []
     for evidence in finding.evidence:

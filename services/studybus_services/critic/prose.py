@@ -106,7 +106,7 @@ def _is_statement(claim: Claim) -> bool:
 
 def _marked(draft: Draft, rulings: Mapping[Name, Ruling]) -> Artifact:
     """The artifact with the review's citations, numbered as they first appear, and with its marks."""
-    citations: list[Citation] = []
+    numbered: dict[Citation, int] = {}
 
     def suffix(claim: Claim) -> str:
         ruling = rulings[claim.name]
@@ -114,8 +114,7 @@ def _marked(draft: Draft, rulings: Mapping[Name, Ruling]) -> Artifact:
             return UNSUPPORTED_MARK
         if claim.is_heading or claim.name in headings:
             return ""
-        citations.extend(each for each in ruling.citations if each not in citations)
-        numbers = sorted({citations.index(each) + 1 for each in ruling.citations})
+        numbers = sorted({numbered.setdefault(each, len(numbered) + 1) for each in ruling.citations})
         return f"[{', '.join(map(str, numbers))}]" if numbers else _LABELS.get(ruling.kind, "")
 
     artifact, count = draft.artifact, len(draft.sources)
@@ -125,7 +124,7 @@ def _marked(draft: Draft, rulings: Mapping[Name, Ruling]) -> Artifact:
     rest = Splitter(draft.framing, count)
     marked = with_parts(artifact, [rest.rewrite(part, suffix) for part in parts_of(artifact)])
     title = next((rest.rewrite(title, suffix) for title in _title(artifact)), artifact.title)
-    return with_section_citations(marked.model_copy(update={"title": title, "text": text, "citations": citations}))
+    return with_section_citations(marked.model_copy(update={"title": title, "text": text, "citations": [*numbered]}))
 
 
 def with_section_citations(artifact: Artifact) -> Artifact:

@@ -80,7 +80,7 @@ class Embedder:
         loop = asyncio.get_running_loop()
         for at in range(0, len(new), 16):
             some = new[at : at + 16]
-            vectors = await loop.run_in_executor(self._for_queries, list[Vectors], map(encoder.encode, some))
+            vectors = await asyncio.gather(*(loop.run_in_executor(self._for_queries, encoder.encode, t) for t in some))
             known.update(zip(some, vectors, strict=True))
         for text, vector in known.items():
             if len(text) <= 2000:
