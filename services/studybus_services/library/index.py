@@ -3,8 +3,8 @@
 import difflib
 import re
 from array import array
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from studybus_services.library.encoder import DIMENSIONS, Vectors
 
 Scores = NDArray[np.float32]
+Counts = NDArray[np.int32]
 _K1, _B = 1.2, 0.6
 
 
@@ -34,29 +35,33 @@ def natural_order(name: str) -> list[tuple[int, str]]:
 class Index:
     """Passages are numbered in reading order. `rows` are those of `store.index_rows`."""
 
-    def __init__(self, rows: Sequence[Any]) -> None:
-        names = {row.document: (row.course, row.name) for row in rows}
-        ordered = sorted(names, key=lambda each: (names[each][0], natural_order(names[each][1]), each))
-        rank = {document: at for at, document in enumerate(ordered)}
-        rows = sorted(rows, key=lambda row: (rank[row.document], row.position))
-        self.ids: list[str] = [row.id for row in rows]
-        self.words = np.array([row.words for row in rows], np.int32)
-        self.pages = np.array([row.page or 0 for row in rows], np.int32)
-        self.document_of = np.array([rank[row.document] for row in rows], np.int32)
+    def __init__(self, rows: Iterable[Any]) -> None:
+        """Keeps no row, as rows take more memory than the index does."""
+        self.ids: list[str] = []
         self.places: list[Place] = []
-        self.place_of = np.zeros(len(rows), np.int32)
-        for at, row in enumerate(rows):
+        self.lacks_vectors = False
+        numbers, documents = (defaultdict[str, int](count().__next__) for _ in range(2))
+        terms, counts, figures, vectors = array("i"), array("i"), array("i"), bytearray()
+        for row in rows:
             place = Place(row.name, row.document, row.course or None, row.section)
             if not self.places or self.places[-1] != place:
                 self.places.append(place)
-            self.place_of[at] = len(self.places) - 1
-        self.lacks_vectors = any(row.vector is None for row in rows)
-        self.has_vector = np.array([bool(row.vector) for row in rows], np.bool_)
+            self.ids.append(row.id)
+            self.lacks_vectors |= row.vector is None
+            held = Counter(row.terms.split())
+            terms.extend(map(numbers.__getitem__, held))
+            counts.extend(held.values())
+            figures.extend((row.words, row.page or 0, documents[row.document], len(self.places) - 1))
+            figures.extend((bool(row.vector), len(held), held.total()))
+            vectors += np.frombuffer(row.vector or bytes(2 * DIMENSIONS), "<f2").astype(np.float32).tobytes()
+        columns = np.array(figures, np.int32).reshape(-1, 7).T.copy()
+        self.words, self.pages, self.document_of, self.place_of, has_vector, distinct, lengths = columns
+        self.has_vector = has_vector.astype(np.bool_)
         self.vectors: Vectors | None = None
         if self.has_vector.any():
-            packed = b"".join(row.vector or bytes(2 * DIMENSIONS) for row in rows)
-            self.vectors = np.frombuffer(packed, "<f2").reshape(len(rows), DIMENSIONS).astype(np.float32)
-        self._post(rows)
+            self.vectors = np.frombuffer(vectors, np.float32).reshape(-1, DIMENSIONS)
+        self._numbers = dict(numbers)
+        self._post(np.asarray(terms), np.asarray(counts), distinct, lengths)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -83,21 +88,14 @@ class Index:
         near = [known for length in range(-1, 2) for known in self._alike.get((term[0], len(term) + length), ())]
         return next(iter(difflib.get_close_matches(term, near, 1, 0.83)), None)
 
-    def _post(self, rows: Sequence[Any]) -> None:
-        numbers = defaultdict[str, int](count().__next__)
-        stream, lengths = array("i"), np.zeros(len(rows), np.int64)
-        for at, row in enumerate(rows):
-            held = row.terms.split()
-            stream.extend(map(numbers.__getitem__, held))
-            lengths[at] = len(held)
-        total = max(len(rows), 1)
-        pairs = np.array(stream, np.int64) * total + np.repeat(np.arange(len(rows)), lengths)
-        pairs, counts = np.unique(pairs, return_counts=True)
-        self._numbers = dict(numbers)
-        self._holders = (pairs % total).astype(np.int32)
-        self._starts = np.searchsorted(pairs // total, np.arange(len(numbers) + 1))
-        damping = _K1 * (1 - _B + _B * lengths * total / max(lengths.sum(), 1))
-        self._strengths = (counts * (_K1 + 1) / (counts + damping[self._holders])).astype(np.float32)
+    def _post(self, terms: Counts, counts: Counts, distinct: Counts, lengths: Counts) -> None:
+        """`terms` and `counts` hold each passage's `distinct` terms in turn."""
+        by_term = np.argsort(terms, kind="stable")
+        self._holders = np.repeat(np.arange(len(self), dtype=np.int32), distinct)[by_term]
+        self._starts = np.concatenate(([0], np.bincount(terms).cumsum()))
+        damping = (_K1 * (1 - _B + _B * lengths * len(self) / max(lengths.sum(), 1))).astype(np.float32)
+        repeats = counts[by_term].astype(np.float32)
+        self._strengths = repeats * np.float32(_K1 + 1) / (repeats + damping[self._holders])
         self._alike = defaultdict[tuple[str, int], list[str]](list)
-        for term in numbers:
+        for term in self._numbers:
             self._alike[term[0], len(term)].append(term)

@@ -35,7 +35,7 @@ class Indexes:
                 self._held.move_to_end(key)
                 return self._held[key][1]
             self._drop(key)
-            index = await asyncio.to_thread(Index, await self._db.read(store.index_rows, learner, course))
+            index = await self._db.read(lambda connection: Index(store.index_rows(connection, learner, course)))
             self._held[key] = (revision, index)
             self.size += index.size
             while self.size > self._room and len(self._held) > 1:

@@ -2,7 +2,7 @@
 
 import unicodedata
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from studybus.contracts.library import Passage
 from studybus.errors import Failed, Invalid, NotFound
 from studybus.storage.database import insert, lock
 from studybus_services.library.cutting import Cut
+from studybus_services.library.index import natural_order
 from studybus_services.library.tables import documents, originals, passages, shelves, texts
 
 PART_BYTES = 384 * 1024
@@ -127,11 +128,14 @@ def revision(connection: sa.Connection, learner: str) -> str | None:
     return found
 
 
-def index_rows(connection: sa.Connection, learner: str, course: str | None) -> Sequence[Any]:
-    """One statement, so that it sees each document whole on any database."""
-    wanted = passages.c["id", "document", "position", "page", "section", "words", "terms", "vector"]
+def index_rows(connection: sa.Connection, learner: str, course: str | None) -> Iterator[Any]:
+    """In reading order. One statement a document, so that it sees each whole on any database."""
+    shelf = connection.execute(sa.select(*documents.c["id", "course", "name"]).where(_in_course(learner, course)))
+    wanted = passages.c["id", "document", "page", "section", "words", "terms", "vector"]
     query = sa.select(*wanted, documents.c.name, documents.c.course).select_from(_WITH_DOCUMENT)
-    return connection.execute(query.where(_in_course(learner, course))).all()
+    query = query.where(passages.c.learner == learner, passages.c.document == sa.bindparam("which"))
+    for document in sorted(shelf, key=lambda each: (each.course, natural_order(each.name), each.id)):
+        yield from connection.execute(query.order_by(passages.c.position), {"which": document.id})
 
 
 def passages_by_id(connection: sa.Connection, learner: str, ids: Sequence[str]) -> list[Passage]:
