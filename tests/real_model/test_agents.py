@@ -1,7 +1,6 @@
-"""Every agent through a real, very small model. This tests the protocol and the checks, not the quality."""
+"""Every agent through a real, very small model. What is asserted must hold whatever the model writes."""
 
 import os
-from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -9,40 +8,14 @@ import pytest
 
 from studybus.contracts.events import Delta
 from studybus.models.choice import engine_for
-from studybus.models.engine import AttemptFailed
 from studybus.settings import Settings
 from studybus.testing import Harness
-from studybus.text.questions import question_fault
+from studybus.text.quotes import UNSUPPORTED_MARK, find_quote
 from tests.models.notes import NOTES
+from tests.real_model.witness import Witness
 from tests.support.material import KEYWORDS_ONLY, add_text
 
 pytestmark = [pytest.mark.real_model, pytest.mark.timeout(1800)]
-
-
-class Witness:
-    """Passes calls to the real engine, and notes how each went."""
-
-    def __init__(self, engine):
-        self._engine = engine
-        self.outcomes = []
-        self.most_tokens = 300  # A small model that loops would write for minutes.
-
-    def __getattr__(self, name):
-        return getattr(self._engine, name)
-
-    async def complete(self, request, on_text):
-        try:
-            completion = await self._engine.complete(replace(request, max_tokens=self.most_tokens), on_text)
-        except AttemptFailed as failure:
-            self.outcomes.append((request.role, failure.code))
-            raise
-        self.outcomes.append((request.role, "answered"))
-        print(completion.usage, completion.message.text)
-        return completion
-
-    def reached(self, role):
-        """A model this small often rambles past the length limit, which is its fault and not the protocol's."""
-        return bool({(role, "answered"), (role, "truncated")} & set(self.outcomes))
 
 
 @pytest.fixture
@@ -57,8 +30,8 @@ async def harness(env, request):
         await add_text(harness, "tides.md", NOTES)
         yield harness
     await engine.close()
-    print(engine.outcomes)
-    assert {code for _, code in engine.outcomes} <= {"answered", "truncated"}
+    # Even a bounded reply can pass its limit, where the model writes signs that take a token each.
+    assert all("does not support tools" in each or "length limit" in each for each in engine.failures)
     assert b"truncating input" not in log.read_bytes()[logged:]
 
 
@@ -72,6 +45,9 @@ def made(finished):
     print(artifact.engine, artifact.verdict.status, artifact.notices, artifact.text, sep="\n")
     for citation in artifact.citations:
         assert " ".join(citation.quote.split()) in " ".join(NOTES.split())
+    if artifact.verdict.status == "verified":
+        assert all(each.citations for each in getattr(artifact, "questions", [artifact]))
+        assert UNSUPPORTED_MARK not in artifact.text
     return artifact
 
 
@@ -79,67 +55,79 @@ def streamed(harness):
     return len([event for event in harness.events if isinstance(event, Delta)]) > 1
 
 
+def is_broken(written):
+    options = {option.strip().casefold() for option in (written["correct"], *written["distractors"])}
+    return len(options - {""}) != 4 or not find_quote(written["quote"].strip().strip('"“”…'), NOTES)
+
+
+@running("quiz")
+async def test_the_models_broken_questions_do_not_reach_the_learner(harness):
+    quiz = made(await harness.run("quiz", topic="tides", count=3))
+    written = [question for reply in harness.engine.said("write") for question in reply["questions"]]
+    assert any(map(is_broken, written)), "The model wrote nothing broken, so this shows nothing."
+    assert quiz.questions
+    if quiz.engine == "offline":
+        assert any("no question that passed" in notice for notice in quiz.notices)
+    else:
+        sound = {each["question"].strip() for each in written if not is_broken(each)}
+        assert {question.question for question in quiz.questions} <= sound
+
+
+@running("analyst")
+async def test_the_analysts_summary_is_the_models_and_is_checked(harness):
+    summary = made(await harness.run("analyst", topic="tides", length="brief"))
+    assert summary.engine == "openai"
+    assert harness.engine.said("check")
+
+
+@running("chat")
+async def test_the_chat_streams_a_reply_though_the_model_takes_no_tools(harness):
+    reply = made(await harness.run("chat", message="I am nervous about tomorrow. Say one kind sentence."))
+    assert any("does not support tools" in each for each in harness.engine.failures)
+    assert (reply.engine, reply.verdict.status) == ("openai", "unsourced")
+    assert streamed(harness)
+
+
+@running("reviewer", "quiz")
+async def test_a_grade_stands_only_on_words_of_the_expected_answer(harness):
+    engine, harness.engine = harness.engine, None
+    quiz = made(await harness.run("quiz", topic="tides", count=1))
+    harness.engine = engine
+    grade = made(await harness.run("reviewer", action="grade", quiz=quiz.id, number=1, answer="Bananas are yellow."))
+    (findings,) = engine.said("check")
+    traced = [find_quote(point["expected_words"], grade.expected) for point in findings["points"]]
+    assert grade.outcome == "ungraded" or (traced and all(traced))
+
+
+@running("researcher")
+async def test_a_report_quotes_only_the_notes_whatever_the_model_found(harness):
+    report = made(await harness.run("researcher", topic="spring tides", form="brief"))
+    assert "subtasks" in harness.engine.said("write")[0]
+    assert report.sections
+    assert report.engine == "openai" or any("made offline" in notice for notice in report.notices)
+
+
 @running("router", "tutor", "quiz")
 async def test_the_router_gives_steps_that_exist(harness):
     finished = await harness.ask("Could you explain spring tides to me?", dry_run=True)
-    assert harness.engine.reached("route")
+    assert harness.engine.said("route")
     assert finished.status == "done", finished.error
-    assert {step.agent for step in finished.steps} <= (await harness.catalogue()).keys()
     assert finished.steps
+    assert {step.agent for step in finished.steps} <= {"tutor", "quiz"}
 
 
 @running("tutor")
 async def test_the_tutor_streams_and_is_checked(harness):
     explanation = made(await harness.run("tutor", topic="What is a neap tide?"))
+    assert explanation.engine == "openai"
     assert streamed(harness)
-    assert explanation.engine == "offline" or harness.engine.reached("check")
-
-
-@running("quiz")
-async def test_no_broken_question_reaches_the_learner(harness):
-    harness.engine.most_tokens = 900
-    quiz = made(await harness.run("quiz", topic="tides", count=1))
-    assert harness.engine.reached("write")
-    assert quiz.questions
-    for question in quiz.questions:
-        assert len({option.strip().casefold() for option in question.options}) == 4
-        assert question_fault(question) is None
+    assert harness.engine.said("check")
 
 
 @running("planner")
 async def test_the_plan_fits_its_days(harness):
     plan = made(await harness.run("planner", topic="tides", days=2, hours_per_day=0.5))
-    assert harness.engine.reached("write")
+    assert harness.engine.said("write")
     assert plan.tasks
     for day in {task.date for task in plan.tasks}:
         assert sum(task.minutes for task in plan.tasks if task.date == day) <= 30
-
-
-@running("analyst")
-async def test_the_analyst_summarises(harness):
-    assert made(await harness.run("analyst", topic="tides", length="brief")).text
-    assert harness.engine.reached("write")
-
-
-@running("chat")
-async def test_the_chat_streams_a_reply(harness):
-    assert made(await harness.run("chat", message="I am nervous about tomorrow. Say one kind sentence.")).text
-    assert streamed(harness)
-
-
-@running("researcher")
-async def test_the_researcher_reports_though_the_model_has_no_tools(harness):
-    report = made(await harness.run("researcher", topic="spring tides", form="brief"))
-    assert report.kind == "report"
-    assert harness.engine.outcomes
-    harness.engine.outcomes = [outcome for outcome in harness.engine.outcomes if outcome[1] != "refused"]
-
-
-@running("reviewer", "quiz")
-async def test_the_reviewer_gives_no_credit_for_a_wrong_answer(harness):
-    engine, harness.engine = harness.engine, None
-    quiz = made(await harness.run("quiz", topic="tides", count=1))
-    harness.engine = engine
-    grade = made(await harness.run("reviewer", action="grade", quiz=quiz.id, number=1, answer="Bananas are yellow."))
-    assert engine.reached("check")
-    assert grade.outcome != "correct"

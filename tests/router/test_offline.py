@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from studybus.agents.service import Service, answers
 from studybus.contracts.library import EMBED, SEARCH, Found, Vectors
+from studybus_services.router import vector_file
 from studybus_services.router.agent import Router
 from tests.router.bench import Bench, Echo, steps_of
 
@@ -171,6 +172,23 @@ async def test_embeddings_settle_doubt_and_the_examples_are_embedded_once():
         before = library.embedded
         await bench.route("zork", thread="other")
     assert library.embedded == before + 1
+
+
+async def test_the_examples_embeddings_outlast_a_restart_but_not_damage(tmp_path):
+    async def embedded_by_a_new_router():
+        library = FakeLibrary()
+        async with Bench(library, router=Router, settings={"STUDYBUS_HOME": str(tmp_path)}) as bench:
+            assert [agent for agent, _ in await bench.route("zork")] == ["quiz"]
+        return library.embedded
+
+    assert await embedded_by_a_new_router() > 100
+    assert await embedded_by_a_new_router() == 2
+    kept = vector_file.load(tmp_path)
+    vector_file.save(tmp_path, {text: vector[::-1] for text, vector in kept.items()})
+    assert await embedded_by_a_new_router() > 100
+    (file,) = tmp_path.glob("routing-*")
+    file.write_bytes(file.read_bytes()[:500])
+    assert vector_file.load(tmp_path) == {}
 
 
 @pytest.mark.parametrize(

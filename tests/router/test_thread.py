@@ -14,6 +14,17 @@ from tests.router.bench import Bench, echo, steps_of
         ("explain tides", "explain that with an analogy", ("tutor", {"topic": "tides", "approach": "analogy"})),
         ("explain tides", "why do they happen?", ("tutor", {"topic": "why do they happen? (tides)"})),
         ("explain tides", "why is the sky blue?", ("tutor", {"topic": "why is the sky blue?"})),
+        (
+            "explain tides",
+            "how is that different from waves?",
+            ("tutor", {"topic": "how is tides different from waves?"}),
+        ),
+        ("what's the difference between tides and waves?", "quiz me on it", ("quiz", {"topic": "tides and waves"})),
+        (
+            "explain tides",
+            "summarise it in 3 bullet points",
+            ("analyst", {"topic": "tides", "style": "key-points", "length": "brief"}),
+        ),
         ("quiz me on tides", "3 more but harder", ("quiz", {"topic": "tides", "count": 3, "difficulty": "hard"})),
         ("3 questions on tides", "same for waves", ("quiz", {"topic": "waves", "count": 3})),
         ("summarise tides", "shorter", ("analyst", {"topic": "tides", "style": "summary", "length": "brief"})),
@@ -62,3 +73,20 @@ async def test_a_follow_up_on_pasted_text_gets_all_of_it_over_the_bus(bus):
     first = await bus.client.ask(f"Summarise this: {pasted}")
     again = await bus.client.ask("make it shorter", thread=first.thread)
     assert steps_of(again) == [("analyst", {"style": "summary", "length": "brief", "content": pasted})]
+
+
+@pytest.mark.parametrize(
+    ("first", "topic"), [("explain tides", "tides"), ("explain tides (physics)", "tides (physics)")]
+)
+async def test_a_quiz_after_a_follow_up_question_is_on_the_subject(first, topic):
+    async with Bench() as bench:
+        await bench.say(first)
+        if "(" not in first:
+            assert "Quiz me on tides" in (await bench.say("why do they happen?")).suggestions
+        assert await bench.route("quiz me on this") == [("quiz", {"topic": topic})]
+
+
+async def test_a_tutor_that_borrows_the_topic_is_shown_what_was_said():
+    async with Bench() as bench:
+        await bench.say("explain tides")
+        assert (await bench.say("give me an example")).steps[0].options.history

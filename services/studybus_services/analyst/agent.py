@@ -46,7 +46,7 @@ class Repair(BaseModel):
 
 
 class Repairs(BaseModel):
-    repairs: list[Repair]
+    repairs: list[Repair] = Field(json_schema_extra={"maxItems": MOST_REPAIRS})
 
 
 class Analyst(Writer[AnalystTask]):
@@ -76,11 +76,12 @@ class Analyst(Writer[AnalystTask]):
         material = await read(ctx, task)
         if not material.passages:
             raise ctx.library.lacks(task.topic, empty=material.empty)
-        length, title = length_for(task, material.passages), title_for(task, material.passages, ctx.request.course)
+        length = length_for(task, material.passages, ctx.request.text)
+        title = title_for(task, material.passages, ctx.request.course)
         draft = await asyncio.to_thread(extract, task, material, length, title)
         if draft is None:
             raise Declined("There are no sentences here to draw on. Give some running text or notes.")
-        return _noting_length(draft, task, "There was too little to draw on")
+        return _noting_length(draft, task, length, "There was too little to draw on")
 
     async def revise(self, ctx: Context, task: AnalystTask, draft: Draft, review: Review) -> Draft | None:
         """Only the faulty sentences are written again: the rest has passed, and this fits a small context."""
@@ -141,7 +142,7 @@ async def _compose(
     ctx: Context, task: AnalystTask, material: Material, shown: Sequence[Passage], pools: Sequence[Sequence[Passage]]
 ) -> Draft:
     """The model sees `shown`, each of which stands for the real passages of its pool."""
-    length = length_for(task, material.passages)
+    length = length_for(task, material.passages, ctx.request.text)
     text = await ctx.model.text(_prompt(ctx, task, shown, length), max_tokens=_reply_tokens(task))
     if editing.size(text) < 0.9 * length.least and affordable_calls(ctx) >= 3:
         with contextlib.suppress(ModelUnavailable):
@@ -156,7 +157,7 @@ async def _compose(
     cause = (
         "There was too little to draw on" if length.least < LENGTHS[task.length][0] else "The model wrote too little"
     )
-    return _noting_length(Draft(artifact=analysis, sources=sources), task, cause)
+    return _noting_length(Draft(artifact=analysis, sources=sources), task, length, cause)
 
 
 async def _pick(ctx: Context, task: AnalystTask, part: Sequence[Candidate], count: int) -> list[int]:
@@ -165,7 +166,8 @@ async def _pick(ctx: Context, task: AnalystTask, part: Sequence[Candidate], coun
 
 
 def _picking(ctx: Context, task: AnalystTask, part: Sequence[Candidate], count: int) -> Prompt:
-    return ctx.prompt("pick", sentences=condensing.numbered(part), count=min(count, 60), **_subject(task))
+    count = min(count, condensing.MOST_PICKS)
+    return ctx.prompt("pick", sentences=condensing.numbered(part), count=count, **_subject(task))
 
 
 def _prompt(ctx: Context, task: AnalystTask, sources: Sequence[Passage], length: Length, note: str = "") -> Prompt:
@@ -176,7 +178,7 @@ def _prompt(ctx: Context, task: AnalystTask, sources: Sequence[Passage], length:
         least=length.least,
         most=length.most,
         aim=length.aim,
-        note=note,
+        note=note or (ctx.snippet("counted") if length.sentences else ""),
         request=(ctx.request.text or task.topic or "")[:300],
         **_subject(task),
     )
@@ -201,9 +203,9 @@ def _blank(ctx: Context, task: AnalystTask) -> Prompt:
     return _prompt(ctx, task, [nothing], Length(*LENGTHS[task.length]), ctx.snippet("too_short"))
 
 
-def _noting_length(draft: Draft, task: AnalystTask, cause: str) -> Draft:
+def _noting_length(draft: Draft, task: AnalystTask, length: Length, cause: str) -> Draft:
     least = LENGTHS[task.length][0]
-    if editing.size(draft.artifact.text) >= 0.9 * least:
+    if length.is_own or editing.size(draft.artifact.text) >= 0.9 * least:
         return draft
     notices = [*draft.artifact.notices, f"{cause}, so this is shorter than the {least} words of “{task.length}”."]
     return draft.model_copy(update={"artifact": draft.artifact.model_copy(update={"notices": notices})})

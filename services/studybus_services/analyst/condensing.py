@@ -13,6 +13,7 @@ from studybus_services.analyst.candidates import Candidate, candidates_in
 from studybus_services.analyst.choosing import Chooser
 
 POOLS = 8
+MOST_PICKS = 60
 LABEL_TOKENS = 35
 _NUMBER_TOKENS = 4
 
@@ -20,7 +21,10 @@ Tokens = Callable[[str], int]
 
 
 class Picks(BaseModel):
-    sentences: list[int] = Field(description="The numbers of the chosen sentences, the most important first")
+    sentences: list[int] = Field(
+        description="The numbers of the chosen sentences, the most important first",
+        json_schema_extra={"maxItems": MOST_PICKS},
+    )
 
 
 def parts_to_read(

@@ -20,6 +20,12 @@ MOST_WORDS = 120_000
 PASSAGE_CHARACTERS = 1200
 LENGTHS = {"brief": (100, 200), "moderate": (300, 500), "detailed": (600, 800)}
 _STYLES = {"summary": "Summary", "key-points": "Key points", "deep-analysis": "Analysis", "study-notes": "Study notes"}
+_SPELT = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "fifty": 50}
+_AMOUNT = re.compile(
+    rf"\b(\d{{1,3}}|{'|'.join(_SPELT)})[ -](?:(?:single|short|bullet|key|main) )?"
+    r"(?:(?P<words>words?)|sentences?|points|bullets|lines|takeaways)\b",
+    re.IGNORECASE,
+)
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(\S.*)$", re.MULTILINE)
 _PIECE = re.compile(rf"\S.{{0,{PASSAGE_CHARACTERS}}}(?=\s|$)|\S{{1,{PASSAGE_CHARACTERS}}}", re.DOTALL)
 
@@ -28,6 +34,10 @@ _PIECE = re.compile(rf"\S.{{0,{PASSAGE_CHARACTERS}}}(?=\s|$)|\S{{1,{PASSAGE_CHAR
 class Length:
     least: int
     most: int
+    sentences: int | None = None
+    """Where the learner asked for just so many sentences or points."""
+    is_own: bool = False
+    """The learner named it, so it is no shortfall."""
 
     @property
     def aim(self) -> int:
@@ -53,13 +63,26 @@ async def read(ctx: Context, task: AnalystTask) -> Material:
     return material.model_copy(update={"relevance": relevance, "notices": notices})
 
 
-def length_for(task: AnalystTask, passages: Sequence[Passage]) -> Length:
+def length_for(task: AnalystTask, passages: Sequence[Passage], request: str | None = None) -> Length:
     """As asked, unless the material is so short that the result would only repeat it."""
+    if task.length == "brief" and (own := _own_length((request or "").replace(task.content or "", ""))):
+        return own
     least, most = LENGTHS[task.length]
     available = sum(count_words(each.text) for each in passages)
     if not passages or available >= 1.5 * most:
         return Length(least, most)
     return Length(min(least, available // 2), min(most, max(available * 2 // 3, LENGTHS["brief"][0])))
+
+
+def _own_length(request: str) -> Length | None:
+    """As in "three bullet points" or "in 50 words", which are less than the shortest named length."""
+    asked = _AMOUNT.search(request[:1000])
+    if asked is None:
+        return None
+    count = int(asked[1]) if asked[1].isdecimal() else _SPELT.get(asked[1].casefold(), 0)
+    if asked["words"]:
+        return Length(count // 2, count, is_own=True) if 20 <= count < LENGTHS["brief"][0] else None
+    return Length(5 * count, min(45 * count, LENGTHS["brief"][1]), count, is_own=True) if 0 < count <= 7 else None
 
 
 def title_for(task: AnalystTask, passages: Sequence[Passage], course: str | None) -> str:

@@ -9,14 +9,17 @@ from studybus.contracts.artifacts import Analysis
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material
 from studybus.contracts.tasks import AnalystTask
+from studybus.text.standalone import is_whole
 from studybus.text.words import count_words, terms
 from studybus_services.analyst.candidates import Candidate, candidates_in
 from studybus_services.analyst.choosing import Chooser
 from studybus_services.analyst.material import Length
-from studybus_services.analyst.wording import fitness, is_whole
+from studybus_services.analyst.wording import fitness
 
 PARAGRAPH_WORDS = 110
 WORDS_A_HEADING = 45
+_A_SENTENCE = 100
+"""What each costs where sentences are counted, and not words."""
 _ANGLES = {
     "Causes and effects": r"because|caus(?:e[sd]?|ing)|(?:leads?|led) to|result(?:s|ed)? (?:in|from)|due to|so that"
     r"|depends? on|in order to|responsible for",
@@ -92,6 +95,18 @@ def extract(task: AnalystTask, material: Material, length: Length, title: str) -
 
 def _write(task: AnalystTask, candidates: Sequence[Candidate], length: Length) -> _Page:
     page = _Page()
+    if length.sentences:
+        # With so few, each must be on the topic itself.
+        top = max((each.relevance for each in candidates), default=0)
+        central = [each for each in candidates if each.relevance >= 0.8 * top]
+        chosen = Chooser(central).take(
+            length.sentences * _A_SENTENCE, lambda each: not each.leans, lambda _each: _A_SENTENCE
+        )
+        if task.style == "summary":
+            page.paragraphs(chosen)
+        else:
+            page.items(chosen, numbered=True)
+        return page
     _STYLES[task.style](page, Chooser(candidates), length.aim, candidates)
     return page
 

@@ -48,7 +48,8 @@ deep-analysis: |
 study-notes: |
   Write study notes: a short heading for each part with brief bullets beneath, then the key terms in bold with their
   definitions, then two or three questions to test oneself with.
-too_short: Your last attempt was far too short. Go through more of the material, in more detail.
+too_short: An earlier attempt fell far short of that. Go through more of the material, in more detail.
+counted: Give exactly as many sentences or points as the request asks for.
 
 pick:
   system: |

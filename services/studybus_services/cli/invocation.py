@@ -75,9 +75,7 @@ def invoked(body: Callable[..., Any]) -> Callable[..., None]:
     Under a group that is `invoked` too, the options may stand before or after the subcommand.
     """
 
-    @click.option(
-        "--learner", metavar="NAME", callback=_check_learner, help="Whose material and history. [default: me]"
-    )
+    @click.option("--learner", metavar="NAME", callback=check_id, help="Whose material and history. [default: me]")
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
     @click.option("--verbose", "-v", is_flag=True, help="Show each handoff and more logs.")
     @functools.wraps(body)
@@ -107,7 +105,7 @@ def invoked(body: Callable[..., Any]) -> Callable[..., None]:
     return run
 
 
-def _check_learner(_context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
+def check_id(_context: click.Context, _parameter: click.Parameter, name: str | None) -> str | None:
     if name is not None and not is_id(name):
         raise click.BadParameter("use 1 to 64 letters, digits, hyphens or underscores")
     return name

@@ -1,5 +1,6 @@
 """The command's table of contents. Nothing heavy is imported until a command is chosen."""
 
+import json
 import sys
 from importlib import import_module
 
@@ -60,6 +61,26 @@ class Commands(click.Group):
         module = import_module(f"studybus_services.cli.commands.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.UsageError as error:
+            if args[0].startswith("-"):
+                raise
+            hint = 'For an explanation, quiz, plan or summary, say it to `ask`: studybus ask "quiz me on osmosis"'
+            raise click.UsageError(f"{error.format_message()}\n{hint}", ctx) from None
+
+    def invoke(self, ctx: click.Context) -> object:
+        as_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if as_json:
+                click.echo(json.dumps({"error": {"code": "usage", "message": error.format_message()}}))
+            raise
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from studybus.client.waterfall import Waterfall
-from studybus.contracts.artifacts import Artifact, Quiz
+from studybus.contracts.artifacts import Artifact, ChatReply, Quiz
 from studybus.contracts.events import Finished
 from studybus.contracts.records import Usage
 from studybus.exports.markdown import place_of
@@ -42,6 +42,8 @@ def markdown(text: str) -> Markdown:
 
 def artifact_view(artifact: Artifact, *, body: bool = True) -> RenderableType:
     parts: list[RenderableType] = [Rule(plain(artifact.title, "bold"), align="left"), ""]
+    if isinstance(artifact, ChatReply) and artifact.thinking:
+        parts += [plain("Thinking", "dim bold"), Padding(plain(artifact.thinking, "dim"), (0, 0, 1, 2))]
     if body:
         parts += [_questions(artifact) if isinstance(artifact, Quiz) else markdown(artifact.text), ""]
     # A quiz's quotations would give its answers away.

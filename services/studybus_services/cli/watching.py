@@ -64,6 +64,8 @@ class Watcher:
                     await take_quiz(self._bus, quiz)
         if end.error:
             self._call.note(end.error.message)
+            if end.error.code == "needs_input" and self._lasting and not self._call.json:
+                self._call.note(f'Reply with: studybus ask --thread {end.thread} "…"')
         if not self._call.json:
             self._console.print(rendering.closing_view(end))
         return 0 if end.status == "done" else FAILED

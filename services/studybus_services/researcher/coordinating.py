@@ -2,7 +2,7 @@
 
 import asyncio
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from studybus.agents.context import Context
 from studybus.contracts.library import Material, Passage
@@ -25,7 +25,7 @@ class Part(BaseModel):
 
 
 class Division(BaseModel):
-    subtasks: list[Part]
+    subtasks: list[Part] = Field(json_schema_extra={"maxItems": MOST_SUBTASKS})
 
 
 async def coordinate(ctx: Context, task: ResearcherTask) -> Notebook:

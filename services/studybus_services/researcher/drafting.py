@@ -36,6 +36,7 @@ async def write_report(ctx: Context, task: ResearcherTask, notebook: Notebook) -
     rework = notebook.rework
     values = {
         "question": task.topic or ctx.snippet("whole_course"),
+        "request": (ctx.request.text or "")[:300],
         "form": ctx.snippet(task.form),
         "outline": "\n".join(f"- {title}" for title in _outline(notebook)),
         "draft": rework.draft[: ctx.model.context_tokens // 2] if rework else "",

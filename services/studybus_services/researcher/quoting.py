@@ -7,34 +7,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from studybus.contracts.library import Passage
+from studybus.text import standalone
 from studybus.text.definitions import definitions_in
 from studybus.text.sentences import is_block, sentence_spans, sentences
 from studybus.text.words import count_words, query_terms, terms
 from studybus_services.researcher.notebook import Finding, finding_in
 
 _FINDINGS = 6
-_NEEDS_CONTEXT = re.compile(
-    r"^\W*(?:it|its|they|their|he|his|she|her|that|those|both|each|others?|another|here|then|but|and|so|yet|still|"
-    r"first|second|third|finally|next|later|similarly|likewise|conversely|consequently|moreover|furthermore|"
-    r"additionally|nevertheless|meanwhile|in (?:addition|contrast|fact|turn|other words|particular)|by contrast|"
-    r"as a result|on the other hand|for (?:example|instance)|the (?:other|former|latter|same|first|second|third))\b"
-    r"|^\W*(?:[\w’'-]+,? ){0,6}(?:this|these|such(?! as)|they|them|he|him|there(?! (?:is|are|w))|also|however|"
-    r"therefore|thus|hence|instead|now|then|ensuing)\b",
-    re.IGNORECASE,
-)
-_NO_STATEMENT = re.compile(
-    r"\b(?:figure|fig\.|table \d|th(?:is|e next) (?:chapter|section)|shown (?:in|here|above|below)|you|your|let['’]s|"
-    r"we will|https?|click|imagine|suppose|consider|the following)\b|^\W*think\b|^[|#!]|[?:]\W*$",
-    re.IGNORECASE,
-)
-_ENDS = re.compile(r"[.!。।][\"'”’)*_]*(?: ?\[\d+\])*$")
-_LIST_MARK = re.compile(r"(?:[-*+•▪>]|\d{1,3}[.)])\s+")
+_NO_STATEMENT = re.compile(r"\b(?:you|your|the following|as follows)\b|^[|#!]", re.IGNORECASE)
 _EXPLAINS = re.compile(
     r"\b(?:because|leads? to|led to|result(?:s|ed)? in|consequences?|suggests?|means that|explains?|impl(?:y|ies)|"
     r"essential|crucial|critical|most (?:important|significant)|profound\w*|unlike|whereas|depends? on|concluded?)\b",
     re.IGNORECASE,
 )
-_CAPTION = re.compile(r"\W*(?:Figure|Fig\.|Table|Photo|Image)\b")
 _WORKING = re.compile(r"\w_[\w(]|[=×]|\b(?:are|is) (?:given|known to be)\b|^\(|\b(?:[Ww]e|[Nn]ote)\b")
 _POOR = 0.3
 
@@ -103,18 +88,18 @@ def _runs(passage: Passage, topic: str | None, brief: bool) -> Iterator[_Run]:
     is_titled = not wanted or not wanted.isdisjoint(terms(f"{passage.document} {passage.section or ''}"))
     enough, most = (48, 62) if brief else (22, 60)
     for at, (start, end) in enumerate(spans):
-        if mark := _LIST_MARK.match(text, start):
+        if mark := standalone.LIST_MARK.match(text, start):
             start = mark.end()
         sentence = text[start:end]
         if is_block(sentence) or sentence.startswith("#") or not 3 <= count_words(sentence) <= 90:
             continue
         standing = _standing(sentence, topic) * (1.35 if at == 0 or "\n" in text[spans[at - 1][1] : start] else 1)
-        standing *= 0.1 if _CAPTION.match(text, text.rfind("\n", 0, start) + 1) else 1
+        standing *= 0.1 if standalone.in_caption(text, start) else 1
         # Under a heading on something else, only what names the topic is about it.
         standing *= 1 if is_titled or not wanted.isdisjoint(terms(sentence)) else 0.2
         standing *= 2 if passage.position == 0 and at == 0 else 1
         for next_start, next_end in spans[at + 1 :]:
-            ended = "\n\n" in text[end:next_start] or _LIST_MARK.match(text, next_start)
+            ended = "\n\n" in text[end:next_start] or standalone.LIST_MARK.match(text, next_start)
             too_long = count_words(text[start:end]) >= enough or count_words(text[start:next_end]) > most
             following = text[next_start:next_end]
             if (
@@ -122,7 +107,7 @@ def _runs(passage: Passage, topic: str | None, brief: bool) -> Iterator[_Run]:
                 or too_long
                 or not _is_statement(following)
                 or _WORKING.search(following)
-                or not _ENDS.search(sentence)
+                or not standalone.is_whole(sentence)
             ):
                 break
             end = next_end
@@ -132,18 +117,19 @@ def _runs(passage: Passage, topic: str | None, brief: bool) -> Iterator[_Run]:
 
 
 def _is_statement(sentence: str) -> bool:
-    return bool(_ENDS.search(sentence)) and not _NO_STATEMENT.search(sentence) and not is_block(sentence)
+    aside = standalone.is_signpost(sentence) or standalone.is_supposition(sentence) or _NO_STATEMENT.search(sentence)
+    return standalone.is_whole(sentence) and not aside and not is_block(sentence)
 
 
 def _standing(sentence: str, topic: str | None) -> float:
     """How well a sentence opens a finding. Poor ones are kept, as terse notes may hold nothing else."""
-    broken = sentence[0].islower() or sentence.count("(") != sentence.count(")") or sentence.count('"') % 2
-    plain = sum(character.isalpha() or character.isspace() for character in sentence) / len(sentence)
+    # A finding is quoted word for word, so an opening "However," cannot be taken off.
+    leans = standalone.leans(sentence) or standalone.CONNECTIVE.match(sentence)
     return (
         (1 if _is_statement(sentence) else 0.1)
-        * (0.15 if broken or _NEEDS_CONTEXT.search(sentence) else 1)
+        * (0.15 if leans or standalone.is_fragment(sentence) else 1)
         * (0.25 if _WORKING.search(sentence) else 1)
-        * (0.5 if plain < 0.88 else 1)
+        * (0.5 if standalone.is_mostly_signs(sentence) else 1)
         * (0.75 if re.search(r"(?i)\b(?:this|these|we|he|his)\b", sentence) else 1)
         * (1.8 if introduces(sentence, topic) else 1.2 if definitions_in(sentence) else 1)
     )

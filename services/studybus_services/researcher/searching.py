@@ -31,7 +31,7 @@ class Quotation(BaseModel):
 
 
 class Quotations(BaseModel):
-    findings: list[Quotation]
+    findings: list[Quotation] = Field(json_schema_extra={"maxItems": _MOST_FINDINGS})
 
 
 async def research(ctx: Context, task: ResearcherTask, notebook: Notebook) -> Notebook:

@@ -13,6 +13,7 @@ from studybus.text.words import count_words, query_terms, terms
 from studybus_services.researcher.notebook import MOST_SUBTASKS, Subtask
 
 _MOST_THEMES = 25
+_LEADING_THEMES = 8
 _WORDS_A_THEME = 250
 _MOST_BLOCKS = 30
 _CORE = 0.35
@@ -22,6 +23,9 @@ _APPARATUS = re.compile(
     r"references|bibliography|acknowledge?ments?|(?:table of )?contents|see also|further reading|learning objectives",
     re.IGNORECASE,
 )
+_OPENS_NO_NAME = re.compile(r"is|are|was|were|be|been|to|very|too|so|more|less|\w+ly|\d+")
+"""After these comes an adjective, a verb or an amount."""
+_AMOUNT = re.compile(r"(?:half|percent|hundred|thousand|[mb]illion)s?\b")
 _TOKEN = re.compile(r"\w+(?:[-’']\w+)*|\S")
 
 
@@ -159,7 +163,9 @@ def title_from(themes: Sequence[str], text: str | None = None) -> str:
     said = None if text is None else set(map(_key, _phrases(text)))
     names: list[str] = []
     for theme in [each for each in themes if said is None or _key(each) in said] or themes:
-        if len(names) < 2 and set(terms(theme)).isdisjoint(terms(" ".join(names))):
+        # A second name that barely marks the part only makes the title odd.
+        has_room = not names or (len(names) == 1 and theme in themes[:_LEADING_THEMES])
+        if has_room and set(terms(theme)).isdisjoint(terms(" ".join(names))):
             names.append(theme)
     title = " and ".join(names) or "Findings"
     return title[0].upper() + title[1:]
@@ -171,19 +177,26 @@ def _key(phrase: str) -> str:
 
 def _names_something(phrase: str) -> bool:
     is_adjective = phrase.islower() and phrase.endswith(("ive", "ous", "ful", "ble", "ical"))
-    return singular(phrase) not in VAGUE_NOUNS and not is_adjective and not phrase.split()[0].endswith("ing")
+    says_how_much_or_where = phrase.endswith(("where", " ago")) or _AMOUNT.match(phrase)
+    return (
+        singular(phrase) not in VAGUE_NOUNS
+        and not (is_adjective or says_how_much_or_where)
+        and not phrase.split()[0].endswith("ing")
+    )
 
 
 def _phrases(text: str) -> list[str]:
     """Whole runs of up to three words that could make a term."""
-    phrases, run = [], list[str]()
+    phrases, run, before = [], list[str](), ""
     for token in [*_TOKEN.findall(text), "."]:
         if may_be_in_term(token) and len(token) > 1 and token.lower() not in VAGUE_MODIFIERS:
             run.append(token)
             continue
         while run and (is_participle(run[-1]) or run[-1].endswith(("’s", "'s"))):
             run.pop()
-        if 0 < len(run) <= 3 and len(phrase := " ".join(run)) <= 40 and _names_something(phrase):
+        phrase = " ".join(run)
+        is_predicate = phrase.islower() and _OPENS_NO_NAME.fullmatch(before)
+        if 0 < len(run) <= 3 and len(phrase) <= 40 and not is_predicate and _names_something(phrase):
             phrases.append(phrase)
-        run = []
+        run, before = [], token
     return phrases

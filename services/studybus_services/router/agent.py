@@ -12,7 +12,7 @@ from studybus.contracts.records import Nothing, Problem, Record
 from studybus.contracts.requests import Step
 from studybus.errors import Failed
 from studybus_services.router.custom import choose, load_function
-from studybus_services.router.steps import check_steps, step_fault
+from studybus_services.router.steps import Adjustment, check_steps, step_fault
 from studybus_services.router.suggestions import suggest
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class _Progress(Record):
     done: list[Step] = []
     remaining: list[Step] = []
     facts: list[Fact] = []
+    adjustments: list[Adjustment] = []
 
 
 class Router(Agent[Nothing]):
@@ -37,17 +38,18 @@ class Router(Agent[Nothing]):
 
     async def handle(self, ctx: Context, task: Nothing) -> Outcome:
         catalogue = await ctx.catalogue()
-        steps, facts = ctx.request.steps, list[Fact]()
+        steps, facts, adjustments = ctx.request.steps, list[Fact](), list[Adjustment]()
         if steps is None:
             plan = await self._plain_text_reader().plan(ctx, catalogue)
             steps, facts = plan.steps, [] if ctx.request.dry_run else plan.facts
+            adjustments = plan.adjustments
             if plan.question and len(steps) <= ctx.limits.steps:
                 question = Problem(code="needs_input", message=plan.question)
                 return Finish("declined", error=question, steps=steps, facts=facts)
         check_steps(steps, catalogue, ctx.limits.steps)
         if ctx.request.dry_run:
             return Finish(steps=steps)
-        return await self._go_on(ctx, _Progress(remaining=steps, facts=facts), None)
+        return await self._go_on(ctx, _Progress(remaining=steps, facts=facts, adjustments=adjustments), None)
 
     async def after_step(self, ctx: Context, task: Nothing) -> Outcome:
         return await self._go_on(ctx, ctx.saved(_Progress), ctx.result)
@@ -59,8 +61,9 @@ class Router(Agent[Nothing]):
         remaining = list(progress.remaining)
         if step in remaining:
             remaining.remove(step)
-        saved = _Progress(done=[*progress.done, step], remaining=remaining, facts=progress.facts)
-        return RunStep(step, then=self.after_step, saved=saved)
+        saved = progress.model_copy(update={"done": [*progress.done, step], "remaining": remaining})
+        notices = list(dict.fromkeys(each.notice for each in progress.adjustments if each.step == step))
+        return RunStep(step, then=self.after_step, saved=saved, notices=notices)
 
     async def _next_step(self, ctx: Context, progress: _Progress, last: Result | None) -> Step | None:
         planned = None if last and last.error else next(iter(progress.remaining), None)

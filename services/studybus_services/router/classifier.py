@@ -11,6 +11,7 @@ from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.library import EMBED, SEARCH, Search, Texts
 from studybus.errors import Failed, Unavailable
 from studybus.text.grammar import is_english
+from studybus_services.router import vector_file
 from studybus_services.router.grammar import is_question
 from studybus_services.router.matching import Matcher, Matrix, Scores
 from studybus_services.router.steps import CHAT, TUTOR
@@ -58,6 +59,7 @@ class Classifier:
             return None
         async with self._embedding:
             if not matcher.knows_meaning:
+                self._vectors = self._vectors or await _kept_vectors(ctx)
                 missing = [example for example in matcher.examples if example not in self._vectors]
                 for start in range(0, len(missing), _BATCH):
                     batch = missing[start : start + _BATCH]
@@ -65,9 +67,20 @@ class Classifier:
                         return None
                     self._vectors.update(zip(batch, embedded, strict=True))
                 self._vectors = {example: self._vectors[example] for example in matcher.examples}
+                if missing:
+                    await asyncio.to_thread(vector_file.save, ctx.settings.home, self._vectors)
                 known = np.stack([self._vectors[example] for example in matcher.examples])
                 await asyncio.to_thread(matcher.learn_meaning, known)
         return vectors[0]
+
+
+async def _kept_vectors(ctx: Context) -> dict[str, Matrix]:
+    """None of them where the library now embeds with another model."""
+    kept = await asyncio.to_thread(vector_file.load, ctx.settings.home)
+    for text, then in list(kept.items())[:1]:
+        if not any(now.shape == then.shape and np.allclose(now, then, atol=0.01) for now in await _embed(ctx, [text])):
+            return {}
+    return kept
 
 
 async def _is_treated(ctx: Context, text: str) -> bool:

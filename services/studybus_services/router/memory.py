@@ -35,6 +35,7 @@ _OWN_EXAM = pattern(
     rf"(?:\b(?:my|our|the|(?:have|got) an?) |^\W*)(?P<subject>(?:(?!for\b|my\b|an?\b)[\w-]+ ){{0,3}}?){EXAM}(?:'s)?\b"
 )
 _OTHERS_EXAM = pattern(r"\b(?:friend|sister|brother|son|daughter|roommate|his|her|their)(?:'s)?\b|\b(?:quiz|test) me\b")
+_NOT_A_SUBJECT = pattern(r"\b(?:i|have|got|make|plan|give)\b")
 _OWN_TIME = pattern(r"\bi(?:'ve)? (?:only |usually |can only |can )?(?:have|got|do|study|spend|manage|spare)\b")
 _NO_SUBJECT = frozenset(terms("big next final first last upcoming real"))
 _FIELDS = ("level", "approach", "difficulty", "length")
@@ -69,6 +70,14 @@ def exam_fact(subject: str, date: dt.date, course: str | None) -> Fact:
     text = f"Exam in {label}: {spoken(date)}" if label else f"Exam: {spoken(date)}"
     name = f"exam-{derived_id(*terms(label))}" if label else "exam"
     return Fact(id=name, kind="exam", text=text, value=date.isoformat())
+
+
+def exam_subject(own: str) -> str | None:
+    """The "biology" of "I have a big biology exam"."""
+    exam = _OWN_EXAM.search(own)
+    if not exam or _NOT_A_SUBJECT.search(exam["subject"]):
+        return None
+    return " ".join(word for word in exam["subject"].split() if set(terms(word)) - _NO_SUBJECT) or None
 
 
 def remembered_values(facts: Sequence[Fact], today: dt.date, course: str | None, request: str) -> dict[str, Any]:
@@ -109,7 +118,7 @@ def _exam(part: str, today: dt.date, course: str | None) -> Fact | None:
     exam, found = _OWN_EXAM.search(part), find_date(part, today)
     if not exam or not found or not found.date or _OTHERS_EXAM.search(part) or _NEGATED.search(part):
         return None
-    subject = exam["subject"] if not re.search(r"(?i)\b(?:i|have|got|make|plan|give)\b", exam["subject"]) else ""
+    subject = "" if _NOT_A_SUBJECT.search(exam["subject"]) else exam["subject"]
     return exam_fact(subject, found.date, course)
 
 

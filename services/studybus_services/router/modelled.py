@@ -35,7 +35,7 @@ class Setting(BaseModel):
 
 class ProposedStep(BaseModel):
     agent: str
-    fields: list[Setting]
+    fields: list[Setting] = Field(json_schema_extra={"maxItems": 12})
     follows_up: bool = Field(default=False, description="The agent needs the earlier turns to do this step")
 
 
@@ -46,8 +46,9 @@ class ProposedFact(BaseModel):
 
 
 class Route(BaseModel):
-    steps: list[ProposedStep]
-    facts: list[ProposedFact] = []
+    # The bounds stop a small local model from listing for ever.
+    steps: list[ProposedStep] = Field(json_schema_extra={"maxItems": 10})
+    facts: list[ProposedFact] = Field(default=[], json_schema_extra={"maxItems": memory.MAX_FACTS})
 
 
 async def read_with_model(
@@ -90,6 +91,8 @@ def _described(card: AgentCard, examples: int) -> str:
     for name, field in task_fields(card).items():
         if name != "content":
             shown = {key: field[key] for key in _SHOWN if field.get(key) not in (None, [])}
+            if field.get("format") == "date":
+                shown["format"] = "the learner's phrase for the date"
             lines.append(f"- {name}: {json.dumps(shown, ensure_ascii=False)[:400]}")
     return "\n".join([*lines, *(f"Example: {example[:200]}" for example in card.examples[:examples])])
 

@@ -20,7 +20,15 @@ from studybus_services.router.pasted import Message
 from studybus_services.router.schemas import missing_fields, subject_field, takes_whole_clause, task_fields
 from studybus_services.router.steps import CHAT, TUTOR
 from studybus_services.router.thread import last_step
-from studybus_services.router.topics import Subject, find_question, find_subject, mentioned_topic, named_subject
+from studybus_services.router.topics import (
+    Subject,
+    find_question,
+    find_subject,
+    mentioned_topic,
+    named_subject,
+    with_compared,
+    without_follow_up,
+)
 from studybus_services.router.wishes import Wish, date_fields
 
 _SAME_FOR = pattern(r"(?:what about|how about|(?:do )?(?:the )?same (?:thing )?(?:for|with|on)) (?P<topic>[^?.!]+)\W*")
@@ -161,6 +169,10 @@ def _topic(
     today: dt.date,
 ) -> dict[str, str]:
     subject = subjects[at]
+    if subject.topic and at == 0 and earlier and isinstance(last := earlier.task.get("topic"), str):
+        compared = with_compared(subject.topic, named_subject(_core(last)))
+        if compared != subject.topic:
+            return {field: compared}
     if subject.everything or (subject.topic and not subject.refers):
         return {field: subject.topic} if subject.topic else {}
     # The nearest clause that names a subject lends it: "explain tides, then quiz me", "a summary and a quiz on tides".
@@ -175,10 +187,11 @@ def _topic(
         if "content" in before and "content" in task_fields(wish.card):
             return {"content": before["content"]}
         meant = before.get("topic") or before.get("content")
+        wish.follows_up = wish.follows_up or wish.card.name == TUTOR
     if subject.topic and meant:
         return {field: f"{subject.topic} ({_core(meant)})"}
     if meant and wish.card.name != TUTOR:
-        meant = named_subject(meant)
+        meant = named_subject(meant if lender else without_follow_up(meant))
     return {field: topic} if (topic := subject.topic or meant) else {}
 
 

@@ -55,6 +55,7 @@ _NOT_A_COUNT = pattern(
     r"\b(?:chapter|ch|unit|week|lecture|section|grade|year|page|in|hard|easy|harder|easier|new|this|that)\W*$"
 )
 _WORDS = pattern(rf"({NUMBER})\W?words?\b")
+_POINTS = pattern(rf"({NUMBER}) (?:(?:bullet|key|main) )?(?:points|bullets|lines|takeaways)\b")
 _PER_DAY = r" ?(?:(?:a|per|each|every|/) ?(?:day|night|evening|morning|weekday)|daily|nightly)"
 DAILY_TIME = pattern(
     rf"(?<![\w.])(?:(?P<half>half an hour)|(?P<hours>{NUMBER}|an?)(?P<before> and a half)?"
@@ -132,6 +133,8 @@ def _hours(text: str) -> float | None:
 
 
 def _length(text: str) -> str | None:
+    if (points := _POINTS.search(text)) and number(points[1]) <= 10:
+        return "brief"
     if not (asked := _WORDS.search(text)):
         return None
     return "brief" if number(asked[1]) <= 250 else "moderate" if number(asked[1]) <= 550 else "detailed"

@@ -9,6 +9,7 @@ from studybus.errors import ModelUnavailable
 from studybus_services.router.classifier import Classifier
 from studybus_services.router.memory import stated_facts
 from studybus_services.router.modelled import read_with_model
+from studybus_services.router.narrowing import narrow
 from studybus_services.router.offline import read_offline
 from studybus_services.router.pasted import split_message
 from studybus_services.router.steps import CHAT, TUTOR, Catalogue
@@ -40,6 +41,8 @@ class Reader:
         asks_for_artifact = message.own and any(wish.card.name not in (CHAT, TUTOR) for wish in wishes)
         if not wishes or (ctx.request.reasoning and not asks_for_artifact):
             return _just_chat(facts)
+        if not message.pasted:
+            await narrow(ctx, wishes, message.own)
         return make_plan(ctx, wishes, facts, message.own, message.pasted)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pydantic import ValidationError
 
 from studybus.contracts.catalogue import AgentCard
-from studybus.contracts.records import describe
+from studybus.contracts.records import Record, describe
 from studybus.contracts.requests import Step
 from studybus.contracts.tasks import BUILT_IN_TASKS
 from studybus.errors import Invalid, LimitExceeded
@@ -15,6 +15,13 @@ CHAT = "chat"
 """Gets whatever fits no other agent."""
 TUTOR = "tutor"
 """Gets a question in its full wording."""
+
+
+class Adjustment(Record):
+    """Where a step is not quite what was asked, the notice for its artifact."""
+
+    step: Step
+    notice: str
 
 
 def check_steps(steps: Sequence[Step], catalogue: Catalogue, limit: int) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from studybus.contracts.artifacts import Artifact
+from studybus.contracts.artifacts import Artifact, Quiz, QuizQuestion
 from studybus.contracts.requests import Step
 from studybus_services.router.grammar import is_question, pattern
 from studybus_services.router.steps import Catalogue
-from studybus_services.router.topics import named_subject
+from studybus_services.router.topics import named_subject, without_follow_up
 
 _ON_TOPIC = {
     "tutor": "Explain {} with an analogy",
@@ -46,10 +46,12 @@ def _topic(done: Sequence[Step], last: Artifact | None) -> str | None:
     topic = next((step.task["topic"] for step in reversed(done) if step.task.get("topic")), None)
     if not isinstance(topic, str):
         return None
-    topic = named_subject(topic)
+    topic = named_subject(without_follow_up(topic))
     if is_question(topic) or len(topic) > 80 or topic.endswith(("?", "？")):
         # A question makes a poor topic, but the section that answered it makes a good one.
-        section = next((cited.section for cited in last.citations if cited.section), None) if last else None
-        topic = section.rsplit(" > ", 1)[-1][:80] if section else "that"
+        citing: list[Artifact | QuizQuestion]
+        citing = [last, *(last.questions if isinstance(last, Quiz) else ())] if last else []
+        sections = [cited.section for each in citing for cited in each.citations if cited.section]
+        topic = max(sections, key=sections.count).rsplit(" > ", 1)[-1][:80] if sections else "that"
     topic = " ".join(topic.translate(dict.fromkeys(map(ord, '"“”'))).split())
     return f"“{topic}”" if _NEEDS_QUOTES.search(topic) else topic

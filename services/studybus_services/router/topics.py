@@ -34,6 +34,7 @@ _FRAME = (
     basics beginner beginners intermediate advanced technical technically step steps terms words word english language
     multiple choice mock pop exam exams final finals midterm style key main big important bullet bullets study studying
     revise revision cheat flash anki day days daily week weeks weekly month months hour hours minutes page paragraph
+    sentence single lines
     sentences new fresh different using use based covering regarding citations references cited sourced knowledge
     understanding myself well remember understood learned learnt confused lost stuck struggling way time round instead
     maybe ok okay later afterwards something stuff things someone year old kid child dumb elaborate version weak due
@@ -82,6 +83,13 @@ _MENTION = pattern(
     rf"(?:don't|do not|can't) (?:get|understand)|struggling with|(?:stuck|lost|{EXAM}) (?:on|about)) ([^,.;?!]+)"
 )
 _WHAT_IS = pattern(r"(?:what|who)(?:'s| is| are| was| were) (?:an? )?([\w-]+(?: [\w-]+){0,3})\??")
+_COMPARISON = pattern(
+    r"(?:compare(?: and contrast)?|(?:what(?:'s| is| are) )?(?:the )?differences? between) ([^?.!]+)\W*"
+)
+_ONE_COMPARED = pattern(
+    r"\b(?:between|compare) (it|that|this)(?= (?:and|with|to) )|\bbetween [^?.!]+ and (it|that|this)\W*$|"
+    r"\bhow (?:is|does) (it|that|this)(?= (?:differ\w*|compare|similar|related?) )"
+)
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”')
 _TOKEN = re.compile(r"\w+(?:['’;.]\w+)*")
 _AMOUNT = pattern(NUMBER)
@@ -148,8 +156,22 @@ def leans_on_earlier(question: str) -> bool:
 
 def named_subject(topic: str) -> str:
     """What a bare question such as "what is inflation?" is about."""
-    named = _WHAT_IS.fullmatch(topic)
+    named = _COMPARISON.fullmatch(topic) or _WHAT_IS.fullmatch(topic)
     return named[1].strip() if named else topic
+
+
+def without_follow_up(topic: str) -> str:
+    """A follow-up carries the topic that it leans on, as in "why? (tides)", and that is the subject."""
+    carried = re.fullmatch(r"(.+?)\s\((.+)\)", topic)
+    return carried[2] if carried and (is_question(carried[1]) or leans_on_earlier(carried[1])) else topic
+
+
+def with_compared(question: str, earlier: str) -> str:
+    """With the earlier topic in place of the "that" of "how is that different from meiosis?"."""
+    if (found := _ONE_COMPARED.search(question)) is None:
+        return question
+    start, end = found.span(found.lastindex or 0)
+    return f"{question[:start]}{earlier}{question[end:]}"
 
 
 def mentioned_topic(context: str) -> str | None:

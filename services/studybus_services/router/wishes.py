@@ -2,7 +2,8 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +16,7 @@ from studybus.text.dates import find_date
 from studybus_services.router.grammar import EXAM, pattern
 from studybus_services.router.memory import remembered_values
 from studybus_services.router.schemas import fit_task, missing_fields, subject_field, task_fields
-from studybus_services.router.steps import CHAT, step_fault
+from studybus_services.router.steps import CHAT, Adjustment, step_fault
 
 _OF_EXAM = pattern(rf"\b{EXAM}\b")
 
@@ -28,17 +29,19 @@ class Wish:
     values: dict[str, Any] = field(default_factory=dict)
     follows_up: bool = False
     """It cannot be understood without the thread."""
+    notices: list[str] = field(default_factory=list)
 
 
 class Plan(Record):
     steps: list[Step]
     facts: list[Fact] = []
+    adjustments: list[Adjustment] = []
     question: str | None = None
     """What the learner must answer before any step runs."""
 
 
 def make_plan(ctx: Context, wishes: Sequence[Wish], facts: Sequence[Fact], own: str, pasted: str = "") -> Plan:
-    steps, questions = [], []
+    steps, questions, adjustments = [], [], []
     known = list({fact.id: fact for fact in (*ctx.memory, *facts)}.values())
     for wish in wishes:
         card, values = wish.card, dict(wish.values)
@@ -54,7 +57,8 @@ def make_plan(ctx: Context, wishes: Sequence[Wish], facts: Sequence[Fact], own: 
         step = _valid_step(card, fit_task(card, values), options)
         questions += [_ask_for(card, name) for name in missing_fields(card, step.task)]
         steps.append(step)
-    return Plan(steps=steps, facts=list(facts), question=next(iter(questions), None))
+        adjustments += [Adjustment(step=step, notice=each) for each in (*wish.notices, *_clamps(values, step))]
+    return Plan(steps=steps, facts=list(facts), adjustments=adjustments, question=next(iter(questions), None))
 
 
 def date_fields(card: AgentCard) -> list[str]:
@@ -100,6 +104,16 @@ def _too_little_time(card: AgentCard, values: dict[str, Any]) -> list[str]:
     except (TypeError, ValueError):
         return []
     return [f"A plan needs at least {least * 60:g} minutes a day. Can you manage that?"] if short else []
+
+
+def _clamps(values: dict[str, Any], step: Step) -> Iterator[str]:
+    for name, used in step.task.items():
+        with suppress(TypeError, ValueError, OverflowError):
+            asked = float(values[name])
+            if isinstance(used, int | float) and used != (round(asked) if isinstance(used, int) else asked):
+                limit = "most" if asked > used else "least"
+                what = name.replace("_", " ")
+                yield f"You asked for {asked:g} ({what}), but {used:g} is the {limit} allowed, so {used:g} was used."
 
 
 def _valid_step(card: AgentCard, task: dict[str, Any], options: StepOptions) -> Step:

@@ -12,7 +12,7 @@ from studybus_services.tutor.lines import Line
 Scored = dict[Line, float]
 OPENING_WORDS = 80
 _SCRAP_WORDS = 6
-# A score is a sum of log-odds. docs/search.md says how the weights were set.
+# A score is a sum of log-odds. docs/quality.md says how the weights were set.
 _PASSAGE, _MEANING, _WORDS, _CONTEXT, _PHRASES, _SHAPE = 5.5, 11.0, 3.0, 2.0, 3.0, 1.5
 _FAR_BELOW = 0.3
 _SAYS_THE_SAME = 0.58

@@ -2,7 +2,7 @@
 
 import re
 
-from studybus.text.words import query_terms
+from studybus.text.words import query_terms, terms
 
 _MAX_TOPIC_TERMS = 6
 _QUESTION = re.compile(
@@ -11,7 +11,8 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 _REQUEST = re.compile(
-    r"^\W*(?:(?:please|(?:can|could) you)\s+)*(?:explain|describe|define|(?:tell|teach) me about)(?: to me)?\s+(?=\S)",
+    r"^\W*(?:(?:please|(?:can|could) you)\s+)*"
+    r"(?:explain|describe|define|compare(?: and contrast)?|(?:tell|teach) me about)(?: to me)?\s+(?=\S)",
     re.IGNORECASE,
 )
 _ABOUT_A_SUBJECT = re.compile(
@@ -43,6 +44,12 @@ def without_request(text: str) -> str:
     return _REQUEST.sub("", " ".join(text.split())).rstrip(".! ") or text
 
 
+def without_empty_follow_up(topic: str) -> str:
+    """In "why? (tides)" only the topic that was carried over says what to look for."""
+    carried = re.fullmatch(r"(.+?)\s\((.+)\)", topic)
+    return carried[2] if carried and not terms(carried[1]) else topic
+
+
 def is_question(text: str) -> bool:
     return bool(_QUESTION.search(text)) or len(query_terms(text)) > _MAX_TOPIC_TERMS
 
@@ -59,7 +66,20 @@ def names_a_part(question: str) -> bool:
 
 
 def listed_subjects(topic: str) -> list[str]:
-    return [part for part in _AND.split(topic) if query_terms(part)]
+    """The first of "short-term and long-term memory" is "short-term memory"."""
+    parts = [part.strip() for part in _AND.split(topic) if query_terms(part)]
+    if len(parts) > 1 and (shared := re.fullmatch(r"\w+-(\w+) (\w+)", parts[-1])):
+        return [f"{part} {shared[2]}" if part.endswith(f"-{shared[1]}") else part for part in parts]
+    return parts
+
+
+def compared_subjects(topic: str) -> list[str]:
+    compared = re.search(r"\b(?:differences? between|compare) (.+)", topic, re.IGNORECASE)
+    return listed_subjects(compared[1].strip("?. ")) if compared else []
+
+
+def wants_example(request: str) -> bool:
+    return bool(re.search(r"\b(?:an|another|some|me|with|more) examples?\b", request, re.IGNORECASE))
 
 
 def has_answer_shape(question: str, sentence: str) -> bool:

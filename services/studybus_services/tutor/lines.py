@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from studybus.contracts.library import Passage
+from studybus.text import standalone
 from studybus.text.sentences import sentence_spans
 from studybus.text.words import count_words, text_terms
 
@@ -13,17 +14,6 @@ _LEANS_BACK = re.compile(
     r"\W*(?:(?:However|Thus|Therefore|But|And|So|Then|Also|Instead|In \w+),? )?"
     r"(?:it|its|they|their|this|these|that|those|he|his|she|her|such|both|here|the (?:former|latter))\b"
     r"(?! is (?:\w+ly )?(?:important|possible|known|thought|believed|estimated|useful|easy)\b)",
-    re.IGNORECASE,
-)
-_CAPTION = re.compile(
-    r"\W*(?:Figure|Fig\.|Table|Source)(?: \d[\d.]*)?[:.]|!\[|[¹²³⁴⁵⁶⁷⁸⁹†]+(?-i:[A-Z][a-z]{2})",
-    re.IGNORECASE,
-)
-_ADDRESSES_READER = re.compile(
-    r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|video|page|examples?)\b|https?://|\bclick\b"
-    r"|\b(?:shown|see|seen|illustrated) (?:in|below|above)\b|\b(?:let['’]s|we will|we['’]ll|you will learn)\b"
-    r"|\bthe (?:figure|diagram)\b|\bthese last\b|\bjust (?:given|described|discussed)\b"
-    r"|^(?:To see|Now|Try|Read|Look)\b",
     re.IGNORECASE,
 )
 
@@ -61,6 +51,12 @@ class Line:
         return self.text.startswith("|")
 
     @property
+    def is_title(self) -> bool:
+        """Whether it is a line in bold, as a textbook sets over a box."""
+        is_bold = self.text.startswith("**") and self.text.endswith("**") and self.text.count("**") == 2
+        return is_bold and not self.text.endswith(".**")
+
+    @property
     def is_question(self) -> bool:
         return self.text.rstrip("\"”')*").endswith(("?", "？", "؟"))
 
@@ -71,25 +67,25 @@ class Line:
     @property
     def is_caption(self) -> bool:
         """Whether it stands in a caption or a footnote."""
-        paragraph = self.passage.text.rfind("\n\n", 0, self.start)
-        return bool(_CAPTION.match(self.passage.text[max(paragraph, 0) :].lstrip()))
+        return standalone.in_caption(self.passage.text, self.start)
 
     @property
     def is_signpost(self) -> bool:
-        return bool(_ADDRESSES_READER.search(self.text))
+        return standalone.is_signpost(self.text)
 
     @property
     def leans_back(self) -> bool:
-        """Whether it opens with a word, such as "This", that needs the sentence before."""
+        """Whether it opens with a word, such as "This", that needs the sentence before.
+
+        This is narrower than `standalone.leans`: a summary can pass a doubtful sentence over, but an answer must
+        spend its few words on quoting the one before.
+        """
         return bool(_LEANS_BACK.match(self.text))
 
     @property
     def teaches(self) -> bool:
         """False for questions, captions, signposts and scraps."""
-        if self.is_question or self.is_caption or self.is_row or self.is_signpost:
-            return False
-        is_title = self.text.startswith("**") and self.text.endswith("**") and self.text.count("**") == 2
-        if is_title and not self.text.endswith(".**"):
+        if self.is_question or self.is_caption or self.is_row or self.is_signpost or self.is_title:
             return False
         letters = sum(character.isalpha() for character in self.text)
         return (2 if self.is_item else 5) <= self.words <= 70 and letters * 2 > len(self.text)

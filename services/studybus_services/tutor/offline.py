@@ -6,6 +6,7 @@ from studybus.agents.context import Context
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Found, Material
 from studybus.contracts.tasks import TutorTask
+from studybus.text.words import query_terms
 from studybus_services.tutor import answering, asking, teaching
 from studybus_services.tutor.hinting import give_hints
 from studybus_services.tutor.lines import Line, lines_of
@@ -16,17 +17,33 @@ _TOPIC_WORDS = 14_000
 _CORE = 0.35
 """Passages of less relevance only stand near the topic."""
 _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
+_NO_EXAMPLE = "Your material gives no example of this, and inventing one needs a language model."
+_SAME_AGAIN = (
+    "This is the same as before: putting it another way needs a language model. "
+    "Ask for it step by step, or ask about the part that is unclear."
+)
 
 
 async def quote(ctx: Context, task: TutorTask) -> Draft:
-    asked = asking.without_request(task.topic or "")
+    page, notices = await _page(ctx, task)
+    page.notices += _unspoken(task, page)
+    said = [made.text.rstrip("… ") for turn in ctx.turns[-1:] for made in turn.artifacts]
+    if asking.wants_example(ctx.request.text or "") and not any(teaching.EXAMPLE.search(x.text) for x in page.used):
+        page.notices.append(_NO_EXAMPLE)
+    elif not page.notices and any(each and page.text.startswith(each) for each in said):
+        page.notices.append(_SAME_AGAIN)
+    return page.draft(asking.title_for(task.topic), notices)
+
+
+async def _page(ctx: Context, task: TutorTask) -> tuple[Page, list[str]]:
+    asked = asking.without_request(asking.without_empty_follow_up(task.topic or ""))
     is_question = asking.is_question(asked) and not asking.names_a_part(asked)
     subject = asking.subject_of(asked) if is_question else asked
     if subject is not None:
         material = await ctx.library.gather(subject or None, _TOPIC_WORDS)
         page = await asyncio.to_thread(_explain, subject, material, task.approach, must_define=is_question)
         if page:
-            return page.draft(asking.title_for(task.topic), material.notices)
+            return page, material.notices
         if not is_question:
             raise ctx.library.lacks(task.topic, empty=material.empty)
     found = await ctx.library.search(asked, _PASSAGES)
@@ -35,8 +52,17 @@ async def quote(ctx: Context, task: TutorTask) -> Draft:
     closeness = await ctx.library.compare(asked, found.weights, [[line.text for line in each] for each in passages])
     if not any(passages) or not answering.is_answered(found, closeness):
         raise ctx.library.lacks(task.topic, empty=found.empty)
-    page = await asyncio.to_thread(_answer, asked, found, passages, closeness, task.approach)
-    return page.draft(asking.title_for(task.topic), found.notices)
+    return await asyncio.to_thread(_answer, asked, found, passages, closeness, task.approach), found.notices
+
+
+def _unspoken(task: TutorTask, page: Page) -> list[str]:
+    """Half of a comparison must not pass for the whole."""
+    compared = asking.compared_subjects(task.topic or "")
+    spoken = {term for line in page.used for term in line.terms}
+    left = [part for part in compared if spoken.isdisjoint(query_terms(part))]
+    if len(left) == len(compared):
+        return []
+    return [f"Nothing that was found speaks of “{part[:80]}”." for part in left]
 
 
 def _answer(

@@ -21,6 +21,10 @@ class Page:
         self._citations: list[Citation] = []
         self._sources: dict[str, Passage] = {}
 
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self._blocks)
+
     def say(self, line: str) -> None:
         """A line of our own, which claims nothing."""
         self._framing.append(line)
@@ -43,8 +47,8 @@ class Page:
         self._blocks.append(f"{label} “{literal(citation.quote)}” {self._marker(citation, source)}")
 
     def draft(self, title: str, notices: Sequence[str]) -> Draft:
-        text = "\n\n".join(self._blocks)
-        artifact = Explanation(title=title, text=text, citations=self._citations, notices=[*self.notices, *notices])
+        notices = [*self.notices, *notices]
+        artifact = Explanation(title=title, text=self.text, citations=self._citations, notices=notices)
         return Draft(artifact=artifact, sources=list(self._sources.values()), framing=self._framing)
 
     def _shown(self, run: list[Line]) -> str:

@@ -40,7 +40,9 @@ def definition_of(subject: str, lines: Sequence[Line]) -> Line | None:
         for found in definitions_in(line.text)
         if any(wanted == frozenset(terms(name)) for name in (found.term, *found.aliases))
     ]
-    return max(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
+    if candidates:
+        return max(candidates, key=lambda candidate: candidate[0])[1]
+    return next((line for line in lines if wanted and _stands_under_its_name(line, wanted)), None)
 
 
 def introduction(subject: str, lines: Sequence[Line], relevance: Mapping[str, float]) -> Line:
@@ -122,6 +124,14 @@ def illustration(cue: re.Pattern[str], subject: str, lines: Sequence[Line]) -> l
     if best.text.startswith(("Suppose", "Consider", "Imagine")) and best.after and not best.after.is_question:
         run.append(best.after)
     return run
+
+
+def _stands_under_its_name(line: Line, wanted: frozenset[str]) -> bool:
+    """As a law does in a textbook's box, where the statement itself never names it."""
+    title = line.before
+    if not (title and title.is_title and line.teaches) or ":" in title.text:
+        return False
+    return any(wanted == frozenset(terms(name)) for name in (title.text, title.text.rpartition(" of ")[0]))
 
 
 def _dangles(line: Line) -> bool:

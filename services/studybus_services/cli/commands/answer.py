@@ -3,6 +3,8 @@
 import click
 
 from studybus.contracts.artifacts import Artifact
+from studybus.contracts.records import is_id
+from studybus.errors import NotFound
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
 from studybus_services.cli.quiz_prompt import feedback
 
@@ -16,6 +18,7 @@ from studybus_services.cli.quiz_prompt import feedback
 @invoked
 async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: str | None, written: bool) -> int:
     """Answer question NUMBER of a quiz with a letter, or an option's text."""
+    _check_quiz(quiz)
     async with run.connect() as bus:
         if written:
             grade = await bus.study.written_answer(choice, quiz=quiz, number=number, attempt=attempt)
@@ -34,10 +37,16 @@ async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: 
 @invoked
 async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, choice: str | None) -> int:
     """Have the critic look again at the key to question NUMBER of a quiz."""
+    _check_quiz(quiz)
     async with run.connect() as bus:
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
     _show(run, ruling)
     return FAILED if ruling.outcome == "undecided" else 0
+
+
+def _check_quiz(quiz: str) -> None:
+    if not is_id(quiz):
+        raise NotFound(f"There is no quiz “{quiz[:80]}”. Give the id that is printed under the quiz.")
 
 
 def _show(run: Invocation, artifact: Artifact, **more: object) -> None:

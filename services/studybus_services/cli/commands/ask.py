@@ -7,13 +7,14 @@ from tzlocal import get_localzone_name
 
 from studybus.errors import Invalid
 from studybus.text.decoding import decode
-from studybus_services.cli.invocation import Invocation, invoked
+from studybus_services.cli.invocation import Invocation, check_id, invoked
 from studybus_services.cli.watching import Watcher
 
 
 @click.command()
 @click.argument("text", nargs=-1, required=True)
-@click.option("--thread", metavar="ID", help="Go on with this conversation.")
+@click.option("--thread", metavar="ID", callback=check_id, help="Go on with this conversation.")
+@click.option("--continue", "-c", "go_on", is_flag=True, help="Go on with your latest conversation.")
 @click.option("--course", metavar="NAME", help="Use only this course's material.")
 @click.option("--reasoning", is_flag=True, help="Think at length, with no tools, and show a summary of the thinking.")
 @click.option("--location", metavar="PLACE", help="Where you are, for tools such as the weather.")
@@ -24,6 +25,7 @@ async def ask(
     call: Invocation,
     text: tuple[str, ...],
     thread: str | None,
+    go_on: bool,
     course: str | None,
     reasoning: bool,
     location: str | None,
@@ -32,7 +34,11 @@ async def ask(
 ) -> int:
     """Ask in plain words, such as "Explain osmosis, then quiz me on it". A `-` stands for standard input."""
     asked = " ".join(_piped() if word == "-" else word for word in text)
+    if not asked.strip():
+        raise Invalid('There is nothing to ask. Say what you want, such as "Explain osmosis".')
     async with call.connect() as bus:
+        if go_on and thread is None:
+            thread = next((latest.id for latest in await bus.threads(1)), None)
         watcher = Watcher(call, bus)
         zone = timezone or _own_zone()
         end = await watcher.watch(
@@ -48,7 +54,12 @@ async def ask(
         )
         if dry_run and not call.json:
             call.show(None, "\n".join(step.model_dump_json() for step in end.steps))
-        return await watcher.conclude(end)
+        code = await watcher.conclude(end)
+        if course and end.error and end.error.code == "not_in_material":
+            courses = [each.name for each in await bus.documents.courses()]
+            if courses and course not in courses:
+                call.note(f"Your courses are: {', '.join(courses)}.")
+        return code
 
 
 def _piped() -> str:

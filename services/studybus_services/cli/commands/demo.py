@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import signal
+import sys
 import tempfile
 from pathlib import Path
 
@@ -32,6 +34,8 @@ def demo(call: Invocation, files: tuple[Path, ...], text: str | None) -> int:
         environment |= {"STUDYBUS_HOME": home, "STUDYBUS_PORT": "0", "STUDYBUS_DRAIN_SECONDS": "1"}
         settings = Settings.load(environment)
         call.note(f"Starting NATS and the services, with the {settings.engine} engine…")
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: sys.exit(FAILED))  # So that what it started is stopped.
         try:
             launching.start_detached(settings.home, environment)
             return asyncio.run(_main_job(call, settings, files or (sample.CHAPTER,), text))

@@ -1,6 +1,8 @@
 """`add` and `docs`."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from difflib import get_close_matches
 from pathlib import Path
 
 import click
@@ -10,6 +12,7 @@ from rich.console import Console
 from studybus.client.client import Client
 from studybus.client.documents import NotAllAdded
 from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal
+from studybus.errors import NotFound
 from studybus_services.cli.invocation import FAILED, Invocation, invoked, printable
 
 _SKIPPED_SHOWN = 10
@@ -59,7 +62,7 @@ async def list_documents(call: Invocation, course: str | None) -> None:
 @invoked
 async def show_document(call: Invocation, name: str, course: str | None) -> None:
     """Print a document's text as it was read."""
-    async with call.connect() as bus:
+    async with call.connect() as bus, _suggesting(bus, name, course):
         shown = await bus.documents.show(name, course)
     call.show({**shown.document.model_dump(), "text": shown.text}, shown.text)
     for notice in shown.document.notices:
@@ -72,9 +75,21 @@ async def show_document(call: Invocation, name: str, course: str | None) -> None
 @invoked
 async def remove_document(call: Invocation, name: str, course: str | None) -> None:
     """Remove a document. What was made from it stays."""
-    async with call.connect() as bus:
+    async with call.connect() as bus, _suggesting(bus, name, course):
         removed = await bus.documents.remove(name, course)
     call.show(removed, f"Removed {_label(removed)}.")
+
+
+@asynccontextmanager
+async def _suggesting(bus: Client, name: str, course: str | None) -> AsyncIterator[None]:
+    """Where no document has the name, the error names the nearest."""
+    try:
+        yield
+    except NotFound as error:
+        names = [each.name for each in await bus.documents.list(course)]
+        near = [each for each in names if name.casefold() in each.casefold()] or get_close_matches(name, names)
+        hint = f"Did you mean {' or '.join(near[:3])}?" if near else "`studybus docs` lists them."
+        raise NotFound(f"{error.message} {hint}") from None
 
 
 async def _list(call: Invocation, course: str | None) -> None:

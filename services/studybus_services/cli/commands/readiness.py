@@ -16,7 +16,9 @@ async def readiness(run: Invocation, course: str | None) -> None:
     """Show each section of your material as untested, weak or strong."""
     async with run.connect() as bus:
         found = await bus.study.readiness(course)
-    run.show(found, _table(found) if found.sections else "There is no material yet. Add some with `studybus add`.")
+    where = f" in the course {course}" if course else ""
+    nothing = f"There is no material{where} yet. Add some with `studybus add`."
+    run.show(found, _table(found) if found.sections else nothing)
 
 
 def _table(found: Readiness) -> str:

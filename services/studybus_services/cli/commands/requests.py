@@ -2,6 +2,7 @@
 
 import click
 
+from studybus.contracts.artifacts import Quiz
 from studybus.errors import Failed
 from studybus_services.cli import rendering
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
@@ -26,7 +27,12 @@ async def result(call: Invocation, request: str) -> int:
     if call.json:
         call.print_json(end)
     else:
-        rendering.console().print(*map(rendering.artifact_view, end.artifacts), rendering.closing_view(end))
+        console = rendering.console()
+        for artifact in end.artifacts:
+            console.print(rendering.artifact_view(artifact))
+            if isinstance(artifact, Quiz):
+                console.print(rendering.how_to_answer(artifact))
+        console.print(rendering.closing_view(end))
     if end.error:
         call.note(end.error.message)
     return 0 if end.status == "done" else FAILED
