@@ -12,7 +12,7 @@ from benchmarks.runtime.agents import TEXT
 from benchmarks.runtime.stage import collector, cpu_seconds, default_bus, drive
 from studybus import Request
 
-ROUNDS, REQUESTS, AT_ONCE = 1, 400, 64
+ROUNDS, REQUESTS, AT_ONCE = 5, 800, 64
 
 
 async def measure():

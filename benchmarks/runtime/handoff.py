@@ -11,7 +11,7 @@ from benchmarks.runtime.agents import TEXT
 from benchmarks.runtime.stage import cpu_seconds, default_bus, drive
 from studybus.bus.streams import HANDOFFS, declare_consumers
 
-ROUNDS, REQUESTS, HOPS = 1, 64, 40
+ROUNDS, REQUESTS, HOPS = 5, 64, 100
 
 
 async def measure():

@@ -144,7 +144,7 @@ async def test_a_killed_nats_server_loses_and_repeats_no_event(bus, tmp_path):
     await bus.nats.start()
     end = await asking
     assert (end.status, len(end.artifacts), runs(tmp_path)) == ("done", 2, 1)
-    assert seen == await bus.client.replay(end.request)
+    assert [event for event in seen if event.seq] == await bus.client.replay(end.request)
 
 
 async def test_a_library_that_is_down_is_waited_for_and_not_taken_for_empty(bus):
@@ -219,6 +219,17 @@ async def test_bodies_past_the_size_of_a_message_travel_whole(bus):
     assert end.artifacts[0].text == long + "xxxxx"
     assert seen[-1].artifacts[0].truncated
     assert (await bus.client.artifact(seen[-1].artifacts[0].id)).text == long + "xxxxx"
+
+    async def all_released():
+        return not await bus.client.blobs.names("me")
+
+    await eventually(all_released)
+
+
+async def test_large_bodies_of_several_requests_do_not_disturb_each_other(bus):
+    await bus.serve_with_core(Echo())
+    ends = await asyncio.gather(*(bus.client.ask(steps=step("echo", size=1_000_000 + n)) for n in range(4)))
+    assert [len(end.artifacts[0].text) for end in ends] == [1_000_005 + n for n in range(4)]
 
 
 async def test_a_full_stream_refuses_new_work_with_the_cause(bus):

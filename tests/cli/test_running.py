@@ -106,3 +106,12 @@ def test_dotenv_is_read_as_editors_save_it_and_the_environment_wins(tmp_path, mo
     monkeypatch.setenv("STUDYBUS_HOME", "/from-environment")
     settings = Settings.load()
     assert (settings.engine, str(settings.home), settings.nats_url) == ("openai", "/from-environment", None)
+
+
+def test_nothing_is_left_running_when_the_supervisor_is_killed(run):
+    assert run("up", "--detach", STUDYBUS_SERVICES="router").returncode == 0
+    started = pids(run)
+    psutil.Process(started["nats"]).parent().kill()
+    while any(map(alive, started.values())):
+        time.sleep(0.1)
+    assert run("ask", "hello").returncode == 3

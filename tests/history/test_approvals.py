@@ -5,7 +5,7 @@ import pytest
 
 from studybus import Failed, Request
 from studybus.testing import ScriptedModel
-from tests.support.agents import Asker, Careful, Echo, Ping, Pong, step
+from tests.support.agents import Asker, Careful, Echo, Ping, Pong, Slow, step
 from tests.support.bus import eventually
 
 
@@ -111,3 +111,27 @@ async def test_the_budget_carries_across_the_pause(bus):
     await bus.client.approve("r", asked.approval)
     end = await outcome(bus)
     assert (end.error.code, len(end.artifacts)) == ("budget_exceeded", 1)
+
+
+async def test_what_is_too_large_to_show_is_not_put_up_for_approval(bus):
+    await bus.serve_with_core(Echo())
+    end = await bus.client.ask(steps=step("echo", text="x" * 300_000, options={"approval": True}))
+    assert (end.error.code, "too much to show" in end.error.message) == ("invalid_request", True)
+
+
+async def test_approvals_are_no_way_round_a_learners_share(bus, tmp_path):
+    bus.configure(learner_requests=1, learner_backlog=2)
+    await bus.serve_with_core(Slow())
+    steps = step("slow", gate=str(tmp_path), options={"approval": True})
+    asking = [asyncio.create_task(bus.client.ask(steps=steps)) for _ in range(3)]
+
+    async def all_paused():
+        return len(waiting := await bus.client.approvals()) == 3 and waiting
+
+    waiting = await eventually(all_paused)
+    assert (await bus.client.ask(steps=steps)).error.code == "overloaded"
+    for asked in waiting:
+        await bus.client.approve(asked.request, asked.approval)
+    assert [(await bus.client.exchange(asked.request)).state for asked in waiting] == ["running", "queued", "queued"]
+    (tmp_path / "open").touch()
+    assert [end.status for end in await asyncio.gather(*asking)] == ["done"] * 3

@@ -41,9 +41,10 @@ def test_any_bytes_are_a_request_or_a_named_fault(body):
         (b'{"text": "hi", "timezone": "../etc"}', "time zone"),
         (b'{"text": "hi", "timezone": "America"}', "time zone"),
         (b'{"steps": [{"agent": "quiz", "count": 41}]}', "step 1 (quiz): count"),
+        (b'{"steps": [{"agent": "a", "x": %b}]}' % (b"[" * 40 + b"]" * 40), "nested"),
         (b'{"text": "%b"}' % (b"x" * 600_000), "512 KiB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_invalid_request_names_its_fault(body, cause):
     assert cause in read_arrival("me", body, {}, NOW, "fallback").fault
@@ -122,3 +123,36 @@ async def test_a_flood_waits_its_turn_starves_nobody_and_is_refused_past_the_bac
     (tmp_path / "open").touch()
     outcomes = [end.error.code if end.error else end.status for end in await asyncio.gather(*flood)]
     assert sorted(outcomes) == ["done"] * 5 + ["overloaded"] * 2
+
+
+async def test_nothing_follows_finished_whether_or_not_the_stream_still_has_it(bus):
+    await bus.serve_with_core(Echo())
+    end = await bus.client.ask(id="r", steps=step("echo"))
+    assert [event async for event in bus.client.events("r", after=end.seq)] == []
+    await bus.client.link.js.purge_stream("STUDYBUS_EVENTS")
+    (kept,) = await eventually(lambda: bus.client.replay("r"))
+    assert await bus.client.replay("r", after=kept.seq) == []
+
+
+async def test_a_learners_name_that_is_not_utf8_harms_nobody(bus):
+    await bus.serve_with_core(Echo())
+    reader, writer = await asyncio.open_connection("127.0.0.1", bus.nats.port)
+    writer.write(b'CONNECT {"verbose": false}\r\nPUB studybus.v1.requests.jos\xe9 2\r\n{}\r\nPING\r\n')
+    await reader.readuntil(b"PONG")
+    writer.close()
+    assert (await bus.client.ask(steps=step("echo"))).status == "done"
+
+
+async def test_a_full_handoff_stream_does_not_hold_back_the_outcome(bus):
+    bus.configure(deadline_seconds=1)
+    await bus.serve_with_core(Echo())
+    js = bus.client.link.js
+    await js.update_stream((await js.stream_info("STUDYBUS_HANDOFFS")).config.evolve(max_bytes=200))
+    assert (await bus.client.ask(steps=step("echo"))).error.code == "deadline_exceeded"
+
+
+async def test_the_client_says_when_history_itself_is_awaited(bus):
+    await bus.serve(Echo())
+    async for event in bus.client.stream(steps=step("echo")):
+        assert (event.type, event.on) == ("waiting", "history")
+        break

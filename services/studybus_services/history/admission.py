@@ -9,26 +9,36 @@ from studybus.agents.handoff import Handoff
 from studybus.bus.events import stored
 from studybus.bus.handoffs import outgoing
 from studybus.contracts.envelope import ROUTER, Envelope, Frame, Limits, Origin
-from studybus.contracts.events import Accepted, Finished
+from studybus.contracts.events import Accepted, Approval, Finished
 from studybus.contracts.records import Problem
 from studybus.contracts.requests import Request, default_thread
-from studybus.storage.database import insert, lock
+from studybus.storage.database import lock, upsert
 from studybus_services.history import recall, rows
 from studybus_services.history.arrival import Arrival
 from studybus_services.history.outbox import Letter, post
 from studybus_services.history.settings import HistorySettings
-from studybus_services.history.tables import learners, requests, threads
+from studybus_services.history.tables import facts, learners, requests, threads
 
-_MINE = requests.c.learner == sa.bindparam("learner")
-_COUNTS = (
-    sa.select(requests.c.state, sa.func.count())
-    .where(_MINE, requests.c.state.in_([sa.literal("queued"), sa.literal("running")]))
-    .group_by(requests.c.state)
+_LEARNER: sa.BindParameter[str] = sa.bindparam("learner")
+_MINE = requests.c.learner == _LEARNER
+
+
+def _count(state: str) -> sa.Label[int]:
+    return sa.select(sa.func.count()).where(_MINE, requests.c.state == sa.literal_column(f"'{state}'")).label(state)
+
+
+# All that opening a request must know, in one statement.
+_STANDING = sa.select(
+    sa.exists().where(_MINE, requests.c.id == sa.bindparam("id")).label("repeat"),
+    _count("running"),
+    _count("queued"),
+    _count("paused"),
+    sa.select(learners.c.timezone).where(learners.c.learner == _LEARNER).label("timezone"),
+    sa.exists().where(facts.c.learner == _LEARNER).label("has_facts"),
 )
+_RUNNING = sa.select(_count("running"))
 _NEXT = sa.select(requests).where(_MINE, requests.c.state == "queued").order_by(requests.c.received).limit(1)
-_ZONE = sa.select(learners.c.timezone).where(learners.c.learner == sa.bindparam("learner"))
-_ADD, _ADD_THREAD = requests.insert(), threads.insert()
-_TOUCH_THREAD = threads.update().where(threads.c.learner == sa.bindparam("who"), threads.c.id == sa.bindparam("which"))
+_ADD = requests.insert()
 
 
 @dataclass(frozen=True)
@@ -44,24 +54,25 @@ class Terms:
 def open_request(connection: sa.Connection, terms: Terms, arrival: Arrival, traceparent: str) -> list[Letter]:
     learner = arrival.learner
     lock(connection, learner)
-    if rows.find(connection, learner, arrival.id):
+    standing = connection.execute(_STANDING, {"learner": learner, "id": arrival.id}).one()
+    if standing.repeat:
         return []
     row = {"learner": learner, "id": arrival.id, "received": arrival.received, "traceparent": traceparent}
     row |= {"hop": 0, "depth": arrival.depth}
-    running, queued = _counts(connection, learner)
-    must_wait = running >= terms.share.learner_requests or queued > 0
-    if arrival.request is None or (must_wait and queued >= terms.share.learner_backlog):
-        end = refusal(arrival, traceparent, queued)
+    share, waiting = terms.share, standing.queued + standing.paused
+    must_wait = standing.running >= share.learner_requests or standing.queued > 0
+    if arrival.request is None or standing.running + waiting >= share.learner_requests + share.learner_backlog:
+        end = refusal(arrival, traceparent, standing.running + waiting)
         connection.execute(_ADD, row | {"state": "ended", "finished": end.model_dump_json()})
         return [post(connection, learner, arrival.id, stored(learner, end))]
 
-    origin = _origin(connection, terms, arrival, arrival.request)
+    origin = _origin(connection, terms, arrival, arrival.request, standing.timezone)
     _touch_thread(connection, origin)
     accepted = Accepted(request=origin.id, thread=origin.thread, trace_id=rows.trace_id(traceparent), queued=must_wait)
     messages = [stored(learner, accepted)]
     row |= {"thread": origin.thread, "origin": origin.model_dump_json(), "state": "queued"}
     if not must_wait:
-        envelope = _envelope(connection, terms, origin)
+        envelope = _envelope(connection, terms, origin, standing.has_facts)
         row |= {"state": "running", "due": envelope.deadline}
         messages.append(outgoing(Handoff(envelope, arrival.depth), traceparent))
     connection.execute(_ADD, row)
@@ -72,19 +83,21 @@ def admit_next(connection: sa.Connection, terms: Terms, learner: str) -> list[Le
     """Starts the learner's oldest queued requests while there is room. The clock starts here."""
     letters = []
     while row := connection.execute(_NEXT, {"learner": learner}).first():
-        if _counts(connection, learner)[0] >= terms.share.learner_requests:
+        if connection.execute(_RUNNING, {"learner": learner}).scalar_one() >= terms.share.learner_requests:
             break
-        envelope = _envelope(connection, terms, Origin.model_validate_json(row.origin))
-        rows.change(connection, row, state="running", due=envelope.deadline)
+        envelope = (
+            _resumed(row) if row.envelope else _envelope(connection, terms, Origin.model_validate_json(row.origin))
+        )
+        rows.change(connection, row, state="running", due=envelope.deadline, envelope=None)
         letters.append(post(connection, learner, row.id, outgoing(Handoff(envelope, row.depth), row.traceparent)))
     return letters
 
 
-def refusal(arrival: Arrival, traceparent: str, queued: int = 0) -> Finished:
+def refusal(arrival: Arrival, traceparent: str, still_open: int = 0) -> Finished:
     if arrival.request is None:
         problem = Problem(code="invalid_request", message=arrival.fault)
     else:
-        message = f"{queued} of your requests are already waiting. Send this again later, under a new id."
+        message = f"{still_open} of your requests are still open. Send this again later, under a new id."
         problem = Problem(code="overloaded", message=message)
     thread = arrival.request and arrival.request.thread
     return Finished(
@@ -92,16 +105,11 @@ def refusal(arrival: Arrival, traceparent: str, queued: int = 0) -> Finished:
     )
 
 
-def _counts(connection: sa.Connection, learner: str) -> tuple[int, int]:
-    counts = {state: count for state, count in connection.execute(_COUNTS, {"learner": learner})}  # noqa: C416
-    return counts.get("running", 0), counts.get("queued", 0)
-
-
-def _origin(connection: sa.Connection, terms: Terms, arrival: Arrival, request: Request) -> Origin:
-    last_zone = connection.scalar(_ZONE, {"learner": arrival.learner})
+def _origin(
+    connection: sa.Connection, terms: Terms, arrival: Arrival, request: Request, last_zone: str | None
+) -> Origin:
     if request.timezone and request.timezone != last_zone:
-        row = insert(connection, learners).values(learner=arrival.learner, timezone=request.timezone)
-        connection.execute(row.on_conflict_do_update(index_elements=["learner"], set_={"timezone": request.timezone}))
+        upsert(connection, learners, {"learner": arrival.learner, "timezone": request.timezone}, changing=("timezone",))
     filled_in = {
         "id": arrival.id,
         "learner": arrival.learner,
@@ -109,28 +117,29 @@ def _origin(connection: sa.Connection, terms: Terms, arrival: Arrival, request: 
         "timezone": request.timezone or last_zone or terms.timezone,
         "received": arrival.received,
     }
-    return Origin.model_validate(dict(request) | filled_in)
+    return Origin.model_validate(vars(request) | filled_in)
 
 
 def _touch_thread(connection: sa.Connection, origin: Origin) -> None:
-    touch = {"who": origin.learner, "which": origin.thread, "updated": origin.received}
-    if not connection.execute(_TOUCH_THREAD, touch).rowcount:
-        asked = origin.text or ", ".join(
-            f"{step.agent} {step.task.get('topic') or ''}".strip() for step in origin.steps or ()
-        )
-        title = " ".join(asked[:400].split())[:80]
-        connection.execute(
-            _ADD_THREAD, {"learner": origin.learner, "id": origin.thread, "title": title, "updated": origin.received}
-        )
+    steps = (f"{step.agent} {step.task.get('topic') or ''}".strip() for step in origin.steps or ())
+    title = " ".join((origin.text or ", ".join(steps))[:400].split())[:80]
+    row = {"learner": origin.learner, "id": origin.thread, "title": title, "updated": origin.received}
+    upsert(connection, threads, row, changing=("updated",))
 
 
-def _envelope(connection: sa.Connection, terms: Terms, origin: Origin) -> Envelope:
+def _resumed(row: rows.Row) -> Envelope:
+    """A request that was paused goes on with the time that it had left."""
+    envelope, decided = Envelope.model_validate_json(row.envelope), Approval.model_validate_json(row.approval)
+    return envelope.model_copy(update={"deadline": envelope.deadline + (dt.datetime.now(dt.UTC) - decided.time)})
+
+
+def _envelope(connection: sa.Connection, terms: Terms, origin: Origin, has_facts: bool = True) -> Envelope:
     opens_thread = origin.thread == default_thread(origin.learner, origin.id)
     return Envelope(
         request=origin,
         stack=[Frame(agent=ROUTER, with_history=True)],
         turns=[] if opens_thread else recall.latest_turns(connection, origin.learner, origin.thread),
-        memory=recall.known_facts(connection, origin.learner),
+        memory=recall.known_facts(connection, origin.learner) if has_facts else [],
         limits=terms.limits,
         deadline=dt.datetime.now(dt.UTC) + terms.deadline,
     )

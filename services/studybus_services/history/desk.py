@@ -17,7 +17,7 @@ from studybus.bus import subjects
 from studybus.bus.events import read_stored, stored
 from studybus.bus.handoffs import HopId, incoming
 from studybus.bus.host import BusHost
-from studybus.bus.patience import patiently
+from studybus.bus.patience import PASSING, patiently
 from studybus.bus.worker import abandon, place_of
 from studybus.contracts.envelope import HISTORY
 from studybus.contracts.events import AgentStatus, Control
@@ -55,6 +55,7 @@ class Desk:
             traceparent = telemetry.traceparent() or telemetry.new_traceparent(given)
             if is_id(learner):
                 await self._open(arrival, traceparent)
+                await self._host.link.release(learner, message.headers)
             elif len(learner) < 256 and learner not in "*>":
                 await self._host.link.store(stored(learner, admission.refusal(arrival, traceparent)), patience=30)
 
@@ -69,6 +70,9 @@ class Desk:
             with telemetry.span(f"{name} history", attributes, parent=parent, kind=SpanKind.CONSUMER):
                 onward = telemetry.traceparent() or parent
                 await patiently(lambda: self._apply(hop.learner, lifecycle.take_hop, held, onward))
+            await self._host.link.release(hop.learner, message.headers)
+        except NotFound:
+            return  # A repeat: its body was released when the hop was first done.
         except Unavailable:
             raise
         except Exception as error:
@@ -101,8 +105,13 @@ class Desk:
 
     async def end_overdue(self) -> None:
         for learner, request in await self._db.read(records.overdue):
-            usage = await self._usage(learner, request)
-            self.courier.send(await self._db.write(lifecycle.expire, self._terms, learner, request, usage))
+            try:
+                usage = await self._usage(learner, request)
+                self.courier.send(await self._db.write(lifecycle.expire, self._terms, learner, request, usage))
+            except PASSING:
+                raise
+            except Exception:
+                log.exception("Request %s could not be ended", request)
 
     async def _open(self, arrival: Arrival, traceparent: str) -> None:
         line = f"{arrival.learner}/new"

@@ -1,11 +1,12 @@
 """Every change to an open request. Each is one transaction on its row, so there is exactly one outcome."""
 
 import datetime as dt
+from dataclasses import replace
 
 import sqlalchemy as sa
 
 from studybus.agents.handoff import Handoff, after_commit, after_decision
-from studybus.bus import metrics
+from studybus.bus import metrics, subjects
 from studybus.bus.buckets import ended_notice
 from studybus.bus.events import stored
 from studybus.bus.handoffs import outgoing
@@ -149,13 +150,14 @@ def _decide(connection: sa.Connection, terms: Terms, row: rows.Row, order: Contr
         )
     envelope = Envelope.model_validate_json(row.envelope)
     assert isinstance(envelope.errand, Pause)
-    # The clock stood still while the learner decided.
-    deadline = envelope.deadline + (now - asked.time)
-    held = Handoff(envelope.model_copy(update={"deadline": deadline}), row.depth)
-    following = outgoing(after_decision(held, envelope.errand, state == "approved"), row.traceparent)
+    # The clock stood still while the learner decided. It takes its turn again, ahead of younger requests.
+    held = Handoff(envelope.model_copy(update={"deadline": envelope.deadline + (now - asked.time)}), row.depth)
+    following = after_decision(held, envelope.errand, state == "approved")
     decided = asked.model_copy(update={"state": state, "time": now})
-    rows.change(connection, row, state="running", due=deadline, envelope=None, approval=decided.model_dump_json())
-    return [*_unsent(connection, row), post(connection, row.learner, row.id, stored(row.learner, decided), following)]
+    kept = {"depth": following.depth, "envelope": following.envelope.model_dump_json()}
+    rows.change(connection, row, state="queued", due=None, approval=decided.model_dump_json(), **kept)
+    told = [*_unsent_events(connection, row), post(connection, row.learner, row.id, stored(row.learner, decided))]
+    return [*told, *admit_next(connection, terms, row.learner)]
 
 
 def _cut_short(
@@ -169,7 +171,7 @@ def _cut_short(
         approval = Approval.model_validate_json(row.approval).model_copy(update=closed)
         rows.change(connection, row, approval=approval.model_dump_json())
         first.append(stored(row.learner, approval))
-    earlier = _unsent(connection, row)
+    earlier = _unsent_events(connection, row)
     return [*earlier, *_end(connection, terms, row, origin, Close(status=status, error=problem), steps, usage, *first)]
 
 
@@ -200,9 +202,11 @@ def _end(
     metrics.requests.labels(end.status, end.error.code if end.error else "").inc()
     metrics.request_seconds.observe((end.time - origin.received).total_seconds())
     letter = post(connection, row.learner, row.id, *first, stored(row.learner, end))
-    return [letter, *admit_next(connection, terms, row.learner)]
+    return [letter, *(admit_next(connection, terms, row.learner) if row.others_wait else ())]
 
 
-def _unsent(connection: sa.Connection, row: rows.Row) -> list[Letter]:
-    """What a dead process may have left of this request: it goes first, to keep the events in order."""
-    return unsent(connection, outbox.c.learner == row.learner, outbox.c.request == row.id)
+def _unsent_events(connection: sa.Connection, row: rows.Row) -> list[Letter]:
+    """What a dead process may have left goes first, to keep the order. Not a handoff: its stream may be full."""
+    letters = unsent(connection, outbox.c.learner == row.learner, outbox.c.request == row.id)
+    handoff = subjects.handoffs("")
+    return [replace(each, messages=[m for m in each.messages if not m.subject.startswith(handoff)]) for each in letters]

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from studybus.contracts.events import Finished
 from studybus.contracts.history import Excerpt, Fact, Turn
 from studybus.contracts.requests import Step
-from studybus.storage.database import insert
+from studybus.storage.database import upsert
 from studybus_services.history.tables import facts, requests
 
 TURNS = 8
@@ -53,9 +53,8 @@ def remember(connection: sa.Connection, learner: str, stated: Sequence[Fact]) ->
     if not stated:
         return
     for fact in stated:
-        values = {"updated": dt.datetime.now(dt.UTC), "body": fact.model_dump_json()}
-        row = insert(connection, facts).values(learner=learner, id=fact.id, **values)
-        connection.execute(row.on_conflict_do_update(index_elements=["learner", "id"], set_=values))
+        row = {"learner": learner, "id": fact.id, "updated": dt.datetime.now(dt.UTC), "body": fact.model_dump_json()}
+        upsert(connection, facts, row, changing=("updated", "body"))
     oldest = [fact.id for fact in known_facts(connection, learner)[:-FACTS]]
     connection.execute(facts.delete().where(facts.c.learner == learner, facts.c.id.in_(oldest)))
 

@@ -14,7 +14,9 @@ ARTIFACT: TypeAdapter[AnyArtifact] = TypeAdapter(AnyArtifact)
 STEPS = TypeAdapter(list[Step])
 
 _THE_REQUEST = (requests.c.learner == sa.bindparam("who"), requests.c.id == sa.bindparam("which"))
-_FIND = sa.select(requests).where(*_THE_REQUEST)
+_others = requests.alias()
+_queued = sa.exists().where(_others.c.learner == sa.bindparam("who"), _others.c.state == sa.literal_column("'queued'"))
+_FIND = sa.select(requests, _queued.label("others_wait")).where(*_THE_REQUEST)
 _CHANGE = requests.update().where(*_THE_REQUEST)
 _ARTIFACTS = (
     sa.select(artifacts.c.body)

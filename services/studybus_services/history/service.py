@@ -10,14 +10,14 @@ from tzlocal import get_localzone_name
 
 from studybus.agents.service import answers
 from studybus.bus import metrics, streams, subjects
-from studybus.bus.events import fitted, read_stored
+from studybus.bus.events import fitted, last_seq, read_stored
 from studybus.bus.host import BusService
 from studybus.bus.intake import Intake
 from studybus.bus.link import MAX_BODY_BYTES
 from studybus.bus.patience import PASSING, every, patiently
 from studybus.bus.settings import BusSettings, LimitSettings, deadline_seconds
 from studybus.contracts import history
-from studybus.contracts.events import AnyEvent, Control
+from studybus.contracts.events import Control
 from studybus.contracts.records import Nothing, is_id
 from studybus.contracts.requests import Request
 from studybus.errors import Failed, NotFound
@@ -26,6 +26,9 @@ from studybus_services.history.admission import Terms
 from studybus_services.history.desk import Desk
 from studybus_services.history.lookout import Lookout
 from studybus_services.history.settings import HistorySettings
+
+_KEPT_SEQ = 2**53 - 1
+"""The `seq` of a `finished` that only the database still has: past any other, and exact in JavaScript."""
 
 
 class History(BusService):
@@ -68,7 +71,7 @@ class History(BusService):
 
     @answers(history.REPLAY)
     async def replay(self, learner: str, query: history.ReplayQuery) -> history.Replay:
-        return history.Replay(events=await self._events(learner, query.request, query.after))
+        return await self._replay(learner, query.request, query.after)
 
     @answers(history.CONTROL)
     async def control(self, learner: str, order: history.ControlOrder) -> Nothing:
@@ -147,19 +150,18 @@ class History(BusService):
             with contextlib.suppress(Failed):  # It ended by itself meanwhile.
                 await self._desk.control(learner, request, Control(action="cancel"))
 
-    async def _events(self, learner: str, request: str, after: int) -> list[AnyEvent]:
+    async def _replay(self, learner: str, request: str, after: int) -> history.Replay:
         if not (is_id(learner) and is_id(request)):
-            return []
-        events = await read_stored(self.host.link.js, learner, request, after)
-        if (events and events[-1].type == "finished") or not await self.db.read(records.is_settled, learner, request):
-            return events
-        # All is published by now, so a second look is whole. The stream forgets in time; the database does not.
-        events = await read_stored(self.host.link.js, learner, request, after)
-        end = (await self.db.read(records.get_exchange, learner, request)).finished
-        if end and not (events and events[-1].type == "finished"):
-            last = (events[-1].seq if events else after) or 0
-            events.append(fitted(end.model_copy(update={"seq": last + 1})))
-        return events
+            return history.Replay(events=[])
+        js = self.host.link.js
+        # Asked first: once it has ended and all is published, what the stream holds is final.
+        settled = await self.db.read(records.is_settled, learner, request)
+        closing = await last_seq(js, learner, request, "finished")
+        events = await read_stored(js, learner, request, after)
+        if settled and closing is None and after < _KEPT_SEQ:
+            end = (await self.db.read(records.get_exchange, learner, request)).finished
+            events += [fitted(end.model_copy(update={"seq": _KEPT_SEQ}))] if end else []
+        return history.Replay(events=events, ended=settled or closing is not None)
 
     async def _answer_replay(self, message: Msg) -> None:
         """The public replay: a JSON list, and the header Studybus-More where it had to stop short."""
@@ -168,7 +170,7 @@ class History(BusService):
             after = max(int(json.loads(message.data)["after"]), 0)
         except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
             after = 0
-        bodies = [event.model_dump_json().encode() for event in await self._events(learner, request, after)]
+        bodies = [event.model_dump_json().encode() for event in (await self._replay(learner, request, after)).events]
         size, fitting = 0, []
         for body in bodies:
             size += len(body) + 1

@@ -12,7 +12,10 @@ from studybus.contracts.checking import CRITIC
 from studybus.contracts.envelope import Close, Commit, Decision, Envelope, Frame, Pause, Result
 from studybus.contracts.events import Action
 from studybus.contracts.records import Problem, derived_id
-from studybus.errors import Declined, Fatal, LimitExceeded, StudybusError
+from studybus.errors import Declined, Fatal, Invalid, LimitExceeded, StudybusError
+
+_APPROVAL_BYTES = 256 * 1024
+_MESSAGE_CHARACTERS = 4000
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def advance(held: Handoff, outcome: Outcome) -> Handoff:
     state = _merged(envelope.state, outcome.updates)
     if isinstance(outcome, Reply):
         frame = envelope.stack[-1]
-        artifact = outcome.artifact and _named(outcome.artifact, frame.artifact_id)
+        artifact = outcome.artifact and _named(outcome.artifact, frame)
         return _return(held, Result(agent=frame.agent, artifact=artifact, data=_plain(outcome.data)), state=state)
     caller = envelope.stack[-1].model_copy(update={"stage": outcome.then.__name__, "saved": _plain(outcome.saved)})
     stack = [*envelope.stack[:-1], caller]
@@ -42,7 +45,7 @@ def advance(held: Handoff, outcome: Outcome) -> Handoff:
         case Continue():
             return _next(held, stack=stack, state=state)
         case AskApproval():
-            return _next(held, stack=stack, state=state, errand=Pause(action=outcome.action))
+            return _next(held, stack=stack, state=state, errand=_pause(outcome.action))
         case Delegate():
             return _delegate(held, outcome, stack=stack, state=state)
         case RunStep(step=step):
@@ -50,12 +53,15 @@ def advance(held: Handoff, outcome: Outcome) -> Handoff:
                 raise LimitExceeded(f"A request may have {envelope.limits.steps} steps. Ask for the rest separately.")
             history, approval = step.options.history, step.options.approval
             order = Delegate(step.agent, step.task, then=outcome.then, with_history=history, needs_approval=approval)
-            return _delegate(held, order, stack=stack, state=state, steps=[*envelope.steps, step])
+            return _delegate(held, order, stack, outcome.notices, state=state, steps=[*envelope.steps, step])
 
 
 def fail(held: Handoff, error: StudybusError) -> Handoff:
     """An ordinary failure returns to the caller; a fatal one, or the router's, ends the request."""
-    problem, declined = Problem(code=error.code, message=error.message), isinstance(error, Declined)
+    problem, declined = (
+        Problem(code=error.code, message=error.message[:_MESSAGE_CHARACTERS]),
+        isinstance(error, Declined),
+    )
     stack = held.envelope.stack
     if isinstance(error, Fatal) or len(stack) == 1:
         close = Close(status="declined" if declined else "failed", error=problem)
@@ -76,7 +82,9 @@ def after_decision(held: Handoff, pause: Pause, approved: bool) -> Handoff:
     return _next(held, result=Result(agent=pause.delegate.agent, error=problem, declined=True))
 
 
-def _delegate(held: Handoff, order: Delegate, stack: list[Frame], **changes: Any) -> Handoff:
+def _delegate(
+    held: Handoff, order: Delegate, stack: list[Frame], notices: Sequence[str] = (), **changes: Any
+) -> Handoff:
     envelope = held.envelope
     # The critic never delegates, so a check may go one level past the limit.
     if held.depth + 1 > envelope.limits.depth + (order.agent == CRITIC):
@@ -86,11 +94,20 @@ def _delegate(held: Handoff, order: Delegate, stack: list[Frame], **changes: Any
         )
     task = dict(order.task) if isinstance(order.task, Mapping) else order.task.model_dump(mode="json")
     artifact_id = derived_id(envelope.request.learner, envelope.request.id, envelope.hop)
-    frame = Frame(agent=order.agent, task=task, artifact_id=artifact_id, with_history=order.with_history)
+    frame = Frame(
+        agent=order.agent, task=task, artifact_id=artifact_id, with_history=order.with_history, notices=list(notices)
+    )
     if order.needs_approval:
-        pause = Pause(action=Action(kind="delegation", name=order.agent, arguments=task), delegate=frame)
+        pause = _pause(Action(kind="delegation", name=order.agent, arguments=task), frame)
         return _next(held, stack=stack, errand=pause, **changes)
     return _next(held, deeper=1, stack=[*stack, frame], **changes)
+
+
+def _pause(action: Action, delegate: Frame | None = None) -> Pause:
+    # The learner must be shown all of it, in one event.
+    if len(action.model_dump_json().encode()) > _APPROVAL_BYTES:
+        raise Invalid(f"What needs approval is over {_APPROVAL_BYTES >> 10} KiB, too much to show. Ask with less text.")
+    return Pause(action=action, delegate=delegate)
 
 
 def _return(held: Handoff, result: Result, **changes: Any) -> Handoff:
@@ -104,9 +121,9 @@ def _next(held: Handoff, deeper: int = 0, **changes: Any) -> Handoff:
     return Handoff(held.envelope.model_copy(update=cleared | changes), held.depth + deeper)
 
 
-def _named(artifact: Artifact, artifact_id: str) -> Any:
+def _named(artifact: Artifact, frame: Frame) -> Any:
     # As plain data, so that the fields of a user's own kind of artifact travel too.
-    return artifact.model_dump() | {"id": artifact_id}
+    return artifact.model_dump() | {"id": frame.artifact_id, "notices": [*frame.notices, *artifact.notices]}
 
 
 def _plain(value: BaseModel | None) -> dict[str, Any] | None:

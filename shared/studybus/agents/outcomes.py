@@ -70,6 +70,8 @@ class RunStep:
     then: Stage
     saved: BaseModel | None = None
     updates: Sequence[BaseModel] = ()
+    notices: Sequence[str] = ()
+    """How the request was read, shown with the step's artifact."""
 
 
 @dataclass(frozen=True)

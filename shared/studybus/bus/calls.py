@@ -43,9 +43,13 @@ async def make_call(
             problem = Problem.model_validate_json(reply.data)
             error = next((known for known in _KINDS if known.__name__ == kind), errors.Failed)
             raise error(problem.message, code=problem.code)
-        return call.answer.model_validate_json(await link.unpack(learner, reply, discard=True))
+        answer = await link.unpack(learner, reply)
+        await link.release(learner, reply.headers)
+        return call.answer.model_validate_json(answer)
 
-    return await patiently(attempt, patience, on_wait and (lambda: on_wait(call.service)))
+    answer = await patiently(attempt, patience, on_wait and (lambda: on_wait(call.service)))
+    await link.release(learner, headers)
+    return answer
 
 
 async def _request(link: Link, call: Call[Any, Any], subject: str, body: bytes, headers: dict[str, str]) -> Msg:
@@ -53,10 +57,10 @@ async def _request(link: Link, call: Call[Any, Any], subject: str, body: bytes, 
     if not link.connection.is_connected:
         raise errors.Unavailable("The bus cannot be reached just now.")
     try:
-        with link.replies.expect() as answer:
+        with link.replies.expect(4 * _PULSE_SECONDS) as answer:
             await link.connection.publish(subject, body, answer.subject, headers or None)
             async with asyncio.timeout(call.seconds):
-                return await answer.reply(4 * _PULSE_SECONDS)
+                return await answer.reply()
     except TimeoutError:
         raise errors.Unavailable(f"The {call.service} service did not answer in time.") from None
 

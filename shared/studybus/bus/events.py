@@ -1,11 +1,12 @@
 """Events on their way into the stream, and back out of it."""
 
+import contextlib
 from collections.abc import Sequence
 from functools import cache
 
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from studybus.bus import subjects
 from studybus.bus.link import MAX_BODY_BYTES, Outgoing
@@ -56,8 +57,8 @@ def fitted(event: Event) -> Event:
 
 async def read_stored(js: JetStreamContext, learner: str, request: str, after: int = 0) -> list[AnyEvent]:
     """The request's events past `after`, up to `finished`."""
-    opening = await _last(js, learner, request, "accepted") or await _last(js, learner, request, "finished")
-    closing = await _last(js, learner, request, "finished")
+    opening = await last_seq(js, learner, request, "accepted") or await last_seq(js, learner, request, "finished")
+    closing = await last_seq(js, learner, request, "finished")
     found: list[AnyEvent] = []
     seq = max(after + 1, opening or 0)
     # One message at a time: a consumer on a wildcard costs the server a scan of every subject.
@@ -66,14 +67,15 @@ async def read_stored(js: JetStreamContext, learner: str, request: str, after: i
             message = await js.get_msg(EVENTS, seq, subjects.stored_events(learner, request, "*"), next=True)
         except NotFoundError:
             break
-        found.append(parse_event(message.data or b"", message.seq))
-        if found[-1].type == "finished":
+        with contextlib.suppress(ValidationError):  # One bad event must not hide the rest.
+            found.append(parse_event(message.data or b"", message.seq))
+        if found and found[-1].type == "finished":
             break
         seq = (message.seq or seq) + 1
     return found
 
 
-async def _last(js: JetStreamContext, learner: str, request: str, kind: str) -> int | None:
+async def last_seq(js: JetStreamContext, learner: str, request: str, kind: str) -> int | None:
     try:
         return (await js.get_last_msg(EVENTS, subjects.stored_events(learner, request, kind))).seq
     except NotFoundError:
@@ -95,7 +97,8 @@ def _identity(event: Event) -> str:
 
 def _fitted_finish(event: Finished) -> Finished:
     steps = [step.model_copy(update={key: _short(value) for key, value in step.task.items()}) for step in event.steps]
-    event = event.model_copy(update={"steps": steps})
+    error = event.error and event.error.model_copy(update={"message": _short(event.error.message)})
+    event = event.model_copy(update={"steps": steps, "error": error})
     largest_first: Sequence[AnyArtifact] = sorted(event.artifacts, key=lambda made: -len(made.model_dump_json()))
     for large in largest_first:
         if _fits(event):

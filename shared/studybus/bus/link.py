@@ -7,7 +7,7 @@ import json
 import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from nats.aio.client import Client as Connection
 from nats.aio.msg import Msg
@@ -27,7 +27,7 @@ _WRONG_LAST_SEQUENCE = 10071
 _ACK_SECONDS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Outgoing:
     """A message for a stream. Its id makes sending it twice harmless."""
 
@@ -46,6 +46,7 @@ class Link:
 
     @classmethod
     async def over(cls, connection: Connection) -> Self:
+        _bear_any_subject(connection)
         link = cls(connection)
         await link.replies.start()
         return link
@@ -83,18 +84,18 @@ class Link:
         body, headers = await self.pack(message.learner, message.body, message.headers, limit)
 
         async def attempt() -> None:
-            with self.replies.expect() as ack:
+            with self.replies.expect(_ACK_SECONDS) as ack:
                 await self.connection.publish(message.subject, body, ack.subject, headers or None)
-                _check(await ack.reply(_ACK_SECONDS))
+                _check(await ack.reply())
 
         await patiently(attempt, patience)
 
     async def store_pair(self, first: Outgoing, second: Outgoing) -> None:
         """Both in one round trip. Should the server fail just then, the first may be stored after the second."""
-        with self.replies.expect() as ack, contextlib.suppress(*PASSING):
+        with self.replies.expect(_ACK_SECONDS) as ack, contextlib.suppress(*PASSING):
             await self.connection.publish(first.subject, first.body, ack.subject, first.headers)
             await self.store(second, patience=0)
-            return _check(await ack.reply(_ACK_SECONDS))
+            return _check(await ack.reply())
         await self.store(first)
         return await self.store(second)
 
@@ -105,18 +106,34 @@ class Link:
             return body, headers
         return b"", headers | {subjects.PAYLOAD: await self.blobs.put(learner, io.BytesIO(body))}
 
-    async def unpack(self, learner: str, message: Msg, *, discard: bool = False) -> bytes:
+    async def unpack(self, learner: str, message: Msg) -> bytes:
         name = message.headers and message.headers.get(subjects.PAYLOAD)
         if not name:
             return message.data
         body = io.BytesIO()
         await self.blobs.get(learner, name, body)
-        if discard:
-            await self.blobs.delete(learner, name)
         return body.getvalue()
+
+    async def release(self, learner: str, headers: dict[str, str] | None) -> None:
+        """Frees the blob of a message that is done with. One that is missed ages out."""
+        if name := headers and headers.get(subjects.PAYLOAD):
+            with contextlib.suppress(*PASSING):
+                await self.blobs.delete(learner, name)
 
     async def listen(self, subject: str, hear: Callable[[Msg], Awaitable[None]], queue: str = "") -> None:
         await self.connection.subscribe(subject, queue=queue, cb=hear)
+
+
+def _bear_any_subject(connection: Connection) -> None:
+    """nats-py stops reading for good at a subject that is not UTF-8, and has no public way to prevent it."""
+    build = connection._build_message
+
+    def build_any(sid: int, subject: bytes, reply: bytes, data: bytes, headers: dict[str, str] | None) -> Any:
+        if not (subject.isascii() and reply.isascii()):
+            subject, reply = (each.decode(errors="replace").encode() for each in (subject, reply))
+        return build(sid, subject, reply, data, headers)
+
+    connection._build_message = build_any  # type: ignore[method-assign]
 
 
 def _check(ack: Msg) -> None:

@@ -1,6 +1,7 @@
 """The one wrapper round every hop. It holds the deadline, retries, the span, and the handoff before the ack."""
 
 import asyncio
+import contextlib
 import datetime as dt
 import logging
 import math
@@ -55,7 +56,9 @@ class Worker:
             return
         try:
             held = await incoming(self._host.link, hop, message)
-        except (ValueError, NotFound) as error:
+        except NotFound:
+            return  # A repeat: its body was released when the hop was first done.
+        except ValueError as error:
             await abandon(self._host, name, hop, message, f"unreadable: {type(error).__name__}")
             return
         seconds_left = held.envelope.deadline.timestamp() - time.time()
@@ -73,6 +76,7 @@ class Worker:
                 raise
             else:
                 await abandon(self._host, name, hop, message, place_of(error))
+        await self._host.link.release(hop.learner, message.headers)
 
     async def _traced(self, hop: HopId, held: Handoff, message: Msg) -> None:
         name, stage, attempt = self._agent.name, held.envelope.stack[-1].stage, deliveries(message)
@@ -99,7 +103,8 @@ class Worker:
             )
             notice = stored(hop.learner, active)
             # Not awaited: the ack of `done`, later on the same connection and stream, covers it.
-            await link.connection.publish(notice.subject, notice.body, headers=notice.headers)
+            with contextlib.suppress(*PASSING):
+                await link.connection.publish(notice.subject, notice.body, headers=notice.headers)
             meter = Meter(held.envelope.limits, held.envelope.usage)
             following = await self._attempts(hop, held, meter, attempt)
             now, usage = dt.datetime.now(dt.UTC), meter.spent if meter.spent.model_calls else None

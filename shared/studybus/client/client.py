@@ -113,7 +113,7 @@ class Client:
 
     async def replay(self, request: str, after: int = 0) -> list[AnyEvent]:
         """The events stored so far."""
-        return await replay(self.link, self.learner, _checked(request), after, PATIENCE_SECONDS)
+        return (await replay(self.link, self.learner, _checked(request), after, PATIENCE_SECONDS)).events
 
     async def trace(self, request: str) -> Waterfall:
         """The handoffs so far. Only the outcome is left once the stream has let the events go."""

@@ -11,13 +11,15 @@ from studybus.bus.calls import make_call
 from studybus.bus.events import parse_event
 from studybus.bus.link import Link
 from studybus.bus.patience import PASSING
-from studybus.contracts.events import AnyEvent
-from studybus.contracts.history import REPLAY, ReplayQuery
+from studybus.contracts.envelope import HISTORY
+from studybus.contracts.events import AnyEvent, Waiting
+from studybus.contracts.history import REPLAY, Replay, ReplayQuery
 from studybus.errors import Unavailable
 
 # After this many quiet seconds the store is asked, in case an event was missed. The first look finds the outcome
 # of an old request, whose events the stream has let go.
 _FIRST_LOOK, _LATER_LOOKS = 2, 15
+_UNTOLD_SECONDS = 3
 
 
 async def follow(
@@ -33,11 +35,18 @@ async def follow(
         while True:
             if behind:
                 reconnects, quiet = connection.stats["reconnects"], 0
-                for event in await replay(link, learner, request, after, math.inf):
+                try:
+                    missed = await replay(link, learner, request, after, _UNTOLD_SECONDS)
+                except Unavailable:
+                    yield Waiting(request=request, on=HISTORY if connection.is_connected else "nats")
+                    missed = await replay(link, learner, request, after, math.inf)
+                for event in missed.events:
                     after = event.seq or after
                     yield event
                     if event.type == "finished":
                         return
+                if missed.ended:
+                    return
             try:
                 message = await live.next_msg(timeout=1)
             except (TimeoutError, SlowConsumerError):
@@ -60,5 +69,5 @@ async def follow(
             await live.unsubscribe()
 
 
-async def replay(link: Link, learner: str, request: str, after: int, patience: float) -> list[AnyEvent]:
-    return (await make_call(link, REPLAY, learner, ReplayQuery(request=request, after=after), patience)).events
+async def replay(link: Link, learner: str, request: str, after: int, patience: float) -> Replay:
+    return await make_call(link, REPLAY, learner, ReplayQuery(request=request, after=after), patience)

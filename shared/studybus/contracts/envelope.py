@@ -52,6 +52,7 @@ class Frame(Record):
     saved: dict[str, Any] | None = None
     artifact_id: str = ""
     with_history: bool = False
+    notices: list[str] = []
 
 
 class Result(Record):

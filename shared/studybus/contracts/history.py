@@ -109,6 +109,7 @@ class ReplayQuery(Record):
 
 class Replay(Record):
     events: list[AnyEvent]
+    ended: bool = Field(default=False, exclude_if=lambda value: not value, description="No event follows these")
 
 
 class ControlOrder(Record):

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator, model_
 from studybus.contracts.records import Course, Id, Input, derived_id, describe
 from studybus.contracts.tasks import BUILT_IN_TASKS
 
+_MAX_NESTING = 32
 MAX_REQUEST_BYTES = 512 * 1024
 MAX_TEXT_BYTES = 16 * 2**20
 """Of a request that the client passes by reference."""
@@ -30,6 +31,17 @@ class Step(Input):
     @property
     def task(self) -> dict[str, Any]:
         return dict(self.model_extra or {})
+
+    @model_validator(mode="after")
+    def _shallow(self) -> Self:
+        level: list[Any] = [self.model_extra]
+        for _ in range(_MAX_NESTING):
+            nested = (
+                each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+            )
+            if not (level := [inner for each in nested for inner in each]):
+                return self
+        raise ValueError(f"a task may be nested at most {_MAX_NESTING} deep")
 
 
 class Location(Input):

@@ -4,12 +4,14 @@ from studybus.contracts.envelope import Limits
 from studybus.contracts.records import Usage
 from studybus.errors import Fatal, LimitExceeded
 
+_NOTHING = Usage()
+
 
 class Meter:
     def __init__(self, limits: Limits, before: Usage) -> None:
         self._limits = limits
         self._before = before
-        self.spent = Usage()
+        self.spent = _NOTHING
         self.broken: Fatal | None = None
         """Kept, so that an agent that swallows the error still ends the request."""
 

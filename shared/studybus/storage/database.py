@@ -2,8 +2,9 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
@@ -115,6 +116,18 @@ def lock(connection: sa.Connection, key: str) -> None:
 def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
     return postgresql.insert(table) if connection.dialect.name == "postgresql" else sqlite.insert(table)
+
+
+def upsert(connection: sa.Connection, table: sa.Table, row: Mapping[str, object], changing: tuple[str, ...]) -> None:
+    """Inserts the row or, where its key is taken, sets the columns in `changing`."""
+    connection.execute(_upsert(connection.dialect.name, table, changing), row)
+
+
+@cache
+def _upsert(dialect: str, table: sa.Table, changing: tuple[str, ...]) -> sa.Insert:
+    statement: postgresql.Insert | sqlite.Insert = (postgresql if dialect == "postgresql" else sqlite).insert(table)
+    changes = {name: statement.excluded[name] for name in changing}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
 
 def _passing_cause(error: Exception) -> str | None:

@@ -5,6 +5,7 @@ import tempfile
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
+from functools import cached_property
 from typing import Any, Self
 
 from studybus.agents.agent import Agent
@@ -105,8 +106,12 @@ class Harness:
                         raise LookupError(f"Give the harness the agent {envelope.recipient!r}")
                     held = await run_hop(agent, held, Meter(envelope.limits, envelope.usage))
 
-    async def catalogue(self) -> Mapping[str, AgentCard]:
+    @cached_property
+    def _cards(self) -> dict[str, AgentCard]:
         return {name: agent.card() for name, agent in self._services.items() if isinstance(agent, Agent)}
+
+    async def catalogue(self) -> Mapping[str, AgentCard]:
+        return self._cards
 
     async def call(
         self,

@@ -78,3 +78,12 @@ def clear_roster(home: Path, seconds: float) -> None:
         for member in sorted(roster.members, key=lambda member: member.name == "nats"):
             member.end(seconds)
     (home / "running.json").unlink(missing_ok=True)
+
+
+def end_if_orphaned(home: Path) -> None:
+    """A killed supervisor's services stop by themselves. NATS must too, or it would take requests that nobody runs."""
+    roster = read_roster(home)
+    if roster and not roster.supervisor.process():
+        for member in roster.members:
+            if member.name == "nats":
+                member.end(20)

@@ -38,6 +38,7 @@ def serve(
         async with process:
             log.info("Ready")
             gc.freeze()  # What start-up made lives for ever, so the collector need not walk it again.
+            gc.set_threshold(20_000)  # Nearly all that a hop makes is freed by its end, with no collector.
             if on_ready:
                 on_ready()
             await process.disconnected.wait()

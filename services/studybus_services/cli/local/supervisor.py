@@ -25,7 +25,7 @@ from studybus.registry import find_service
 from studybus.settings import Settings
 from studybus_services.cli.local import nats_server
 from studybus_services.cli.local.ports import is_listening
-from studybus_services.cli.local.roster import Member, Roster, write_roster
+from studybus_services.cli.local.roster import Member, Roster, end_if_orphaned, write_roster
 from studybus_services.cli.local.serving import serve
 
 _START_SECONDS = 240
@@ -183,7 +183,10 @@ def _run_child(targets: Sequence[str], log: Path, report: Connection, parent: in
         os.dup2(output.fileno(), 1)
         os.dup2(output.fileno(), 2)
     try:
-        serve(targets, Settings.load(), verbose=verbose, on_ready=lambda: report.send(_READY), parent=parent)
+        settings = Settings.load()
+        serve(targets, settings, verbose=verbose, on_ready=lambda: report.send(_READY), parent=parent)
+        if os.getppid() != parent:
+            end_if_orphaned(settings.home)
     except StudybusError as error:
         print(error.message, file=sys.stderr)
         report.send(error.message)
