@@ -131,6 +131,13 @@ Chalk meadows provide the nectar on which many rare blue butterflies feed.
 Coral reefs protect the young of countless fish from larger hunting predators.
 """
 
+PAPER = """We study how bridges age. Crack detection on steel decks relies on small acoustic sensors.
+Our survey drone maps the underside of each span using a scanning laser rangefinder.
+
+Corrosion of buried cables results from salty meltwater runoff. The yearly inspection budget depends on regional toll
+revenue. Fatigue in welded joints is caused by heavy lorry traffic. Both the ASD and the SLR were built for the DOT.
+"""
+
 LAWS = """# Gases
 
 Boyle's Law
@@ -150,4 +157,11 @@ Graham's Law
 Light molecules escape through a pinhole faster than heavy molecules.
 
 Chemists rely on Boyle's law and Charles's law daily. Divers must know Dalton's law and Graham's law.
+"""
+
+UNLIKE_TERMS = """A kiln is an oven that hardens shaped clay. Potters load the kiln at dusk.
+Slip is a runny mixture of clay and water. Potters keep slip in jars.
+Plasticity is the ability of damp clay to hold a new shape. Plasticity fades.
+Crazing is a network of fine cracks in a glaze. Crazing spoils plates.
+A rib is a flat tool that smooths wet walls. Potters carve the rib from wood.
 """

@@ -120,3 +120,38 @@ async def test_later_quizzes_ask_new_questions_until_none_remain():
     assert len(seen) == 6
     assert "earlier quizzes" in third.notices[0]
     assert all(seen[question.id] == question.question for question in third.questions)
+
+
+@pytest.mark.parametrize("topic", ["erosion", "abrasion", "the oxbow lake", "infiltration (percolation)"])
+async def test_the_title_does_not_give_a_key_away(topic):
+    quiz = await quiz_on(notes.CHAPTER, topic=topic, count=5)
+    assert len(quiz.questions) == 5
+    assert not any(bare(question.key) in topic for question in quiz.questions)
+
+
+async def test_the_topic_itself_is_asked_by_its_meaning():
+    quiz = await quiz_on(notes.CHAPTER, topic="abrasion", count=2)
+    (question,) = (each for each in quiz.questions if "abrasion" in each.question)
+    assert question.key.startswith("The scraping of the bed")
+
+
+async def test_a_term_with_no_others_of_its_kind_is_asked_the_other_way_round():
+    questions = (await quiz_on(notes.UNLIKE_TERMS, count=3)).questions
+    assert all("best describes" in question.question for question in questions)
+
+
+async def test_a_paper_is_asked_about_its_means_and_causes():
+    questions = (await quiz_on(notes.PAPER, count=4)).questions
+    assert len(questions) == 4
+    for question in questions:
+        assert len(question.key.split()) > 2
+        assert not re.search(r"\b(?:We|Our)\b", question.question)
+        assert question.key in " ".join(question.citations[0].quote.split())
+
+
+async def test_a_topic_with_little_on_it_is_filled_from_the_pages_around_it():
+    weather = "".join(f"\n## Day {day}\n\n{'It was wet and it was cold. ' * 30}\n" for day in range(6))
+    text = f"{notes.CHAPTER}{weather}\n## Herons\n\nHerons fish here.\n"
+    quiz = await quiz_on(text, topic="herons", count=5)
+    assert len(quiz.questions) == 5
+    assert "pages around it" in quiz.notices[-1]

@@ -6,7 +6,7 @@ import math
 from collections import Counter
 
 from studybus.agents.context import Context
-from studybus.contracts.artifacts import Quiz
+from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material, Passage
 from studybus.contracts.tasks import QuizTask
@@ -21,6 +21,8 @@ MOST_WORDS = 30_000
 SURROUNDING_WORDS = 7000
 LEAST_WORDS = 600
 NEIGHBOURS = 2
+SHORTEST_QUIZ = 5
+FURTHER = "Your material says little on this topic, so the last questions come from the pages around it."
 
 
 async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
@@ -30,9 +32,11 @@ async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
     passages = await _with_surroundings(ctx, material) if task.topic else material.passages
     earlier = await Earlier.load(ctx)
     relevance = _relevance(material, passages, task.topic)
-    selection = await asyncio.to_thread(Selection, passages, relevance, task, earlier, ctx.artifact_id)
-    vectors = await ctx.library.embed(selection.to_embed)
-    found, remarks = await asyncio.to_thread(selection.questions, vectors)
+    found, remarks = await _select(ctx, task, passages, relevance, earlier)
+    if len(found) < min(task.count, SHORTEST_QUIZ) and (further := _further(passages, relevance)):
+        missing = task.model_copy(update={"count": min(task.count, SHORTEST_QUIZ) - len(found)})
+        if more := (await _select(ctx, missing, passages, further, earlier))[0]:
+            found, remarks = [*found, *more], [*remarks, FURTHER]
     questions, notices = paper.new_first(found, earlier, task.count)
     if not questions:
         about = f" on “{task.topic[:120]}”" if task.topic else ""
@@ -49,6 +53,21 @@ async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
     return Draft(artifact=quiz, sources=[passage for passage in passages if passage.id in cited])
 
 
+async def _select(
+    ctx: Context, task: QuizTask, passages: list[Passage], relevance: dict[str, float], earlier: Earlier
+) -> tuple[list[QuizQuestion], list[str]]:
+    selection = await asyncio.to_thread(Selection, passages, relevance, task, earlier, ctx.artifact_id)
+    vectors = await ctx.library.embed(selection.to_embed)
+    return await asyncio.to_thread(selection.questions, vectors)
+
+
+def _further(passages: list[Passage], relevance: dict[str, float]) -> dict[str, float]:
+    """The rest of the topic's documents, the nearest first."""
+    own = [passage for passage in passages if relevance.get(passage.id, 0) > 0]
+    distances = {passage.id: _distance(passage, own) for passage in passages if passage.id not in relevance}
+    return {passage: -distance / 10 for passage, distance in distances.items() if distance < math.inf}
+
+
 async def _with_surroundings(ctx: Context, material: Material) -> list[Passage]:
     """A topic's own passages hold too few terms for good wrong options, so the rest of its document is read too."""
     ((document, _),) = Counter(passage.document for passage in material.passages).most_common(1)
@@ -59,12 +78,13 @@ async def _with_surroundings(ctx: Context, material: Material) -> list[Passage]:
     return sorted(unique.values(), key=lambda passage: (passage.document_id, passage.position))
 
 
-def _nearest(around: list[Passage], own: list[Passage]) -> list[Passage]:
-    def distance(passage: Passage) -> float:
-        steps = (abs(each.position - passage.position) for each in own if each.document_id == passage.document_id)
-        return min(steps, default=math.inf)
+def _distance(passage: Passage, own: list[Passage]) -> float:
+    steps = (abs(each.position - passage.position) for each in own if each.document_id == passage.document_id)
+    return min(steps, default=math.inf)
 
-    ranked = sorted(around, key=distance)
+
+def _nearest(around: list[Passage], own: list[Passage]) -> list[Passage]:
+    ranked = sorted(around, key=lambda passage: _distance(passage, own))
     totals = itertools.accumulate(count_words(passage.text) for passage in ranked)
     return [passage for passage, total in zip(ranked, totals, strict=True) if total <= SURROUNDING_WORDS]
 

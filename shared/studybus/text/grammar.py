@@ -65,10 +65,11 @@ _REGULAR_VERBS = word_set(
     determine develop differ disappear discover discuss divide eliminate emerge enable encode encourage enhance ensure
     enter establish examine exert exist explain extend fail find follow generate get give go grow happen help hold
     identify illustrate imply impose improve include indicate induce inhibit interact introduce involve keep kill know
-    learn lose maintain make mean move observe obtain occur oppose perform possess predict prepare prevent proceed
-    produce promote propose protect prove provide receive recognize recognise reduce refer reflect regulate relate
-    rely remain rename remember remove replace represent require respond retain retrieve reveal say secrete see seem
-    send serve show solve speak stimulate suggest take teach tell tend think try undergo understand vary want write"""
+    learn lose maintain make mean move observe obtain occur oppose outperform perform possess predict prepare prevent
+    proceed produce promote propose protect prove provide receive recognize recognise reduce refer reflect regulate
+    relate rely remain rename remember remove replace represent require respond retain retrieve reveal say secrete see
+    seem send serve show solve speak stimulate suggest take teach tell tend think try undergo understand vary want
+    write"""
 )
 _IRREGULAR_VERBS = word_set(
     """became began begun broke brought built came chose drew drawn fell felt fought found gave given goes gone got
@@ -76,6 +77,7 @@ _IRREGULAR_VERBS = word_set(
     told took understood undergoes went won written wrote uses using"""
 )
 _ADVERB = re.compile(r"(?<!po)(?<!pp)(?<!mb)(?<!f)(?<!fami)(?<![mtg]a)(?<!^al)(?<!^ju)ly$")
+_AFTER_HEAD = re.compile(r" (?:of|for|in) ")
 _UNSPACED = "\u3400-\u9fff"
 TOKEN = re.compile(
     rf"\b[lLdD]['’](?=\w)|[{_UNSPACED}]|[\u30a0-\u30ff]+|[\u3040-\u309f]+"
@@ -107,7 +109,7 @@ def is_plural(phrase: str) -> bool:
 
 def head_word(phrase: str) -> str:
     """The noun that a phrase is about: "law" in "first law of motion"."""
-    return re.split(r" (?:of|for|in) ", phrase)[0].rsplit(" ", 1)[-1]
+    return _AFTER_HEAD.split(phrase, 1)[0].rsplit(" ", 1)[-1] if " " in phrase else phrase
 
 
 @lru_cache(maxsize=50_000)

@@ -34,7 +34,8 @@ def from_slides(glossary: Glossary) -> Iterator[Stem]:
         elif not statement.quote and (title := _title(glossary, statement)):
             titles[statement.passage.section] = title
     said = Counter(statement.stems for statement in glossary.statements if statement.is_bullet)
-    for section, title in titles.items():
+    is_deck = said.total() * 4 > len(glossary.statements)
+    for section, title in titles.items() if is_deck else ():
         bullets = [statement for statement in sections[section] if statement.is_bullet]
         if len(sections[section]) > min(2 * len(bullets) - 1, MOST_POINTS_A_SLIDE):
             continue

@@ -1,7 +1,7 @@
 """How easily a learner might take one term for another."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,7 @@ SORTS = (
 )
 """An embedding mostly tells a term's subject. How it leans among these tells what sort of thing the term is."""
 MOST_RIVALS = 60
+_EMPTY_SORTS = grammar.word_set("component form kind name part set type variety way")
 _NAMED_SORT = r"([\w-]+)(?: of [\w-]+)?,? (?:is |are )?(?:called|known as) (?:the |an? )?"
 
 
@@ -51,34 +52,70 @@ class Likeness:
             for term in pool
             if any(set(term.key) < set(other.key) for other in relations.synonyms(term)) and term.kind != "concept"
         }
-        self.rivals = cache(self._rivals)
+        self._homes = {term: _home(term) for term in pool}
+        self._standings = {term: _standing(term) for term in pool}
+        self._symbols = {term for term in pool if _is_symbol(term)}
+        self._heads = {term: grammar.singular(grammar.head_word(term.name)) for term in pool}
+        # "The Corn Laws" is no group of people, where other names in the text end in "Law".
+        single = {self._heads[term] for term in pool if term.kind == "name" and not grammar.is_plural(term.name)}
+        plurals = (term for term in pool if term.kind == "name" and True in term.spellings)
+        self._groups = {term for term in plurals if len(term.key) == 1 or self._heads[term] not in single}
+        self._ranked = cache(self._rank)
         if vectors is not None and pool:
             own = vectors[: len(pool)]
-            leaning = own @ vectors[len(pool) :].T
+            leaning = _products(own, vectors[len(pool) :])
             leaning -= leaning.mean(axis=0) / 2
             leaning -= leaning.mean(axis=1, keepdims=True)
             leaning /= (leaning**2).sum(axis=1, keepdims=True) ** 0.5 + 1e-9
-            self._cosines, self._same_sort = (own @ own.T).tolist(), (leaning @ leaning.T).tolist()
+            self._cosines, self._same_sort = _products(own, own).tolist(), _products(leaning, leaning).tolist()
 
     def closeness(self, one: Term, other: Term) -> float:
         """The embedding model reads English only."""
         return self._cosines[self._rows[one]][self._rows[other]] if self._cosines and one.english else 0.45
 
-    def _rivals(self, key: Term) -> list[tuple[Term, float]]:
+    def are_of_a_kind(self, key: Term, other: Term) -> bool:
+        """Whether the text or the names show it. The embedding model alone takes any two terms of a field for alike."""
+        if key.kind == "year" or not key.english:
+            return True
+        if key.kind == "person":
+            return not grammar.is_plural(other.uses[-1].text)
+        head, other_head, leaning = self._heads[key], self._heads[other], self._leaning(key, other)
+        if head == other_head:
+            return True
+        shared = (self._sorts[key] & self._sorts[other]) - _EMPTY_SORTS
+        if head in shared or other_head in shared or (shared and leaning >= 0.4):
+            return True
+        if self._relations.are_siblings(key, other) and other.in_text and (other.is_taught or leaning >= 0.4):
+            return True
+        if key.kind == "name":
+            groups = key in self._groups and other in self._groups
+            return groups or leaning >= 0.85
+        both_events = key in self._events and other in self._events
+        if head[-5:] == other_head[-5:] and not head.endswith(("tion", "sion", "ing", "ment", "ity")):
+            return True
+        return both_events and other.is_taught and leaning >= 0.5 and self.closeness(key, other) >= 0.3
+
+    def _leaning(self, one: Term, other: Term) -> float:
+        return self._same_sort[self._rows[one]][self._rows[other]] if self._same_sort and one.english else 0.5
+
+    def rivals(self, key: Term, *, with_parts: bool = False) -> Iterator[tuple[Term, float]]:
         """The most tempting first, each with its appeal: about 1 for a good wrong option."""
+        for term, appeal in self._ranked(key):
+            if not self._relations.overlap(key, term) or (with_parts and self._relations.is_part(term, key)):
+                yield term, appeal
+
+    def _rank(self, key: Term) -> list[tuple[Term, float]]:
         alike = [term for term in self._rows if term.kind == key.kind and term.english == key.english]
         alike = [term for term in alike if term not in self._short_forms]
-        ranked = sorted(((term, self._appeal(key, term)) for term in alike), key=lambda pair: -pair[1])
-        return [(term, appeal) for term, appeal in ranked[:MOST_RIVALS] if not self._relations.overlap(key, term)]
+        return sorted(((term, self._appeal(key, term)) for term in alike), key=lambda pair: -pair[1])[:MOST_RIVALS]
 
     def _appeal(self, key: Term, other: Term) -> float:
         if key.kind == "year":
             return 0.9 - min(abs(int(key.name) - int(other.name)), 200) / 400
-        here, there = _home(key), _home(other)
+        here, there = self._homes[key], self._homes[other]
         nearness = 1 / (1 + abs(here[1] - there[1]) / 3) if here[0] == there[0] else -0.5
         related = 0.35 if self._relations.are_siblings(key, other) else 0.15 * self._relations.are_cousins(key, other)
-        same_sort = self._same_sort[self._rows[key]][self._rows[other]] if self._same_sort and key.english else 0.5
-        closeness = min(self.closeness(key, other), 0.6)
+        closeness, same_sort = min(self.closeness(key, other), 0.6), self._leaning(key, other)
         if key.uses[0].is_coined and other.uses[0].is_coined:
             # The embedding model cannot know names that the text itself made up.
             closeness, same_sort = 0.35, 0.5
@@ -90,7 +127,7 @@ class Likeness:
             + 0.2 * bool(self._sorts[key] & self._sorts[other])
             - 0.2 * (key.kind == "concept" and (key in self._events) != (other in self._events))
             - 0.1 * (key.takes_article != other.takes_article)
-            - 0.4 * (_is_symbol(key) != _is_symbol(other))
+            - 0.4 * ((key in self._symbols) != (other in self._symbols))
             + 0.25 * (key.kind == "person")
             - 0.25 * (key in self._events and not other.is_taught and key.key[-1] != other.key[-1])
             - 0.25
@@ -100,8 +137,16 @@ class Likeness:
                 and len(other.uses) == 1
                 and (key.kind == "concept" or key.key[-1] != other.key[-1])
             )
-            + _standing(other)
+            + self._standings[other]
         )
+
+
+def _products(rows: "NDArray[np.float32]", columns: "NDArray[np.float32]") -> "NDArray[np.float32]":
+    import numpy as np
+
+    # On matrices this small, `@` spends far longer waking its threads than multiplying.
+    products: NDArray[np.float32] = np.einsum("ik,jk->ij", rows, columns)
+    return products
 
 
 def subject_of(term: Term) -> str:
@@ -139,6 +184,8 @@ def _standing(term: Term) -> float:
         return -0.2
     if term.kind != "concept" or _is_symbol(term):
         return 0.15 + 0.05 * min(len(term.uses), 4)
+    if len(term.key) > 1 and term.key[0].endswith("ing") and len(term.uses) < 3:
+        return -0.2
     if term.in_family:
         return 0.12 + 0.04 * min(len(term.uses) - 1, 3)
     is_abstract = len(term.key) == 1 and re.search(r"(?:ion|ment|ism|ity|ing|[ae]nce|al|er)$", term.key[0])

@@ -2,19 +2,23 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from studybus.text import grammar
 from studybus.text.words import terms
 from studybus_services.quiz.extraction.gaps import GAP
 from studybus_services.quiz.extraction.likeness import Likeness, sorts_of
+from studybus_services.quiz.extraction.meanings import option_for
 from studybus_services.quiz.extraction.relations import Relations
 from studybus_services.quiz.extraction.statements import capitalised
-from studybus_services.quiz.extraction.stems import Stem, description
+from studybus_services.quiz.extraction.stems import Stem
 from studybus_services.quiz.extraction.terms import Term
 
 SHORTLIST = 7
+ODD_ONE_OUT = 0.3
+LEAST_MEANING_APPEAL = 0.55
 _ORDINALS = grammar.word_set("first second third")
 
 
@@ -26,6 +30,8 @@ class Options:
     """How tempting the wrong ones are, on average: about 1 for terms that the text sets side by side."""
     weakest: float
     """The appeal of the least tempting, which a learner rules out first."""
+    odd: float
+    """How many are not known to be of the key's kind."""
 
 
 @dataclass(frozen=True)
@@ -33,37 +39,49 @@ class _Rival:
     term: Term
     text: str
     appeal: float
+    odd: float
+    echoes: int
 
 
 class OptionFinder:
     def __init__(self, likeness: Likeness, relations: Relations) -> None:
         self._likeness = likeness
         self._relations = relations
+        self._meaning = cache(option_for)
+        self._words = cache(lambda text: frozenset(terms(text)))
 
     def find(self, stem: Stem, *, gentle: bool) -> Options | None:
         """`gentle` passes over the very closest rival, where there are enough."""
-        if not (key := _written(stem, stem.term)):
+        if not (key := stem.meaning or _written(stem, stem.term)):
             return None
-        rivals: list[_Rival] = []
-        for term, appeal in self._likeness.rivals(stem.term):
-            text = _written(stem, term)
-            if text and self._is_surely_wrong(stem, term):
-                matches_echo = _echoes(stem, key) > 0 and _echoes(stem, text) > 0
-                rivals.append(_Rival(term, text, appeal + 0.15 * matches_echo - _misfit(stem, key, text)))
-            if len(rivals) == 2 * SHORTLIST:
-                break
-        rivals.sort(key=lambda rival: -rival.appeal)
-        rivals = rivals[gentle and len(rivals) > SHORTLIST :][:SHORTLIST]
-        trios = [trio for trio in itertools.combinations(rivals, 3) if self._is_fair(stem, key, trio)]
-        if not trios:
-            return None
-        best = max(trios, key=lambda trio: _appeal(trio) - _length_cue(key, trio))
-        return Options(
-            key,
-            tuple(rival.text for rival in best),
-            _appeal(best) - _length_cue(key, best),
-            min(rival.appeal for rival in best),
+        rivals = sorted(itertools.islice(self._rivals(stem, key), 2 * SHORTLIST), key=_rank, reverse=True)
+        rivals = rivals[gentle and sum(not rival.odd for rival in rivals) > 3 :][:SHORTLIST]
+        trios = sorted(
+            itertools.combinations(rivals, 3), key=lambda trio: _length_cue(key, trio) - _blend([*map(_rank, trio)])
         )
+        if not (best := next((trio for trio in trios if self._is_fair(stem, key, trio)), None)):
+            return None
+        appeals = [rival.appeal for rival in best]
+        wrong, odd = tuple(rival.text for rival in best), sum(rival.odd for rival in best)
+        return Options(key, wrong, _blend(appeals) - _length_cue(key, best), min(appeals), odd)
+
+    def _rivals(self, stem: Stem, key: str) -> Iterator[_Rival]:
+        key_echoes = self._echoes(stem, key)
+        # What is said of a whole may be said of its part, but a part's meaning does not describe the whole.
+        for term, appeal in self._likeness.rivals(stem.term, with_parts=stem.form == "meaning"):
+            text = self._meaning(term) if stem.form == "meaning" else _written(stem, term)
+            if text and self._is_surely_wrong(stem, term):
+                echoes = self._echoes(stem, text)
+                odd = float(not self._likeness.are_of_a_kind(stem.term, term))
+                if stem.form == "meaning" and len(stem.term.key) == 1 and appeal >= LEAST_MEANING_APPEAL:
+                    # A single word seldom shows its kind, so a near term's meaning may still tempt.
+                    odd /= 2
+                appeal += 0.15 * (key_echoes > 0 and echoes > 0) - _misfit(stem, key, text)
+                yield _Rival(term, text, appeal, odd, echoes)
+
+    def _echoes(self, stem: Stem, option: str) -> int:
+        """How many of an option's words the stem holds, or nearly holds."""
+        return sum(word[:6] in stem.openings for word in self._words(option))
 
     def _is_surely_wrong(self, stem: Stem, rival: Term) -> bool:
         key, contrasted = stem.term, self._relations.are_siblings(stem.term, rival)
@@ -71,8 +89,10 @@ class OptionFinder:
         # Two kinds of one thing that each have a definition are meant to be told apart.
         contrasted |= same_head and bool(key.definitions and rival.definitions)
         if stem.form == "meaning":
-            return not stem.clues <= set(terms(_description(rival)))
-        if _words_of(rival) - _words_of(key) <= stem.clues - _ORDINALS:
+            theirs, ours = self._words(self._meaning(rival)), self._words(stem.meaning)
+            says_the_same = len(theirs & ours) > (0.75 if contrasted else 0.6) * min(len(theirs), len(ours))
+            return not stem.clues <= theirs and (same_head or not says_the_same)
+        if self._words(rival.name) - self._words(key.name) <= stem.clues - _ORDINALS:
             return False
         if not key.english and rival.name[0].isupper() != key.name[0].isupper() and stem.mention.first:
             return False
@@ -98,24 +118,18 @@ class OptionFinder:
 
     def _is_fair(self, stem: Stem, key: str, trio: Sequence[_Rival]) -> bool:
         texts = [rival.text for rival in trio]
-        if len({frozenset(terms(text)) for text in (key, *texts)}) < 4:
+        if len({self._words(text) for text in (key, *texts)}) < 4:
             return False
         if any(self._relations.are_same(one.term, other.term) for one, other in itertools.combinations(trio, 2)):
             return False
-        if _echoes(stem, key) > max(_echoes(stem, text) for text in texts):
+        if self._echoes(stem, key) > max(rival.echoes for rival in trio):
             return False
         longest = max(map(len, texts))
         return len(key) <= max(1.35 * longest, longest + 4)
 
 
-def _words_of(term: Term) -> set[str]:
-    return set(terms(term.name))
-
-
 def _written(stem: Stem, term: Term) -> str:
     """The option as it would stand in this stem, or nothing where grammar would give it away."""
-    if stem.form == "meaning":
-        return capitalised(stem.meaning if term is stem.term else _description(term))
     name = _in_number(stem, term)
     if not name or stem.form == "term":
         return name
@@ -153,26 +167,19 @@ def _article(stem: Stem, term: Term, name: str) -> str:
 def _misfit(stem: Stem, key: str, option: str) -> float:
     """How far an option looks unlike the key."""
     if stem.form == "meaning":
-        return 0.4 * abs(len(key) - len(option)) / max(len(key), len(option))
+        unlike = key.startswith("When ") != option.startswith("When ")
+        return 0.4 * abs(len(key) - len(option)) / max(len(key), len(option)) + 0.2 * unlike
     articles = grammar.ARTICLES | grammar.FOREIGN_ARTICLES
     one, other = (text.split(" ", 1)[0].casefold() in articles for text in (key, option))
     return 0.2 * (one != other) + 0.15 * (grammar.is_plural(key) != grammar.is_plural(option))
 
 
-def _description(term: Term) -> str:
-    defined = (where for where, found in term.definitions if found.cue != "apposed")
-    meanings = (description(where, found) for where in defined if (found := term.is_defined_by(where)))
-    return next(filter(None, meanings), "")
+def _rank(rival: _Rival) -> float:
+    return rival.appeal - ODD_ONE_OUT * rival.odd
 
 
-def _echoes(stem: Stem, option: str) -> int:
-    """How many of an option's words the stem holds, or nearly holds."""
-    openings = {clue[:6] for clue in stem.clues}
-    return sum(word[:6] in openings for word in set(terms(option)))
-
-
-def _appeal(trio: Sequence[_Rival]) -> float:
-    return (sum(rival.appeal for rival in trio) + 2 * min(rival.appeal for rival in trio)) / 5
+def _blend(appeals: Sequence[float]) -> float:
+    return (sum(appeals) + 2 * min(appeals)) / 5
 
 
 def _length_cue(key: str, trio: Sequence[_Rival]) -> float:

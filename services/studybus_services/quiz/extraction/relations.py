@@ -56,11 +56,14 @@ class Relations:
         """Whether what is said of one might fairly be said of the other."""
         if self.are_same(one, other):
             return True
-        if self.are_siblings(one, other):
-            return False
         if one.kind == "name" and (_is_renamed(one, other) or _is_renamed(other, one)):
             return True
+        if self.are_siblings(one, other):
+            return False
         return other in self._ancestors(one) or one in self._ancestors(other)
+
+    def is_part(self, part: Term, whole: Term) -> bool:
+        return whole in self._ancestors(part) and part not in self._ancestors(whole) and not self.are_same(part, whole)
 
     def _ancestors(self, term: Term) -> set[Term]:
         if term not in self._above:

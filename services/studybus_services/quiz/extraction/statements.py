@@ -125,6 +125,11 @@ def read_statements(passages: Sequence[Passage]) -> list[Statement]:
     return statements
 
 
+def share(one: frozenset[str], other: frozenset[str]) -> float:
+    """How much of the smaller set of stems is in both."""
+    return len(one & other) / max(1, min(len(one), len(other)))
+
+
 def headings(section: str | None) -> list[str]:
     """Outermost first, without numbers, articles and subtitles."""
     noise = re.compile(r"^(?:[\d.]+\s+)?(?:(?:the|an?) )?|\s*\(.*\)$|: .*", re.IGNORECASE)

@@ -12,11 +12,13 @@ from studybus.text.quotes import fold
 from studybus.text.words import count_words, terms
 from studybus_services.quiz.extraction.gaps import GAP, Gap, cut_gap
 from studybus_services.quiz.extraction.glossary import heading_keys
+from studybus_services.quiz.extraction.meanings import as_option, description
 from studybus_services.quiz.extraction.relations import Relations
-from studybus_services.quiz.extraction.statements import SPEAKS_TO_READER, Statement, stands_alone
+from studybus_services.quiz.extraction.statements import SPEAKS_TO_READER, Statement
 from studybus_services.quiz.extraction.terms import Mention, Term
 
 LEAST_DESCRIPTION = 1.85
+LEAST_MEANING = 2.0
 _HEDGE = re.compile(r"\b(?:may|might|can|could|would|probably|likely|perhaps|seems?|often|sometimes|not|even)\b")
 _ASKS = {"person": "Who", "concept": "Which term"}
 SYMBOL = re.compile(r"(?<![\w'’.-])[B-HJ-Zb-z]\b(?![.-]\w| (?:cell|phase|chromosome))")
@@ -27,9 +29,7 @@ _REMARK = re.compile(
 _PRAISE = re.compile(r"\b(?:important|dominant|pervasive|crucial|essential|vital|common|foundation|basis|major|key)\b")
 _UNEXPLAINED = re.compile(r"\b[Tt]he ([a-z]+)(?=[,.]| (?:had|was|were|is|are|as|and|to|in|on|\w+ed)\b)")
 _OTHER_NAME_ONLY = re.compile(rf"(?:also|often|sometimes|now|what is) (?:called|known as|referred to as) {GAP}")
-_MEANING_ENDS = re.compile(
-    r"[;:—]|, (?:which|but|so|and (?:it|they|the \w+ (?:is|are)))\b| and (?:is|are|was|must|has|can|does|do) | as they "
-)
+_CARRIES_ON = re.compile(r"(?:As|Once|When|After|If|Since) |The \w+, (?:called|known)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,10 @@ class Stem:
     @property
     def term(self) -> Term:
         return self.mention.term
+
+    @cached_property
+    def openings(self) -> frozenset[str]:
+        return frozenset(clue[:6] for clue in self.clues)
 
     @cached_property
     def quote(self) -> str:
@@ -79,44 +83,20 @@ def stems_for(mention: Mention, relations: Relations) -> Iterator[Stem]:
             text = f"{_ASKS.get(term.kind, 'What')} is described as “{meaning}”?"
         if quality >= LEAST_DESCRIPTION:
             made.append(Stem(mention, text, "term", quality, evidence, _clues(meaning), defines=True))
-        if term.kind == "concept" and quality > 2.8:
+    if definition and term.kind == "concept" and (meaning := as_option(statement, definition)):
+        quality = _definition_quality(mention, definition, meaning)
+        if quality >= LEAST_MEANING:
             text = f"Which of the following best describes {_with_article(mention)}?"
-            yield Stem(mention, text, "meaning", quality - 0.8, evidence, _clues(term.name), True, meaning=meaning)
+            yield Stem(mention, text, "meaning", quality - 0.4, (statement,), _clues(term.name), True, meaning=meaning)
     yield from made
-
-
-def description(statement: Statement, definition: Definition) -> str:
-    """The definition's meaning, where it can be read with nothing around it."""
-    meaning = _MEANING_ENDS.split(definition.meaning)[0].strip(" ,")
-    first, last = meaning.split(" ", 1)[0], meaning.rsplit(" ", 1)[-1]
-    if last in ("that", "which", "who", "and", "or"):
-        meaning = meaning.rpartition(",")[0]
-    if (
-        not statement.english
-        or meaning.startswith(("when ", "those ", "one in", "one that"))
-        or len(terms(meaning)) < 2
-        or count_words(meaning) > 32
-    ):
-        return ""
-    # "An external force" describes many things, where "the encoding of images" sets one encoding apart.
-    if (
-        len(terms(meaning)) < 3
-        and definition.cue != "listed"
-        and not (" of " in meaning and _clues(meaning) & _clues(definition.term))
-    ):
-        return ""
-    if first.istitle() and (definition.cue == "listed" or first in ("The", "A", "An")):
-        meaning = meaning[0].lower() + meaning[1:]
-    elif first.istitle():
-        return ""
-    # Within a bare description, an early "they" has nothing to stand for.
-    return meaning if stands_alone(meaning.removeprefix("one "), english=True) and not statement.is_example else ""
 
 
 def _with_article(mention: Mention) -> str:
     plural = grammar.is_plural(mention.text)
     name = mention.term.spellings.get(plural, mention.term.name)
     article = mention.before() if mention.before() in grammar.ARTICLES and not plural else ""
+    if not article and not plural and mention.term.takes_article:
+        article = "the"
     return f"{article} {name}".strip()
 
 
@@ -128,6 +108,8 @@ def _definition_quality(mention: Mention, definition: Definition, text: str) -> 
         not definition.meaning and definition.cue == "stated"
     )
     quality += 0.3 * bool(re.search(r"\bdefine|refers to", mention.statement.text))
+    # In a sentence with variables, a pair of capitals is one more.
+    quality -= 1.5 * bool(re.search(r"\b[A-Z]{2}\b", text) and SYMBOL.search(mention.statement.text))
     return quality - 0.3 * max(0, 5 - clues) - 0.2 * min(3, len(SYMBOL.findall(text)))
 
 
@@ -139,6 +121,7 @@ def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> f
     if definition:
         is_full = clues > 3 if term.english else sum(len(clue) > 3 or not clue.isascii() for clue in _clues(text)) > 2
         crowded = len(gap.evidence) > 1 or len(statement.definitions) > 1
+        crowded |= text.startswith("The ") and bool(_CARRIES_ON.match(text))
         return _definition_quality(mention, definition, text) - 0.7 * crowded if is_full else 0
     if len(gap.evidence) > 1:
         return 2.2 - wordiness(text)
@@ -159,7 +142,8 @@ def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> f
         quality = 1.0 if is_known else 0.3
     quality += 0.4 * (mention is term.uses[0]) + 0.3 * _in_own_section(mention) + 0.2 * (statement.previous is None)
     quality += 0.15 * min(len(statement.telling & _clues(text)) - 4, 2) - 1.5 * bool(_REMARK.search(text))
-    quality -= doubts(SYMBOL.sub("", text))
+    # A sentence that opens with a step or a condition is mostly the middle of an account.
+    quality -= doubts(SYMBOL.sub("", text)) + 0.9 * bool(_CARRIES_ON.match(text))
     quality -= (0.2 if mention.is_coined else 0.8) * bool(SPEAKS_TO_READER.search(text)) + 0.3 * ("“" in text)
     # "The event" or "the riots" were named in an earlier sentence, unless the whole section is about them.
     context = terms(statement.passage.section or "")

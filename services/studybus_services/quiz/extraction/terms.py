@@ -30,7 +30,7 @@ class Mention:
     def span(self) -> tuple[int, int]:
         return self.statement.tokens[self.first].start(), self.statement.tokens[self.last - 1].end()
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self.statement.text[slice(*self.span)]
 
@@ -153,7 +153,7 @@ class Term:
         acts = any(use.is_subject or use.after() in ("who", "(") or use.before() in _TITLED for use in self.uses)
         return "person" if acts and (len(words) > 1 or self.definitions) else "place"
 
-    @property
+    @cached_property
     def english(self) -> bool:
         return self.mentions[0].statement.english
 
