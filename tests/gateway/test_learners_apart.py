@@ -8,7 +8,7 @@ import pytest_asyncio
 from studybus import sample
 from tests.support.agents import step
 from tests.support.bus import eventually
-from tests.support.website import finish, upload
+from tests.support.website import events_of, finish, upload
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 SECRET = "zanzibar"
@@ -42,7 +42,12 @@ async def belongings(owner):
     [quiz] = (await finish(owner, thread=SECRET, steps=step("quiz", count=2)))["artifacts"]
     [plan] = (await finish(owner, text="My exam is in 9 days. Make me a study plan"))["artifacts"]
     await owner.post("/requests", json={"id": "paused", "thread": SECRET, "steps": step("careful", text=SECRET)})
-    await eventually(owner.bus.approvals)
+
+    async def has_settled():
+        states = [getattr(event, "state", None) for event in await owner.bus.replay("paused")]
+        return "pending" in states and states.count("done") == 2
+
+    await eventually(has_settled)
     return {
         "request": "paused",
         "thread": SECRET,
@@ -59,7 +64,7 @@ async def belongings(owner):
 
 
 async def call(website, client, route, ids):
-    """The status, and the body or a stream's first piece."""
+    """The status, and the body or a stream's first event."""
     method, path, name = route
     own = {
         "sign_in": {"token": getattr(client, "token", "")},
@@ -68,8 +73,9 @@ async def call(website, client, route, ids):
     sending = {"json": (BODIES | own).get(name), "params": {"name": "mine.txt"}}
     async with client.stream(method, website.url + path.format(**ids), **sending) as reply:
         streams = "event-stream" in reply.headers.get("content-type", "")
-        body = await anext(reply.aiter_bytes()) if streams else await reply.aread()
-    return reply.status_code, body.decode(errors="replace")
+        if streams:
+            return reply.status_code, str(await anext(events_of(reply)))
+        return reply.status_code, (await reply.aread()).decode(errors="replace")
 
 
 async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ada):

@@ -78,7 +78,11 @@ function shell(app) {
     panel.hidden = !view;
     app.className = view ? "shell with-panel" : "shell";
     const [moved, opened] = await Promise.all([
-      showScreen(`${screen}/${id}/${session.course}`, Object.hasOwn(SCREENS, screen) ? SCREENS[screen] : welcomeScreen, id),
+      showScreen(
+        `${screen}/${id}/${session.course}`,
+        Object.hasOwn(SCREENS, screen) ? SCREENS[screen] : welcomeScreen,
+        id,
+      ),
       showPanel(`${kind}/${item}`, view, item),
     ]);
     if (view && opened && !quiet) focusOn(inside);

@@ -9,12 +9,25 @@ import { on, tell } from "../state/news.js";
 import { beside } from "../state/place.js";
 
 const PART_CHARACTERS = 40_000;
-const FORMATS = { markdown: "Markdown", text: "Text", subtitles: "Subtitles", image: "Picture", docx: "Word", pptx: "PowerPoint", html: "Web page" };
+const FORMATS = {
+  markdown: "Markdown",
+  text: "Text",
+  subtitles: "Subtitles",
+  image: "Picture",
+  docx: "Word",
+  pptx: "PowerPoint",
+  html: "Web page",
+};
 let wanted = null;
 
 export function factsOf({ format, pages, words, version }) {
   const length = pages && counted(pages, format === "pptx" ? "slide" : "page");
-  return joined(FORMATS[format] ?? format.toUpperCase(), length, counted(words, "word"), version > 1 && `version ${version}`);
+  return joined(
+    FORMATS[format] ?? format.toUpperCase(),
+    length,
+    counted(words, "word"),
+    version > 1 && `version ${version}`,
+  );
 }
 
 export function openDocument(id, heading) {
@@ -42,17 +55,23 @@ export async function documentPanel(id, signal) {
     wanted = null;
     while (at <= text.indexOf(`# ${heading}`)) readOn();
     await Promise.all([...body.children].map((part) => part.ready));
-    requestAnimationFrame(() => [...body.querySelectorAll("h3, h4, h5, h6")].find((each) => each.textContent === heading)?.scrollIntoView());
+    requestAnimationFrame(() =>
+      [...body.querySelectorAll("h3, h4, h5, h6")].find((each) => each.textContent === heading)?.scrollIntoView(),
+    );
   }
 
   readOn();
   goToHeading();
   on("heading", goToHeading, signal);
   const pdf = file.format === "pdf";
-  const original = h("a.button.small", { href: url(`documents/${id}/original`), target: pdf && "_blank", download: !pdf }, pdf ? "Open the PDF" : "Download the file");
+  const original = h(
+    "a.button.small",
+    { href: url(`documents/${id}/original`), target: pdf && "_blank", download: !pdf },
+    pdf ? "Open the PDF" : "Download the file",
+  );
   return h(
     "div.panel-view",
-    h("header", h("h2", own(file.name)), h("div.artifact-tools", h("span.muted", factsOf(file)), h("span.spacer"), original)),
+    h("header", h("h2", own(file.name)), h("div.artifact-tools", h("span.muted", factsOf(file)), original)),
     file.notices.map((warning) => notice(file.unread_pages.length ? "warn" : "plain", warning)),
     body,
     more,

@@ -33,7 +33,7 @@ export async function artifactPanel(id, signal) {
   const { artifact } = stored;
   if (!Object.hasOwn(WORKED_ON, artifact.kind)) return h("div.panel-view", written(artifact, { inThread: false }));
   const view = await WORKED_ON[artifact.kind](stored, signal);
-  const head = h("header", title(artifact), h("div.artifact-tools", badge(artifact), h("span.spacer"), saveButton(artifact)));
+  const head = h("header", title(artifact), h("div.artifact-tools", badge(artifact), saveButton(artifact)));
   return h("div.panel-view", head, notices(artifact), view, issueList(artifact.verdict));
 }
 
@@ -41,7 +41,9 @@ const title = (artifact) => h("h2", { dir: "auto" }, artifact.title);
 const notices = (artifact) => artifact.notices.map((text) => notice("plain", text));
 
 function saveButton({ id, title }) {
-  return iconButton("download", "Save as Markdown", () => download(`artifacts/${id}/markdown`, `${title.slice(0, 80)}.md`));
+  return iconButton("download", "Save as Markdown", () =>
+    download(`artifacts/${id}/markdown`, `${title.slice(0, 80)}.md`),
+  );
 }
 
 function tile(artifact) {
@@ -52,13 +54,23 @@ function tile(artifact) {
     exam && `exam on ${day(exam)}`,
     kind === "report" && citations?.length && counted(citations.length, "source"),
   );
-  const summary = h("div", h("strong", own(artifact.title)), h("div.tile-facts", facts && h("span", facts), !artifact.truncated && badge(artifact)));
+  const summary = h(
+    "div",
+    h("strong", own(artifact.title)),
+    h("div.tile-facts", facts && h("span", facts), !artifact.truncated && badge(artifact)),
+  );
   return h("a.tile", { href: beside("artifact", id) }, h("span.symbol", icon(kind)), summary, icon("next"));
 }
 
 function written(artifact, { inThread }) {
   const { kind, verdict, citations } = artifact;
-  const text = citing(prose(artifact.text.replace(/^# .*\n+/, (line) => (line.includes(artifact.title) ? "" : line)), { citations: citations.length }), citations);
+  const text = citing(
+    prose(
+      artifact.text.replace(/^# .*\n+/, (line) => (line.includes(artifact.title) ? "" : line)),
+      { citations: citations.length },
+    ),
+    citations,
+  );
   text.ready.then(() => verdict.issues.forEach(({ quote }) => quote && markQuote(text, quote, "at-fault")));
   const copy = () => navigator.clipboard.writeText(artifact.text).then(() => toast("Copied."));
   const [href, label] = Object.hasOwn(NEXT_SCREEN, kind) ? NEXT_SCREEN[kind] : [];
@@ -69,11 +81,13 @@ function written(artifact, { inThread }) {
     h(
       "div.artifact-tools",
       badge(artifact),
-      h("span.spacer"),
-      speakButton(text),
-      navigator.clipboard && iconButton("copy", "Copy", copy),
-      saveButton(artifact),
-      inThread && iconButton("beside", "Open beside", () => location.assign(beside("artifact", artifact.id))),
+      h(
+        "span.row-tools",
+        speakButton(text),
+        navigator.clipboard && iconButton("copy", "Copy", copy),
+        saveButton(artifact),
+        inThread && iconButton("beside", "Open beside", () => location.assign(beside("artifact", artifact.id))),
+      ),
     ),
     notices(artifact),
     artifact.thinking && h("details.folded", h("summary", "Reasoning"), prose(artifact.thinking)),

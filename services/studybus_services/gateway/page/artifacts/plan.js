@@ -20,20 +20,56 @@ export async function planView({ artifact }, signal) {
     const cited = (text) => phrase(text, plan.citations.length);
     const content = [
       current ? standing(current, signal) : notice("plain", "This plan has ended, or a newer one has replaced it."),
-      current?.changes.length && notice("plain", h("strong", "Refitted today"), h("ul", current.changes.map((change) => h("li", change)))),
+      current?.changes.length &&
+        notice(
+          "plain",
+          h("strong", "Refitted today"),
+          h(
+            "ul",
+            current.changes.map((change) => h("li", change)),
+          ),
+        ),
       prose(plan.overview, { citations: plan.citations.length }),
       plan.weeks.map((week) =>
         h(
           "section.week",
           h("h3", week.title),
-          week.goals.length && h("details.folded", h("summary", "Goals"), h("ul", week.goals.map((goal) => h("li", cited(goal))))),
+          week.goals.length &&
+            h(
+              "details.folded",
+              h("summary", "Goals"),
+              h(
+                "ul",
+                week.goals.map((goal) => h("li", cited(goal))),
+              ),
+            ),
           [...Map.groupBy(week.tasks, (task) => task.date)].map(([date, tasks]) =>
-            h(`div.plan-day.${date === current?.today ? "now" : ""}`, h("p.overline", date === current?.today ? "Today" : day(date)), taskList(tasks, current, signal)),
+            h(
+              `div.plan-day.${date === current?.today ? "now" : ""}`,
+              h("p.overline", date === current?.today ? "Today" : day(date)),
+              taskList(tasks, current, signal),
+            ),
           ),
         ),
       ),
-      plan.dropped.length && h("section", h("h3", "What did not fit"), h("ul.bullets", plan.dropped.map((text) => h("li", own(text))))),
-      plan.tips.length && h("section", h("h3", "Tips"), h("ul.bullets", plan.tips.map((tip) => h("li", cited(tip))))),
+      plan.dropped.length &&
+        h(
+          "section",
+          h("h3", "What did not fit"),
+          h(
+            "ul.bullets",
+            plan.dropped.map((text) => h("li", own(text))),
+          ),
+        ),
+      plan.tips.length &&
+        h(
+          "section",
+          h("h3", "Tips"),
+          h(
+            "ul.bullets",
+            plan.tips.map((tip) => h("li", cited(tip))),
+          ),
+        ),
       current && adjustments(current, draw),
     ];
     fill(element, citing(h("div.stack", content), plan.citations));
@@ -50,7 +86,11 @@ function standing(current, signal) {
     const tasks = plan.weeks.flatMap((week) => week.tasks);
     const done = tasks.filter((task) => task.completed).length;
     const words = joined(`${done} of ${tasks.length} tasks done`, plan.exam_date && countdown(today, plan.exam_date));
-    fill(element, h("p", h("strong", words)), h("progress", { value: done, max: tasks.length || 1, "aria-label": "Tasks done" }));
+    fill(
+      element,
+      h("p", h("strong", words)),
+      h("progress", { value: done, max: tasks.length || 1, "aria-label": "Tasks done" }),
+    );
   }
   on("ticked", (ticked) => draw(ticked.plan), signal);
   draw(current);
@@ -59,7 +99,10 @@ function standing(current, signal) {
 
 /** Without `current`, the tasks can only be read. */
 export function taskList(tasks, current, signal) {
-  return h("ul.tasks", tasks.map((task) => taskRow(task, current, signal)));
+  return h(
+    "ul.tasks",
+    tasks.map((task) => taskRow(task, current, signal)),
+  );
 }
 
 function taskRow(task, current, signal) {
@@ -78,9 +121,18 @@ function taskRow(task, current, signal) {
 function starter(task, { course, topic }) {
   if (task.activity === "review") return h("a.button.small", { href: "#/review" }, "Cards");
   if (task.activity === "read") return task.document && button(".small", "Read", () => read(task, course));
-  const focus = task.sections.slice(0, 20).map((section) => heading({ section, document: task.document })).filter(Boolean);
+  const focus = task.sections
+    .slice(0, 20)
+    .map((section) => heading({ section, document: task.document }))
+    .filter(Boolean);
   const mock = task.activity === "mock-exam";
-  const step = { agent: "quiz", topic: task.document ?? topic, focus, count: Math.min(Math.max(Math.floor(task.minutes / 2), 3), 40), difficulty: mock ? "mixed" : "medium" };
+  const step = {
+    agent: "quiz",
+    topic: task.document ?? topic,
+    focus,
+    count: Math.min(Math.max(Math.floor(task.minutes / 2), 3), 40),
+    difficulty: mock ? "mixed" : "medium",
+  };
   return button(".small", "Start", () => send({ text: task.task, steps: [step], course }));
 }
 
@@ -97,7 +149,8 @@ function adjustments({ plan, course }, draw) {
     tell("plans");
   };
   const drop = async () => {
-    if (!(await confirmed("Drop this plan?", "Its tasks leave your days. Your cards and results stay.", "Drop it"))) return;
+    if (!(await confirmed("Drop this plan?", "Its tasks leave your days. Your cards and results stay.", "Drop it")))
+      return;
     await remove(`plans/${plan.id}`);
     draw(null);
     tell("plans");
@@ -108,10 +161,25 @@ function adjustments({ plan, course }, draw) {
     form(
       ".actions.fields",
       refit,
-      field("Hours a day", h("input", { name: "hours", type: "number", min: 0.5, max: 8, step: "any", required: true, value: +(plan.minutes_per_day / 60).toFixed(2) })),
+      field(
+        "Hours a day",
+        h("input", {
+          name: "hours",
+          type: "number",
+          min: 0.5,
+          max: 8,
+          step: "any",
+          required: true,
+          value: +(plan.minutes_per_day / 60).toFixed(2),
+        }),
+      ),
       field("Exam date", h("input", { name: "exam", type: "date", value: plan.exam_date })),
       h("button", "Refit"),
     ),
-    h("div.actions.spread", button("", [icon("download"), "Add to calendar"], () => download("exports/calendar", "studybus.ics", { course })), button(".quiet", "Drop this plan", drop)),
+    h(
+      "div.actions.spread",
+      button("", [icon("download"), "Add to calendar"], () => download("exports/calendar", "studybus.ics", { course })),
+      button(".quiet", "Drop this plan", drop),
+    ),
   );
 }

@@ -30,11 +30,24 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
 
   function draw() {
     const steps = numbers.map((number) => {
-      const outcome = state.withdrawn.includes(number) ? "withdrawn" : isOpen(number) ? "open" : answerTo(number).correct ? "right" : "wrong";
-      const described = { "aria-label": `Question ${number}, ${outcome}`, "aria-current": number === current && "step" };
+      const outcome = state.withdrawn.includes(number)
+        ? "withdrawn"
+        : isOpen(number)
+          ? "open"
+          : answerTo(number).correct
+            ? "right"
+            : "wrong";
+      const described = {
+        "aria-label": `Question ${number}, ${outcome}`,
+        "aria-current": number === current && "step",
+      };
       return button(`.step.${outcome}`, String(number), () => go(number), described);
     });
-    fill(element, h("div.steps", { role: "group", "aria-label": "Questions" }, steps), current ? question(current) : result());
+    fill(
+      element,
+      h("div.steps", { role: "group", "aria-label": "Questions" }, steps),
+      current ? question(current) : result(),
+    );
   }
 
   function question(number) {
@@ -43,9 +56,14 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
     const attempt = newId();
     const choices = options.map((option, at) => {
       const outcome = at === answer?.answer_index ? "right" : at === answer?.chosen_index ? "wrong" : "";
-      const mark = outcome && [icon(outcome === "right" ? "check" : "close"), h("span.unseen", outcome === "right" ? "The answer" : "Your answer")];
+      const mark = outcome && [
+        icon(outcome === "right" ? "check" : "close"),
+        h("span.unseen", outcome === "right" ? "The answer" : "Your answer"),
+      ];
       const label = [h("span.letter", LETTERS[at]), phrase(option), mark];
-      return button(`.option.${outcome}`, label, () => choose(number, at, attempt), { "aria-disabled": !isOpen(number) && "true" });
+      return button(`.option.${outcome}`, label, () => choose(number, at, attempt), {
+        "aria-disabled": !isOpen(number) && "true",
+      });
     });
     return [
       h("div.stem", { tabindex: -1 }, h("p.overline", `Question ${number} of ${numbers.length}`), prose(stem)),
@@ -60,7 +78,11 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
   async function choose(number, at, attempt) {
     if (!isOpen(number) || answering) return;
     answering = true;
-    const graded = await post(`quizzes/${quiz.id}/answers/${number}`, { choice: LETTERS[at], attempt }, { timezone }).finally(() => (answering = false));
+    const graded = await post(
+      `quizzes/${quiz.id}/answers/${number}`,
+      { choice: LETTERS[at], attempt },
+      { timezone },
+    ).finally(() => (answering = false));
     state = { ...state, answers: [...state.answers, graded], score: graded.score };
     tell("cards");
     draw();
@@ -85,44 +107,67 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
   }
 
   function onward(number) {
-    const next = button(".primary", nextAfter(number) ? "Next question" : "See your score", () => go(nextAfter(number)));
+    const next = button(".primary", nextAfter(number) ? "Next question" : "See your score", () =>
+      go(nextAfter(number)),
+    );
     const open = () => {
       row.replaceWith(disputeForm(number));
       element.querySelector("textarea").focus();
     };
-    const row = h("div.actions.spread", !state.withdrawn.includes(number) && !disputes.get(number)?.open && button(".quiet", "Dispute this", open), next);
+    const row = h(
+      "div.actions.spread",
+      !state.withdrawn.includes(number) && !disputes.get(number)?.open && button(".quiet", "Dispute this", open),
+      next,
+    );
     return row;
   }
 
   function disputeForm(number) {
     const lodge = ({ objection }) => {
       const step = { agent: "reviewer", action: "dispute", quiz: quiz.id, number, objection: objection.trim() || null };
-      disputes.set(number, send({ text: `I dispute question ${number}. ${objection}`.trim(), steps: [step], thread, course }));
+      disputes.set(
+        number,
+        send({ text: `I dispute question ${number}. ${objection}`.trim(), steps: [step], thread, course }),
+      );
       go(number);
     };
     return form(
       ".stack",
       lodge,
-      field("Why is the key wrong? (optional)", h("textarea", { name: "objection", rows: 2, maxlength: 4000, dir: "auto" })),
-      h("div.actions.end", button("", "Cancel", () => go(number)), h("button.primary", "Check it again")),
+      field(
+        "Why is the key wrong? (optional)",
+        h("textarea", { name: "objection", rows: 2, maxlength: 4000, dir: "auto" }),
+      ),
+      h(
+        "div.actions.end",
+        button("", "Cancel", () => go(number)),
+        h("button.primary", "Check it again"),
+      ),
     );
   }
 
   function ruling(run) {
     const [made] = run.artifacts;
-    const text = run.open ? "The critic is looking at it again…" : ((run.refusal ?? run.finished.error)?.message ?? "Stopped.");
+    const text = run.open
+      ? "The critic is looking at it again…"
+      : ((run.refusal ?? run.finished.error)?.message ?? "Stopped.");
     return h("div.card.ruling", { role: "status" }, made ? prose(made.text.replace(/ \[\d+\]/g, "")) : text);
   }
 
   function result() {
     const { correct, total } = state.score;
-    const advice = correct < total ? "What you missed is now in your cards, and comes back until it sticks." : "Nothing missed.";
+    const advice =
+      correct < total ? "What you missed is now in your cards, and comes back until it sticks." : "Nothing missed.";
     return h(
       "div.score",
       { tabindex: -1 },
       h("p.ring", { "--share": total ? correct / total : 0 }, h("span", `${correct} of ${total}`)),
       h("p", advice),
-      h("div.actions", correct < total && h("a.button.primary", { href: "#/review" }, "Review your cards"), h("a.button", { href: "#/readiness" }, "See your readiness")),
+      h(
+        "div.actions",
+        correct < total && h("a.button.primary", { href: "#/review" }, "Review your cards"),
+        h("a.button", { href: "#/readiness" }, "See your readiness"),
+      ),
     );
   }
 

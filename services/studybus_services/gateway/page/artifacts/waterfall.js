@@ -32,19 +32,42 @@ function waterfall({ hops, usage, trace_id: trace, seconds: total }) {
   };
   const backend = trace && session.trace_url?.replaceAll("{trace_id}", trace);
   return [
-    h("dl.figures", Object.entries(figures).map(([name, value]) => h("div", h("dt", name), h("dd", value)))),
-    hops.length ? h("ol.hops", hops.map((hop) => hopRow(hop, total || 1))) : notice("plain", "No handoffs are kept for this request."),
+    h(
+      "dl.figures",
+      Object.entries(figures).map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+    ),
+    hops.length
+      ? h(
+          "ol.hops",
+          hops.map((hop) => hopRow(hop, total || 1)),
+        )
+      : notice("plain", "No handoffs are kept for this request."),
     trace && h("p.muted", "Trace ", h("code", trace)),
-    backend && h("div.actions", h("a.button", { href: backend, target: "_blank", rel: "noopener noreferrer" }, "Open in the tracing backend")),
+    backend &&
+      h(
+        "div.actions",
+        h("a.button", { href: backend, target: "_blank", rel: "noopener noreferrer" }, "Open in the tracing backend"),
+      ),
   ];
 }
 
 function hopRow({ agent, stage, depth, attempt, start, seconds: took, usage }, total) {
-  const spent = usage && joined(`${usage.input_tokens.toLocaleString()} in`, `${usage.output_tokens.toLocaleString()} out`, usage.cost_usd !== null && cost(usage.cost_usd));
+  const spent =
+    usage &&
+    joined(
+      `${usage.input_tokens.toLocaleString()} in`,
+      `${usage.output_tokens.toLocaleString()} out`,
+      usage.cost_usd !== null && cost(usage.cost_usd),
+    );
   const detail = joined(stage !== "handle" && stage.replaceAll("_", " ").trim(), attempt > 1 && `attempt ${attempt}`);
   return h(
     "li",
-    { "--depth": depth, "--start": start / total, "--share": (took ?? total - start) / total, "data-depth": Math.min(depth, 2) },
+    {
+      "--depth": depth,
+      "--start": start / total,
+      "--share": (took ?? total - start) / total,
+      "data-depth": Math.min(depth, 2),
+    },
     h("span.hop-name", capitalised(agent), " ", h("span.muted", detail)),
     h("span.track", h(`span.bar.${took === null ? "unfinished" : ""}`)),
     h("span.muted.hop-time", took === null ? "…" : seconds(took)),

@@ -7,7 +7,8 @@ import { button, form, h, own } from "./dom.js";
 import { icon } from "./icons.js";
 import { dictateButton } from "./speech.js";
 
-export const ask = (text, thread) => send({ text, thread, reasoning: session.engine !== "offline" && kept.get("reasoning", false) });
+export const ask = (text, thread) =>
+  send({ text, thread, reasoning: session.engine !== "offline" && kept.get("reasoning", false) });
 
 /** Without a `thread`, sending starts one. */
 export function composer(thread, signal) {
@@ -35,7 +36,9 @@ export function composer(thread, signal) {
   }
 
   const running = () => runsIn(thread).filter((run) => run.open && !run.unsent);
-  const stop = button(".small", [icon("stop"), "Stop"], () => Promise.all(running().map((run) => control(run, "cancel"))));
+  const stop = button(".small", [icon("stop"), "Stop"], () =>
+    Promise.all(running().map((run) => control(run, "cancel"))),
+  );
   const showStop = () => (stop.hidden = !thread || !running().length);
   on("run", showStop, signal);
   showStop();

@@ -61,7 +61,9 @@ export function keyed(parent) {
   return (entries) => {
     const next = new Map(entries.filter(Boolean).map(([key, build]) => [key, built.get(key) ?? build()]));
     for (const [key, node] of built) if (!next.has(key)) node.remove();
-    [...next.values()].forEach((node, at) => parent.children[at] === node || parent.insertBefore(node, parent.children[at] ?? null));
+    [...next.values()].forEach(
+      (node, at) => parent.children[at] === node || parent.insertBefore(node, parent.children[at] ?? null),
+    );
     built = next;
   };
 }
@@ -72,4 +74,5 @@ export function screen(title, lead, ...children) {
 
 export const empty = (name, text, ...actions) => h("div.empty", icon(name), h("p", text), actions);
 
-export const isTyping = (event) => event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select");
+export const isTyping = (event) =>
+  event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea, select");

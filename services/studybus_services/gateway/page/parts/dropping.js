@@ -25,7 +25,9 @@ export function acceptDrops() {
     event.preventDefault();
     document.body.classList.remove("dragging");
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-    const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : named(item.getAsFile())));
+    const found = items.map((item) =>
+      item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : named(item.getAsFile()),
+    );
     attempt(async () => addFiles((await Promise.all(found)).flat(), chosenCourse()));
     if (!["new", "library"].includes(place().screen)) location.assign("#/library");
   });
@@ -36,7 +38,7 @@ const named = (file, name = file.name) => ({ file, name });
 /** Named by their path inside the dropped folder, as `studybus add` names them. */
 async function filesIn(folder, path = "") {
   const [reader, files] = [folder.createReader(), []];
-  for (let entries; (entries = await new Promise((...outcomes) => reader.readEntries(...outcomes))).length; ) {
+  for (let entries; (entries = await new Promise((...outcomes) => reader.readEntries(...outcomes))).length;) {
     for (const entry of entries.filter(({ name }) => !/^(\.|~\$|__MACOSX$)/.test(name))) {
       if (entry.isDirectory) files.push(...(await filesIn(entry, `${path}${entry.name}/`)));
       else files.push(named(await new Promise((...outcomes) => entry.file(...outcomes)), path + entry.name));
@@ -48,7 +50,10 @@ async function filesIn(folder, path = "") {
 export function dropZone(...extras) {
   const input = h("input", { type: "file", multiple: true, hidden: true });
   input.addEventListener("change", () => {
-    addFiles([...input.files].map((file) => named(file)), chosenCourse());
+    addFiles(
+      [...input.files].map((file) => named(file)),
+      chosenCourse(),
+    );
     input.value = "";
   });
   return h(
@@ -56,7 +61,11 @@ export function dropZone(...extras) {
     icon("upload"),
     h("p", h("strong", "Drop your notes, slides or chapters here")),
     h("p.muted", "PDF, Word, PowerPoint, EPUB, web pages, subtitles, Markdown or text"),
-    h("div.actions", button(".primary", "Choose files", () => input.click()), extras),
+    h(
+      "div.actions",
+      button(".primary", "Choose files", () => input.click()),
+      extras,
+    ),
     input,
   );
 }
@@ -64,8 +73,17 @@ export function dropZone(...extras) {
 export function uploadList(signal) {
   const list = h("ul.uploads", { "aria-label": "Uploads", "aria-live": "polite" });
   const show = keyed(list);
-  const draw = () => show(uploads.map((upload, at) => [`${at}/${upload.name}/${upload.stage}/${!upload.added}/${!upload.error}`, () => row(upload)]));
-  const move = () => uploads.forEach(({ share }, at) => share && list.children[at].querySelector("progress")?.setAttribute("value", share));
+  const draw = () =>
+    show(
+      uploads.map((upload, at) => [
+        `${at}/${upload.name}/${upload.stage}/${!upload.added}/${!upload.error}`,
+        () => row(upload),
+      ]),
+    );
+  const move = () =>
+    uploads.forEach(
+      ({ share }, at) => share && list.children[at].querySelector("progress")?.setAttribute("value", share),
+    );
   on("uploads", () => (draw(), move()), signal);
   signal.addEventListener("abort", forgetFinished);
   draw();
@@ -74,7 +92,9 @@ export function uploadList(signal) {
 
 function row({ name, stage, added, error }) {
   const [kind, symbol] = error ? ["bad", "flagged"] : added ? ["good", "verified"] : ["", "document"];
-  const state = error?.message ?? (added ? [`${CHANGES[added.change]}.`, ...added.notices].join(" ") : `${STAGES[stage] ?? "Working"}…`);
+  const state =
+    error?.message ??
+    (added ? [`${CHANGES[added.change]}.`, ...added.notices].join(" ") : `${STAGES[stage] ?? "Working"}…`);
   const bar = !kind && stage !== "queued" && h("progress", { "aria-label": `Adding ${name}` });
   return h(`li.${kind}`, icon(symbol), h("div", h("strong", own(name)), h("p.muted", state), bar));
 }

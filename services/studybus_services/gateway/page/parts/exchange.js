@@ -12,16 +12,37 @@ import { growingProse } from "./prose.js";
 
 const LONGEST_SHOWN = 20_000;
 const ENDED = { done: "check", stopped: "close" };
-const TOOL_STATES = { done: "Used", failed: "Could not use", denied: "Was not allowed to use", unknown: "May have used" };
-const DECISIONS = { approved: "You approved", denied: "You denied", expired: "Time ran out to approve", pending: "Not decided:" };
+const TOOL_STATES = {
+  done: "Used",
+  failed: "Could not use",
+  denied: "Was not allowed to use",
+  unknown: "May have used",
+};
+const DECISIONS = {
+  approved: "You approved",
+  denied: "You denied",
+  expired: "Time ran out to approve",
+  pending: "Not decided:",
+};
 
 /** An element whose `update(isLast)` brings it up to the run's state. */
 export function exchange(run) {
-  const text = run.text ?? run.steps.map((step) => capitalised([step.agent, step.topic ?? step.action].filter(Boolean).join(": "))).join(", ");
+  const text =
+    run.text ??
+    run.steps.map((step) => capitalised([step.agent, step.topic ?? step.action].filter(Boolean).join(": "))).join(", ");
   const agents = h("ol.agents", { "aria-label": "Agents" });
-  const trace = h("a.trace-link", { href: beside("trace", run.id), "aria-label": "Timeline and cost" }, icon("trace"), h("span", "Timeline"));
+  const trace = h(
+    "a.trace-link",
+    { href: beside("trace", run.id), "aria-label": "Timeline and cost" },
+    icon("trace"),
+    h("span", "Timeline"),
+  );
   const body = h("div.answer");
-  const asked = h("p.asked", { dir: "auto", tabindex: text.length > 200 && 0 }, text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
+  const asked = h(
+    "p.asked",
+    { dir: "auto", tabindex: text.length > 200 && 0 },
+    text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text,
+  );
   const element = h("section.exchange", asked, h("div.progress-line", agents, trace), body);
   const [showAgents, show] = [keyed(agents), keyed(body)];
   const drafts = new Map();
@@ -34,11 +55,15 @@ export function exchange(run) {
     agents.hidden = trace.hidden = Boolean(run.refusal || run.unsent);
     showAgents(run.agents.map(([name, state]) => [`${name}/${state}`, () => agent(name, state)]));
     show([
-      ...run.approvals.filter((each) => each.state !== "pending" || !run.open).map((each) => [`decided/${each.approval}`, () => decision(each)]),
+      ...run.approvals
+        .filter((each) => each.state !== "pending" || !run.open)
+        .map((each) => [`decided/${each.approval}`, () => decision(each)]),
       ...run.of("tool").map((tool) => [`tool/${tool.seq}`, () => toolUse(tool)]),
       ...artifacts.map((artifact) => [`artifact/${artifact.id}`, () => artifactInThread(artifact)]),
       ...drafting.map(([id]) => [`draft/${id}`, () => draft(drafts.set(id, growingProse()).get(id))]),
-      ...run.approvals.filter((each) => each.state === "pending" && run.open).map((each) => [`asks/${each.approval}`, () => approval(run, each)]),
+      ...run.approvals
+        .filter((each) => each.state === "pending" && run.open)
+        .map((each) => [`asks/${each.approval}`, () => approval(run, each)]),
       status && [status, () => h("p.muted.status", { role: "status" }, status)],
       !run.open && finished?.status !== "done" && ["ending", () => ending(run)],
       isLast && finished?.suggestions.length && ["next", () => followUps(run)],
@@ -58,11 +83,18 @@ function statusOf(run) {
 }
 
 function agent(name, state) {
-  return h(`li.${state}`, ENDED[state] ? icon(ENDED[state]) : h("span.dot"), capitalised(name), h("span.unseen", `: ${state}`));
+  return h(
+    `li.${state}`,
+    ENDED[state] ? icon(ENDED[state]) : h("span.dot"),
+    capitalised(name),
+    h("span.unseen", `: ${state}`),
+  );
 }
 
 const draft = (text) => h("article.artifact.draft", h("p.badge", icon("edit"), "Draft, not checked yet"), text);
-const argumentsOf = (values) => h("pre", { tabindex: 0 }, JSON.stringify(values, null, 2));
+// Characters that hide or reorder text are spelt out, so that what is approved is what was read.
+const spelt = (character) => `\\u{${character.codePointAt(0).toString(16)}}`;
+const argumentsOf = (values) => h("pre", { tabindex: 0 }, JSON.stringify(values, null, 2).replace(/\p{Cf}/gu, spelt));
 const decision = ({ state, action }) => h("p.muted.status", `${DECISIONS[state]} `, h("code", action.name));
 
 function toolUse(tool) {
@@ -78,9 +110,20 @@ function approval(run, { approval: id, agent: asker, action }) {
   return h(
     "div.card.approval",
     { role: "alert" },
-    h("p", h("strong", `${capitalised(asker)} asks to ${action.kind === "tool" ? "use" : "hand over to"} `, h("code", action.name))),
+    h(
+      "p",
+      h(
+        "strong",
+        `${capitalised(asker)} asks to ${action.kind === "tool" ? "use" : "hand over to"} `,
+        h("code", action.name),
+      ),
+    ),
     argumentsOf(action.arguments),
-    h("div.actions", button(".primary", "Approve", () => control(run, "approve", id)), button("", "Deny", () => control(run, "deny", id))),
+    h(
+      "div.actions",
+      button(".primary", "Approve", () => control(run, "approve", id)),
+      button("", "Deny", () => control(run, "deny", id)),
+    ),
   );
 }
 
@@ -91,7 +134,11 @@ function ending(run) {
   );
   if (status === "cancelled") return notice("plain", h("p", "Stopped."), again);
   const add = error?.code === "not_in_material" && h("a.button.small", { href: "#/library" }, "Add material");
-  return notice(status === "declined" ? "plain" : "bad", h("p", error?.message ?? "That did not work."), status === "declined" ? add : again);
+  return notice(
+    status === "declined" ? "plain" : "bad",
+    h("p", error?.message ?? "That did not work."),
+    status === "declined" ? add : again,
+  );
 }
 
 function followUps(run) {

@@ -33,7 +33,11 @@ export function problem(error, again) {
 
 export function dialog(title, ...children) {
   const close = iconButton("close", "Close", () => box.close());
-  const box = h("dialog", { "aria-label": title }, h("div.sheet", h("header", h("h2", { dir: "auto" }, title), close), children));
+  const box = h(
+    "dialog",
+    { "aria-label": title },
+    h("div.sheet", h("header", h("h2", { dir: "auto" }, title), close), children),
+  );
   box.addEventListener("close", () => box.remove());
   box.addEventListener("click", (event) => event.target === box && box.close());
   document.body.append(box);

@@ -18,7 +18,9 @@ function render(source) {
 function flush() {
   while (waiting.length) {
     let size = 0;
-    const over = waiting.findIndex(({ source }, at) => (size += source.text.length) > MOST_CHARACTERS || at >= MOST_SOURCES);
+    const over = waiting.findIndex(
+      ({ source }, at) => (size += source.text.length) > MOST_CHARACTERS || at >= MOST_SOURCES,
+    );
     const batch = waiting.splice(0, over < 0 ? waiting.length : over);
     post("render", { sources: batch.map(({ source }) => source) })
       .catch(() => null)
@@ -80,7 +82,7 @@ export function markQuote(element, quote, className = "") {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const places = [];
   let all = "";
-  for (let node; (node = walker.nextNode()); ) {
+  for (let node; (node = walker.nextNode());) {
     if (node.parentElement.closest(".cite, .mark, math")) continue;
     for (const found of letters(node.data)) {
       all += found[0];

@@ -19,12 +19,25 @@ export function topBar() {
   addEventListener("click", (event) => event.target.closest("a[href^='#']") && open(false));
   addEventListener("keydown", (event) => event.key === "Escape" && open(false));
   on("threads", () => menu.classList.toggle("has-news", wantsLook() > 0));
-  return h("header.top-bar", menu, brand(), h("a.icon-button", { href: "#/new", "aria-label": "New thread" }, icon("add")));
+  return h(
+    "header.top-bar",
+    menu,
+    brand(),
+    h("a.icon-button", { href: "#/new", "aria-label": "New thread" }, icon("add")),
+  );
 }
 
 export function sidebar() {
-  const links = Object.entries(SCREENS).map(([name, label]) => h("a.nav-link", { href: `#/${name}` }, icon(name), label));
-  const settings = h("a.nav-link", { href: "#/settings" }, icon("settings"), "Settings", h("span.tag", ENGINES[session.engine] ?? session.engine));
+  const links = Object.entries(SCREENS).map(([name, label]) =>
+    h("a.nav-link", { href: `#/${name}` }, icon(name), label),
+  );
+  const settings = h(
+    "a.nav-link",
+    { href: "#/settings" },
+    icon("settings"),
+    "Settings",
+    h("span.tag", ENGINES[session.engine] ?? session.engine),
+  );
   const list = h("ul.threads");
   const more = button(".quiet.small", "Show older", () => refreshThreads(true));
   const none = h("p.muted.hint", "Your conversations will appear here.");
@@ -33,8 +46,11 @@ export function sidebar() {
   function draw() {
     const { screen, id } = place();
     const here = `#/${screen === "review" ? "cards" : screen}${id ? `/${id}` : ""}`;
-    show(threads.listed.map((thread) => [`${thread.id}/${thread.title}/${standingOf(thread)}`, () => threadRow(thread)]));
-    for (const link of [...links, settings, ...list.querySelectorAll("a")]) link.ariaCurrent = link.hash === here ? "page" : null;
+    show(
+      threads.listed.map((thread) => [`${thread.id}/${thread.title}/${standingOf(thread)}`, () => threadRow(thread)]),
+    );
+    for (const link of [...links, settings, ...list.querySelectorAll("a")])
+      link.ariaCurrent = link.hash === here ? "page" : null;
     more.hidden = threads.listed.length < threads.limit || threads.limit === 500;
     none.hidden = threads.listed.length > 0;
     const title = screen === "thread" ? threads.listed.find((thread) => thread.id === id)?.title : SCREENS[screen];
@@ -57,18 +73,30 @@ export function sidebar() {
 
 function threadRow(thread) {
   const standing = standingOf(thread);
-  const mark = STANDINGS[standing] && h("span.dot", { role: "img", "aria-label": STANDINGS[standing], title: STANDINGS[standing] });
+  const mark =
+    STANDINGS[standing] &&
+    h("span.dot", { role: "img", "aria-label": STANDINGS[standing], title: STANDINGS[standing] });
   return h(
     `li.${standing}`,
     h("a.nav-link", { href: `#/thread/${thread.id}` }, h("span.clipped", { dir: "auto" }, thread.title), mark),
-    iconButton("beside", `Open beside: ${thread.title}`, () => location.assign(beside("thread", thread.id)), { title: "Open beside" }),
+    iconButton("beside", `Open beside: ${thread.title}`, () => location.assign(beside("thread", thread.id)), {
+      title: "Open beside",
+    }),
   );
 }
 
 function coursePicker() {
-  const select = h("select.course", { "aria-label": "Course", hidden: true, onchange: () => chooseCourse(select.value) });
+  const select = h("select.course", {
+    "aria-label": "Course",
+    hidden: true,
+    onchange: () => chooseCourse(select.value),
+  });
   on("courses", () => {
-    fill(select, h("option", { value: "" }, "All courses"), session.courses.map((name) => h("option", { value: name }, name)));
+    fill(
+      select,
+      h("option", { value: "" }, "All courses"),
+      session.courses.map((name) => h("option", { value: name }, name)),
+    );
     select.value = session.course;
     select.hidden = !session.courses.length;
   });

@@ -9,9 +9,19 @@ export async function memoryScreen() {
 
   async function draw() {
     const { facts } = await get("memory");
-    const forget = (fact) => button(".small", "Forget", () => remove(`memory/${fact.id}`).then(draw), { "aria-label": `Forget: ${fact.text}` });
-    const rows = facts.map((fact) => h("li", h("div", own(fact.text), h("p.muted", capitalised(fact.kind))), forget(fact)));
-    fill(body, rows.length ? h("ul.card.rows", rows) : empty("memory", "Nothing yet. Mention your level, your goals or an exam date, and it is kept here."));
+    const forget = (fact) =>
+      button(".small", "Forget", () => remove(`memory/${fact.id}`).then(draw), {
+        "aria-label": `Forget: ${fact.text}`,
+      });
+    const rows = facts.map((fact) =>
+      h("li", h("div", own(fact.text), h("p.muted", capitalised(fact.kind))), forget(fact)),
+    );
+    fill(
+      body,
+      rows.length
+        ? h("ul.card.rows", rows)
+        : empty("memory", "Nothing yet. Mention your level, your goals or an exam date, and it is kept here."),
+    );
   }
 
   await draw();

@@ -19,21 +19,49 @@ export function quizButton(section) {
 
 export async function readinessScreen() {
   const { sections } = await get("readiness", { course: session.course });
-  if (!sections.length) return screen("Readiness", LEAD, empty("readiness", "Add material and take a quiz to see where you stand.", h("a.button", { href: "#/library" }, "Add material")));
+  if (!sections.length)
+    return screen(
+      "Readiness",
+      LEAD,
+      empty(
+        "readiness",
+        "Add material and take a quiz to see where you stand.",
+        h("a.button", { href: "#/library" }, "Add material"),
+      ),
+    );
   const documents = [...Map.groupBy(sections, (section) => `${section.course}/${section.document}`).values()];
   const figures = Object.entries(STANDINGS).map(([standing, label]) =>
-    h("div", h("dt", h(`span.swatch.${standing}`), label), h("dd", String(sections.filter((section) => section.standing === standing).length))),
+    h(
+      "div",
+      h("dt", h(`span.swatch.${standing}`), label),
+      h("dd", String(sections.filter((section) => section.standing === standing).length)),
+    ),
   );
-  return screen("Readiness", LEAD, h("dl.figures", figures), documents.map((each) => chart(each, documents.length === 1)));
+  return screen(
+    "Readiness",
+    LEAD,
+    h("dl.figures", figures),
+    documents.map((each) => chart(each, documents.length === 1)),
+  );
 }
 
 function chart(sections, open) {
   const tested = sections.filter((section) => section.answered);
-  const strip = sections.map((section) => h(`span.${section.standing}`, { "--words": section.words || 1, title: `${heading(section)}: ${resultOf(section)}` }));
+  const strip = sections.map((section) =>
+    h(`span.${section.standing}`, {
+      "--words": section.words || 1,
+      title: `${heading(section)}: ${resultOf(section)}`,
+    }),
+  );
   return h(
     "details.card.chart",
     { open },
-    h("summary", h("strong", own(sections[0].document)), h("span.muted", `${tested.length} of ${counted(sections.length, "section")} tested`), h("span.strip", { "aria-hidden": "true" }, strip)),
+    h(
+      "summary",
+      h("strong", own(sections[0].document)),
+      h("span.muted", `${tested.length} of ${counted(sections.length, "section")} tested`),
+      h("span.strip", { "aria-hidden": "true" }, strip),
+    ),
     h("ul.rows", sections.map(row)),
   );
 }
@@ -41,5 +69,11 @@ function chart(sections, open) {
 function row(section) {
   const { standing, answered, correct } = section;
   const result = answered ? `${STANDINGS[standing]}: ${resultOf(section)}` : resultOf(section);
-  return h("li", h(`span.swatch.${standing}`), h("div", own(heading(section)), h("p.muted", result)), answered && h(`span.meter.${standing}`, { "--share": correct / answered }), quizButton(section));
+  return h(
+    "li",
+    h(`span.swatch.${standing}`),
+    h("div", own(heading(section)), h("p.muted", result)),
+    answered && h(`span.meter.${standing}`, { "--share": correct / answered }),
+    quizButton(section),
+  );
 }

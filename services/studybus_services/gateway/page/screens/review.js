@@ -24,7 +24,10 @@ export async function reviewScreen(_id, signal) {
       fill(face, prose(queue[0].front));
       fill(controls, button(".primary", ["Show the answer", h("kbd", "Space")], turn));
     } else {
-      fill(face, empty("verified", total ? `That is ${counted(total, "card")} done for today.` : "No cards are due today."));
+      fill(
+        face,
+        empty("verified", total ? `That is ${counted(total, "card")} done for today.` : "No cards are due today."),
+      );
       fill(controls, h("a.button", { href: "#/today" }, "Back to today"));
     }
     face.focus();
@@ -34,7 +37,12 @@ export async function reviewScreen(_id, signal) {
     const [card, attempt] = [queue[0], newId()];
     const back = h("div.back", { tabindex: -1 }, prose(card.back), card.citations.slice(0, 1).map(sourceButton));
     face.append(back);
-    fill(controls, Object.entries(RATINGS).map(([name, label], at) => button(`.${name}`, [label, h("kbd", String(at + 1))], () => rate(card, name, attempt))));
+    fill(
+      controls,
+      Object.entries(RATINGS).map(([name, label], at) =>
+        button(`.${name}`, [label, h("kbd", String(at + 1))], () => rate(card, name, attempt)),
+      ),
+    );
     back.focus();
   }
 

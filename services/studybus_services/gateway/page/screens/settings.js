@@ -34,27 +34,53 @@ export async function settingsScreen() {
   const { course, learner, auth } = session;
   const section = (title, ...children) => h("section.stack.tight", h("h2", title), children);
   const save = (label, path, name) => button("", [icon("download"), label], () => download(path, name, { course }));
-  const how = auth === "none" ? ["To change it, put its lines in a file named ", h("code", ".env"), " where you start studybus, and start it again."] : "Whoever runs this server chooses it.";
+  const how =
+    auth === "none"
+      ? [
+          "To change it, put its lines in a file named ",
+          h("code", ".env"),
+          " where you start studybus, and start it again.",
+        ]
+      : "Whoever runs this server chooses it.";
   return screen(
     "Settings",
     null,
     section("Engine", h("p.muted", how), h("ul.card.rows", Object.entries(ABOUT).map(engineRow))),
     section("Appearance", themePicker()),
-    section("Exports", h("p.muted", "Each answer, quiz and report also has its own button to save it as Markdown."), h("div.actions", save("Cards for Anki", "exports/anki", "studybus.apkg"), save("Plans for your calendar", "exports/calendar", "studybus.ics"))),
-    auth !== "none" && section("Account", h("div.actions", h("p", "Signed in as ", h("strong", learner)), button("", "Sign out", signOut))),
+    section(
+      "Exports",
+      h("p.muted", "Each answer, quiz and report also has its own button to save it as Markdown."),
+      h(
+        "div.actions",
+        save("Cards for Anki", "exports/anki", "studybus.apkg"),
+        save("Plans for your calendar", "exports/calendar", "studybus.ics"),
+      ),
+    ),
+    auth !== "none" &&
+      section(
+        "Account",
+        h("div.actions", h("p", "Signed in as ", h("strong", learner)), button("", "Sign out", signOut)),
+      ),
   );
 }
 
 function engineRow([name, { offer, setting }]) {
   const inUse = name === session.engine;
   const title = h("p", h("strong", ENGINES[name]), " ", inUse && h("span.badge.verified", "In use"));
-  return h("li", h("div.stack.tight", title, h("p.muted", offer), !inUse && setting && session.auth === "none" && h("pre", setting)));
+  return h(
+    "li",
+    h("div.stack.tight", title, h("p.muted", offer), !inUse && setting && session.auth === "none" && h("pre", setting)),
+  );
 }
 
 function themePicker() {
   const choices = ["system", "light", "dark"].map((theme) => {
     const onchange = () => (ofBrowser.set("theme", theme), applyTheme());
-    return h("label", h("input", { type: "radio", name: "theme", checked: theme === ofBrowser.get("theme", "system"), onchange }), capitalised(theme));
+    return h(
+      "label",
+      h("input", { type: "radio", name: "theme", checked: theme === ofBrowser.get("theme", "system"), onchange }),
+      capitalised(theme),
+    );
   });
   return h("div.segments", { role: "radiogroup", "aria-label": "Appearance" }, choices);
 }

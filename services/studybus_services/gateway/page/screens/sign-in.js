@@ -11,7 +11,16 @@ export function signInScreen(onSignedIn) {
     ({ token }) => post("session", { token }).then(onSignedIn, (error) => fill(refusal, problem(error))),
     h("p.brand", h("img", { src: "page/icon.svg", alt: "" }), "studybus"),
     h("h1", "Sign in"),
-    field("Your token", h("input", { name: "token", type: "password", required: true, autofocus: true, autocomplete: "current-password" })),
+    field(
+      "Your token",
+      h("input", {
+        name: "token",
+        type: "password",
+        required: true,
+        autofocus: true,
+        autocomplete: "current-password",
+      }),
+    ),
     refusal,
     h("button.primary", "Sign in"),
     h("p.muted", "Ask whoever runs this server for one. They make it with ", h("code", "studybus token create"), "."),

@@ -22,10 +22,12 @@ export async function threadScreen(id, signal) {
 
   function draw(changed) {
     const runs = runsIn(id);
-    title.textContent = threads.listed.find((thread) => thread.id === id)?.title ?? runs[0]?.text?.slice(0, 200) ?? "Thread";
+    title.textContent =
+      threads.listed.find((thread) => thread.id === id)?.title ?? runs[0]?.text?.slice(0, 200) ?? "Thread";
     show(runs.map((run) => [run.id, () => views.set(run, exchange(run)).get(run)]));
     for (const run of runs) {
-      if (!changed || run === changed || run === last || !views.get(run).dataset.status) views.get(run).update(run === runs.at(-1));
+      if (!changed || run === changed || run === last || !views.get(run).dataset.status)
+        views.get(run).update(run === runs.at(-1));
     }
     if (last !== runs.at(-1)) following = true;
     last = runs.at(-1);
@@ -35,17 +37,36 @@ export async function threadScreen(id, signal) {
   const keepInView = new ResizeObserver(() => following && last && (scroller.scrollTop = views.get(last).offsetTop));
   keepInView.observe(list);
   signal.addEventListener("abort", () => keepInView.disconnect());
-  for (const sign of ["wheel", "touchmove", "pointerdown", "keydown"]) scroller.addEventListener(sign, () => (following = false), { passive: true });
+  for (const sign of ["wheel", "touchmove", "pointerdown", "keydown"])
+    scroller.addEventListener(sign, () => (following = false), { passive: true });
 
   on("run", (run) => run.thread === id && draw(run), signal);
   on("artifact", ({ run, artifact }) => run.thread === id && opensBeside(artifact) && offerBeside(artifact.id), signal);
-  on("finished", (run) => run.thread === id && announce(run.finished.error?.message ?? `Ready: ${run.artifacts.map((each) => each.title).join(", ")}`), signal);
+  on(
+    "finished",
+    (run) =>
+      run.thread === id &&
+      announce(run.finished.error?.message ?? `Ready: ${run.artifacts.map((each) => each.title).join(", ")}`),
+    signal,
+  );
   draw();
 
   async function remove() {
-    if (!(await confirmed("Delete this thread?", "Its answers and quizzes go with it. Your cards and documents stay.", "Delete"))) return;
+    if (
+      !(await confirmed(
+        "Delete this thread?",
+        "Its answers and quizzes go with it. Your cards and documents stay.",
+        "Delete",
+      ))
+    )
+      return;
     await deleteThread(id);
     location.assign(place().id === id ? "#/new" : beside(null));
   }
-  return h("div.thread", h("header.thread-head", title, iconButton("trash", "Delete this thread", remove)), scroller, composer(id, signal));
+  return h(
+    "div.thread",
+    h("header.thread-head", title, iconButton("trash", "Delete this thread", remove)),
+    scroller,
+    composer(id, signal),
+  );
 }

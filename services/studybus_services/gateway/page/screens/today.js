@@ -16,20 +16,48 @@ export async function todayScreen(_id, signal) {
   const body = h("div.stack");
   async function draw() {
     const { cards, plans, sections } = await get("today", { course: session.course, timezone });
-    fill(body, dueCards(cards.length), plans.length ? plans.map((plan) => tasksToday(plan, signal)) : noPlan(), sections.length && practice(sections));
+    fill(
+      body,
+      dueCards(cards.length),
+      plans.length ? plans.map((plan) => tasksToday(plan, signal)) : noPlan(),
+      sections.length && practice(sections),
+    );
   }
   for (const topic of ["plans", "cards"]) on(topic, () => attempt(draw), signal);
   await draw();
-  return screen("Today", new Date().toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" }), body);
+  return screen(
+    "Today",
+    new Date().toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" }),
+    body,
+  );
 }
 
 function block(symbol, title, note, action, ...children) {
-  return h("section.card.stack", h("header.block-head", h("span.symbol", icon(symbol)), h("div", h("h2", { dir: "auto" }, title), h("p.muted", note)), action), children);
+  return h(
+    "section.card.stack",
+    h(
+      "header.block-head",
+      h("span.symbol", icon(symbol)),
+      h("div", h("h2", { dir: "auto" }, title), h("p.muted", note)),
+      action,
+    ),
+    children,
+  );
 }
 
 function dueCards(count) {
-  if (!count) return block("cards", "No cards are due", "Quiz mistakes become cards, and come back when you are about to forget them.");
-  return block("cards", `${counted(count, "card")} to review`, "Recall each answer before you turn the card.", h("a.button.primary", { href: "#/review" }, "Start"));
+  if (!count)
+    return block(
+      "cards",
+      "No cards are due",
+      "Quiz mistakes become cards, and come back when you are about to forget them.",
+    );
+  return block(
+    "cards",
+    `${counted(count, "card")} to review`,
+    "Recall each answer before you turn the card.",
+    h("a.button.primary", { href: "#/review" }, "Start"),
+  );
 }
 
 function tasksToday(current, signal) {
@@ -39,7 +67,10 @@ function tasksToday(current, signal) {
   return block(
     "plan",
     plan.title,
-    joined(plan.exam_date && countdown(today, plan.exam_date), tasks.length ? `${minutes} minutes today` : "Nothing planned for today"),
+    joined(
+      plan.exam_date && countdown(today, plan.exam_date),
+      tasks.length ? `${minutes} minutes today` : "Nothing planned for today",
+    ),
     h("a.button", { href: beside("artifact", plan.id) }, "Whole plan"),
     changes.length && notice("plain", changes.join(" ")),
     tasks.length && taskList(tasks, current, signal),
@@ -48,10 +79,21 @@ function tasksToday(current, signal) {
 
 function noPlan() {
   const make = () => send({ text: "Make me a study plan", steps: [{ agent: "planner" }] });
-  return block("plan", "No plan yet", "Tell studybus when your exam is, and it spreads the work over the days.", button("", "Make a plan", make));
+  return block(
+    "plan",
+    "No plan yet",
+    "Tell studybus when your exam is, and it spreads the work over the days.",
+    button("", "Make a plan", make),
+  );
 }
 
 function practice(sections) {
-  const rows = sections.map((section) => h("li", h("div", own(heading(section)), h("p.muted", own(joined(resultOf(section), section.document)))), quizButton(section)));
+  const rows = sections.map((section) =>
+    h(
+      "li",
+      h("div", own(heading(section)), h("p.muted", own(joined(resultOf(section), section.document)))),
+      quizButton(section),
+    ),
+  );
   return block("quiz", "Worth practising", "Your weakest sections, or those not tested yet.", null, h("ul.rows", rows));
 }

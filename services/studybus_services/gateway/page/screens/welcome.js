@@ -13,15 +13,29 @@ import { addSample } from "../state/uploads.js";
 import { engineSummary } from "./settings.js";
 
 export async function welcomeScreen(_id, signal) {
-  const [head, material, ideas] = [h("header.screen-head"), h("div"), h("div.ideas", { role: "group", "aria-label": "Suggested requests" })];
+  const [head, material, ideas] = [
+    h("header.screen-head"),
+    h("div"),
+    h("div.ideas", { role: "group", "aria-label": "Suggested requests" }),
+  ];
   let triedSample = false;
   const trySample = () => ((triedSample = true), addSample());
 
   async function draw() {
     const { course } = session;
-    const [{ documents }, readiness] = await Promise.all([get("documents", { course }), get("readiness", { course }).catch(() => null)]);
+    const [{ documents }, readiness] = await Promise.all([
+      get("documents", { course }),
+      get("readiness", { course }).catch(() => null),
+    ]);
     if (!documents.length) {
-      fill(head, h("h1", "Study from your own material"), h("p.lead", "Get explanations, quizzes and plans from your notes. Each is checked against them, and shows its source."));
+      fill(
+        head,
+        h("h1", "Study from your own material"),
+        h(
+          "p.lead",
+          "Get explanations, quizzes and plans from your notes. Each is checked against them, and shows its source.",
+        ),
+      );
       return fill(material, dropZone(button("", "Try a sample chapter", trySample)));
     }
     const held = documents.length === 1 ? own(documents[0].name) : counted(documents.length, "document");
@@ -29,12 +43,24 @@ export async function welcomeScreen(_id, signal) {
     fill(material);
     const suggested = suggestions(readiness?.sections ?? []);
     if (triedSample) suggested[0] = ["reasoning", session.sample_request];
-    fill(ideas, suggested.map(([symbol, text]) => button(".idea", [icon(symbol), own(text)], () => ask(text))));
+    fill(
+      ideas,
+      suggested.map(([symbol, text]) => button(".idea", [icon(symbol), own(text)], () => ask(text))),
+    );
   }
 
   on("documents", () => attempt(draw), signal);
   await draw();
-  const engine = h("p.muted.engine-line", icon("info"), h("span", engineSummary(), " ", session.engine !== "claude" && h("a", { href: "#/settings" }, "Get a better engine")));
+  const engine = h(
+    "p.muted.engine-line",
+    icon("info"),
+    h(
+      "span",
+      engineSummary(),
+      " ",
+      session.engine !== "claude" && h("a", { href: "#/settings" }, "Get a better engine"),
+    ),
+  );
   return h("div.screen.welcome", head, material, uploadList(signal), composer(null, signal), ideas, engine);
 }
 

@@ -16,7 +16,9 @@ const runOf = (id) => runs.get(id) ?? runs.set(id, new Run(id)).get(id);
 const openRuns = () => [...runs.values()].filter((run) => run.open);
 
 export function runsIn(thread) {
-  return [...runs.values()].filter((run) => run.thread === thread).sort((a, b) => new Date(a.received) - new Date(b.received));
+  return [...runs.values()]
+    .filter((run) => run.thread === thread)
+    .sort((a, b) => new Date(a.received) - new Date(b.received));
 }
 
 /** `request` is what the API takes. Without a `thread`, it starts one and goes there. */
@@ -81,7 +83,9 @@ export async function catchUp() {
   await Promise.allSettled([
     refreshThreads(),
     ...threadsOnShow().map(loadThread),
-    ...openRuns().filter((run) => !run.unsent).map(update),
+    ...openRuns()
+      .filter((run) => !run.unsent)
+      .map(update),
   ]);
 }
 
@@ -138,7 +142,10 @@ export async function deleteThread(id) {
 
 function keep() {
   const open = openRuns().filter((run) => run.thread);
-  keptInTab.set("open", open.map((run) => ({ ...run, drafts: [...run.drafts] })));
+  keptInTab.set(
+    "open",
+    open.map((run) => ({ ...run, drafts: [...run.drafts] })),
+  );
 }
 
 /** Takes up what this tab had in hand before a reload. */

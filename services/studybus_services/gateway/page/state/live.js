@@ -53,8 +53,9 @@ export function listen({ onEvent, onListening }) {
     queued?.abort();
     const { signal } = (queued = new AbortController());
     const hold = () => new Promise(() => ((leading = true), open()));
-    navigator.locks.request(name, steal ? { steal } : { signal }, hold).catch(() => {
+    navigator.locks.request(name, steal ? { steal } : { signal }, hold).catch((error) => {
       if (signal.aborted) return;
+      if (error.name !== "AbortError") return hold(); // Locks are refused where storage is blocked.
       leading = false;
       close();
       lead(false);

@@ -15,7 +15,8 @@ export function beside(kind, item) {
 
 /** Opens an artifact without taking the focus, if there is room for it and nothing else is open. */
 export function offerBeside(artifact) {
-  if (!place().kind && matchMedia("(min-width: 1100px)").matches) location.replace(`${beside("artifact", artifact)}&quiet`);
+  if (!place().kind && matchMedia("(min-width: 1100px)").matches)
+    location.replace(`${beside("artifact", artifact)}&quiet`);
 }
 
 export function threadsOnShow() {

@@ -18,7 +18,15 @@ export class Run {
   }
 
   take({ thread, text, steps, received, finished }) {
-    Object.assign(this, { thread, text, steps, received, finished: finished ?? this.finished, unsent: null, refusal: null });
+    Object.assign(this, {
+      thread,
+      text,
+      steps,
+      received,
+      finished: finished ?? this.finished,
+      unsent: null,
+      refusal: null,
+    });
   }
 
   add(event) {
@@ -76,6 +84,7 @@ export class Run {
   #addToDraft({ artifact, attempt, text }) {
     const draft = this.drafts.get(artifact);
     if (!draft || attempt > draft.attempt) this.drafts.set(artifact, { attempt, text });
-    else if (attempt === draft.attempt) Object.assign(draft, { text: draft.text + (draft.gap ? " … " : "") + text, gap: false });
+    else if (attempt === draft.attempt)
+      Object.assign(draft, { text: draft.text + (draft.gap ? " … " : "") + text, gap: false });
   }
 }

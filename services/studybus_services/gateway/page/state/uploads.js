@@ -47,7 +47,8 @@ function transfer(upload) {
   request.onprogress = hear;
   request.onloadend = () => {
     hear();
-    if (request.getResponseHeader("Content-Type") === "application/json") upload.error = JSON.parse(request.responseText).error;
+    if (request.getResponseHeader("Content-Type") === "application/json")
+      upload.error = JSON.parse(request.responseText).error;
     if (upload.added) changed();
     else upload.error ??= new ApiError(0, { message: "The upload was cut off. Add the file again." });
     advance();
