@@ -21,7 +21,7 @@ install_ollama() {
     conda=$(command -v micromamba || command -v mamba || command -v conda) ||
         fail "Ollama comes from conda-forge, which needs micromamba. Install it as
 https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html says, then run this again."
-    "$conda" create --yes --quiet --prefix "$tools/ollama" --override-channels --channel conda-forge 'ollama=*=cpu*'
+    "$conda" create --yes --quiet --prefix "$tools/ollama" --override-channels --channel conda-forge 'ollama=0.24.*=cpu*'
 }
 
 create() {

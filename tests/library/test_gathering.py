@@ -1,7 +1,13 @@
+from types import SimpleNamespace
+
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from studybus.contracts.library import GATHER, OUTLINE, Gather, OutlineQuery
+from studybus.text.words import terms
+from studybus_services.library.encoder import DIMENSIONS
+from studybus_services.library.gathering import relevance
 from studybus_services.library.index import Index
 from studybus_services.library.naming import named_part
 from tests.support.material import add_text
@@ -87,6 +93,11 @@ async def test_two_words_that_never_meet_in_a_sentence_are_not_a_treated_topic(h
     assert len((await gather(harness, "American revolution basics")).passages) == 1
 
 
+async def test_the_words_of_a_clause_need_not_meet_in_a_sentence(harness):
+    await add_text(harness, "cells.md", "A tumour is a mass of cells. It develops from one damaged gene.")
+    assert (await gather(harness, "how a tumour develops")).passages
+
+
 async def test_a_document_that_keeps_to_a_subject_beats_a_passing_mention_elsewhere(harness):
     await add_text(harness, "art.md", "A revolution in style caused another revolution.")
     await add_text(harness, "war.md", section("# Colonies", "American taxes") + "The American revolution followed.")
@@ -103,3 +114,15 @@ async def test_no_material_is_told_apart_from_an_untreated_topic(harness):
 def test_any_run_of_numbers_and_labels_can_be_read(pieces):
     named = named_part(Index([]), "".join(pieces))
     assert named is None or not named[0].any()
+
+
+def test_passages_that_mean_the_topic_count_though_only_one_uses_its_words():
+    def row(number, text, axis):
+        vector = np.eye(DIMENSIONS, dtype="<f2")[axis].tobytes()
+        place = {"name": "a.md", "document": "a", "course": "", "section": None, "page": None}
+        return SimpleNamespace(id=str(number), terms=" ".join(terms(text)), words=200, vector=vector, **place)
+
+    texts = [("The American revolution came.", 0), ("Taxes angered colonists.", 0), ("Ships were of oak.", 1)]
+    index, topic = Index(row(number, *each) for number, each in enumerate(texts)), "causes of the American revolution"
+    found = relevance(index, topic, {topic: 0.7 * np.eye(DIMENSIONS, dtype=np.float32)[0]}, fill=False)
+    assert [bool(each) for each in found] == [True, True, False]

@@ -21,6 +21,9 @@ ENOUGH_WORDS = 700
 _RELATED = 0.3
 """The most relevance that such filling gets."""
 _SAME_SUBJECT = 0.5
+_NEARLY_AS_CLOSE = 0.85
+_BY_MEANING = 0.6
+_CLAUSE = re.compile(r"\W*(?:how|why|what|when|where)\b", re.IGNORECASE)
 _AND = re.compile(r"[,;&]|\s(?:and|or|vs\.?|versus)\s", re.IGNORECASE)
 
 
@@ -54,6 +57,8 @@ def is_loose_pair(index: Index, topic: str, vector: Vectors | None) -> bool:
     """Whether the topic is two words that no part of the material is named for, or clearly means."""
     if len(query_terms(topic)) != 2 or len(phrases(topic)) > 1 or named_part(index, topic):
         return False
+    if _CLAUSE.match(topic):
+        return False  # "How cancer develops" names nothing, so its words need not stand together.
     if titled(index, subject_terms(topic), exactly=False).any() or not is_latin(topic):
         return False
     if vector is None or index.vectors is None:
@@ -109,7 +114,17 @@ def _on_subject(index: Index, subject: str, ranking: Ranking) -> Scores:
     close = (share >= 0.7) | ((share >= 0.4) & (ranking.coverage >= 0.99))
     found = np.where(close & ranking.on_topic, share, 0)
     headed = titled(index, wanted, exactly=False)
+    if found.any() and not headed.any() and ranking.coverage.max() < 0.99:
+        found = np.maximum(found, _BY_MEANING * _alike(index, ranking, int(found.argmax())))
     return np.where(headed, 0.6 + 0.4 * share, found * (0.7 if headed.any() else 1)).astype(np.float32)
+
+
+def _alike(index: Index, ranking: Ranking, best: int) -> Mask:
+    """A chapter on colonial protest is about "the causes of the revolution", though it hardly uses those words."""
+    if ranking.similarity is None:
+        return np.zeros(len(index), np.bool_)
+    similarity = np.where(index.document_of == index.document_of[best], ranking.similarity, 0)
+    return np.asarray(similarity > _NEARLY_AS_CLOSE * similarity.max(), np.bool_)
 
 
 def _shares(index: Index, ranking: Ranking) -> Scores:

@@ -45,11 +45,11 @@ def _overview(schedule: Schedule) -> str:
     for task in tasks:
         minutes[task.activity] += task.minutes
     names = {"read": "reading", "practice": "questions", "review": "review", "mock-exam": "a mock exam"}
-    shares = [f"{duration(minutes[activity])} for {name}" for activity, name in names.items() if minutes[activity]]
+    shares = [f"{duration(minutes[each], hours_from=60)} for {name}" for each, name in names.items() if minutes[each]]
     if not shares:
         return "Nothing is left to schedule."
     days = counted(len({task.date for task in tasks}), "day")
-    lines = [f"You study on {days}, {duration(minutes.total())} in all: {_listed(shares)}."]
+    lines = [f"You study on {days}, {duration(minutes.total(), hours_from=60)} in all: {_listed(shares)}."]
     if documents := [shorten(name) for name in dict.fromkeys(each.document for each in schedule.lessons) if name]:
         words = sum(lesson.words for lesson in schedule.lessons)
         lines.append(f"The material is {round(words):,} words of {_listed(documents)}.")

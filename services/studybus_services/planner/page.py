@@ -33,8 +33,8 @@ def day_name(date: dt.date) -> str:
     return f"{weekday[:3]} {day} {month[:3]}"
 
 
-def duration(minutes: int) -> str:
-    if minutes < 120 and minutes != 60:
+def duration(minutes: int, hours_from: int = 120) -> str:
+    if minutes < hours_from and minutes != 60:
         return f"{minutes} minutes"
     return counted(minutes // 60, "hour") + (f" {minutes % 60} minutes" if minutes % 60 else "")
 

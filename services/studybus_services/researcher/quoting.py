@@ -94,7 +94,7 @@ def _runs(passage: Passage, topic: str | None, brief: bool) -> Iterator[_Run]:
         if is_block(sentence) or sentence.startswith("#") or not 3 <= count_words(sentence) <= 90:
             continue
         standing = _standing(sentence, topic) * (1.35 if at == 0 or "\n" in text[spans[at - 1][1] : start] else 1)
-        standing *= 0.1 if standalone.in_caption(text, start) else 1
+        standing *= 0.03 if standalone.in_caption(text, start) else 1
         # Under a heading on something else, only what names the topic is about it.
         standing *= 1 if is_titled or not wanted.isdisjoint(terms(sentence)) else 0.2
         standing *= 2 if passage.position == 0 and at == 0 else 1
