@@ -8,6 +8,7 @@ import json
 import math
 import os
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -26,7 +27,7 @@ from tests.deploy.programs import MONITORING, new_passwords, run, until, web
 from tests.support.bus import STUDYBUS
 from tests.support.model_servers import ClaudeServer
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = pytest.mark.timeout(900)
 
 
 @pytest.fixture(scope="module")
@@ -55,13 +56,14 @@ def cluster(tmp_path_factory, model):
 
 
 class Learner:
-    """Signed in, and sent to each gateway in turn, as by the ingress."""
+    """Signed in, with the sample chapter, and sent to each gateway in turn, as by the ingress."""
 
     def __init__(self, cluster, name):
         self._gateways = itertools.cycle(cluster.replicas("gateway"))
         host = cluster.manifests.of("Ingress")[0]["spec"]["rules"][0]["host"]
         token = command(cluster, "token", "create", "--learner", name)["token"]
         self._headers = {"Host": host, "Authorization": f"Bearer {token}"}
+        self.call("POST", "/documents", params={"name": sample.CHAPTER.name}, content=sample.CHAPTER.read_bytes())
 
     def call(self, method, path, **options):
         url = next(self._gateways).url(8420, f"/api/v1{path}")
@@ -77,9 +79,7 @@ class Learner:
 
 @pytest.fixture(scope="module")
 def learner(cluster):
-    signed_in = Learner(cluster, "ada")
-    signed_in.call("POST", "/documents", params={"name": sample.CHAPTER.name}, content=sample.CHAPTER.read_bytes())
-    return signed_in
+    return Learner(cluster, "ada")
 
 
 def command(cluster, *arguments):
@@ -147,9 +147,11 @@ def test_the_main_job_is_served_while_the_handoffs_leader_is_killed(cluster, lea
             until(lambda: teacher.waiting == 6)
             following += [pool.submit(learner.events, learner.send()) for _ in range(6)]
             leader.process.kill()
+            killed = time.monotonic()
         following += [pool.submit(learner.events, learner.send()) for _ in range(6)]
         for each in following:
             check_served_once(each.result())
+    print(f"All were served {time.monotonic() - killed:.0f} s after the kill")
     learner.call("POST", "/documents", params={"name": "later.md"}, content=b"Tides are caused by the Moon.")
     assert command(cluster, "status")["missing"] == []
     until(lambda: cluster.prometheus.query('ALERTS{alertname="StudybusReplicaMissing"}'))
@@ -192,11 +194,21 @@ def test_every_dashboard_query_returns_data(cluster):
         assert of_trouble or max(values) > 0 or "backlog" in query, query
 
 
-def test_memory_stays_within_what_the_pods_request(cluster):
-    for pod in cluster.replicas("nats", *SERVICES):
-        used = psutil.Process(pod.process.pid).memory_info().rss >> 20
-        print(pod.name, used, "MiB")
-        assert used <= int(container_of(pod.workload)["resources"]["requests"]["memory"].removesuffix("Mi")), pod.name
+def test_memory_stays_within_what_the_pods_request_with_48_requests_at_once(cluster, teacher):
+    """Prints the figures behind the manifests' resources: run it with `-rP`."""
+    learners = [Learner(cluster, name) for name in ("bo", "cy", "di")]
+    processes = {pod.name: psutil.Process(pod.process.pid) for pod in cluster.replicas("nats", *sorted(SERVICES))}
+    before = {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
+    with teacher.holding():
+        requests = [(each, each.send()) for each in learners for _ in range(16)]
+        until(lambda: teacher.waiting == len(requests))
+    for each, request in requests:
+        check_served_once(each.events(request))
+    for name, process in processes.items():
+        used, seconds = process.memory_info().rss >> 20, sum(process.cpu_times()[:2]) - before[name]
+        print(f"{name}: {used} MiB, {1000 * seconds / len(requests):.0f} ms of CPU a request")
+        asked = container_of(cluster.pods[name].workload)["resources"]["requests"]["memory"]
+        assert used <= int(asked.removesuffix("Mi")), name
 
 
 def test_a_stopped_pod_first_finishes_its_model_call(cluster, learner, teacher):

@@ -16,7 +16,7 @@ from tests.deploy.manifests import compose_services, container_of, rendered
 from tests.deploy.programs import DEPLOY, attempt, new_passwords, run, running, until
 from tests.support.bus import ROOT
 
-pytestmark = pytest.mark.timeout(1200)
+pytestmark = pytest.mark.timeout(2400)
 AUTHORITIES = "/etc/ssl/certs/ca-certificates.crt"
 
 

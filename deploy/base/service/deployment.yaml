@@ -58,7 +58,7 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 50m, memory: 160Mi}
+            requests: {cpu: 50m, memory: 192Mi}
             limits: {memory: 512Mi}
           securityContext:
             allowPrivilegeEscalation: false
