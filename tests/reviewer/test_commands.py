@@ -81,6 +81,13 @@ async def test_today_is_one_sitting_of_cards_and_questions(bus, monkeypatch):
     assert [card.reviews for card in await bus.client.study.cards()] == [3]
 
 
+async def test_q_ends_the_whole_sitting(bus, monkeypatch):
+    await run(bus, "cards", "make", "cells", "--count", "1")
+    monkeypatch.setattr(Invocation, "interactive", True)
+    monkeypatch.setattr(prompting, "_next_line", lambda: b"q\n")
+    assert "Questions on" not in await run(bus, "today")
+
+
 async def test_lines_are_read_one_at_a_time_until_the_input_ends(monkeypatch):
     reading, writing = os.pipe()
     os.write(writing, "é\n\n".encode())

@@ -17,8 +17,8 @@ CARDS_BEFORE_A_RETRY = 5
 _KEYS = {key: rating for number, rating in enumerate(RATINGS, 1) for key in (str(number), rating)}
 
 
-async def review_cards(bus: "Client", cards: Sequence[Card]) -> None:
-    """A forgotten card comes round again in the same sitting."""
+async def review_cards(bus: "Client", cards: Sequence[Card]) -> bool:
+    """A forgotten card comes round again in the same sitting. False where the learner stops."""
     say("Enter shows the back, or type your answer to have it graded. q stops.")
     queue = deque(cards)
     while queue:
@@ -27,10 +27,11 @@ async def review_cards(bus: "Client", cards: Sequence[Card]) -> None:
         typed = await read_line("> ")
         rating = None if typed in (None, "q") else await _try(bus, card, typed or "")
         if rating is None:
-            return
+            return False
         if rating == "again":
             queue.insert(min(CARDS_BEFORE_A_RETRY, len(queue)), card)
     say("\nThose were all of today's cards.")
+    return True
 
 
 def card_lines(cards: Sequence[Card]) -> str:

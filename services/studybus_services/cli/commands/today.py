@@ -34,16 +34,18 @@ async def today(run: Invocation, course: str | None, questions: int) -> int:
             run.show(sitting, _listing(sitting))
             return 0
         say(f"Cards: {len(sitting.cards) or 'none'} due", bold=True)
-        if sitting.cards:
-            await review_cards(bus, sitting.cards)
+        if sitting.cards and not await review_cards(bus, sitting.cards):
+            return 0
         for current in sitting.plans:
-            await _tick_tasks(bus, current)
+            if not await _tick_tasks(bus, current):
+                return 0
         # Afresh, since the cards and the ticks have changed what is weak and what was read.
         sections = (await bus.study.today(course)).sections
         return await _practise(bus, sections, questions, course) if sections and questions else 0
 
 
-async def _tick_tasks(bus: "Client", current: CurrentPlan) -> None:
+async def _tick_tasks(bus: "Client", current: CurrentPlan) -> bool:
+    """False where the learner stops."""
     say("\n" + _plan_heading(current), bold=True)
     for task in current.tasks_today:
         say(_task_line(task))
@@ -51,9 +53,10 @@ async def _tick_tasks(bus: "Client", current: CurrentPlan) -> None:
             continue
         done = await read_line("    Done? [y/N] ")
         if done in (None, "q"):
-            return
+            return False
         if (done or "").casefold() in ("y", "yes"):
             await bus.plans.tick(task.id)
+    return True
 
 
 async def _practise(bus: "Client", sections: list[SectionReadiness], count: int, course: str | None) -> int:
