@@ -53,7 +53,9 @@ async def measure():
     speedups = ratios(*([rate for rate, _, _ in side] for side in loaded))
     return [
         *(_side(name, *rounds) for name, *rounds in zip(("studybus", "LangGraph"), loaded, alone, strict=True)),
-        Finding("Chain requests/s over LangGraph's", spread(speedups, 2), "2 or more", statistics.median(speedups) >= 2),
+        Finding(
+            "Chain requests/s over LangGraph's", spread(speedups, 2), "2 or more", statistics.median(speedups) >= 2
+        ),
     ]
 
 

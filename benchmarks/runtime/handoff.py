@@ -28,7 +28,9 @@ async def measure():
         await bare.stdout.readline()
 
         async def run_ours(worker):
-            end = await bus.client.for_learner(f"l{worker}").ask(steps=[{"agent": "runner", "text": TEXT, "hops": HOPS}])
+            end = await bus.client.for_learner(f"l{worker}").ask(
+                steps=[{"agent": "runner", "text": TEXT, "hops": HOPS}]
+            )
             assert end.status == "done", end.error
 
         await run_ours(0)
