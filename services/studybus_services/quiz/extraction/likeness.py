@@ -82,6 +82,8 @@ class Likeness:
         head, other_head, leaning = self._heads[key], self._heads[other], self._leaning(key, other)
         if head == other_head:
             return True
+        if self._homes[key][0] != self._homes[other][0]:
+            return False
         shared = (self._sorts[key] & self._sorts[other]) - _EMPTY_SORTS
         if head in shared or other_head in shared or (shared and leaning >= 0.4):
             return True
@@ -113,7 +115,7 @@ class Likeness:
         if key.kind == "year":
             return 0.9 - min(abs(int(key.name) - int(other.name)), 200) / 400
         here, there = self._homes[key], self._homes[other]
-        nearness = 1 / (1 + abs(here[1] - there[1]) / 3) if here[0] == there[0] else -0.5
+        nearness = 1 / (1 + abs(here[1] - there[1]) / 3) if here[0] == there[0] else -2
         related = 0.35 if self._relations.are_siblings(key, other) else 0.15 * self._relations.are_cousins(key, other)
         closeness, same_sort = min(self.closeness(key, other), 0.6), self._leaning(key, other)
         if key.uses[0].is_coined and other.uses[0].is_coined:

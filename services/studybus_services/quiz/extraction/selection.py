@@ -35,7 +35,7 @@ LONG_QUIZ = 15
 WORDS_A_QUESTION = 70
 LEAST_CLAIM_APPEAL = 0.3
 LAST_CLAIM_APPEAL = 0.1
-WEAKER = "The last questions are weaker: your material has few more sentences that make good ones."
+WEAKER = "The last ones are weaker: your material has few more sentences to ask about."
 ASKED_BEFORE = 1000
 
 

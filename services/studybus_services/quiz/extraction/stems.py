@@ -108,6 +108,10 @@ def _definition_quality(mention: Mention, definition: Definition, text: str) -> 
         not definition.meaning and definition.cue == "stated"
     )
     quality += 0.3 * bool(re.search(r"\bdefine|refers to", mention.statement.text))
+    # A word that is met only in a tale about someone is no term of the subject.
+    places = {each.statement.passage.id for each in mention.term.mentions}
+    is_passing = mention.term.kind == "concept" and len(places) < 3 and definition.cue == "named"
+    quality -= 2 * (is_passing and bool(re.search(r" [A-Z][a-z]+['’]s [a-z]", text)))
     # In a sentence with variables, a pair of capitals is one more.
     quality -= 1.5 * bool(re.search(r"\b[A-Z]{2}\b", text) and SYMBOL.search(mention.statement.text))
     return quality - 0.3 * max(0, 5 - clues) - 0.2 * min(3, len(SYMBOL.findall(text)))
