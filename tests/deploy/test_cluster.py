@@ -9,6 +9,7 @@ import math
 import os
 import signal
 import time
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -66,11 +67,17 @@ class Learner:
         self.call("POST", "/documents", params={"name": sample.CHAPTER.name}, content=sample.CHAPTER.read_bytes())
 
     def call(self, method, path, **options):
-        url = next(self._gateways).url(8420, f"/api/v1{path}")
-        return web.request(method, url, headers=self._headers, timeout=300, **options).raise_for_status()
+        """Tries again after a 503, as the API asks and the page does."""
+
+        def answered():
+            url = next(self._gateways).url(8420, f"/api/v1{path}")
+            response = web.request(method, url, headers=self._headers, timeout=300, **options)
+            return response.status_code != 503 and response.raise_for_status()
+
+        return until(answered)
 
     def send(self):
-        return self.call("POST", "/requests", json={"text": sample.REQUEST}).json()["request"]
+        return self.call("POST", "/requests", json={"id": uuid.uuid4().hex, "text": sample.REQUEST}).json()["request"]
 
     def events(self, request):
         lines = self.call("GET", f"/requests/{request}/events").text.splitlines()
