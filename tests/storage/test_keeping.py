@@ -7,6 +7,7 @@ from studybus.errors import Failed
 from studybus.registry import registered, table_owners
 from studybus.settings import Settings
 from studybus.storage.archive import read_backup, write_backup
+from studybus_services.cli.local.ports import free_port
 from tests.support.bus import Bus
 from tests.support.product import all_that_is_kept, every_service, study_a_little
 
@@ -31,8 +32,8 @@ async def test_a_backup_round_trips_everything_into_either_database(bus, databas
 
 
 async def test_erasing_a_learner_leaves_nothing_of_theirs_and_all_of_anothers(bus, database_url):
-    bus.configure(database_url=database_url)
-    await bus.serve(*every_service())
+    bus.configure(database_url=database_url, port=free_port())
+    await bus.serve(*every_service(without=()))
     leaving = bus.client.for_learner("zelda")
     await study_a_little(leaving)
     await study_a_little(bus.client)

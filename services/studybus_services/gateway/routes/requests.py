@@ -99,8 +99,11 @@ async def _opened(bus: Client, request: str) -> history.Exchange:
         except NotFound:
             if last_look:
                 raise
-        intakes = await bus.link.js.consumers_info(REQUESTS)
-        last_look = time.monotonic() > give_up or not any(each.num_pending or each.num_ack_pending for each in intakes)
+        busy = True  # Also while a cluster elects its leaders, and cannot say.
+        with contextlib.suppress(*PASSING):
+            intakes = await bus.link.js.consumers_info(REQUESTS)
+            busy = not intakes or any(each.num_pending or each.num_ack_pending for each in intakes)
+        last_look = time.monotonic() > give_up or not busy
         await asyncio.sleep(0 if last_look else 0.05)
 
 
