@@ -14,6 +14,7 @@ from studybus_services.quiz.extraction.meanings import option_for
 from studybus_services.quiz.extraction.relations import Relations
 from studybus_services.quiz.extraction.statements import capitalised
 from studybus_services.quiz.extraction.stems import Stem
+from studybus_services.quiz.extraction.tells import echoed, has_odd_meaning, has_odd_name
 from studybus_services.quiz.extraction.terms import Term
 
 SHORTLIST = 7
@@ -31,7 +32,7 @@ class Options:
     weakest: float
     """The appeal of the least tempting, which a learner rules out first."""
     odd: float
-    """How many are not known to be of the key's kind."""
+    """How many are not known to be of the key's kind, and at least 1 where one of the four stands out."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class _Rival:
     text: str
     appeal: float
     odd: float
-    echoes: int
+    echoes: frozenset[str]
 
 
 class OptionFinder:
@@ -49,6 +50,7 @@ class OptionFinder:
         self._relations = relations
         self._meaning = cache(option_for)
         self._words = cache(lambda text: frozenset(terms(text)))
+        self._echoes = cache(lambda stem, option: echoed(self._words(option), stem.clues))
 
     def find(self, stem: Stem, *, gentle: bool) -> Options | None:
         """`gentle` passes over the very closest rival, where there are enough."""
@@ -56,13 +58,21 @@ class OptionFinder:
             return None
         rivals = sorted(itertools.islice(self._rivals(stem, key), 2 * SHORTLIST), key=_rank, reverse=True)
         rivals = rivals[gentle and sum(not rival.odd for rival in rivals) > 3 :][:SHORTLIST]
+        # Among meanings, a second unlike option would only hide the first.
+        evenness = ODD_ONE_OUT * (stem.form != "meaning")
         trios = sorted(
-            itertools.combinations(rivals, 3), key=lambda trio: _length_cue(key, trio) - _blend([*map(_rank, trio)])
+            itertools.combinations(rivals, 3),
+            key=lambda trio: (
+                _length_cue(key, trio) + evenness * _stands_out(stem, key, trio) - _blend([*map(_rank, trio)])
+            ),
         )
         if not (best := next((trio for trio in trios if self._is_fair(stem, key, trio)), None)):
             return None
         appeals = [rival.appeal for rival in best]
-        wrong, odd = tuple(rival.text for rival in best), sum(rival.odd for rival in best)
+        wrong, odd = (
+            tuple(rival.text for rival in best),
+            max(sum(rival.odd for rival in best), _stands_out(stem, key, best)),
+        )
         return Options(key, wrong, _blend(appeals) - _length_cue(key, best), min(appeals), odd)
 
     def _rivals(self, stem: Stem, key: str) -> Iterator[_Rival]:
@@ -70,18 +80,28 @@ class OptionFinder:
         # What is said of a whole may be said of its part, but a part's meaning does not describe the whole.
         for term, appeal in self._likeness.rivals(stem.term, with_parts=stem.form == "meaning"):
             text = self._meaning(term) if stem.form == "meaning" else _written(stem, term)
-            if text and self._is_surely_wrong(stem, term):
+            if text and not self._is_named(stem, term) and self._is_surely_wrong(stem, term):
                 echoes = self._echoes(stem, text)
                 odd = float(not self._likeness.are_of_a_kind(stem.term, term))
                 if stem.form == "meaning" and len(stem.term.key) == 1 and appeal >= LEAST_MEANING_APPEAL:
                     # A single word seldom shows its kind, so a near term's meaning may still tempt.
                     odd /= 2
-                appeal += 0.15 * (key_echoes > 0 and echoes > 0) - _misfit(stem, key, text)
+                appeal += 0.15 * bool(key_echoes and echoes) - _misfit(stem, key, text)
                 yield _Rival(term, text, appeal, odd, echoes)
 
-    def _echoes(self, stem: Stem, option: str) -> int:
-        """How many of an option's words the stem holds, or nearly holds."""
-        return sum(word[:6] in stem.openings for word in self._words(option))
+    def _is_named(self, stem: Stem, rival: Term) -> bool:
+        """Whether the stem speaks of the rival, by any of its names, and so rules it out."""
+        if stem.form == "meaning":
+            return False
+        own = self._words(stem.term.name)
+        if self._words(rival.name) - own <= stem.clues - _ORDINALS:
+            return True
+        return any(
+            other in self._relations.synonyms(rival) or (len(other.key) > 1 and self._relations.are_same(other, rival))
+            for statement in stem.evidence
+            for other in self._relations.named_in(statement)
+            if self._words(other.name) <= stem.clues and not self._words(other.name) <= own
+        )
 
     def _is_surely_wrong(self, stem: Stem, rival: Term) -> bool:
         key, contrasted = stem.term, self._relations.are_siblings(stem.term, rival)
@@ -92,8 +112,6 @@ class OptionFinder:
             theirs, ours = self._words(self._meaning(rival)), self._words(stem.meaning)
             says_the_same = len(theirs & ours) > (0.75 if contrasted else 0.6) * min(len(theirs), len(ours))
             return not stem.clues <= theirs and (same_head or not says_the_same)
-        if self._words(rival.name) - self._words(key.name) <= stem.clues - _ORDINALS:
-            return False
         if not key.english and rival.name[0].isupper() != key.name[0].isupper() and stem.mention.first:
             return False
         if not rival.in_text and stem.mention.statement.quote:
@@ -109,6 +127,9 @@ class OptionFinder:
                 return False
         # Nor may the text say much the same of the rival.
         enough = (0.7 if stem.defines else 0.45) * len(stem.clues)
+        shared = (each for each in self._relations.said_of_both(key, rival) if each not in stem.evidence)
+        if any(len(stem.clues & each.stems) >= 0.7 * len(stem.clues) for each in shared):
+            return False
         if stem.defines and contrasted and not same_head:
             return all(
                 len(stem.clues & where.stems) < enough for where, _ in rival.definitions if where not in stem.evidence
@@ -122,7 +143,8 @@ class OptionFinder:
             return False
         if any(self._relations.are_same(one.term, other.term) for one, other in itertools.combinations(trio, 2)):
             return False
-        if self._echoes(stem, key) > max(rival.echoes for rival in trio):
+        # Some wrong option must repeat all that the key repeats of the stem, or matching words finds the key.
+        if not any(self._echoes(stem, key) <= rival.echoes for rival in trio):
             return False
         longest = max(map(len, texts))
         return len(key) <= max(1.35 * longest, longest + 4)
@@ -172,6 +194,11 @@ def _misfit(stem: Stem, key: str, option: str) -> float:
     articles = grammar.ARTICLES | grammar.FOREIGN_ARTICLES
     one, other = (text.split(" ", 1)[0].casefold() in articles for text in (key, option))
     return 0.2 * (one != other) + 0.15 * (grammar.is_plural(key) != grammar.is_plural(option))
+
+
+def _stands_out(stem: Stem, key: str, trio: Sequence[_Rival]) -> bool:
+    texts = [key, *(rival.text for rival in trio)]
+    return stem.term.english and (has_odd_meaning if stem.form == "meaning" else has_odd_name)(texts)
 
 
 def _rank(rival: _Rival) -> float:

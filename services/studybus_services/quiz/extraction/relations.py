@@ -3,11 +3,13 @@
 import itertools
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from studybus.text import grammar
 from studybus.text.definitions import aliases_after
 from studybus_services.quiz.extraction.glossary import Glossary, heading_keys
 from studybus_services.quiz.extraction.phrases import Key, key_of
+from studybus_services.quiz.extraction.statements import Statement
 from studybus_services.quiz.extraction.terms import Mention, Term
 
 _SERIES_JOINT = re.compile(r"(?: ?\([^()]*\))?(?:,|,? (?:and|or|versus|and finally))(?: (?:the|an?))? |[、・と和]")
@@ -19,6 +21,8 @@ _KIND_OF = r"(?:type|kind|form|part|component|stage|phase|portion|example|class|
 _BELONGS = re.compile(
     rf"(?:\b(?:is|are)\b|^,).*\b{_KIND_OF}|^(?: \([^()]*\))?(?: is| are|,) (?:(?:an?|the) (?:\w+ )?)?$"
 )
+_A_KIND_OF = re.compile(r"^(?:\w+ ){0,2}(?:type|kind|form|variety) of ")
+_KIND_ENDS = re.compile(r",| (?:of|that|which|who|where|in|for|by|with|to|at|on|from|between|during|about|\w+ed) ")
 _GENERIC_HEADS = grammar.word_set("gene model molecule phase protein stage")
 _Links = dict[Term, set[Term]]
 
@@ -26,6 +30,7 @@ _Links = dict[Term, set[Term]]
 class Relations:
     def __init__(self, glossary: Glossary) -> None:
         self._terms = glossary.terms
+        self._mentions = glossary.mentions
         self._synonyms: _Links = defaultdict(set)
         self._parents: _Links = defaultdict(set)
         self._siblings: _Links = defaultdict(set)
@@ -58,12 +63,24 @@ class Relations:
             return True
         if one.kind == "name" and (_is_renamed(one, other) or _is_renamed(other, one)):
             return True
+        if _is_defined_as(one, other) or _is_defined_as(other, one):
+            return True
         if self.are_siblings(one, other):
             return False
         return other in self._ancestors(one) or one in self._ancestors(other)
 
     def is_part(self, part: Term, whole: Term) -> bool:
+        if _is_defined_as(part, whole):
+            return False
         return whole in self._ancestors(part) and part not in self._ancestors(whole) and not self.are_same(part, whole)
+
+    def named_in(self, statement: Statement) -> set[Term]:
+        return {mention.term for mention in self._mentions.get(statement, ())}
+
+    def said_of_both(self, one: Term, other: Term) -> list[Statement]:
+        """The sentences about the wider term that both are kinds of: about "erosion", for two kinds of erosion."""
+        wider = self._terms.get(one.key[-1:]) if one.key[-1] == other.key[-1] else None
+        return [use.statement for use in wider.uses if use.is_subject] if wider else []
 
     def _ancestors(self, term: Term) -> set[Term]:
         if term not in self._above:
@@ -165,6 +182,16 @@ def _is_introduced(term: Term) -> bool:
 
 def _between(one: Mention, other: Mention) -> str:
     return one.statement.text[one.span[1] : other.span[0]]
+
+
+def _is_defined_as(narrow: Term, wide: Term) -> bool:
+    """A sonnet defined as "a poem that ..." is a kind of poem, even where a list sets the two side by side."""
+    return any(_kind_in(found.meaning)[-len(wide.key) :] == wide.key for _, found in narrow.definitions[:3])
+
+
+@lru_cache(maxsize=2000)
+def _kind_in(meaning: str) -> Key:
+    return key_of(_KIND_ENDS.split(_A_KIND_OF.sub("", meaning))[0])
 
 
 def _is_renamed(one: Term, other: Term) -> bool:

@@ -53,10 +53,6 @@ class Stem:
         return self.mention.term
 
     @cached_property
-    def openings(self) -> frozenset[str]:
-        return frozenset(clue[:6] for clue in self.clues)
-
-    @cached_property
     def quote(self) -> str:
         return self.evidence[0].passage.text[self.evidence[0].start : self.evidence[-1].end]
 
