@@ -11,7 +11,7 @@ CREATE TABLE library_documents (
 	format SMALLINT NOT NULL, 
 	PRIMARY KEY (learner, id)
 );
-INSERT INTO "library_documents" VALUES('me','af22c75a831a9967','','cell-transport.md','2073e3e5391492d22be4bae937da15f623cbc042913c4b276a9b3394ba7978c9',0,1,'{"id":"af22c75a831a9967","name":"cell-transport.md","course":null,"version":1,"format":"markdown","size":4376,"words":732,"pages":null,"unread_pages":[],"notices":[],"added":"2026-12-25T12:53:38.848602Z"}',1);
+INSERT INTO "library_documents" VALUES('me','af22c75a831a9967','','cell-transport.md','2073e3e5391492d22be4bae937da15f623cbc042913c4b276a9b3394ba7978c9',0,1,'{"id":"af22c75a831a9967","name":"cell-transport.md","course":null,"version":1,"format":"markdown","size":4376,"words":732,"pages":null,"unread_pages":[],"notices":[],"added":"2026-12-25T13:14:43.902579Z"}',1);
 CREATE TABLE library_originals (
 	learner VARCHAR(64) NOT NULL, 
 	document VARCHAR(16) NOT NULL, 
@@ -56,7 +56,7 @@ CREATE TABLE library_shelves (
 	format SMALLINT NOT NULL, 
 	PRIMARY KEY (learner)
 );
-INSERT INTO "library_shelves" VALUES('me','3248b3e4adfa4ab7adafee0ab6bea2d5',1);
+INSERT INTO "library_shelves" VALUES('me','4958c317837048d3ba03e2a98d30d4de',1);
 CREATE TABLE library_texts (
 	learner VARCHAR(64) NOT NULL, 
 	document VARCHAR(16) NOT NULL, 
@@ -117,7 +117,7 @@ CREATE TABLE library_uploads (
 	format SMALLINT NOT NULL, 
 	PRIMARY KEY (learner, id)
 );
-INSERT INTO "library_uploads" VALUES('me','8f00a9b1d0e74551b188c73d8ddb9b20','{"id":"8f00a9b1d0e74551b188c73d8ddb9b20","blob":"6361d53c7ee04f329f48df5f60db17f5","name":"cell-transport.md","course":null}','2026-12-25 12:53:38.848602',1,NULL,'{"stage":"indexing","done":0,"total":null,"added":{"document":{"id":"af22c75a831a9967","name":"cell-transport.md","course":null,"version":1,"format":"markdown","size":4376,"words":732,"pages":null,"unread_pages":[],"notices":[],"added":"2026-12-25T12:53:38.848602Z"},"change":"added","notices":[]}}',NULL,1);
+INSERT INTO "library_uploads" VALUES('me','32f9d33fea364630a4bd08f223dfef65','{"id":"32f9d33fea364630a4bd08f223dfef65","blob":"81752ee823224262a468887b025ed40e","name":"cell-transport.md","course":null}','2026-12-25 13:14:43.902579',1,NULL,'{"stage":"indexing","done":0,"total":null,"added":{"document":{"id":"af22c75a831a9967","name":"cell-transport.md","course":null,"version":1,"format":"markdown","size":4376,"words":732,"pages":null,"unread_pages":[],"notices":[],"added":"2026-12-25T13:14:43.902579Z"},"change":"added","notices":[]}}',NULL,1);
 CREATE TABLE library_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT library_version_pkc PRIMARY KEY (version_num)
