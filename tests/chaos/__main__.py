@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 import random
 import shutil
 import sys
@@ -34,7 +35,7 @@ async def mixed_faults(cluster, load, chance, requests, schedule):
 
 async def killed_hops_resume(cluster, load):
     model = cluster.model
-    model.seconds = (3, 3)
+    model.answering.clear()
     model.forget()
     started = load.start(16)
     await eventually(lambda: model.active == 16)
@@ -42,7 +43,7 @@ async def killed_hops_resume(cluster, load):
     victim.process.kill()
     await victim.exited()
     await eventually(lambda: model.dropped and all(len(model.calls[prompt]) > 1 for prompt in model.dropped))
-    model.seconds = (0.05, 0.4)
+    model.answering.set()
     waits = [model.calls[prompt][1] - dropped for prompt, dropped in model.dropped.items()]
     await asyncio.gather(victim.start(), *started)
     print(f"{len(waits)} hops of a killed worker resumed, the slowest after {max(waits):.1f} s", flush=True)
@@ -112,6 +113,7 @@ def main():
     parser.add_argument("--requests", type=int, default=2000)
     parser.add_argument("--faults", type=int, default=100)
     given = parser.parse_args()
+    logging.getLogger("studybus").setLevel(logging.ERROR)  # The learners wait through every fault.
     folder, schedule = (
         Path(tempfile.mkdtemp(prefix="studybus-chaos-")),
         faults.schedule(random.Random(given.seed), given.faults),

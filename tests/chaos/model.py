@@ -18,6 +18,8 @@ class Model(ClaudeServer):
         self._random = random.Random(seed)
         self.trouble = None
         self.seconds = (0.05, 0.4)
+        self.answering = asyncio.Event()
+        self.answering.set()
         self.calls = defaultdict(list)
         """When each distinct prompt was sent. Every request's prompts are its own, so a second time is a repeat."""
         self.dropped = {}
@@ -30,6 +32,7 @@ class Model(ClaudeServer):
         if self.trouble == "429":
             return HttpError(429, "rate_limit_error", headers={"retry-after": "1"})
         try:
+            await self.answering.wait()
             await asyncio.sleep(self._random.uniform(*self.seconds))
         except asyncio.CancelledError:
             self.dropped[prompt] = time.monotonic()
