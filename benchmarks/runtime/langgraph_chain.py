@@ -40,7 +40,9 @@ async def main(path):
         async def store(request, *events):
             now = dt.datetime.now(dt.UTC).isoformat()
             rows = [(request, json.dumps({"request": request, "time": now, **event})) for event in events]
-            await db.executemany("INSERT INTO events (request, body) VALUES (?, ?)", rows)
+            # This call hands back no cursor, which is unsafe to free outside the connection's thread.
+            insert = "INSERT INTO events (request, body) VALUES " + ", ".join(["(?, ?)"] * len(rows))
+            await db.execute_fetchall(insert, [value for row in rows for value in row])
             await db.commit()
 
         def node(name):
