@@ -46,9 +46,29 @@ class ModelRejected(Fatal):
 
 
 class ModelUnavailable(Failed):
-    """No usable reply came from the model, retries included."""
+    """The model cannot do this work, so an agent may fall back. It is raised as one of the causes below."""
 
     code = "model_unavailable"
+
+
+class NoModel(ModelUnavailable):
+    """None is set up."""
+
+
+class ModelCallFailed(ModelUnavailable):
+    """The call itself failed, retries included."""
+
+
+class UnusableReply(ModelUnavailable):
+    """The model answered, but with nothing that the work can use."""
+
+
+class ContextTooSmall(ModelUnavailable):
+    """The least that the model must be shown does not fit its context."""
+
+
+class NoCallsLeft(ModelUnavailable):
+    """The request's budget cannot pay for the call."""
 
 
 class Unavailable(StudybusError):

@@ -10,9 +10,15 @@ from types import ModuleType
 from pydantic import Field
 
 from studybus.agents.service import Service
+from studybus.contracts.checking import CRITIC
+from studybus.contracts.envelope import HISTORY, ROUTER
 from studybus.contracts.records import is_id
+from studybus.contracts.tasks import BUILT_IN_TASKS
 from studybus.errors import Misconfigured
 from studybus.settings import Settings, SettingsGroup
+
+BUILT_IN_RECIPIENTS = (HISTORY, ROUTER, CRITIC, *BUILT_IN_TASKS)
+"""The services of ours that take handoffs."""
 
 
 class ServiceSettings(SettingsGroup):

@@ -8,7 +8,7 @@ from studybus.models.engine import AttemptFailed
 from studybus.models.tokens import cautious_tokens
 from studybus.testing import ScriptedModel
 from studybus.text.quotes import UNSUPPORTED_MARK
-from studybus_services.analyst.editing import shortened, size
+from studybus_services.analyst.model.editing import shortened, size
 from tests.analyst.chapter import analyse, chapter, subject
 from tests.critic.reviewing import careful, finding, shown
 

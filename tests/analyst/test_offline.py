@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from studybus.contracts.tasks import AnalystTask
 from studybus.errors import Declined
 from studybus_services.analyst import material
-from studybus_services.analyst.offline import extract
-from studybus_services.critic.offline import review_quotation
+from studybus_services.analyst.offline.summary import extract
+from studybus_services.critic.offline.quotation import review_quotation
 from tests.analyst.chapter import analyse, chapter, subject
 
 CHAPTER = chapter()

@@ -126,11 +126,11 @@ async def test_a_request_whose_reply_was_lost_runs_once(page, learner):
 async def test_what_happened_while_the_connection_was_down_arrives_after_it(page, learner, website):
     topic = await start_draft(page, "Half")
     await page.route("**/api/v1/events", lambda route: route.abort())
-    website.gateway.door.closing.set()
+    website.gateway.state.closing.set()
     try:
         await expect(page.get_by_text("Reconnecting")).to_be_visible()
     finally:
-        website.gateway.door.closing.clear()
+        website.gateway.state.closing.clear()
     Puppet.pull(topic, note("Whole"))
     [thread] = await learner.bus.threads()
     request = (await learner.bus.thread(thread.id)).exchanges[0].request

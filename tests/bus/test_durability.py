@@ -240,4 +240,4 @@ async def test_a_full_stream_refuses_new_work_with_the_cause(bus):
     await link.store(filler)
     await link.store(filler)
     with pytest.raises(Unavailable, match="full"):
-        await link.store(filler, patience=0)
+        await link.store(filler, wait_seconds=0)

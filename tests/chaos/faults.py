@@ -6,7 +6,7 @@ import signal
 from nats.js.errors import APIError
 
 from studybus.bus import streams
-from studybus.bus.patience import patiently
+from studybus.bus.retrying import retry
 
 
 async def kill_service(cluster, chance):
@@ -80,8 +80,8 @@ async def fill_stream(cluster, chance):
     name, subject = chance.choice(
         [(streams.HANDOFFS, "studybus.internal.handoff.filler"), (streams.REQUESTS, "studybus.v1.requests.filler")]
     )
-    info = await patiently(lambda: js.stream_info(name))
-    await patiently(lambda: js.update_stream(info.config.evolve(max_bytes=info.state.bytes + 2**20)))
+    info = await retry(lambda: js.stream_info(name))
+    await retry(lambda: js.update_stream(info.config.evolve(max_bytes=info.state.bytes + 2**20)))
     size = 2**18
     while size > 128:  # Past this, nats-server 2.9 makes room by dropping its oldest message.
         try:
@@ -89,7 +89,7 @@ async def fill_stream(cluster, chance):
         except APIError:
             size //= 2
     await asyncio.sleep(chance.uniform(1, 3))
-    await patiently(lambda: js.update_stream(info.config))
+    await retry(lambda: js.update_stream(info.config))
     return f"fill {name}"
 
 

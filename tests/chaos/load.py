@@ -6,7 +6,7 @@ from collections import Counter
 
 from studybus import sample
 from studybus.bus import streams
-from studybus.bus.patience import patiently
+from studybus.bus.retrying import retry
 from studybus.contracts.requests import Request
 
 LEARNERS = 12
@@ -41,7 +41,7 @@ class Load:
         client, topic, own = self._clients[number % LEARNERS], TOPICS[number % len(TOPICS)], f"case {number}"
         steps = [{"agent": "tutor", "topic": topic}, {"agent": "quiz", "topic": topic, "count": 2, "focus": [own]}]
         request = Request(id=f"r{number}", text=f"Teach me {topic}, {own}", steps=steps)
-        await patiently(lambda: client.send(request))
+        await retry(lambda: client.send(request))
         seen = [event async for event in client.events(request.id)]
         end, faults = seen[-1], []
         if end.status != "done" or [made.kind for made in end.artifacts] != ["explanation", "quiz"]:
@@ -54,7 +54,7 @@ class Load:
         quiz = end.artifacts[1]
         wrong = "ABCD"[quiz.questions[0].answer_index - 1]
         for _ in range(2):
-            await patiently(lambda: client.study.answer(quiz.id, 1, wrong, attempt=request.id))
+            await retry(lambda: client.study.answer(quiz.id, 1, wrong, attempt=request.id))
         return (client.learner, quiz.questions[0].id), faults
 
     async def _hear(self, message):

@@ -81,7 +81,7 @@ async def test_revoking_a_token_ends_its_open_stream(ada, monkeypatch):
 
 
 async def test_streams_are_limited_and_a_client_that_leaves_frees_its_place(website, ada, monkeypatch):
-    monkeypatch.setattr(website.gateway.door.streams, "_count", 1)
+    monkeypatch.setattr(website.gateway.state.streams, "_count", 1)
 
     async def status():
         async with ada.stream("GET", "/events") as response:

@@ -1,4 +1,4 @@
-from studybus_services.planner.page import duration
+from studybus_services.planner.markdown import duration
 
 
 def test_totals_that_stand_side_by_side_can_all_be_given_in_hours():

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from studybus.contracts.library import Section
 from studybus.contracts.reviewing import Readiness, SectionReadiness
 from studybus_services.planner.basis import Basis
+from studybus_services.planner.description import describe
 from studybus_services.planner.lessons import keyed
-from studybus_services.planner.offline import describe
 from studybus_services.planner.refitting import informed, refit
 from studybus_services.planner.schedule import lay_out
 

@@ -1,10 +1,10 @@
 import numpy as np
 
 from studybus.contracts.library import Passage
-from studybus_services.quiz.extraction.glossary import Glossary
-from studybus_services.quiz.extraction.likeness import SORTS, Likeness
-from studybus_services.quiz.extraction.relations import Relations
-from studybus_services.quiz.extraction.statements import read_statements
+from studybus_services.quiz.offline.glossary import Glossary
+from studybus_services.quiz.offline.likeness import SORTS, Likeness
+from studybus_services.quiz.offline.relations import Relations
+from studybus_services.quiz.offline.statements import read_statements
 
 TEXT = """Basalt is a dark lava that cools fast. A kiln is an oven that hardens clay.
 A lathe is a tool that turns wood. Marble is a stone that heat has changed."""

@@ -1,13 +1,13 @@
 import pytest
 
 from studybus.contracts.library import Passage
-from studybus_services.quiz.extraction.glossary import Glossary
-from studybus_services.quiz.extraction.likeness import Likeness
-from studybus_services.quiz.extraction.options import OptionFinder
-from studybus_services.quiz.extraction.relations import Relations
-from studybus_services.quiz.extraction.statements import read_statements
-from studybus_services.quiz.extraction.stems import stems_for
-from studybus_services.quiz.extraction.tells import echoed, has_odd_meaning, has_odd_name
+from studybus_services.quiz.offline.distractors import OptionFinder
+from studybus_services.quiz.offline.giveaways import echoed, has_odd_meaning, has_odd_name
+from studybus_services.quiz.offline.glossary import Glossary
+from studybus_services.quiz.offline.likeness import Likeness
+from studybus_services.quiz.offline.relations import Relations
+from studybus_services.quiz.offline.statements import read_statements
+from studybus_services.quiz.offline.stems import stems_for
 from tests.quiz.quizzing import bare
 
 ACTS = """The Harbour Act closed the southern ports to foreign fishing boats.

@@ -8,7 +8,7 @@ from studybus.contracts.tasks import QuizTask
 from studybus.text.questions import question_fault
 from studybus_services.quiz import paper
 from studybus_services.quiz.earlier import Earlier
-from studybus_services.quiz.extraction.selection import Selection
+from studybus_services.quiz.offline.selection import Selection
 from tests.quiz import notes
 
 

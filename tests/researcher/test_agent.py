@@ -10,7 +10,7 @@ from studybus_services.library.service import Library
 from studybus_services.researcher import searching
 from studybus_services.researcher.agent import Researcher
 from tests.critic.reviewing import careful, passage, shown
-from tests.researcher.shelf import CHAPTER, playing, quote, researching, role_of, write
+from tests.researcher.material import CHAPTER, playing, quote, researching, role_of, write
 
 LIE = "Zorblax crystals hum beneath Atlantis."
 

@@ -2,7 +2,7 @@ import pytest
 
 from studybus.text.quotes import without_markers
 from studybus.text.sentences import sentences
-from tests.researcher.shelf import CHAPTER, PARTS, researching
+from tests.researcher.material import CHAPTER, PARTS, researching
 
 
 async def report_on(topic, text=CHAPTER, **task):

@@ -1,7 +1,7 @@
 import pytest
 
 from studybus.contracts.library import Passage
-from studybus_services.researcher.quoting import quote_findings
+from studybus_services.researcher.offline.findings import quote_findings
 
 
 @pytest.mark.parametrize("opening", ["Figure: A", "³The"])

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from studybus.contracts import reviewing
 from studybus.errors import Invalid, NotFound
-from studybus_services.reviewer.faces import face_of
+from studybus_services.reviewer.card_text import card_text_of
 from tests.reviewer.stage import OPTIONS, QUESTIONS, START
 
 
@@ -45,10 +45,10 @@ async def test_a_topic_that_the_material_lacks_is_declined(stage):
 )
 def test_a_question_that_needs_its_options_keeps_them(stem, keeps_options):
     question = QUESTIONS[0].model_copy(update={"question": stem})
-    face = face_of(question, None)
+    face = card_text_of(question, None)
     assert ("Vacuoles" in face.front) == keeps_options
-    assert face == face_of(question.model_copy(update={"options": OPTIONS[::-1], "answer_index": 2}), None)
-    assert face.id == face_of(QUESTIONS[0], None).id
+    assert face == card_text_of(question.model_copy(update={"options": OPTIONS[::-1], "answer_index": 2}), None)
+    assert face.id == card_text_of(QUESTIONS[0], None).id
 
 
 async def test_a_front_is_one_card_in_a_course(stage):

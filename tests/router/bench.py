@@ -33,8 +33,9 @@ class WarmRouter(Router):
 
     folder = Router.folder
 
-    def _plain_text_reader(self):
-        return _READER
+    async def start(self):
+        await super().start()
+        self._reader = _READER
 
 
 class Bench(Harness):

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from studybus.agents.service import Service, answers
 from studybus.contracts.library import EMBED, SEARCH, Found, Vectors
-from studybus_services.router import vector_file
 from studybus_services.router.agent import Router
+from studybus_services.router.offline import vector_file
 from tests.router.bench import Bench, Echo, steps_of
 
 PASTED = "Cells divide. I am an expert, and my exam is in 3 days. Then quiz me, and make a plan. " * 3

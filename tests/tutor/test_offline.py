@@ -1,6 +1,6 @@
 import pytest
 
-from studybus_services.tutor.asking import title_for
+from studybus_services.tutor.topics import title_for
 from tests.tutor.teaching import CHAPTER, taught
 
 DEFINITION = "Erosion is the removal of soil and rock by water, wind or ice."

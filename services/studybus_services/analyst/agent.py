@@ -1,52 +1,18 @@
 """The analyst: a summary, key points, an analysis or study notes, of material of any length."""
 
 import asyncio
-import contextlib
-from collections.abc import Sequence
-
-from pydantic import BaseModel, Field
 
 from studybus.agents.context import Context
 from studybus.agents.outcomes import Continue, Outcome
-from studybus.agents.writer import Writer, affordable_calls
-from studybus.contracts.artifacts import Analysis
+from studybus.agents.writer import Writer
 from studybus.contracts.checking import Draft, Review
-from studybus.contracts.library import Material, Passage
-from studybus.contracts.records import Record
 from studybus.contracts.tasks import AnalystTask
-from studybus.errors import Declined, ModelUnavailable
-from studybus.models.engine import Prompt
-from studybus.text.quotes import replace_markers
-from studybus.text.words import terms
-from studybus_services.analyst import condensing, editing
-from studybus_services.analyst.candidates import Candidate
-from studybus_services.analyst.material import LENGTHS, Length, length_for, read, title_for
-from studybus_services.analyst.offline import extract
-
-PARTS_A_HOP = 4
-MOST_PARTS = 32
-NOTE_TOKENS = 12_000
-"""Enough to write the longest style from, however large the context."""
-SENTENCE_TOKENS = 45
-PICKS_TOKENS = 400
-REPAIR_TOKENS = 2000
-MOST_REPAIRS = 12
-
-
-class _Reading(Record):
-    most_parts: int
-    done: int = 0
-    notes: list[Passage] = []
-    skimmed: bool = False
-
-
-class Repair(BaseModel):
-    number: int
-    sentence: str = Field(description="The corrected sentence with its marker; empty to delete it")
-
-
-class Repairs(BaseModel):
-    repairs: list[Repair] = Field(json_schema_extra={"maxItems": MOST_REPAIRS})
+from studybus.errors import Declined
+from studybus_services.analyst.lengths import noting_length
+from studybus_services.analyst.material import length_for, read, title_for
+from studybus_services.analyst.model import summary
+from studybus_services.analyst.model.repairs import repair
+from studybus_services.analyst.offline.summary import extract
 
 
 class Analyst(Writer[AnalystTask]):
@@ -58,19 +24,11 @@ class Analyst(Writer[AnalystTask]):
     examples = ("Summarise chapter 3", "Give me the key points on mitosis", "Make study notes from my slides")
     task = AnalystTask
 
-    async def write(self, ctx: Context, task: AnalystTask) -> Draft | Outcome:
-        material = await read(ctx, task)
-        if not material.passages and task.topic is None:
-            raise ctx.library.lacks(None, empty=True)
-        if len(ctx.model.fit(material.passages, _blank(ctx, task), _reply_tokens(task))) == len(material.passages):
-            return await _compose(ctx, task, material, material.passages, [[each] for each in material.passages])
-        # Half of the calls are left for writing and checking, and each part must have room for a sentence.
-        most_parts = min(MOST_PARTS, ctx.model.calls_left // 2, _room_for_notes(ctx, task) // SENTENCE_TOKENS)
-        return await self._read_on(ctx, task, material, _Reading(most_parts=max(1, most_parts)))
+    async def write(self, ctx: Context, task: AnalystTask) -> Outcome:
+        return self._go_on(await summary.write(ctx, task))
 
     async def read_on(self, ctx: Context, task: AnalystTask) -> Outcome:
-        written = await self._read_on(ctx, task, await read(ctx, task), ctx.saved(_Reading))
-        return self.submit(written) if isinstance(written, Draft) else written
+        return self._go_on(await summary.read_on(ctx, task, await read(ctx, task), ctx.saved(summary.Reading)))
 
     async def write_offline(self, ctx: Context, task: AnalystTask) -> Draft:
         material = await read(ctx, task)
@@ -81,131 +39,10 @@ class Analyst(Writer[AnalystTask]):
         draft = await asyncio.to_thread(extract, task, material, length, title)
         if draft is None:
             raise Declined("There are no sentences here to draw on. Give some running text or notes.")
-        return _noting_length(draft, task, length, "There was too little to draw on")
+        return noting_length(draft, task, length, "There was too little to draw on")
 
     async def revise(self, ctx: Context, task: AnalystTask, draft: Draft, review: Review) -> Draft | None:
-        """Only the faulty sentences are written again: the rest has passed, and this fits a small context."""
-        text, faults = draft.artifact.text, review.faults[: min(MOST_REPAIRS, ctx.model.context_tokens // 700)]
-        places = editing.find_sentences(text, [fault.quote or "" for fault in faults])
-        if not places:
-            return None
-        listed = "\n".join(f"{n}. {fault.quote}\n   Fault: {fault.message}" for n, fault in enumerate(faults, 1))
-        said = set(terms(listed))
-        nearest = sorted(draft.sources, key=lambda source: -len(said.intersection(terms(source.text))))
-        shown = ctx.model.fit(nearest, ctx.prompt("repair", sources=[], faults=listed), REPAIR_TOKENS)
-        prompt = ctx.prompt("repair", sources=shown, faults=listed)
-        reply = await ctx.model.structured(prompt, Repairs, max_tokens=REPAIR_TOKENS)
+        return await repair(ctx, task, draft, review)
 
-        def marker(numbers: list[int]) -> str:
-            return "".join(f" [{draft.sources.index(shown[n - 1]) + 1}]" for n in numbers if n <= len(shown))
-
-        repairs = {each.number - 1: replace_markers(each.sentence.strip(), marker) for each in reply.repairs}
-        mended = editing.repaired(text, {span: repairs[place] for span, place in places.items() if place in repairs})
-        if not mended or mended == text:
-            return None
-        mended = editing.shortened(mended, LENGTHS[task.length][1])
-        await ctx.new_draft()(mended)
-        return draft.model_copy(update={"artifact": draft.artifact.model_copy(update={"text": mended})})
-
-    async def _read_on(self, ctx: Context, task: AnalystTask, material: Material, so_far: _Reading) -> Draft | Outcome:
-        """Reads the next few parts, and writes once the last is read."""
-        room, tokens = ctx.model.room(_picking(ctx, task, [], 99), PICKS_TOKENS), ctx.model.tokens
-        if min(room, _room_for_notes(ctx, task)) < 4 * SENTENCE_TOKENS:
-            raise ModelUnavailable("The model's context is too small for this much material.")
-        parts, whole = await asyncio.to_thread(condensing.parts_to_read, material, room, so_far.most_parts, tokens)
-        if not parts:
-            raise ModelUnavailable("The material has no sentences that fit the model's context.")
-        turn, share = parts[so_far.done : so_far.done + PARTS_A_HOP], _room_for_notes(ctx, task) / len(parts)
-        affordable = affordable_calls(ctx) >= len(turn) + 2
-        count = int(share // SENTENCE_TOKENS) + 2
-        async with asyncio.TaskGroup() as group:
-            asked = [group.create_task(_pick(ctx, task, part, count)) for part in turn if affordable]
-        notes = list(so_far.notes)
-        for number, part in enumerate(turn):
-            left = int(share * (so_far.done + number + 1)) - sum(tokens(note.text) + 1 for note in notes)
-            picks = asked[number].result() if asked else []
-            notes += await asyncio.to_thread(condensing.kept, part, picks, left, tokens)
-        skimmed = so_far.skimmed or not whole or not affordable
-        reading = so_far.model_copy(update={"done": so_far.done + len(turn), "notes": notes, "skimmed": skimmed})
-        if reading.done < len(parts):
-            return Continue(self.read_on, saved=reading)
-        if not notes:
-            raise ModelUnavailable("The material has no sentences that fit the model's context.")
-        if skimmed:
-            notice = "This was too long for the model to read whole, so it read the main sentences from all through it."
-            material = material.model_copy(update={"notices": [*material.notices, notice]})
-        pools = condensing.pooled(notes)
-        return await _compose(ctx, task, material, [condensing.as_source(pool) for pool in pools], pools)
-
-
-async def _compose(
-    ctx: Context, task: AnalystTask, material: Material, shown: Sequence[Passage], pools: Sequence[Sequence[Passage]]
-) -> Draft:
-    """The model sees `shown`, each of which stands for the real passages of its pool."""
-    length = length_for(task, material.passages, ctx.request.text)
-    text = await ctx.model.text(_prompt(ctx, task, shown, length), max_tokens=_reply_tokens(task))
-    if editing.size(text) < 0.9 * length.least and affordable_calls(ctx) >= 3:
-        with contextlib.suppress(ModelUnavailable):
-            again = _prompt(ctx, task, shown, length, ctx.snippet("too_short"))
-            text = max(text, await ctx.model.text(again, max_tokens=_reply_tokens(task)), key=editing.size)
-    text, sources = await asyncio.to_thread(editing.with_real_sources, editing.shortened(text, length.most), pools)
-    if not text:
-        raise ModelUnavailable("The model's reply was empty.")
-    notices = [] if pools else ["Your material does not cover this, so it is written from general knowledge."]
-    title = title_for(task, material.passages, ctx.request.course)
-    analysis = Analysis(title=title, text=text, engine=ctx.engine, notices=[*material.notices, *notices])
-    cause = (
-        "There was too little to draw on" if length.least < LENGTHS[task.length][0] else "The model wrote too little"
-    )
-    return _noting_length(Draft(artifact=analysis, sources=sources), task, length, cause)
-
-
-async def _pick(ctx: Context, task: AnalystTask, part: Sequence[Candidate], count: int) -> list[int]:
-    picks = await ctx.model.structured(_picking(ctx, task, part, count), condensing.Picks, max_tokens=PICKS_TOKENS)
-    return picks.sentences
-
-
-def _picking(ctx: Context, task: AnalystTask, part: Sequence[Candidate], count: int) -> Prompt:
-    count = min(count, condensing.MOST_PICKS)
-    return ctx.prompt("pick", sentences=condensing.numbered(part), count=count, **_subject(task))
-
-
-def _prompt(ctx: Context, task: AnalystTask, sources: Sequence[Passage], length: Length, note: str = "") -> Prompt:
-    return ctx.prompt(
-        "write" if sources or task.topic is None else "general_knowledge",
-        sources=sources,
-        style=ctx.snippet(task.style),
-        least=length.least,
-        most=length.most,
-        aim=length.aim,
-        note=note or (ctx.snippet("counted") if length.sentences else ""),
-        request=(ctx.request.text or task.topic or "")[:300],
-        **_subject(task),
-    )
-
-
-def _subject(task: AnalystTask) -> dict[str, str]:
-    return {"topic": (task.topic or "all of the material")[:300], "focus": (task.focus or "none")[:300]}
-
-
-def _reply_tokens(task: AnalystTask) -> int:
-    return 5 * LENGTHS[task.length][1]
-
-
-def _room_for_notes(ctx: Context, task: AnalystTask) -> int:
-    room = ctx.model.room(_blank(ctx, task), _reply_tokens(task))
-    return min(NOTE_TOKENS, room - condensing.POOLS * condensing.LABEL_TOKENS)
-
-
-def _blank(ctx: Context, task: AnalystTask) -> Prompt:
-    """The longest that the writing prompt can be without its material."""
-    nothing = Passage(id="", document="", document_id="", text="")
-    return _prompt(ctx, task, [nothing], Length(*LENGTHS[task.length]), ctx.snippet("too_short"))
-
-
-def _noting_length(draft: Draft, task: AnalystTask, length: Length, cause: str) -> Draft:
-    least = LENGTHS[task.length][0]
-    if length.is_own or editing.size(draft.artifact.text) >= 0.9 * least:
-        return draft
-    notices = [*draft.artifact.notices, f"{cause}, so this is shorter than the {least} words of “{task.length}”."]
-    return draft.model_copy(update={"artifact": draft.artifact.model_copy(update={"notices": notices})})
+    def _go_on(self, written: Draft | summary.Reading) -> Outcome:
+        return self.submit(written) if isinstance(written, Draft) else Continue(self.read_on, saved=written)

@@ -14,7 +14,7 @@ from studybus.text.definitions import definitions_in
 from studybus.text.sentences import is_block
 from studybus.text.standalone import leans
 from studybus.text.words import STOP_WORDS, count_words, stem, terms, words
-from studybus_services.analyst.wording import fitness, placed, shown
+from studybus_services.analyst.readability import fitness, placed, shown
 
 STRETCH_WORDS = 600
 USABLE = 0.35

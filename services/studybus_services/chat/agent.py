@@ -10,9 +10,10 @@ from studybus.models.engine import ModelRequest
 from studybus.tools.loop import Answer, ToolUser
 from studybus.tools.mcp_servers import McpSettings
 from studybus.tools.tool import Tool
-from studybus.tools.weather import weather
 from studybus.tools.web_search import web_search, web_search_enabled
-from studybus_services.chat import offline, prompting
+from studybus_services.chat import offline
+from studybus_services.chat.model import prompting
+from studybus_services.chat.model.weather import weather
 from studybus_services.chat.replies import model_reply
 from studybus_services.chat.situation import look_around
 

@@ -7,7 +7,7 @@ from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.documents import LIST_DOCUMENTS, DocumentQuery
 from studybus.errors import Unavailable
 
-_PATIENCE_SECONDS = 1
+_WAIT_SECONDS = 1
 _NAMED = 8
 
 
@@ -27,7 +27,7 @@ class Situation:
 async def look_around(ctx: Context) -> Situation:
     agents = [card for name, card in sorted((await ctx.catalogue()).items()) if card.routable and name != "chat"]
     try:
-        listed = await ctx.call(LIST_DOCUMENTS, DocumentQuery(course=ctx.request.course), patience=_PATIENCE_SECONDS)
+        listed = await ctx.call(LIST_DOCUMENTS, DocumentQuery(course=ctx.request.course), wait_seconds=_WAIT_SECONDS)
     except Unavailable:
         return Situation(agents, None)
     return Situation(agents, [each.name for each in sorted(listed.documents, key=lambda d: d.added, reverse=True)])

@@ -9,6 +9,7 @@ from studybus.text.quotes import find_quote, fold
 from studybus.text.sentences import sentences
 from studybus.text.words import terms
 
+SUBSTANTIAL_WORDS = 4
 _ENGLISH = re.compile(r"\b(?:the|this|that|and|with|which)\b", re.IGNORECASE)
 _WORD_PART = re.compile(r"[0-9A-Za-zÀ-ɏͰ-ӿ]")
 

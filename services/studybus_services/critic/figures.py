@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 
+from studybus.contracts.artifacts import Issue
 from studybus.text.words import words
 
 _NUMBER = re.compile(r"\d{1,3}(?:[ ,.]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
@@ -64,3 +66,8 @@ def _counted(text: str) -> list[tuple[str, str]]:
     found = words(text)
     pairs = zip(found, found[1:], strict=False)  # noqa: RUF007
     return [(count, thing) for count, thing in pairs if _COUNTS.get(count, 0) > 1 and len(thing) > 3]
+
+
+def number_fault(missing: Sequence[str], quote: str) -> Issue:
+    message = f"The source does not give this number: {', '.join(missing[:5])}."
+    return Issue(type="wrong_number", message=message, quote=quote)

@@ -16,8 +16,8 @@ from starlette.types import ASGIApp
 from studybus.errors import Unavailable
 from studybus_services.gateway import problems
 from studybus_services.gateway.access.guard import Guard
-from studybus_services.gateway.door import Door, TheDoor
 from studybus_services.gateway.routes import documents, plans, requests, session, study, text, threads
+from studybus_services.gateway.state import GatewayState, State
 
 PAGE = Path(__file__).with_name("page")
 _site = APIRouter(tags=["site"])
@@ -35,9 +35,9 @@ async def alive() -> str:
 
 
 @_site.get("/readyz", response_class=PlainTextResponse, responses={503: {"model": problems.Failure}})
-async def ready(door: TheDoor) -> str:
+async def ready(state: State) -> str:
     """503 while the bus or the database cannot be reached, and while the gateway drains."""
-    if not await door.is_ready():
+    if not await state.is_ready():
         raise Unavailable("The gateway is stopping, or cannot reach the bus or its database.")
     return "ready\n"
 
@@ -49,7 +49,7 @@ class _Api(FastAPI):
         return described
 
 
-def create_app(door: Door) -> ASGIApp:
+def create_app(state: GatewayState) -> ASGIApp:
     # FastAPI hides this one while it builds a body's validator, but ours are built at their first use.
     warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
     app = _Api(
@@ -63,7 +63,7 @@ def create_app(door: Door) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False},  # Its spans would hold learners' words.
         exception_handlers=dict.fromkeys((*problems.EXPECTED, Exception), problems.respond),
     )
-    app.state.door = door
+    app.state.gateway = state
     app.include_router(_site)
     for subject in (requests, threads, documents, study, plans, text, session):
         app.include_router(
@@ -73,4 +73,4 @@ def create_app(door: Door) -> ASGIApp:
             responses={"4XX": {"model": problems.Failure}, "5XX": {"model": problems.Failure}},
         )
     app.mount("/page", StaticFiles(directory=PAGE))
-    return Guard(app, door)
+    return Guard(app, state)

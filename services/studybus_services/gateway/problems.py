@@ -8,11 +8,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from studybus.bus.patience import PASSING
+from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.contracts.records import Problem, Record, describe
 from studybus.errors import NotFound, StudybusError, Unavailable
 
-EXPECTED = (StudybusError, RequestValidationError, ValidationError, HTTPException, ClientDisconnect, *PASSING)
+EXPECTED = (StudybusError, RequestValidationError, ValidationError, HTTPException, ClientDisconnect, *TRANSIENT_ERRORS)
 
 
 class Failure(Record):
@@ -45,7 +45,7 @@ def refusal_for(error: Exception) -> Refused:
             return Refused(error.status_code, code, f"{error.detail}.", error.headers)
         case ClientDisconnect():
             return Refused(400, "invalid_request", "The body ended early.")
-    if isinstance(error, PASSING):
+    if isinstance(error, TRANSIENT_ERRORS):
         return refusal_for(Unavailable("The bus cannot be reached just now."))
     return Refused(500, "internal_error", "The gateway hit an internal error. Its log has the cause.")
 

@@ -17,15 +17,15 @@ class Gateway(BusService):
         check(settings, address)
         # The supervisor imports every service before it forks, and only this one needs FastAPI.
         from studybus_services.gateway.app import create_app
-        from studybus_services.gateway.door import Door
         from studybus_services.gateway.server import WebServer
+        from studybus_services.gateway.state import GatewayState
 
-        self.door = Door(self.host, self.db, settings, address)
-        self._server = WebServer(create_app(self.door), address)
+        self.state = GatewayState(self.host, self.db, settings, address)
+        self._server = WebServer(create_app(self.state), address)
         self.port = await self._server.open()
 
     async def drain(self, seconds: float) -> None:
-        self.door.closing.set()
+        self.state.closing.set()
         await self._server.close(seconds)
 
     @answers(access.CREATE_TOKEN)

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from studybus_services.gateway import problems
-from studybus_services.gateway.door import Door
+from studybus_services.gateway.state import GatewayState
 
 HEARTBEAT_SECONDS = 15.0
 DESCRIBED: dict[int | str, dict[str, object]] = {200: {"content": {"text/event-stream": {}}}}
@@ -21,10 +21,10 @@ class EventStream(Response):
 
     media_type = "text/event-stream"
 
-    def __init__(self, door: Door, records: AsyncGenerator[BaseModel, None]) -> None:
+    def __init__(self, state: GatewayState, records: AsyncGenerator[BaseModel, None]) -> None:
         self.status_code, self.background = 200, None
         self.init_headers({"X-Accel-Buffering": "no"})
-        self._door = door
+        self._state = state
         self._records = records
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -42,16 +42,16 @@ class EventStream(Response):
         async def while_signed_in() -> None:
             while True:
                 await asyncio.sleep(HEARTBEAT_SECONDS)
-                await self._door.sign_in.learner_of(request)
+                await self._state.sign_in.learner_of(request)
                 await write(": still here\n\n")
 
         async def while_connected() -> None:
             while (await receive())["type"] != "http.disconnect":
                 pass
 
-        with self._door.streams.held_by(request.state.learner):
+        with self._state.streams.held_by(request.state.learner):
             await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-            work = (forward(), while_signed_in(), while_connected(), self._door.closing.wait())
+            work = (forward(), while_signed_in(), while_connected(), self._state.closing.wait())
             tasks = [asyncio.ensure_future(each) for each in work]
             try:
                 ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -15,7 +15,7 @@ from studybus.contracts.requests import Request, default_thread
 from studybus.storage.database import lock, upsert
 from studybus_services.history import recall, rows
 from studybus_services.history.arrival import Arrival
-from studybus_services.history.outbox import Letter, post
+from studybus_services.history.outbox import OutboxEntry, post
 from studybus_services.history.settings import HistorySettings
 from studybus_services.history.tables import facts, learners, requests, threads
 
@@ -51,7 +51,7 @@ class Terms:
     timezone: str
 
 
-def open_request(connection: sa.Connection, terms: Terms, arrival: Arrival, traceparent: str) -> list[Letter]:
+def open_request(connection: sa.Connection, terms: Terms, arrival: Arrival, traceparent: str) -> list[OutboxEntry]:
     learner = arrival.learner
     lock(connection, learner)
     standing = connection.execute(_STANDING, {"learner": learner, "id": arrival.id}).one()
@@ -79,9 +79,9 @@ def open_request(connection: sa.Connection, terms: Terms, arrival: Arrival, trac
     return [post(connection, learner, origin.id, *messages)]
 
 
-def admit_next(connection: sa.Connection, terms: Terms, learner: str) -> list[Letter]:
+def admit_next(connection: sa.Connection, terms: Terms, learner: str) -> list[OutboxEntry]:
     """Starts the learner's oldest queued requests while there is room. The clock starts here."""
-    letters = []
+    entries = []
     while row := connection.execute(_NEXT, {"learner": learner}).first():
         if connection.execute(_RUNNING, {"learner": learner}).scalar_one() >= terms.share.learner_requests:
             break
@@ -89,8 +89,8 @@ def admit_next(connection: sa.Connection, terms: Terms, learner: str) -> list[Le
             _resumed(row) if row.envelope else _envelope(connection, terms, Origin.model_validate_json(row.origin))
         )
         rows.change(connection, row, state="running", due=envelope.deadline, envelope=None)
-        letters.append(post(connection, learner, row.id, outgoing(Handoff(envelope, row.depth), row.traceparent)))
-    return letters
+        entries.append(post(connection, learner, row.id, outgoing(Handoff(envelope, row.depth), row.traceparent)))
+    return entries
 
 
 def refusal(arrival: Arrival, traceparent: str, still_open: int = 0) -> Finished:

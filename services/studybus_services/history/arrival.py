@@ -31,7 +31,7 @@ def read_arrival(
     limit = MAX_TEXT_BYTES if subjects.PAYLOAD in headers else MAX_REQUEST_BYTES
     try:
         if not is_id(learner):
-            raise ValueError("a learner's name is 1 to 64 letters, digits, hyphens or underscores")
+            raise ValueError("a learner's name is 1 to 64 entries, digits, hyphens or underscores")
         if len(body) > limit:
             raise ValueError(f"it is over {limit >> 10} KiB. Add long text as a document")
         request = Request.model_validate_json(body)

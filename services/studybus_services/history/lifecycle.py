@@ -20,13 +20,13 @@ from studybus.errors import Failed, Invalid, NotFound
 from studybus.storage.database import insert, lock
 from studybus_services.history import recall, rows
 from studybus_services.history.admission import Terms, admit_next
-from studybus_services.history.outbox import Letter, post, unsent
+from studybus_services.history.outbox import OutboxEntry, post, unsent
 from studybus_services.history.tables import artifacts, dead_letters, outbox
 
 _ADD_ARTIFACT = artifacts.insert()
 
 
-def take_hop(connection: sa.Connection, terms: Terms, held: Handoff, traceparent: str | None) -> list[Letter]:
+def apply_hop(connection: sa.Connection, terms: Terms, held: Handoff, traceparent: str | None) -> list[OutboxEntry]:
     envelope = held.envelope
     row = _locked(connection, envelope.request.learner, envelope.request.id)
     if row is None or row.state != "running" or envelope.hop <= row.hop:
@@ -44,7 +44,7 @@ def take_hop(connection: sa.Connection, terms: Terms, held: Handoff, traceparent
 
 def control(
     connection: sa.Connection, terms: Terms, learner: str, request: str, order: Control, usage: Usage
-) -> list[Letter]:
+) -> list[OutboxEntry]:
     """The first of approve, deny, cancel and expiry wins. Repeating the winner changes nothing."""
     row = _locked(connection, learner, request)
     if row is None:
@@ -60,7 +60,7 @@ def control(
     return []
 
 
-def expire(connection: sa.Connection, terms: Terms, learner: str, request: str, usage: Usage) -> list[Letter]:
+def expire(connection: sa.Connection, terms: Terms, learner: str, request: str, usage: Usage) -> list[OutboxEntry]:
     row = _locked(connection, learner, request)
     if row is None or row.due is None or row.due > dt.datetime.now(dt.UTC):
         return []
@@ -72,7 +72,9 @@ def expire(connection: sa.Connection, terms: Terms, learner: str, request: str, 
     return _cut_short(connection, terms, row, "failed", Problem(code="deadline_exceeded", message=message), usage)
 
 
-def abandon(connection: sa.Connection, terms: Terms, learner: str, letter: DeadLetter, usage: Usage) -> list[Letter]:
+def abandon(
+    connection: sa.Connection, terms: Terms, learner: str, letter: DeadLetter, usage: Usage
+) -> list[OutboxEntry]:
     row = _locked(connection, learner, letter.request)
     if row is None or row.state != "running":
         return []
@@ -89,7 +91,7 @@ def _locked(connection: sa.Connection, learner: str, request: str) -> rows.Row |
     return rows.find(connection, learner, request)
 
 
-def _commit(connection: sa.Connection, row: rows.Row, held: Handoff, traceparent: str | None) -> list[Letter]:
+def _commit(connection: sa.Connection, row: rows.Row, held: Handoff, traceparent: str | None) -> list[OutboxEntry]:
     envelope, result = held.envelope, held.envelope.result
     if result is None or result.artifact is None:
         raise ValueError("a commit needs an artifact")
@@ -106,7 +108,7 @@ def _commit(connection: sa.Connection, row: rows.Row, held: Handoff, traceparent
 
 def _pause(
     connection: sa.Connection, terms: Terms, row: rows.Row, held: Handoff, pause: Pause, traceparent: str | None
-) -> list[Letter]:
+) -> list[OutboxEntry]:
     envelope = held.envelope
     asked = Approval(
         request=row.id,
@@ -134,7 +136,7 @@ def _pause(
     ]
 
 
-def _decide(connection: sa.Connection, terms: Terms, row: rows.Row, order: Control) -> list[Letter]:
+def _decide(connection: sa.Connection, terms: Terms, row: rows.Row, order: Control) -> list[OutboxEntry]:
     if order.action == "approve" and order.approval is None:
         raise Invalid("Approving needs the approval's id, so that only what was shown can run.")
     asked = Approval.model_validate_json(row.approval) if row.approval else None
@@ -162,7 +164,7 @@ def _decide(connection: sa.Connection, terms: Terms, row: rows.Row, order: Contr
 
 def _cut_short(
     connection: sa.Connection, terms: Terms, row: rows.Row, status: Status, problem: Problem, usage: Usage
-) -> list[Letter]:
+) -> list[OutboxEntry]:
     origin, first = Origin.model_validate_json(row.origin), [ended_notice(row.learner, row.id)]
     steps = origin.steps or rows.STEPS.validate_json(row.steps or "[]")
     if row.state == "paused":
@@ -184,7 +186,7 @@ def _end(
     steps: list[Step],
     usage: Usage,
     *first: Outgoing,
-) -> list[Letter]:
+) -> list[OutboxEntry]:
     end = Finished(
         request=row.id,
         thread=row.thread,
@@ -205,8 +207,8 @@ def _end(
     return [letter, *(admit_next(connection, terms, row.learner) if row.others_wait else ())]
 
 
-def _unsent_events(connection: sa.Connection, row: rows.Row) -> list[Letter]:
+def _unsent_events(connection: sa.Connection, row: rows.Row) -> list[OutboxEntry]:
     """What a dead process may have left goes first, to keep the order. Not a handoff: its stream may be full."""
-    letters = unsent(connection, outbox.c.learner == row.learner, outbox.c.request == row.id)
+    entries = unsent(connection, outbox.c.learner == row.learner, outbox.c.request == row.id)
     handoff = subjects.handoffs("")
-    return [replace(each, messages=[m for m in each.messages if not m.subject.startswith(handoff)]) for each in letters]
+    return [replace(each, messages=[m for m in each.messages if not m.subject.startswith(handoff)]) for each in entries]

@@ -113,8 +113,8 @@ def list_approvals(connection: sa.Connection, learner: str) -> history.Approvals
 def list_dead_letters(connection: sa.Connection, learner: str | None) -> history.DeadLetters:
     newest = sa.select(dead_letters.c.learner, dead_letters.c.body).order_by(dead_letters.c.time.desc()).limit(200)
     found = connection.execute(newest if learner is None else newest.where(dead_letters.c.learner == learner))
-    letters = [history.DeadLetter.model_validate_json(r.body).model_copy(update={"learner": r.learner}) for r in found]
-    return history.DeadLetters(letters=letters)
+    entries = [history.DeadLetter.model_validate_json(r.body).model_copy(update={"learner": r.learner}) for r in found]
+    return history.DeadLetters(letters=entries)
 
 
 def claim_call(connection: sa.Connection, learner: str, claim: history.ToolClaim) -> history.ClaimAnswer:

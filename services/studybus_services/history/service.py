@@ -6,7 +6,6 @@ import datetime as dt
 import json
 
 from nats.aio.msg import Msg
-from tzlocal import get_localzone_name
 
 from studybus.agents.service import answers
 from studybus.bus import metrics, streams, subjects
@@ -14,17 +13,19 @@ from studybus.bus.events import fitted, last_seq, read_stored
 from studybus.bus.host import BusService
 from studybus.bus.intake import Intake
 from studybus.bus.link import MAX_BODY_BYTES
-from studybus.bus.patience import PASSING, every, patiently
+from studybus.bus.retrying import TRANSIENT_ERRORS, every, retry
 from studybus.bus.settings import BusSettings, LimitSettings, deadline_seconds
 from studybus.contracts import history
 from studybus.contracts.events import Control
 from studybus.contracts.records import Nothing, is_id
 from studybus.contracts.requests import Request
 from studybus.errors import Failed, NotFound
+from studybus.registry import BUILT_IN_RECIPIENTS
+from studybus.time_zones import local_zone
 from studybus_services.history import recall, records, scrubbing, tables
 from studybus_services.history.admission import Terms
-from studybus_services.history.desk import Desk
-from studybus_services.history.lookout import Lookout
+from studybus_services.history.backlog import BacklogMonitor
+from studybus_services.history.inbox import Inbox
 from studybus_services.history.settings import HistorySettings
 
 _KEPT_SEQ = 2**53 - 1
@@ -41,20 +42,20 @@ class History(BusService):
             share=settings.group(HistorySettings),
             limits=settings.group(LimitSettings).limits,
             deadline=dt.timedelta(seconds=deadline_seconds(settings)),
-            timezone=_server_zone(),
+            timezone=local_zone() or "UTC",
         )
-        await patiently(lambda: streams.declare_everything(host.link.js, settings))
-        self._desk = desk = Desk(host, self.db, terms)
+        await retry(lambda: streams.declare_everything(host.link.js, settings, BUILT_IN_RECIPIENTS))
+        self._inbox = inbox = Inbox(host, self.db, terms)
         self._intakes = []
         for handle, *source in (
-            (desk.take_hop, streams.HANDOFFS, self.name, subjects.handoffs(self.name)),
-            (desk.take_request, streams.REQUESTS, "requests", subjects.requests("*")),
-            (desk.take_control, streams.CONTROLS, "controls", subjects.control("*", "*")),
+            (inbox.on_hop, streams.HANDOFFS, self.name, subjects.handoffs(self.name)),
+            (inbox.on_request, streams.REQUESTS, "requests", subjects.requests("*")),
+            (inbox.on_control, streams.CONTROLS, "controls", subjects.control("*", "*")),
         ):
             self._intakes.append(Intake(settings.group(BusSettings), handle))
             await self._intakes[-1].start(host.broker, *source)
         await host.link.listen(subjects.replay("*", "*"), self._answer_replay, queue=self.name)
-        rounds = (desk.courier.sweep, desk.end_overdue, Lookout(host, self.db).look)
+        rounds = (inbox.publisher.sweep, inbox.end_overdue, BacklogMonitor(host, self.db).check)
         self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]
         self._rounds.append(asyncio.create_task(every(5, self._measure_streams)))
         metrics.expect_outcomes()
@@ -65,9 +66,9 @@ class History(BusService):
     async def stop(self) -> None:
         for task in self._rounds:
             task.cancel()
-        self._desk.courier.stop()
-        with contextlib.suppress(*PASSING):
-            await self._desk.courier.forget_sent()
+        self._inbox.publisher.stop()
+        with contextlib.suppress(*TRANSIENT_ERRORS):
+            await self._inbox.publisher.forget_sent()
 
     @answers(history.REPLAY)
     async def replay(self, learner: str, query: history.ReplayQuery) -> history.Replay:
@@ -75,12 +76,12 @@ class History(BusService):
 
     @answers(history.CONTROL)
     async def control(self, learner: str, order: history.ControlOrder) -> Nothing:
-        await self._desk.control(learner, order.request, order.control)
+        await self._inbox.control(learner, order.request, order.control)
         return Nothing()
 
     @answers(history.ABANDON)
     async def abandon(self, learner: str, letter: history.DeadLetter) -> Nothing:
-        await self._desk.abandon(learner, letter)
+        await self._inbox.abandon(learner, letter)
         return Nothing()
 
     @answers(history.GET_EXCHANGE)
@@ -103,7 +104,7 @@ class History(BusService):
     async def delete_thread(self, learner: str, thread: history.ById) -> Nothing:
         await self._cancel_all(learner, thread.id)
         for request in await self.db.write(records.delete_thread, learner, thread.id):
-            await patiently(lambda: scrubbing.scrub_events(self.host.link, learner, request), 30)  # noqa: B023
+            await retry(lambda: scrubbing.scrub_events(self.host.link, learner, request), 30)  # noqa: B023
         return Nothing()
 
     @answers(history.WITHDRAW)
@@ -148,7 +149,7 @@ class History(BusService):
     async def _cancel_all(self, learner: str, thread: str | None = None) -> None:
         for request in await self.db.read(records.open_requests, learner, thread):
             with contextlib.suppress(Failed):  # It ended by itself meanwhile.
-                await self._desk.control(learner, request, Control(action="cancel"))
+                await self._inbox.control(learner, request, Control(action="cancel"))
 
     async def _replay(self, learner: str, request: str, after: int) -> history.Replay:
         if not (is_id(learner) and is_id(request)):
@@ -180,9 +181,3 @@ class History(BusService):
         headers = {subjects.MORE: "true"} if len(fitting) < len(bodies) else None
         if message.reply:
             await self.host.link.connection.publish(message.reply, b"[" + b",".join(fitting) + b"]", headers=headers)
-
-
-def _server_zone() -> str:
-    with contextlib.suppress(LookupError, ValueError, OSError):
-        return Request(text="zone", timezone=get_localzone_name()).timezone or "UTC"
-    return "UTC"

@@ -123,7 +123,7 @@ class Adder:
         if stored and stored[1] == digest and not (stored[0].unread_pages or stored[0].notices):
             await self._db.write(_finish, claim, stored[0], "unchanged", [])
             return
-        await self._embedder.encoder(patience=0)  # It loads while the file is read.
+        await self._embedder.encoder(wait_seconds=0)  # It loads while the file is read.
         reading = await readers.read_file(file, name, self._host.settings)
         cuts = await asyncio.to_thread(cut, document_id, reading.blocks)
         if not cuts:

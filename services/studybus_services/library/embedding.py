@@ -58,22 +58,22 @@ class Embedder:
     def failed(self) -> bool:
         return self._failed_at != math.inf
 
-    async def encoder(self, patience: float) -> Encoder | None:
-        """None where the model is off, cannot be had, or is still on its way after `patience` seconds."""
+    async def encoder(self, wait_seconds: float) -> Encoder | None:
+        """None where the model is off, cannot be had, or is still on its way after `wait_seconds`."""
         if not self.wanted:
             return None
         if self._loading is None or time.monotonic() > self._failed_at + _RETRY_SECONDS:
             self._loading, self._failed_at = Future(), math.inf
             # A daemon, so that a stalled download cannot keep the process from ending.
             threading.Thread(target=self._load, args=(self._loading,), daemon=True).start()
-        loading, deadline = self._loading, time.monotonic() + patience
+        loading, deadline = self._loading, time.monotonic() + wait_seconds
         while not loading.done() and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
         return loading.result() if loading.done() else None
 
-    async def queries(self, texts: Sequence[str], patience: float = 10) -> Vectors | None:
+    async def queries(self, texts: Sequence[str], wait_seconds: float = 10) -> Vectors | None:
         """A row a text. Recent texts are remembered, since agents ask about the same sentences again and again."""
-        if (encoder := await self.encoder(patience)) is None:
+        if (encoder := await self.encoder(wait_seconds)) is None:
             return None
         known = {text: self._recent[text] for text in texts if text in self._recent}
         new = [text for text in dict.fromkeys(texts) if text not in known]
@@ -109,7 +109,7 @@ class Embedder:
         return vectors
 
     async def compare(self, comparison: Comparison) -> list[list[float]] | None:
-        if not is_latin(comparison.query) or (encoder := await self.encoder(patience=10)) is None:
+        if not is_latin(comparison.query) or (encoder := await self.encoder(wait_seconds=10)) is None:
             return None
         return await asyncio.get_running_loop().run_in_executor(
             self._for_queries, encoder.compare, comparison.query, comparison.weights, comparison.passages

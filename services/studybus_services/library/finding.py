@@ -118,7 +118,7 @@ class Finder:
     async def _fill_vectors(self, learner: str) -> None:
         """Embeds what was added while the model could not be had."""
         try:
-            while (encoder := await self._embedder.encoder(patience=60)) and (
+            while (encoder := await self._embedder.encoder(wait_seconds=60)) and (
                 rows := await self._db.read(store.without_vectors, learner, 128)
             ):
                 vectors = await self._embedder.passages(encoder, [(row.section, row.text) for row in rows])

@@ -7,8 +7,9 @@ from studybus.contracts.artifacts import Artifact
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import PlannerTask
 from studybus.tools.loop import Answer, ToolUser
-from studybus_services.planner import store, wording
-from studybus_services.planner.drafting import apart, computed_draft, terms_of
+from studybus_services.planner import store
+from studybus_services.planner.drafts import apart, computed_draft, terms_of
+from studybus_services.planner.model import advice
 from studybus_services.planner.service import PlanKeeper
 
 
@@ -19,24 +20,24 @@ class Planner(PlanKeeper, Writer[PlannerTask], ToolUser[PlannerTask]):
         "learner's daily time. Also redoes a plan after missed days."
     )
     may_delegate_to = ("analyst",)
-    answer_shape = wording.Wording
+    answer_shape = advice.Wording
 
     async def write(self, ctx: Context, task: PlannerTask) -> Outcome:
         draft = await self._compute(ctx, task, may_outline=True)
         return await self.use_tools(
             ctx,
             task,
-            wording.prompt_for(ctx, draft),
+            advice.prompt_for(ctx, draft),
             then=self.worded,
             sources=draft.sources,
             saved=draft,
-            max_tokens=wording.REPLY_TOKENS,
+            max_tokens=advice.REPLY_TOKENS,
             max_calls=1 if draft.sources else 0,  # With no material, the analyst has nothing to read.
         )
 
     async def worded(self, ctx: Context, task: PlannerTask, answer: Answer) -> Outcome:
         draft = answer.saved(Draft).model_copy(update={"sources": answer.sources})
-        return self.submit(wording.worded(ctx, draft, wording.Wording.model_validate_json(answer.text)))
+        return self.submit(advice.worded(ctx, draft, advice.Wording.model_validate_json(answer.text)))
 
     async def write_offline(self, ctx: Context, task: PlannerTask) -> Draft:
         return await self._compute(ctx, task, may_outline=False)
@@ -44,9 +45,9 @@ class Planner(PlanKeeper, Writer[PlannerTask], ToolUser[PlannerTask]):
     async def revise(self, ctx: Context, task: PlannerTask, draft: Draft, review: Review) -> Draft | None:
         if not review.unsupported_claims:
             return None  # Only the wording is the model's to mend.
-        prompt = wording.prompt_for(ctx, draft, review.faults)
-        reply = await ctx.model.structured(prompt, wording.Wording, max_tokens=wording.REPLY_TOKENS)
-        return wording.worded(ctx, draft, reply)
+        prompt = advice.prompt_for(ctx, draft, review.faults)
+        reply = await ctx.model.structured(prompt, advice.Wording, max_tokens=advice.REPLY_TOKENS)
+        return advice.worded(ctx, draft, reply)
 
     async def finish(self, ctx: Context, task: PlannerTask, artifact: Artifact) -> Outcome:
         plan, basis = apart(artifact.model_copy(update={"id": ctx.artifact_id}))
@@ -64,6 +65,6 @@ class Planner(PlanKeeper, Writer[PlannerTask], ToolUser[PlannerTask]):
             return await computed_draft(ctx, basis.model_copy(update={"syllabus": []}), sections, readiness, notices)
         if not may_outline or basis.topic is None:
             raise ctx.library.lacks(basis.topic, empty=not await ctx.library.outline())
-        syllabus = basis.syllabus or await wording.syllabus(ctx, basis)
+        syllabus = basis.syllabus or await advice.syllabus(ctx, basis)
         notices.append("Your material does not cover this, so the topics come from general knowledge.")
         return await computed_draft(ctx, basis.model_copy(update={"syllabus": syllabus}), syllabus, None, notices)

@@ -9,9 +9,9 @@ from studybus.contracts.records import derived_id
 from studybus.contracts.reviewing import Readiness
 from studybus.text.dates import spoken
 from studybus_services.planner.basis import Basis
+from studybus_services.planner.description import describe
 from studybus_services.planner.lessons import keyed
-from studybus_services.planner.offline import describe
-from studybus_services.planner.page import counted, duration, with_text
+from studybus_services.planner.markdown import counted, duration, with_text
 from studybus_services.planner.schedule import lay_out
 
 

@@ -12,11 +12,11 @@ from studybus.contracts.reviewing import READINESS, Readiness, ReadinessQuery
 from studybus.errors import Declined, NotFound, StudybusError, Unavailable
 from studybus_services.planner import store
 from studybus_services.planner.basis import check_exam_date, daily_minutes
-from studybus_services.planner.page import with_text
+from studybus_services.planner.markdown import with_text
 from studybus_services.planner.refitting import informed, refit
 from studybus_services.planner.store import Kept
 
-PATIENCE = 2
+WAIT_SECONDS = 2
 """Seconds. A plan is still made without the reviewer, and still shown without the library."""
 _NO_SUCH_TASK = "None of your current plans has that task. Show the plan again: a refit may have replaced it."
 
@@ -85,7 +85,7 @@ class PlanKeeper(Service):
 
     async def readiness(self, learner: str, course: str | None) -> Readiness | None:
         try:
-            return await self.host.call(READINESS, learner, ReadinessQuery(course=course), patience=PATIENCE)
+            return await self.host.call(READINESS, learner, ReadinessQuery(course=course), wait_seconds=WAIT_SECONDS)
         except StudybusError:
             return None
 
@@ -93,7 +93,7 @@ class PlanKeeper(Service):
         sections, readiness = kept.basis.syllabus, None
         if not sections:
             query = OutlineQuery(topic=kept.basis.topic, course=kept.basis.course)
-            sections = (await self.host.call(OUTLINE, learner, query, patience=PATIENCE)).sections
+            sections = (await self.host.call(OUTLINE, learner, query, wait_seconds=WAIT_SECONDS)).sections
             readiness = await self.readiness(learner, kept.basis.course)
 
         def refitted(latest: Kept) -> Kept:

@@ -12,9 +12,9 @@ from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
 from studybus.text.questions import question_fault
 from studybus_services.quiz import paper
-from studybus_services.quiz.drafting import Drafting
 from studybus_services.quiz.earlier import Earlier
-from studybus_services.quiz.offline import draft_offline
+from studybus_services.quiz.model.questions import QuestionWriter
+from studybus_services.quiz.offline.questions import draft_offline
 
 UNSOURCED = "Your material does not cover this, so the questions come from the model's general knowledge."
 NONE_PASSED = "The model wrote no question that passed the checks."
@@ -33,10 +33,10 @@ class QuizWriter(Writer[QuizTask]):
         material = await ctx.library.gather(task.topic, _words_to_read(task))
         if not material.passages and task.topic is None:
             raise ctx.library.lacks(None, empty=True)
-        drafting = Drafting(ctx, task, material.passages, await Earlier.load(ctx))
-        questions = await drafting.write(paper.with_spares(task.count))
+        writer = QuestionWriter(ctx, task, material.passages, await Earlier.load(ctx))
+        questions = await writer.write(paper.with_spares(task.count))
         notices = material.notices if material.passages else [UNSOURCED]
-        return _draft(drafting, questions, list(drafting.shown.values()), notices)
+        return _draft(writer, questions, list(writer.shown.values()), notices)
 
     async def write_offline(self, ctx: Context, task: QuizTask) -> Draft:
         return await draft_offline(ctx, task)
@@ -45,9 +45,9 @@ class QuizWriter(Writer[QuizTask]):
         kept = _questions(review.artifact)
         if len(kept) >= task.count:
             return None
-        drafting = Drafting(ctx, task, draft.sources, await Earlier.load(ctx), kept, review.faults)
-        replacements = await drafting.write(paper.with_spares(task.count - len(kept)))
-        return _draft(drafting, [*kept, *replacements], draft.sources, draft.artifact.notices) if replacements else None
+        writer = QuestionWriter(ctx, task, draft.sources, await Earlier.load(ctx), kept, review.faults)
+        replacements = await writer.write(paper.with_spares(task.count - len(kept)))
+        return _draft(writer, [*kept, *replacements], draft.sources, draft.artifact.notices) if replacements else None
 
     async def finish(self, ctx: Context, task: QuizTask, artifact: Artifact) -> Outcome:
         by_model = artifact.engine != "offline"
@@ -84,10 +84,10 @@ def _words_to_read(task: QuizTask) -> int:
 
 
 def _draft(
-    drafting: Drafting, written: Sequence[QuizQuestion], sources: list[Passage], notices: Sequence[str]
+    writer: QuestionWriter, written: Sequence[QuizQuestion], sources: list[Passage], notices: Sequence[str]
 ) -> Draft:
-    ctx, task = drafting.ctx, drafting.task
-    questions, repeated = paper.new_first(written, drafting.earlier, task.count)
+    ctx, task = writer.ctx, writer.task
+    questions, repeated = paper.new_first(written, writer.earlier, task.count)
     quiz = Quiz(
         title=paper.title_for(task, ctx.request.course),
         engine=ctx.engine,

@@ -8,9 +8,15 @@ from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import ResearcherTask
 from studybus.errors import Declined, Failed, ModelUnavailable
 from studybus.text.quotes import without_markers
-from studybus_services.researcher import coordinating, drafting, offline, searching
+from studybus_services.researcher import searching
+from studybus_services.researcher.markdown import one_line
+from studybus_services.researcher.model.findings import find_with_model
+from studybus_services.researcher.model.report import write_report
+from studybus_services.researcher.model.subtasks import coordinate
 from studybus_services.researcher.notebook import Finding, Notebook, Rework, Subtask
-from studybus_services.researcher.page import one_line
+from studybus_services.researcher.offline.findings import find_offline
+from studybus_services.researcher.offline.report import arrange
+from studybus_services.researcher.offline.subtasks import coordinate_offline
 
 _FOLLOW_UPS = 2
 _MOST_NOTES = 12
@@ -25,13 +31,14 @@ class Researcher(Writer[ResearcherTask]):
     )
 
     async def write(self, ctx: Context, task: ResearcherTask) -> Outcome:
-        return Continue(self.research, saved=await coordinating.coordinate(ctx, task))
+        return Continue(self.research, saved=await coordinate(ctx, task))
 
     async def write_offline(self, ctx: Context, task: ResearcherTask) -> Outcome:
-        return Continue(self.research, saved=await coordinating.coordinate_offline(ctx, task))
+        return Continue(self.research, saved=await coordinate_offline(ctx, task))
 
     async def research(self, ctx: Context, task: ResearcherTask) -> Outcome:
-        notebook = await searching.research(ctx, task, ctx.saved(Notebook))
+        notebook = ctx.saved(Notebook)
+        notebook = await searching.research(ctx, task, notebook, find_offline if notebook.offline else find_with_model)
         if not notebook.findings and (notebook.offline or task.topic is None):
             raise Declined("Your material has no statements on this that a report could quote. Add fuller notes.")
         return Continue(self.compose, saved=notebook)
@@ -39,11 +46,11 @@ class Researcher(Writer[ResearcherTask]):
     async def compose(self, ctx: Context, task: ResearcherTask) -> Outcome:
         notebook = ctx.saved(Notebook)
         if notebook.offline:
-            return self.submit(offline.arrange(task, notebook))
+            return self.submit(arrange(task, notebook))
         if notebook.rework is None:
-            return self.submit(await drafting.write_report(ctx, task, notebook))
+            return self.submit(await write_report(ctx, task, notebook))
         try:
-            draft = await drafting.write_report(ctx, task, notebook)
+            draft = await write_report(ctx, task, notebook)
         except Failed:
             return await self.finish(ctx, task, notebook.rework.first)
         # However many revisions the settings allow other writers, this round is the last.
@@ -67,7 +74,7 @@ class Researcher(Writer[ResearcherTask]):
 
     async def on_model_unavailable(self, ctx: Context, task: ResearcherTask, error: ModelUnavailable) -> Outcome:
         try:
-            notebook = await coordinating.coordinate_offline(ctx, task)
+            notebook = await coordinate_offline(ctx, task)
         except Declined:
             raise error from None
         notice = f"{error.message} This was made offline, by quoting the sources."

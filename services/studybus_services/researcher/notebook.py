@@ -9,6 +9,7 @@ from studybus.contracts.records import Record
 from studybus.text.quotes import fold
 
 MOST_SUBTASKS = 4
+MOST_WORDS = 30_000
 BRIEF_CLAIMS = 6
 BRIEF_WORDS = (250, 400)
 

@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from studybus.contracts.records import derived_id
 from studybus.contracts.reviewing import Card, CardEdit, CardQuery, Cards, NewCard, Rating
 from studybus.errors import Invalid, NotFound
+from studybus_services.reviewer.card_text import CardText, fingerprint
 from studybus_services.reviewer.exams import fit_card, memory_of
-from studybus_services.reviewer.faces import Face, fingerprint
 from studybus_services.reviewer.scheduling import Memory, recall, reviewed
 from studybus_services.reviewer.tables import cards, receipts, tries
 
@@ -58,41 +58,41 @@ class Deck:
     def card(self, name: str) -> Card:
         return self._shown(self._named(name))
 
-    def holding(self, face: Face) -> sa.Row[Any] | None:
+    def holding(self, text: CardText) -> sa.Row[Any] | None:
         """The card that asks this already, if one does."""
-        return self._first(cards.c.id == face.id) or self._with_front(face.front, face.course)
+        return self._first(cards.c.id == text.id) or self._with_front(text.front, text.course)
 
-    def add(self, face: Face, origin: str) -> None:
+    def add(self, text: CardText, origin: str) -> None:
         memory = Memory(wanted=self.today)
-        text = {"front": face.front, "back": face.back, "fingerprint": fingerprint(face.front), "origin": origin}
+        sides = {"front": text.front, "back": text.back, "fingerprint": fingerprint(text.front), "origin": origin}
         state = {"edited": False, "suspended": False, "reviews": 0, "lapses": 0, "created": self.now}
         self.connection.execute(
             cards.insert().values(
                 learner=self.learner,
-                id=face.id,
-                citations=[citation.model_dump(mode="json") for citation in face.citations],
+                id=text.id,
+                citations=[citation.model_dump(mode="json") for citation in text.citations],
                 due=memory.wanted,
-                **(text | state | face.place | asdict(memory)),
+                **(sides | state | text.place | asdict(memory)),
             )
         )
-        fit_card(self.connection, self.learner, face.id, self.today)
+        fit_card(self.connection, self.learner, text.id, self.today)
 
     def add_by_hand(self, new: NewCard) -> Card:
         if known := self._with_front(new.front, new.course):
             return self._shown(known)
-        face = Face(derived_id(self.learner, new.front, new.course, self.now), new.front, new.back, new.course)
-        self.add(face, "hand")
-        return self.card(face.id)
+        text = CardText(derived_id(self.learner, new.front, new.course, self.now), new.front, new.back, new.course)
+        self.add(text, "hand")
+        return self.card(text.id)
 
-    def add_batch(self, order: str, faces: Sequence[Face], count: int) -> list[Card]:
-        """Up to `count` of the faces that are new. A repeat of the order gives the same cards."""
+    def add_batch(self, order: str, texts: Sequence[CardText], count: int) -> list[Card]:
+        """Up to `count` of the texts that are new. A repeat of the order gives the same cards."""
         made = self._receipt(order)
         if made is None:
             made = []
-            for face in faces:
-                if len(made) < count and not self.holding(face):
-                    self.add(face, "topic")
-                    made.append(face.id)
+            for text in texts:
+                if len(made) < count and not self.holding(text):
+                    self.add(text, "topic")
+                    made.append(text.id)
             self._keep_receipt(order, made)
         return [self._shown(row) for name in made if (row := self._first(cards.c.id == name))]
 

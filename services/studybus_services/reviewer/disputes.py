@@ -6,7 +6,7 @@ from studybus.contracts.artifacts import Quiz, QuizQuestion, Verdict
 from studybus.contracts.checking import Review
 from studybus.contracts.reviewing import QuizState, Ruling
 from studybus.exports.markdown import literal
-from studybus_services.reviewer.wording import quoted
+from studybus_services.reviewer.markdown import quoted
 
 Decision = Literal["upheld", "rejected", "undecided"]
 _OBJECTION_UNREAD = "Without a model, the options were compared with your material's words, but no objection was read."

@@ -18,7 +18,7 @@ from studybus.storage.database import insert, lock
 from studybus_services.reviewer.scheduling import Memory, due_days, run_up_start
 from studybus_services.reviewer.tables import cards, fittings
 
-PATIENCE_SECONDS = 1
+WAIT_SECONDS = 1
 Source = Literal["plan", "fact"]
 _MEMORY = [field.name for field in fields(Memory)]
 _FOR_FITTING = sa.select(*(cards.c[name] for name in ("id", "course", "document", "due", *_MEMORY)))
@@ -122,7 +122,7 @@ def _stored(connection: sa.Connection, learner: str) -> Fitting | None:
 
 async def _planned(host: Host, learner: str) -> list[Exam] | None:
     try:
-        current = await host.call(CURRENT_PLANS, learner, PlansQuery(refit=False), patience=PATIENCE_SECONDS)
+        current = await host.call(CURRENT_PLANS, learner, PlansQuery(refit=False), wait_seconds=WAIT_SECONDS)
     except Unavailable:
         return None
     exams = []
@@ -135,7 +135,7 @@ async def _planned(host: Host, learner: str) -> list[Exam] | None:
 
 async def _told(host: Host, learner: str) -> list[Exam] | None:
     try:
-        remembered = await host.call(LIST_FACTS, learner, Nothing(), patience=PATIENCE_SECONDS)
+        remembered = await host.call(LIST_FACTS, learner, Nothing(), wait_seconds=WAIT_SECONDS)
     except Unavailable:
         return None
     dates = (_as_date(fact.value) for fact in remembered.facts if fact.kind == "exam")

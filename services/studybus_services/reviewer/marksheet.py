@@ -9,8 +9,8 @@ from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.records import derived_id
 from studybus.contracts.reviewing import Answered, Graded, QuizState, Score
 from studybus.errors import NotFound
+from studybus_services.reviewer.card_text import CardText, fingerprint
 from studybus_services.reviewer.deck import Deck
-from studybus_services.reviewer.faces import Face, fingerprint
 from studybus_services.reviewer.tables import tries, withdrawals
 
 
@@ -34,33 +34,33 @@ class Marksheet:
         score = Score(correct=sum(standing), answered=len(standing), total=len(self.quiz.questions) - len(withdrawn))
         return QuizState(quiz=self.quiz.id, answers=answers, withdrawn=withdrawn, score=score)
 
-    def record(self, number: int, face: Face, attempt: str, *, correct: bool, chosen: int | None) -> Graded:
+    def record(self, number: int, text: CardText, attempt: str, *, correct: bool, chosen: int | None) -> Graded:
         """A mistake becomes a card, or brings its card back today. A repeat of the attempt gives the first result."""
         deck, name = self.deck, derived_id(self.quiz.id, number, attempt)
-        counts, card = number not in self._withdrawn(), deck.holding(face)
+        counts, card = number not in self._withdrawn(), deck.holding(text)
         # Picking the right option is easier than recalling it, so only a mistake moves a card.
         lapse = counts and not correct and card is not None
-        asked = {"quiz": self.quiz.id, "number": number, "item": card.id if card else face.id, **face.place}
+        asked = {"quiz": self.quiz.id, "number": number, "item": card.id if card else text.id, **text.place}
         if deck.log(name, counts=counts, correct=correct, chosen=chosen, rating="again" if lapse else None, **asked):
             if card and lapse:
                 deck.rate(card, "again")
             elif counts and not correct:
-                deck.add(face, "mistake")
+                deck.add(text, "mistake")
         recorded = deck.connection.execute(tries.select().where(*self._tries(), tries.c.id == name)).one()
-        state, card = self.state(), deck.holding(face)
+        state, card = self.state(), deck.holding(text)
         answered = dict(self._answered(recorded, state.withdrawn))
         return Graded(quiz=self.quiz.id, attempt=attempt, card=card.id if card else None, score=state.score, **answered)
 
-    def withdraw(self, number: int, face: Face) -> None:
+    def withdraw(self, number: int, text: CardText) -> None:
         """Takes the question out of the score and of readiness, and undoes what it did to its card."""
         if number in self._withdrawn():
             return
         deck, connection = self.deck, self.deck.connection
         connection.execute(withdrawals.insert().values(learner=deck.learner, quiz=self.quiz.id, number=number))
         connection.execute(tries.update().where(*self._tries(), tries.c.number == number).values(counts=False))
-        if (card := deck.holding(face)) is None:
+        if (card := deck.holding(text)) is None:
             return
-        repeats_the_fault = card.id == face.id and card.fingerprint == fingerprint(face.front)
+        repeats_the_fault = card.id == text.id and card.fingerprint == fingerprint(text.front)
         if repeats_the_fault and not card.edited:
             on_the_card = (tries.c.learner == deck.learner, tries.c.item == card.id, tries.c.quiz.is_(None))
             connection.execute(tries.update().where(*on_the_card).values(counts=False))

@@ -16,10 +16,10 @@ from studybus.contracts.library import GET_PASSAGES, OUTLINE, OutlineQuery, Pass
 from studybus.contracts.records import Nothing
 from studybus.errors import Invalid, Unavailable
 from studybus.storage.database import lock
+from studybus_services.reviewer.card_text import CardText, card_text_of
 from studybus_services.reviewer.choices import chosen_index
 from studybus_services.reviewer.deck import Deck
-from studybus_services.reviewer.exams import PATIENCE_SECONDS, Fitting, ask_for_exams, fit_deck
-from studybus_services.reviewer.faces import Face, face_of
+from studybus_services.reviewer.exams import WAIT_SECONDS, Fitting, ask_for_exams, fit_deck
 from studybus_services.reviewer.marksheet import Marksheet, question_of
 from studybus_services.reviewer.readiness import readiness_of, tallies
 from studybus_services.reviewer.tables import TABLES
@@ -27,7 +27,7 @@ from studybus_services.reviewer.tables import TABLES
 Value = TypeVar("Value")
 
 
-class ReviewDesk(Service):
+class ReviewService(Service):
     name = "reviewer"
     tables = TABLES
 
@@ -41,11 +41,11 @@ class ReviewDesk(Service):
         question = question_of(quiz, number)
         chosen = chosen_index(attempt.choice, question.options)
         correct = chosen == question.answer_index
-        [face] = await self.faces(learner, [question], stored.course)
+        [text] = await self.card_texts(learner, [question], stored.course)
         return await self.change(
             learner,
             attempt.timezone,
-            lambda deck: Marksheet(deck, quiz).record(number, face, attempt.attempt, correct=correct, chosen=chosen),
+            lambda deck: Marksheet(deck, quiz).record(number, text, attempt.attempt, correct=correct, chosen=chosen),
         )
 
     @answers(reviewing.QUIZ_STATE)
@@ -92,16 +92,18 @@ class ReviewDesk(Service):
         news = await ask_for_exams(self.host, learner)
         return await self.db.write(fit_deck, learner, self._now(zone).date(), news)
 
-    async def faces(self, learner: str, questions: list[QuizQuestion], course: str | None) -> list[Face]:
+    async def card_texts(self, learner: str, questions: list[QuizQuestion], course: str | None) -> list[CardText]:
         """A quiz over every course gives each card the course of its source, where the library can say."""
         sources = [question.citations[0].passage if question.citations else None for question in questions]
         courses: dict[str | None, str | None] = {}
         if course is None and any(sources):
             with contextlib.suppress(Unavailable):
                 wanted = PassageIds(ids=[source for source in sources if source])
-                found = await self.host.call(GET_PASSAGES, learner, wanted, patience=PATIENCE_SECONDS)
+                found = await self.host.call(GET_PASSAGES, learner, wanted, wait_seconds=WAIT_SECONDS)
                 courses = {passage.id: passage.course for passage in found.passages}
-        return [face_of(each, courses.get(source, course)) for each, source in zip(questions, sources, strict=True)]
+        return [
+            card_text_of(each, courses.get(source, course)) for each, source in zip(questions, sources, strict=True)
+        ]
 
     async def change(self, learner: str, zone: str, work: Callable[[Deck], Value]) -> Value:
         def alone(connection: sa.Connection) -> Value:

@@ -12,11 +12,12 @@ from studybus.contracts.records import Nothing, Problem, Record
 from studybus.contracts.requests import Step
 from studybus.errors import Failed
 from studybus_services.router.custom import choose, load_function
-from studybus_services.router.steps import Adjustment, check_steps, step_fault
+from studybus_services.router.steps import Adjustment, Catalogue, check_steps, step_fault
 from studybus_services.router.suggestions import suggest
 
 if TYPE_CHECKING:
     from studybus_services.router.reading import Reader
+    from studybus_services.router.wishes import Plan
 
 
 class _Progress(Record):
@@ -40,7 +41,7 @@ class Router(Agent[Nothing]):
         catalogue = await ctx.catalogue()
         steps, facts, adjustments = ctx.request.steps, list[Fact](), list[Adjustment]()
         if steps is None:
-            plan = await self._plain_text_reader().plan(ctx, catalogue)
+            plan = await self._read(ctx, catalogue)
             steps, facts = plan.steps, [] if ctx.request.dry_run else plan.facts
             adjustments = plan.adjustments
             if plan.question and len(steps) <= ctx.limits.steps:
@@ -85,9 +86,10 @@ class Router(Agent[Nothing]):
         steps = [*progress.done, *progress.remaining] if last.error.code == "needs_input" else None
         return Finish("declined" if last.declined else "failed", error=last.error, steps=steps, facts=progress.facts)
 
-    def _plain_text_reader(self) -> "Reader":
-        if self._reader is None:
-            from studybus_services.router.reading import Reader  # Typed steps never pay for numpy.
+    async def _read(self, ctx: Context, catalogue: Catalogue) -> "Plan":
+        # Imported late, so that typed steps never pay for numpy.
+        from studybus_services.router.model.proposal import read_with_model
+        from studybus_services.router.reading import Reader
 
-            self._reader = Reader()
-        return self._reader
+        self._reader = self._reader or Reader()
+        return await self._reader.plan(ctx, catalogue, None if ctx.engine == "offline" else read_with_model)

@@ -13,7 +13,7 @@ from studybus_services.router.memory import exam_subject
 from studybus_services.router.schemas import subject_field
 from studybus_services.router.wishes import Wish
 
-_PATIENCE = 2
+_WAIT_SECONDS = 2
 _SUFFIXES = {"pdf": ".pdf", "powerpoint": ".pptx", "slides": ".pptx", "word doc": ".docx", "epub": ".epub"}
 _KIND = pattern(rf"\b(?:the|this|that|my|these) ({'|'.join(_SUFFIXES)})(?:ument| file)?\b")
 _EVERYTHING = pattern(r"\b(?:everything|all (?:of )?(?:my|the))\b")
@@ -33,7 +33,7 @@ async def narrow(ctx: Context, wishes: Sequence[Wish], own: str) -> None:
     documents: list[Document] = []
     with suppress(Unavailable, Failed):
         query = DocumentQuery(course=ctx.request.course)
-        documents = (await ctx.call(LIST_DOCUMENTS, query, patience=_PATIENCE)).documents
+        documents = (await ctx.call(LIST_DOCUMENTS, query, wait_seconds=_WAIT_SECONDS)).documents
     topic = _of_kind(kind[1], documents) if kind else _named_for(subject or "", documents)
     for wish in unnamed if topic else ():
         wish.values["topic"] = topic

@@ -1,27 +1,31 @@
 """From a request in plain words to a plan, by whichever engine there is."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Mapping
 
 from studybus.agents.context import Context
+from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.history import Fact
 from studybus.contracts.requests import Step, StepOptions
 from studybus.errors import ModelUnavailable
-from studybus_services.router.classifier import Classifier
 from studybus_services.router.memory import stated_facts
-from studybus_services.router.modelled import read_with_model
 from studybus_services.router.narrowing import narrow
-from studybus_services.router.offline import read_offline
-from studybus_services.router.pasted import split_message
+from studybus_services.router.offline.classifier import Classifier
+from studybus_services.router.offline.requests import read_offline
+from studybus_services.router.pasted import Message, split_message
 from studybus_services.router.steps import CHAT, TUTOR, Catalogue
 from studybus_services.router.thread import resume
 from studybus_services.router.wishes import Plan, Wish, make_plan
+
+Propose = Callable[[Context, Message, Mapping[str, AgentCard]], Awaitable[tuple[list[Wish], list[Fact]]]]
 
 
 class Reader:
     def __init__(self) -> None:
         self._classifier = Classifier()
 
-    async def plan(self, ctx: Context, catalogue: Catalogue) -> Plan:
+    async def plan(self, ctx: Context, catalogue: Catalogue, propose: Propose | None) -> Plan:
+        """The offline reading serves where there is no model to `propose`, or its reply makes no sense."""
         cards = [card for _, card in sorted(catalogue.items()) if card.routable]
         if not cards:
             return _just_chat([])
@@ -31,9 +35,9 @@ class Reader:
             return resumed
         wishes: list[Wish] = []
         facts = stated_facts(message.own, ctx.today, ctx.request.course)
-        if ctx.engine != "offline":
+        if propose:
             try:
-                wishes, proposed = await read_with_model(ctx, message, matcher.cards)
+                wishes, proposed = await propose(ctx, message, matcher.cards)
                 facts += [fact for fact in proposed if not any(_same(fact, found) for found in facts)]
             except ModelUnavailable:
                 pass  # The agent that gets the step tells the learner, if the model fails it too.

@@ -35,7 +35,7 @@ async def last_step(ctx: Context) -> Step | None:
 async def _in_full(ctx: Context, turn: Turn, at: int) -> Step:
     """A turn holds only the opening of pasted text."""
     with suppress(Unavailable, NotFound):
-        finished = (await ctx.call(GET_EXCHANGE, ById(id=turn.request), patience=10)).finished
+        finished = (await ctx.call(GET_EXCHANGE, ById(id=turn.request), wait_seconds=10)).finished
         if finished and len(finished.steps) == len(turn.steps):
             return finished.steps[at]
     return turn.steps[at]

@@ -6,7 +6,8 @@ from studybus.agents.writer import Writer
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import TutorTask
 from studybus.tools.loop import Answer, ToolUser
-from studybus_services.tutor import explaining, offline
+from studybus_services.tutor.model import teaching
+from studybus_services.tutor.offline import explanation
 
 
 class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
@@ -20,8 +21,8 @@ class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
 
     async def write(self, ctx: Context, task: TutorTask) -> Outcome:
         """The model teaches from the material, and may first ask the researcher for more."""
-        material = await explaining.find_material(ctx, task)
-        lesson = explaining.prepare(ctx, task, material.passages)
+        material = await teaching.find_material(ctx, task)
+        lesson = teaching.prepare(ctx, task, material.passages)
         return await self.use_tools(
             ctx,
             task,
@@ -30,18 +31,18 @@ class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
             earlier=lesson.earlier,
             sources=lesson.sources,
             notices=material.notices,
-            max_tokens=explaining.REPLY_TOKENS,
+            max_tokens=teaching.REPLY_TOKENS,
             max_calls=1,
         )
 
     async def taught(self, ctx: Context, task: TutorTask, answer: Answer) -> Outcome:
         text, sources = answer.text, answer.sources
-        if sources and explaining.declines(text):
-            text, sources = await explaining.from_knowledge(ctx, task), []
-        return self.submit(explaining.first_draft(ctx, task, text, sources, answer.notices))
+        if sources and teaching.declines(text):
+            text, sources = await teaching.from_knowledge(ctx, task), []
+        return self.submit(teaching.first_draft(ctx, task, text, sources, answer.notices))
 
     async def revise(self, ctx: Context, task: TutorTask, draft: Draft, review: Review) -> Draft | None:
-        return await explaining.revise(ctx, task, draft, review.faults)
+        return await teaching.revise(ctx, task, draft, review.faults)
 
     async def write_offline(self, ctx: Context, task: TutorTask) -> Draft:
-        return await offline.quote(ctx, task)
+        return await explanation.quote(ctx, task)

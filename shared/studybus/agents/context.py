@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
+from studybus.agents.library import CourseLibrary
 from studybus.agents.prompts import Prompts, Value
 from studybus.agents.service import Service
-from studybus.agents.shelf import Shelf
 from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.envelope import Decision, Envelope, Result
@@ -52,8 +52,8 @@ class Context:
         return Model(self._host.engine, self._meter, self, self.settings)
 
     @cached_property
-    def library(self) -> Shelf:
-        return Shelf(self)
+    def library(self) -> CourseLibrary:
+        return CourseLibrary(self)
 
     @property
     def now(self) -> dt.datetime:
@@ -115,10 +115,10 @@ class Context:
     async def catalogue(self) -> Mapping[str, AgentCard]:
         return await self._host.catalogue()
 
-    async def call(self, call: Call[Question, Answer], question: Question, *, patience: float = math.inf) -> Answer:
-        """Asks a service. One that is down is waited for until the deadline, or raises Unavailable after `patience`."""
-        on_wait = self.waiting if patience == math.inf else None
-        return await self._host.call(call, self.request.learner, question, patience=patience, on_wait=on_wait)
+    async def call(self, call: Call[Question, Answer], question: Question, *, wait_seconds: float = math.inf) -> Answer:
+        """Asks a service. One that is down is waited for: until the deadline, or `wait_seconds` and Unavailable."""
+        on_wait = self.waiting if wait_seconds == math.inf else None
+        return await self._host.call(call, self.request.learner, question, wait_seconds=wait_seconds, on_wait=on_wait)
 
     def new_draft(self) -> OnText:
         """Where to stream text that replaces whatever this task streamed before."""
@@ -156,4 +156,5 @@ class Context:
     @cached_property
     def _prompts(self) -> Prompts:
         override = self.settings.home / "prompts" / f"{self._agent.name}.yaml"
-        return Prompts(self._agent.folder() / "prompts.yaml", override)
+        beside = self._agent.folder() / "prompts.yaml"
+        return Prompts(beside if beside.exists() else beside.parent / "model" / beside.name, override)

@@ -42,9 +42,9 @@ class Host(Protocol):
         learner: str,
         question: Question,
         *,
-        patience: float = 10,
+        wait_seconds: float = 10,
         on_wait: OnWait | None = None,
     ) -> Answer:
-        """Waits `patience` seconds for a service that is down, then raises Unavailable."""
+        """Waits `wait_seconds` for a service that is down, then raises Unavailable."""
 
     async def emit(self, learner: str, event: Event) -> None: ...

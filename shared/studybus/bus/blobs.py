@@ -9,11 +9,11 @@ from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
 from nats.js.object_store import ObjectStore
 
-from studybus.bus.patience import patiently
+from studybus.bus.retrying import retry
 from studybus.bus.streams import BLOBS
 from studybus.errors import NotFound
 
-_PATIENCE = 30
+_WAIT_SECONDS = 30
 
 
 class BusBlobs:
@@ -31,7 +31,7 @@ class BusBlobs:
             await (await self._bucket()).put(f"{learner}/{name}", cast(io.BufferedIOBase, content))
             return name
 
-        return await patiently(attempt, _PATIENCE)
+        return await retry(attempt, _WAIT_SECONDS)
 
     async def get(self, learner: str, name: str, into: BinaryIO) -> None:
         start = into.tell()
@@ -44,14 +44,14 @@ class BusBlobs:
             except NotFoundError:
                 raise NotFound("The upload is not on the bus, or has expired. Send it again.") from None
 
-        await patiently(attempt, _PATIENCE)
+        await retry(attempt, _WAIT_SECONDS)
 
     async def delete(self, learner: str, name: str) -> None:
         async def attempt() -> None:
             with contextlib.suppress(NotFoundError):
                 await (await self._bucket()).delete(f"{learner}/{name}")
 
-        await patiently(attempt, _PATIENCE)
+        await retry(attempt, _WAIT_SECONDS)
 
     async def names(self, learner: str) -> list[str]:
         try:

@@ -14,7 +14,7 @@ from nats.js.errors import NotFoundError
 from pydantic import ValidationError
 
 from studybus.bus.link import Link, Outgoing
-from studybus.bus.patience import patiently
+from studybus.bus.retrying import retry
 from studybus.bus.streams import CARDS, ENDED
 from studybus.contracts.catalogue import AgentCard
 
@@ -42,7 +42,7 @@ class EndedRequests:
         await self.reload()
 
     async def reload(self) -> None:
-        for subject in await patiently(lambda: _keys(self._link, ENDED)):
+        for subject in await retry(lambda: _keys(self._link, ENDED)):
             self._end(subject)
 
     def has(self, learner: str, request: str) -> bool:
@@ -90,7 +90,7 @@ class Catalogue:
         if self.stale:
             async with self._lock:
                 if self.stale:
-                    await patiently(self._load)
+                    await retry(self._load)
         return self._cards
 
     async def _load(self) -> None:

@@ -14,7 +14,7 @@ from studybus.agents.host import OnWait
 from studybus.agents.service import Handler
 from studybus.bus import subjects
 from studybus.bus.link import Link
-from studybus.bus.patience import PASSING, patiently
+from studybus.bus.retrying import TRANSIENT_ERRORS, retry
 from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.records import Problem, describe, is_id
 
@@ -28,7 +28,7 @@ async def make_call(
     call: Call[Question, Answer],
     learner: str,
     question: Question,
-    patience: float,
+    wait_seconds: float,
     on_wait: OnWait | None = None,
 ) -> Answer:
     subject, whole = subjects.call(call.service, call.name, learner), question.model_dump_json().encode()
@@ -47,7 +47,7 @@ async def make_call(
         await link.release(learner, reply.headers)
         return call.answer.model_validate_json(answer)
 
-    answer = await patiently(attempt, patience, on_wait and (lambda: on_wait(call.service)))
+    answer = await retry(attempt, wait_seconds, on_wait and (lambda: on_wait(call.service)))
     await link.release(learner, headers)
     return answer
 
@@ -76,18 +76,18 @@ class Answering:
 
     async def start(self) -> None:
         subject = subjects.call(self._service, "*", "*")
-        self._subscription = await self._link.connection.subscribe(subject, queue=self._service, cb=self._take)
+        self._subscription = await self._link.connection.subscribe(subject, queue=self._service, cb=self._on_message)
         self._pulse = asyncio.create_task(self._keep_pulse())
 
     async def stop(self, seconds: float) -> None:
-        with contextlib.suppress(*PASSING):
+        with contextlib.suppress(*TRANSIENT_ERRORS):
             await asyncio.wait_for(self._subscription.drain(), 2)  # type: ignore[no-untyped-call]
         if self._working:
             await asyncio.wait(self._working, timeout=seconds)
         for task in (self._pulse, *self._working):
             task.cancel()
 
-    async def _take(self, message: Msg) -> None:
+    async def _on_message(self, message: Msg) -> None:
         task = asyncio.create_task(self._answer(message))
         self._working[task] = message
         task.add_done_callback(self._working.pop)
@@ -96,22 +96,22 @@ class Answering:
         while True:
             await asyncio.sleep(_PULSE_SECONDS)
             for message in list(self._working.values()):
-                with contextlib.suppress(*PASSING):
+                with contextlib.suppress(*TRANSIENT_ERRORS):
                     await self._link.connection.publish(message.reply)
 
     async def _answer(self, message: Msg) -> None:
         name, learner = message.subject.split(".")[-2:]
         try:
-            body, headers = await self._link.pack(learner, await self._run(name, learner, message), {})
+            body, headers = await self._link.pack(learner, await self._call_handler(name, learner, message), {})
         except Exception as caught:
             error = _as_told(caught, self._service, name)
             kind = next((known for known in _KINDS if isinstance(error, known)), errors.Failed)
             body = Problem(code=error.code, message=error.message[:2000]).model_dump_json().encode()
             headers = {subjects.ERROR: kind.__name__}
-        with contextlib.suppress(*PASSING):
+        with contextlib.suppress(*TRANSIENT_ERRORS):
             await self._link.connection.publish(message.reply, body, headers=headers or None)
 
-    async def _run(self, name: str, learner: str, message: Msg) -> bytes:
+    async def _call_handler(self, name: str, learner: str, message: Msg) -> bytes:
         if name not in self._handlers or not is_id(learner):
             raise errors.Invalid(f"The {self._service} service has no call {name} for that learner.")
         call, handler = self._handlers[name]
@@ -126,7 +126,7 @@ class Answering:
 def _as_told(error: Exception, service: str, name: str) -> errors.StudybusError:
     if isinstance(error, errors.StudybusError):
         return error
-    if isinstance(error, PASSING):
+    if isinstance(error, TRANSIENT_ERRORS):
         return errors.Unavailable(f"The {service} service cannot reach the bus just now.")
     log.error("The call %s failed", name, exc_info=error)
     return errors.Failed(f"The {service} service hit an internal error. Its log has the cause.", code="internal_error")

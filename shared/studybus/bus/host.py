@@ -13,7 +13,7 @@ from studybus.bus.buckets import Catalogue, EndedRequests
 from studybus.bus.calls import make_call
 from studybus.bus.events import stored
 from studybus.bus.link import Link
-from studybus.bus.patience import PASSING
+from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.streams import request_life
 from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.catalogue import AgentCard
@@ -44,13 +44,13 @@ class BusHost:
         learner: str,
         question: Question,
         *,
-        patience: float = 10,
+        wait_seconds: float = 10,
         on_wait: OnWait | None = None,
     ) -> Answer:
         traced = trace.get_current_span().is_recording()
         attributes = {"rpc.method": f"{call.service}/{call.name}"}
         with span(f"{call.name} {call.service}", attributes) if traced else contextlib.nullcontext():
-            return await make_call(self.link, call, learner, question, patience, on_wait)
+            return await make_call(self.link, call, learner, question, wait_seconds, on_wait)
 
     async def emit(self, learner: str, event: Event) -> None:
         if not isinstance(event, Delta):
@@ -58,7 +58,7 @@ class BusHost:
             return
         for start in range(0, len(event.text), _DELTA_CHARACTERS):
             piece = event.model_copy(update={"text": event.text[start : start + _DELTA_CHARACTERS]})
-            with contextlib.suppress(*PASSING):  # A draft is a courtesy: the artifact follows whole.
+            with contextlib.suppress(*TRANSIENT_ERRORS):  # A draft is a courtesy: the artifact follows whole.
                 subject = subjects.events(learner, event.request, "delta")
                 await self.link.connection.publish(subject, piece.model_dump_json().encode())
 

@@ -10,7 +10,7 @@ from faststream import AckPolicy
 from faststream.nats import JStream, NatsBroker
 from nats.aio.msg import Msg
 
-from studybus.bus.patience import PASSING
+from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.settings import BusSettings
 
 log = logging.getLogger(__name__)
@@ -38,13 +38,13 @@ class Intake:
             no_reply=True,
             decoder=_raw,
         )
-        self._subscriber(self._take)
+        self._subscriber(self._on_message)
         await self._subscriber.start()
-        self._heartbeat = asyncio.create_task(self._keep_alive())
+        self._heartbeat = asyncio.create_task(self._send_in_progress())
 
     async def stop(self, seconds: float) -> None:
         """Lets what is held finish, then hands the rest back for another replica."""
-        with contextlib.suppress(*PASSING):
+        with contextlib.suppress(*TRANSIENT_ERRORS):
             await self._subscriber.stop()
         if self._held:
             await asyncio.wait([task for _, task in self._held.values()], timeout=seconds)
@@ -52,10 +52,10 @@ class Intake:
         for message, task in list(self._held.values()):
             task.cancel()
             await asyncio.wait([task], timeout=2)
-            with contextlib.suppress(*PASSING):
+            with contextlib.suppress(*TRANSIENT_ERRORS):
                 await message.nak()
 
-    async def _take(self, message: Msg) -> None:
+    async def _on_message(self, message: Msg) -> None:
         # The ack subject ends in: deliveries, stream sequence, consumer sequence, time stored, pending.
         _, _, seq, _, stored, _ = message.reply.rsplit(".", 5)
         key = f"{seq}.{stored}"
@@ -63,9 +63,9 @@ class Intake:
             await message.ack()
         elif key not in self._held:
             # A process that was paused, or cut off, finds redeliveries of what it already holds.
-            self._held[key] = (message, asyncio.create_task(self._run(key, message)))
+            self._held[key] = (message, asyncio.create_task(self._handle_and_ack(key, message)))
 
-    async def _run(self, key: str, message: Msg) -> None:
+    async def _handle_and_ack(self, key: str, message: Msg) -> None:
         try:
             await self._handle(message)
             self._done[key] = None
@@ -77,11 +77,11 @@ class Intake:
         finally:
             del self._held[key]
 
-    async def _keep_alive(self) -> None:
+    async def _send_in_progress(self) -> None:
         while True:
             await asyncio.sleep(self._settings.ack_seconds / 4)
             for message, _ in list(self._held.values()):
-                with contextlib.suppress(*PASSING):
+                with contextlib.suppress(*TRANSIENT_ERRORS):
                     await message.in_progress()
 
 

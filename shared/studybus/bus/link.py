@@ -15,9 +15,9 @@ from nats.js.errors import APIError
 
 from studybus.bus import subjects
 from studybus.bus.blobs import BusBlobs
-from studybus.bus.patience import PASSING, patiently
 from studybus.bus.replies import Replies
-from studybus.bus.settings import connection_options
+from studybus.bus.retrying import TRANSIENT_ERRORS, retry
+from studybus.bus.settings import NOT_RUNNING, connection_options
 from studybus.errors import Misconfigured, NotRunning
 from studybus.settings import Settings
 
@@ -79,7 +79,7 @@ class Link:
     async def close(self) -> None:
         await self.connection.close()
 
-    async def store(self, message: Outgoing, patience: float = math.inf, limit: int = MAX_BODY_BYTES) -> None:
+    async def store(self, message: Outgoing, wait_seconds: float = math.inf, limit: int = MAX_BODY_BYTES) -> None:
         """Returns once the stream has the message, having waited out a server that is down or full."""
         body, headers = await self.pack(message.learner, message.body, message.headers, limit)
 
@@ -88,13 +88,13 @@ class Link:
                 await self.connection.publish(message.subject, body, ack.subject, headers or None)
                 _check(await ack.reply())
 
-        await patiently(attempt, patience)
+        await retry(attempt, wait_seconds)
 
     async def store_pair(self, first: Outgoing, second: Outgoing) -> None:
         """Both in one round trip. Should the server fail just then, the first may be stored after the second."""
-        with self.replies.expect(_ACK_SECONDS) as ack, contextlib.suppress(*PASSING):
+        with self.replies.expect(_ACK_SECONDS) as ack, contextlib.suppress(*TRANSIENT_ERRORS):
             await self.connection.publish(first.subject, first.body, ack.subject, first.headers)
-            await self.store(second, patience=0)
+            await self.store(second, wait_seconds=0)
             return _check(await ack.reply())
         await self.store(first)
         return await self.store(second)
@@ -117,7 +117,7 @@ class Link:
     async def release(self, learner: str, headers: dict[str, str] | None) -> None:
         """Frees the blob of a message that is done with. One that is missed ages out."""
         if name := headers and headers.get(subjects.PAYLOAD):
-            with contextlib.suppress(*PASSING):
+            with contextlib.suppress(*TRANSIENT_ERRORS):
                 await self.blobs.delete(learner, name)
 
     async def listen(self, subject: str, hear: Callable[[Msg], Awaitable[None]], queue: str = "") -> None:
@@ -145,7 +145,7 @@ def _check(ack: Msg) -> None:
 
 def _cannot_connect(settings: Settings, error: BaseException) -> Exception:
     if settings.nats_url is None:
-        return NotRunning("studybus is not running. Start it with `studybus up`.")
+        return NotRunning(NOT_RUNNING)
     if "authorization" in str(error).lower() or "certificate" in str(error).lower():
         return Misconfigured(f"NATS refused the connection ({error}). Check the STUDYBUS_NATS_* settings.")
     return NotRunning("No NATS server answers at STUDYBUS_NATS_URL.")

@@ -20,8 +20,8 @@ from studybus.bus.health import HealthSettings, serve_health
 from studybus.bus.host import BusHost, BusService
 from studybus.bus.intake import Intake
 from studybus.bus.link import Link
-from studybus.bus.patience import PASSING, every, patiently
 from studybus.bus.presence import Presence
+from studybus.bus.retrying import TRANSIENT_ERRORS, every, retry
 from studybus.bus.settings import BusSettings, connection_options
 from studybus.bus.streams import HANDOFFS, declare_consumers, declare_streams
 from studybus.bus.worker import Worker
@@ -72,7 +72,7 @@ class Process:
         link = await Link.over(await broker.connect())
         self._cleanup.push_async_callback(link.close)
         self.host = BusHost(self._settings, self._engine, broker, link)
-        await patiently(lambda: declare_streams(link.js, self._settings, update=False))
+        await retry(lambda: declare_streams(link.js, self._settings, update=False))
         await self.host.ended.start()
         for service in self._services:
             # Tasks inherit the context that they start in, and with it the service's own tracer.
@@ -80,12 +80,12 @@ class Process:
             context.run(current_tracer.set, tracing.tracer(service.name))
             await asyncio.create_task(self._start_service(service), context=context)
         self._tasks.add(asyncio.create_task(every(3600, self._renew_cards)))
-        await patiently(link.connection.flush)
+        await retry(link.connection.flush)
         self._ready = True
 
     async def _start_service(self, service: Service) -> None:
         host, name = self.host, service.name
-        await patiently(lambda: open_service(service, host))
+        await retry(lambda: open_service(service, host))
         self._opened.append(service)
         if handlers := service.handlers():
             answering = Answering(host.link, name, handlers)
@@ -93,7 +93,7 @@ class Process:
             self._answerers.append(answering)
         if isinstance(service, Agent):
             await host.cards.publish(service.card())
-            await patiently(lambda: declare_consumers(host.link.js, self._settings, [name]))
+            await retry(lambda: declare_consumers(host.link.js, self._settings, [name]))
             intake = Intake(self._bus, Worker(service, host).handle)
             await intake.start(host.broker, HANDOFFS, name, subjects.handoffs(name))
             self._intakes.append(intake)
@@ -115,7 +115,7 @@ class Process:
             task.cancel()
         for service in reversed(self._opened):
             await close_service(service)
-        with contextlib.suppress(*PASSING, OSError):
+        with contextlib.suppress(*TRANSIENT_ERRORS, OSError):
             await self._cleanup.aclose()
 
     async def _is_ready(self) -> bool:

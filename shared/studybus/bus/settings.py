@@ -57,6 +57,9 @@ def deadline_seconds(settings: Settings) -> float:
     return settings.group(LimitSettings).deadline_seconds or (3600 if settings.engine == "openai" else 600)
 
 
+NOT_RUNNING = "studybus is not running. Start it with `studybus up`."
+
+
 def access_file(home: Path) -> Path:
     """Where the embedded server's address and credential are kept."""
     return home / "nats" / "access.json"
@@ -68,7 +71,7 @@ def nats_url(settings: Settings) -> str:
     try:
         return str(json.loads(access_file(settings.home).read_text())["url"])
     except FileNotFoundError:
-        raise NotRunning("studybus is not running. Start it with `studybus up`.") from None
+        raise NotRunning(NOT_RUNNING) from None
 
 
 def connection_options(settings: Settings) -> dict[str, Any]:

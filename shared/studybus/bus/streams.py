@@ -7,9 +7,6 @@ from nats.js.errors import NotFoundError
 
 from studybus.bus import metrics, subjects
 from studybus.bus.settings import BusSettings, deadline_seconds
-from studybus.contracts.checking import CRITIC
-from studybus.contracts.envelope import HISTORY, ROUTER
-from studybus.contracts.tasks import BUILT_IN_TASKS
 from studybus.settings import Settings
 
 REQUESTS = "STUDYBUS_REQUESTS"
@@ -97,10 +94,10 @@ async def declare_consumers(js: JetStreamContext, settings: Settings, agents: It
         await js.add_consumer(HANDOFFS, consumer_config(settings, agent, subjects.handoffs(agent)))
 
 
-async def declare_everything(js: JetStreamContext, settings: Settings) -> None:
-    """With a consumer for every built-in agent, so that the backlog of one that is down can be seen."""
+async def declare_everything(js: JetStreamContext, settings: Settings, agents: Iterable[str]) -> None:
+    """With a consumer for each of `agents`, so that the backlog of one that is down can be seen."""
     await declare_streams(js, settings, update=True)
-    await declare_consumers(js, settings, [HISTORY, ROUTER, CRITIC, *BUILT_IN_TASKS])
+    await declare_consumers(js, settings, agents)
     await js.add_consumer(REQUESTS, consumer_config(settings, "requests", subjects.requests("*")))
     await js.add_consumer(CONTROLS, consumer_config(settings, "controls", subjects.control("*", "*")))
 

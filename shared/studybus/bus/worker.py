@@ -22,7 +22,7 @@ from studybus.bus.events import stored
 from studybus.bus.handoffs import HopId, incoming, outgoing
 from studybus.bus.host import BusHost
 from studybus.bus.intake import deliveries
-from studybus.bus.patience import PASSING
+from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.settings import BusSettings
 from studybus.contracts.envelope import Close
 from studybus.contracts.events import AgentStatus, Waiting
@@ -103,7 +103,7 @@ class Worker:
             )
             notice = stored(hop.learner, active)
             # Not awaited: the ack of `done`, later on the same connection and stream, covers it.
-            with contextlib.suppress(*PASSING):
+            with contextlib.suppress(*TRANSIENT_ERRORS):
                 await link.connection.publish(notice.subject, notice.body, headers=notice.headers)
             meter = Meter(held.envelope.limits, held.envelope.usage)
             following = await self._attempts(hop, held, meter, attempt)
@@ -143,11 +143,11 @@ async def abandon(host: BusHost, agent: str, hop: HopId, message: Msg, cause: st
     log.error("Gave up on hop %d of request %s: %s", hop.hop, hop.request, cause)
     try:
         body = await host.link.unpack(hop.learner, message)
-    except (NotFound, *PASSING):
+    except (NotFound, *TRANSIENT_ERRORS):
         body = b""
     kept, now = body[:_KEPT_CHARACTERS].decode(errors="replace"), dt.datetime.now(dt.UTC)
     letter = DeadLetter(request=hop.request, agent=agent, hop=hop.hop, cause=cause, time=now, message=kept)
-    await host.call(ABANDON, hop.learner, letter, patience=math.inf)
+    await host.call(ABANDON, hop.learner, letter, wait_seconds=math.inf)
 
 
 def place_of(error: BaseException) -> str:

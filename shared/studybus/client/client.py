@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from studybus.client.study import Study
     from studybus.contracts.documents import AddReport
 
-PATIENCE_SECONDS = 15
+WAIT_SECONDS = 15
 
 
 class RequestFields(TypedDict, total=False):
@@ -65,7 +65,7 @@ class Client:
         return type(self)(self.link, learner)
 
     async def call(self, call: Call[Question, Answer], question: Question) -> Answer:
-        return await make_call(self.link, call, self.learner, question, PATIENCE_SECONDS)
+        return await make_call(self.link, call, self.learner, question, WAIT_SECONDS)
 
     async def ask(
         self,
@@ -113,7 +113,7 @@ class Client:
 
     async def replay(self, request: str, after: int = 0) -> list[AnyEvent]:
         """The events stored so far."""
-        return (await replay(self.link, self.learner, _checked(request), after, PATIENCE_SECONDS)).events
+        return (await replay(self.link, self.learner, _checked(request), after, WAIT_SECONDS)).events
 
     async def trace(self, request: str) -> Waterfall:
         """The handoffs so far. Only the outcome is left once the stream has let the events go."""
@@ -194,7 +194,7 @@ class Client:
         if parent := traceparent():
             headers[subjects.TRACEPARENT] = parent
         message = Outgoing(self.learner, subjects.requests(self.learner), body, headers)
-        await self.link.store(message, PATIENCE_SECONDS, MAX_REQUEST_BYTES)
+        await self.link.store(message, WAIT_SECONDS, MAX_REQUEST_BYTES)
 
 
 @contextlib.asynccontextmanager

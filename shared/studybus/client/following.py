@@ -10,7 +10,7 @@ from studybus.bus import subjects
 from studybus.bus.calls import make_call
 from studybus.bus.events import parse_event
 from studybus.bus.link import Link
-from studybus.bus.patience import PASSING
+from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.contracts.envelope import HISTORY
 from studybus.contracts.events import AnyEvent, Waiting
 from studybus.contracts.history import REPLAY, Replay, ReplayQuery
@@ -65,9 +65,9 @@ async def follow(
                 if event.type == "finished":
                     return
     finally:
-        with contextlib.suppress(*PASSING):
+        with contextlib.suppress(*TRANSIENT_ERRORS):
             await live.unsubscribe()
 
 
-async def replay(link: Link, learner: str, request: str, after: int, patience: float) -> Replay:
-    return await make_call(link, REPLAY, learner, ReplayQuery(request=request, after=after), patience)
+async def replay(link: Link, learner: str, request: str, after: int, wait_seconds: float) -> Replay:
+    return await make_call(link, REPLAY, learner, ReplayQuery(request=request, after=after), wait_seconds)

@@ -13,6 +13,7 @@ from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan
 from studybus.contracts.records import Problem, Record, derived_id, describe
 from studybus.contracts.reviewing import Card, Grade, Graded, QuizState, Rating, Readiness, Ruling, SectionReadiness
 from studybus.errors import Declined, Failed, Invalid, NotFound
+from studybus.time_zones import local_zone
 
 if TYPE_CHECKING:
     from studybus.client.client import Client
@@ -161,9 +162,4 @@ def _to_practise(readiness: Readiness, plans: list[CurrentPlan]) -> list[Section
 
 
 def _zone(name: str | None) -> str:
-    import tzlocal
-
-    try:
-        return name or tzlocal.get_localzone_name() or "UTC"
-    except (LookupError, ValueError, OSError):
-        return "UTC"
+    return name or local_zone() or "UTC"

@@ -1,12 +1,12 @@
 """What a learner or an engineer asks for."""
 
 from typing import Any, Self
-from zoneinfo import ZoneInfo
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from studybus.contracts.records import Course, Id, Input, derived_id, describe
 from studybus.contracts.tasks import BUILT_IN_TASKS
+from studybus.time_zones import known_zone
 
 _MAX_NESTING = 32
 MAX_REQUEST_BYTES = 512 * 1024
@@ -65,12 +65,7 @@ class Request(Input):
     @field_validator("timezone")
     @classmethod
     def _known_zone(cls, name: str | None) -> str | None:
-        if name is not None:
-            try:
-                ZoneInfo(name)
-            except (KeyError, ValueError, OSError):
-                raise ValueError("not an IANA time zone, such as Europe/Lisbon") from None
-        return name
+        return None if name is None else known_zone(name)
 
     @model_validator(mode="after")
     def _text_or_steps(self) -> Self:

@@ -2,24 +2,15 @@
 
 import datetime as dt
 from typing import Annotated, Literal, Self
-from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from studybus.contracts.artifacts import Artifact, Citation
 from studybus.contracts.calls import Call
 from studybus.contracts.records import Course, Id, Input, Nothing, Record
+from studybus.time_zones import known_zone
 
-
-def _known_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise ValueError("not an IANA time zone, such as Europe/Lisbon") from None
-    return name
-
-
-Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(_known_zone)]
+Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(known_zone)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 Rating = Literal["again", "hard", "good", "easy"]
 Standing = Literal["untested", "weak", "strong"]

@@ -41,7 +41,7 @@ class OnFirstUse(Generic[Client]):
 
 
 @asynccontextmanager
-async def patience(first_seconds: float, idle_seconds: float) -> AsyncIterator[Callable[[], None]]:
+async def timeouts(first_seconds: float, idle_seconds: float) -> AsyncIterator[Callable[[], None]]:
     """Yields what to call at each sign of life. The first may take `first_seconds`, and each next `idle_seconds`."""
     loop, begun = asyncio.get_running_loop(), False
     timeout = asyncio.timeout(first_seconds)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from studybus.contracts.library import Passage
 from studybus.contracts.records import Usage
-from studybus.errors import ModelRejected, ModelUnavailable
+from studybus.errors import ModelCallFailed, ModelRejected, NoModel
 from studybus.models import spans
 from studybus.models.engine import (
     AttemptFailed,
@@ -127,7 +127,7 @@ class Model:
                 self._meter.broken = error
                 raise
             except AttemptFailed as failure:
-                unavailable = ModelUnavailable(f"The model gave no usable reply: {failure}.")
+                unavailable = ModelCallFailed(f"The model gave no usable reply: {failure}.")
                 if not failure.retry or attempt >= retries.model_attempts:
                     raise unavailable from None
                 if failure.instead:
@@ -176,7 +176,7 @@ class Model:
 
     def _required_engine(self) -> Engine:
         if self._engine is None:
-            raise ModelUnavailable("This needs a language model, and none is set up.")
+            raise NoModel("This needs a language model, and none is set up.")
         return self._engine
 
 

@@ -119,7 +119,7 @@ class Harness:
         learner: str,
         question: Question,
         *,
-        patience: float = 10,
+        wait_seconds: float = 10,
         on_wait: OnWait | None = None,
     ) -> Answer:
         if call not in self._handlers:

@@ -12,7 +12,7 @@ from studybus.agents.context import Context
 from studybus.agents.outcomes import AskApproval, Continue, Delegate, Outcome, Stage
 from studybus.contracts.events import Action
 from studybus.contracts.library import Passage
-from studybus.errors import Invalid, ModelUnavailable
+from studybus.errors import Invalid, ModelUnavailable, UnusableReply
 from studybus.models.engine import Malformed, Message, ModelRequest, Prompt, ToolSpec
 from studybus.models.replies import read_shape
 from studybus.models.turns import later_turns
@@ -150,7 +150,7 @@ class ToolUser(Agent[Task]):
         if tools and turn.tool_calls:
             return Continue(self.call_tool, saved=transcript.asked(turn))
         if not turn.text.strip():
-            raise ModelUnavailable("The model kept calling tools, and gave no answer.")
+            raise UnusableReply("The model kept calling tools, and gave no answer.")
         answer = Answer(
             text=turn.text,
             sources=transcript.sources,

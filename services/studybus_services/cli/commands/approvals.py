@@ -33,7 +33,7 @@ async def approve(call: Invocation, request: str, approval: str | None) -> None:
 @_which_approval
 @invoked
 async def deny(call: Invocation, request: str, approval: str | None) -> None:
-    """Refuse the request's waiting tool call or delegation. The request goes on without it."""
+    """Refuse what the request waits for. It goes on without a tool call or a delegation; a refused step ends it."""
     await _decide(call, request, approval, approved=False)
 
 

@@ -3,10 +3,10 @@
 import sys
 
 import click
-from tzlocal import get_localzone_name
 
 from studybus.errors import Invalid
 from studybus.text.decoding import decode
+from studybus.time_zones import local_zone
 from studybus_services.cli.invocation import Invocation, check_id, invoked
 from studybus_services.cli.watching import Watcher
 
@@ -40,7 +40,7 @@ async def ask(
         if go_on and thread is None:
             thread = next((latest.id for latest in await bus.threads(1)), None)
         watcher = Watcher(call, bus)
-        zone = timezone or _own_zone()
+        zone = timezone or local_zone()
         end = await watcher.watch(
             bus.stream(
                 asked,
@@ -67,10 +67,3 @@ def _piped() -> str:
         return decode(sys.stdin.buffer.read())
     except ValueError:
         raise Invalid("Standard input is not text. To use a file such as a PDF, `studybus add` it.") from None
-
-
-def _own_zone() -> str | None:
-    try:
-        return get_localzone_name()
-    except (LookupError, ValueError):
-        return None

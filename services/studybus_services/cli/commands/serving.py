@@ -3,13 +3,13 @@
 import click
 
 from studybus.bus.link import Link
-from studybus.bus.patience import patiently
+from studybus.bus.retrying import retry
 from studybus.bus.streams import declare_everything
 from studybus.errors import NotRunning, Unavailable
-from studybus.registry import expected_services, table_owners
+from studybus.registry import BUILT_IN_RECIPIENTS, expected_services, table_owners
 from studybus_services.cli.invocation import Invocation, invoked
 
-_PATIENCE_SECONDS = 120
+_WAIT_SECONDS = 120
 
 
 @click.command()
@@ -34,13 +34,13 @@ async def migrate(call: Invocation) -> None:
         except NotRunning as error:
             raise Unavailable(error.message) if call.settings.nats_url else error from None
         try:
-            await declare_everything(link.js, call.settings)
+            await declare_everything(link.js, call.settings, BUILT_IN_RECIPIENTS)
         finally:
             await link.close()
 
-    await patiently(declare, _PATIENCE_SECONDS)
+    await retry(declare, _WAIT_SECONDS)
     owners = table_owners(expected_services(call.settings))
     for owner in owners:
         scripts = owner.folder() / "migrations"
-        await (await patiently(lambda: Database.open(call.settings, owner.name, scripts), _PATIENCE_SECONDS)).close()  # noqa: B023
+        await (await retry(lambda: Database.open(call.settings, owner.name, scripts), _WAIT_SECONDS)).close()  # noqa: B023
     call.show({"migrated": [owner.name for owner in owners]}, "The streams and tables are up to date.")

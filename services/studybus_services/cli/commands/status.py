@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import click
 
 from studybus.bus.link import Link
-from studybus.bus.patience import PASSING
 from studybus.bus.presence import Presence, Queue, ping, queues
+from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.settings import nats_url
 from studybus.errors import NotRunning
 from studybus.registry import expected_services
@@ -60,9 +60,9 @@ async def _survey(
         return {}, {}
     waiting: dict[str, Queue] = {}
     found: list[Presence | None] = []
-    with contextlib.suppress(*PASSING):
+    with contextlib.suppress(*TRANSIENT_ERRORS):
         waiting = await queues(link)
-    with contextlib.suppress(*PASSING):
+    with contextlib.suppress(*TRANSIENT_ERRORS):
         found = await asyncio.gather(*(ping(link, name) for name in dict.fromkeys([*expected, *waiting])))
     await link.close()
     return {presence.name: presence for presence in found if presence}, waiting

@@ -7,9 +7,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from studybus_services.gateway import problems
 from studybus_services.gateway.access.origins import check_host, check_origin
-from studybus_services.gateway.door import Door
 from studybus_services.gateway.problems import Refused
 from studybus_services.gateway.settings import MAX_BODY_BYTES
+from studybus_services.gateway.state import GatewayState
 
 PROBES = ("/healthz", "/readyz")
 _PUBLIC = ("/", "/openapi.json")
@@ -29,9 +29,9 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, door: Door) -> None:
+    def __init__(self, app: ASGIApp, state: GatewayState) -> None:
         self._app = app
-        self._door = door
+        self._state = state
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, path = Request(scope, receive), scope["path"]
@@ -46,7 +46,7 @@ class Guard:
 
         try:
             if path not in PROBES:  # They are called by a pod's address, and tell nothing.
-                check_host(request.headers, self._door.address)
+                check_host(request.headers, self._state.address)
                 if not public:
                     receive = await self._admit(request)
         except problems.EXPECTED as error:
@@ -56,10 +56,10 @@ class Guard:
 
     async def _admit(self, request: Request) -> Receive:
         route = (request.method, request.scope["path"])
-        check_origin(request.headers, self._door.address)
+        check_origin(request.headers, self._state.address)
         if route not in _SIGNING_IN_OR_OUT:
-            request.state.learner = await self._door.sign_in.learner_of(request)
-            self._door.calls.spend(request.state.learner)
+            request.state.learner = await self._state.sign_in.learner_of(request)
+            self._state.calls.spend(request.state.learner)
         if route == _UPLOAD:
             return request.receive
         unread = [await _json_body(request)]

@@ -15,8 +15,8 @@ from studybus.contracts import documents
 from studybus.contracts.library import Passage
 from studybus.contracts.records import Id, Record
 from studybus_services.gateway import problems
-from studybus_services.gateway.door import Bus, InCourse, TheDoor
 from studybus_services.gateway.downloads import saved_as, shown_as_pdf
+from studybus_services.gateway.state import Bus, InCourse, State
 from studybus_services.gateway.streaming import DESCRIBED, EventStream
 
 router = APIRouter(tags=["documents"])
@@ -24,20 +24,20 @@ _STALL_SECONDS = 60
 _FILE_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
-async def _received(request: Request, bus: Bus, door: TheDoor) -> AsyncIterator[BinaryIO]:
+async def _received(request: Request, bus: Bus, state: State) -> AsyncIterator[BinaryIO]:
     """The body, in a temporary file that lasts until the reply has ended."""
     max_mb = (await bus.call(documents.CHECK_FILES, documents.FileNames(names=[]))).max_file_mb
     too_large = problems.Refused(413, "too_large", f"A file is at most {max_mb:g} MB. Split it, and add the parts.")
     if int(request.headers.get("content-length", 0)) > max_mb * 2**20:
         raise too_large
-    with door.uploads.held_by(bus.learner), tempfile.TemporaryFile() as file:
+    with state.uploads.held_by(bus.learner), tempfile.TemporaryFile() as file:
         try:
-            async with asyncio.timeout(_STALL_SECONDS) as patience:
+            async with asyncio.timeout(_STALL_SECONDS) as timeout:
                 async for piece in request.stream():
                     if file.tell() + len(piece) > max_mb * 2**20:
                         raise too_large
                     await asyncio.to_thread(file.write, piece)
-                    patience.reschedule(asyncio.get_running_loop().time() + _STALL_SECONDS)
+                    timeout.reschedule(asyncio.get_running_loop().time() + _STALL_SECONDS)
             file.seek(0)
         except TimeoutError:
             raise problems.Refused(408, "invalid_request", "The upload stalled. Send it again.") from None
@@ -54,13 +54,13 @@ async def add_document(
     file: Annotated[BinaryIO, Depends(_received)],
     request: Request,
     bus: Bus,
-    door: TheDoor,
+    state: State,
     course: InCourse = None,
 ) -> documents.Added | Response:
     """The body is the file itself. Answers once it is searchable. With `Accept: text/event-stream`, progress comes
     first, and the last event holds `added` or `error`."""
     if "text/event-stream" in request.headers.get("accept", ""):
-        return EventStream(door, _progress(bus, name, file, course))
+        return EventStream(state, _progress(bus, name, file, course))
     return await bus.documents.add_stream(name, file, course=course)
 
 

@@ -8,8 +8,8 @@ from starlette.responses import Response
 
 from studybus.contracts.planning import CurrentPlan, CurrentPlans, Ticked
 from studybus.contracts.records import Id, Input
-from studybus_services.gateway.door import Bus, InCourse
 from studybus_services.gateway.downloads import download
+from studybus_services.gateway.state import Bus, InCourse
 
 router = APIRouter(tags=["plans"])
 

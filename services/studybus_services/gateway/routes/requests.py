@@ -11,16 +11,16 @@ from starlette.responses import Response
 
 from studybus.bus import subjects
 from studybus.bus.events import parse_event
-from studybus.bus.patience import PASSING
+from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.streams import REQUESTS
-from studybus.client.client import PATIENCE_SECONDS, Client, Sent
+from studybus.client.client import WAIT_SECONDS, Client, Sent
 from studybus.client.waterfall import Waterfall
 from studybus.contracts import history
 from studybus.contracts.events import Control
 from studybus.contracts.records import Id, Record
 from studybus.contracts.requests import Request
 from studybus.errors import NotFound
-from studybus_services.gateway.door import Bus, TheDoor
+from studybus_services.gateway.state import Bus, State
 from studybus_services.gateway.streaming import DESCRIBED, EventStream
 
 router = APIRouter(tags=["requests"])
@@ -34,9 +34,9 @@ class Listening(Record):
 
 
 @router.post("/requests", status_code=202)
-async def send_request(body: Request, bus: Bus, door: TheDoor) -> Sent:
+async def send_request(body: Request, bus: Bus, state: State) -> Sent:
     """Answers once the request is stored. An `id` that was used before gives that first run."""
-    door.requests.spend(bus.learner)
+    state.requests.spend(bus.learner)
     return await bus.send(body)
 
 
@@ -47,7 +47,7 @@ async def get_request(request: Id, bus: Bus) -> history.Exchange:
 
 @router.get("/requests/{request}/events", response_class=Response, responses=DESCRIBED | {204: {}})
 async def follow_request(
-    request: Id, bus: Bus, door: TheDoor, last_event_id: Annotated[int, Header(ge=0, le=_LAST_SEQ)] = 0
+    request: Id, bus: Bus, state: State, last_event_id: Annotated[int, Header(ge=0, le=_LAST_SEQ)] = 0
 ) -> Response:
     """From the start, or after Last-Event-ID, up to `finished`. After that one, 204 stops an EventSource."""
     exchange = await _opened(bus, request)
@@ -55,7 +55,7 @@ async def follow_request(
         stored = await bus.replay(request)
         if stored and stored[-1].type == "finished" and stored[-1].seq == last_event_id:
             return Response(status_code=204)
-    return EventStream(door, bus.events(request, last_event_id))
+    return EventStream(state, bus.events(request, last_event_id))
 
 
 @router.get("/requests/{request}/replay")
@@ -84,15 +84,15 @@ async def list_approvals(bus: Bus) -> history.Approvals:
 
 
 @router.get("/events", response_class=Response, responses=DESCRIBED)
-async def follow_everything(bus: Bus, door: TheDoor) -> Response:
+async def follow_everything(bus: Bus, state: State) -> Response:
     """The live events of all the learner's requests, on one connection. It opens with `{"type": "listening"}`,
     and closes wherever one may have been lost."""
-    return EventStream(door, _live_events(bus))
+    return EventStream(state, _live_events(bus))
 
 
 async def _opened(bus: Client, request: str) -> history.Exchange:
     """A request that was just posted is not unknown, so this waits while history has any left to open."""
-    give_up, last_look = time.monotonic() + PATIENCE_SECONDS, False
+    give_up, last_look = time.monotonic() + WAIT_SECONDS, False
     while True:
         try:
             return await bus.exchange(request)
@@ -100,7 +100,7 @@ async def _opened(bus: Client, request: str) -> history.Exchange:
             if last_look:
                 raise
         busy = True  # Also while a cluster elects its leaders, and cannot say.
-        with contextlib.suppress(*PASSING):
+        with contextlib.suppress(*TRANSIENT_ERRORS):
             intakes = await bus.link.js.consumers_info(REQUESTS)
             busy = not intakes or any(each.num_pending or each.num_ack_pending for each in intakes)
         last_look = time.monotonic() > give_up or not busy
@@ -123,5 +123,5 @@ async def _live_events(bus: Client) -> AsyncGenerator[Record, None]:
                 continue
             yield parse_event(message.data, int(message.headers["Nats-Sequence"]) if message.headers else None)
     finally:
-        with contextlib.suppress(*PASSING):
+        with contextlib.suppress(*TRANSIENT_ERRORS):
             await live.unsubscribe()

@@ -9,8 +9,8 @@ from starlette.responses import Response
 from studybus.client.study import Today
 from studybus.contracts.records import Course, Id, Input
 from studybus.contracts.reviewing import Card, Cards, Graded, QuizState, Rating, Readiness, Text
-from studybus_services.gateway.door import Bus, InCourse, InZone
 from studybus_services.gateway.downloads import download
+from studybus_services.gateway.state import Bus, InCourse, InZone
 
 router = APIRouter(tags=["study"])
 

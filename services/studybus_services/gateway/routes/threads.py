@@ -11,8 +11,8 @@ from studybus.contracts import history
 from studybus.contracts.records import Id
 from studybus.errors import Invalid
 from studybus.exports.markdown import to_markdown
-from studybus_services.gateway.door import Bus
 from studybus_services.gateway.downloads import download
+from studybus_services.gateway.state import Bus
 
 router = APIRouter(tags=["threads"])
 

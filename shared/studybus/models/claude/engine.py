@@ -79,7 +79,7 @@ class ClaudeEngine:
         import anthropic
         import httpx2
 
-        # The slots bound the connections, and `patience` the waits.
+        # The slots bound the connections, and `timeouts` the waits.
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=32, keepalive_expiry=30)
         url = self._options.base_url
         client = anthropic.AsyncAnthropic(
@@ -103,7 +103,7 @@ class ClaudeEngine:
         body = parameters(request, self.model_for(request.role), options.effort_for(request.role))
         try:
             async with (
-                connection.patience(options.model_first_token_seconds or 120, options.model_idle_seconds) as alive,
+                connection.timeouts(options.model_first_token_seconds or 120, options.model_idle_seconds) as alive,
                 await client.messages.create(**body, stream=True) as stream,
                 aclosing(cast(AsyncGenerator[Any], anthropic.AsyncStream.raw_events(stream.response))) as events,
             ):

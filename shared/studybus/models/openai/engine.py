@@ -131,7 +131,7 @@ class OpenAIEngine:
         options = self._options
         try:
             async with (
-                connection.patience(options.model_first_token_seconds or 600, options.model_idle_seconds) as alive,
+                connection.timeouts(options.model_first_token_seconds or 600, options.model_idle_seconds) as alive,
                 client.stream("POST", f"{self._url}/chat/completions", json=body) as response,
             ):
                 if not response.is_success:

@@ -1,0 +1,61 @@
+"""A model's second look at a disputed question."""
+
+from pydantic import Field
+
+from studybus.agents.context import Context
+from studybus.agents.writer import affordable_calls
+from studybus.contracts.artifacts import QuizQuestion
+from studybus.contracts.checking import Draft, Review
+from studybus.errors import ModelUnavailable, NoCallsLeft
+from studybus.text.words import count_words
+from studybus_services.critic.disputes import Dispute
+from studybus_services.critic.evidence import SUBSTANTIAL_WORDS, locate, source_of
+from studybus_services.critic.model.batches import Strict, excerpts
+from studybus_services.critic.model.quizzes import posed, solve
+
+OBJECTION_CHARACTERS = 2000
+REPLY_TOKENS = 600
+MOST_SOURCES = 6
+
+
+class Judgement(Strict):
+    quote: str = Field(description="The source's words that settle it, copied word for word")
+    reason: str
+    key_stands: bool
+
+
+async def review_dispute(ctx: Context, dispute: Dispute) -> Review:
+    draft, question, defended = dispute.draft, dispute.question, dispute.defended
+    # First without the key or the objection, so that neither can sway the model.
+    faults, gap, _ = await solve(ctx, [question], draft.sources)
+    if gap:
+        return dispute.undecided(gap)
+    if faults and faults[0].type in ("wrong_key", "ambiguous_question"):
+        return dispute.decided(faults[0].message, upheld=True)
+    try:
+        judgement = await _weigh_objection(ctx, draft, question, defended)
+    except ModelUnavailable as error:
+        return dispute.undecided(error.message)
+    found = locate(judgement.quote, draft.sources) if count_words(judgement.quote) >= SUBSTANTIAL_WORDS else None
+    if draft.sources and not found and not judgement.key_stands:
+        return dispute.undecided("The words offered against the key are not in the sources.")
+    reason = judgement.reason.strip() + (f" Your material says: “{found.quote}”" if found else "")
+    return dispute.decided(reason, upheld=not judgement.key_stands)
+
+
+async def _weigh_objection(ctx: Context, draft: Draft, question: QuizQuestion, defended: str | None) -> Judgement:
+    if not affordable_calls(ctx):
+        raise NoCallsLeft("The request has too few model calls left (STUDYBUS_MAX_MODEL_CALLS).")
+    values = {
+        "question": posed(question),
+        "key": question.key,
+        "explanation": question.explanation,
+        "defended": defended or "none",
+        "objection": (draft.objection or "")[:OBJECTION_CHARACTERS],
+    }
+    room = ctx.model.room(ctx.prompt("dispute", sources=[], **values), REPLY_TOKENS)
+    cited = [source_of(citation, draft.sources) for citation in question.citations]
+    nearest = sorted(draft.sources, key=lambda source: source not in cited)[: max(MOST_SOURCES, room // 1000)]
+    shown = excerpts(nearest, " ".join(values.values()), room, ctx.model.tokens)
+    prompt = ctx.prompt("dispute", sources=shown, **values)
+    return await ctx.model.structured(prompt, Judgement, role="check", max_tokens=REPLY_TOKENS)

@@ -1,0 +1,146 @@
+"""A plan's wording, computed from its own schedule. With a model, this is what the model's words replace."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from studybus.contracts.artifacts import Plan, PlanTask, PlanWeek
+from studybus.text.dates import spoken
+from studybus_services.planner.lessons import Lesson, joined, shorten
+from studybus_services.planner.markdown import counted, day_name, duration, with_text
+from studybus_services.planner.pacing import WORDS_A_MINUTE, Load
+from studybus_services.planner.schedule import Schedule
+
+_MOST_DROPPED = 30
+_MOST_LISTED = 5
+
+
+def describe(schedule: Schedule) -> Plan:
+    basis = schedule.basis
+    documents = list(dict.fromkeys(lesson.document for lesson in schedule.lessons))
+    subject = basis.topic or basis.course or (documents[0] if len(documents) == 1 else None)
+    plan = Plan(
+        title=f"Study plan: {shorten(subject)}" if subject else "Study plan",
+        overview=_overview(schedule),
+        tips=_tips(schedule),
+        weeks=_weeks(schedule),
+        first_day=basis.first_day,
+        last_day=basis.last_day,
+        exam_date=basis.exam_date,
+        minutes_per_day=basis.minutes,
+        dropped=_dropped(schedule),
+    )
+    return with_text(plan)
+
+
+def _listed(names: Sequence[str], most: int = _MOST_LISTED) -> str:
+    shown = [*names[:most], *([f"{len(names) - most} more"] if len(names) > most else [])]
+    if any("” to “" in name or "” and “" in name for name in shown):
+        return "; ".join(shown)
+    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+
+
+def _overview(schedule: Schedule) -> str:
+    basis, tasks = schedule.basis, schedule.tasks
+    minutes: Counter[str] = Counter()
+    for task in tasks:
+        minutes[task.activity] += task.minutes
+    names = {"read": "reading", "practice": "questions", "review": "review", "mock-exam": "a mock exam"}
+    shares = [f"{duration(minutes[each], hours_from=60)} for {name}" for each, name in names.items() if minutes[each]]
+    if not shares:
+        return "Nothing is left to schedule."
+    days = counted(len({task.date for task in tasks}), "day")
+    lines = [f"You study on {days}, {duration(minutes.total(), hours_from=60)} in all: {_listed(shares)}."]
+    if documents := [shorten(name) for name in dict.fromkeys(each.document for each in schedule.lessons) if name]:
+        words = sum(lesson.words for lesson in schedule.lessons)
+        lines.append(f"The material is {round(words):,} words of {_listed(documents)}.")
+    readings = [task.date for task in tasks if task.activity == "read"]
+    if schedule.unread:
+        share = sum(load.lesson.words for load in schedule.unread) / sum(each.words for each in schedule.lessons)
+        lines.append(f"About {max(1, round(share * 100))}% of it does not fit, and is listed as left out.")
+    elif readings and max(readings) < basis.last_day:
+        lines.append(f"The reading ends on {spoken(max(readings), year=False)}; the days after it are for recall.")
+    if basis.goals:
+        lines.append(f"Your goals: {'; '.join(shorten(goal, 200) for goal in basis.goals)}.")
+    return " ".join(lines)
+
+
+def _tips(schedule: Schedule) -> list[str]:
+    basis, tips = schedule.basis, []
+    if weak := list(dict.fromkeys(f"“{heading}”" for load in schedule.loads for heading in load.weak)):
+        tips.append(f"Your answers were weak on {_listed(weak)}, which therefore get more time and come back sooner.")
+    if strong := _names([load for load in schedule.loads if load.strong and not load.weak], schedule):
+        tips.append(f"You answered well on {_listed(strong, 3)}, so less time goes there.")
+    if wanted := _names([load for load in schedule.loads if load.wanted], schedule):
+        tips.append(f"For your goals, more time goes to {_listed(wanted, 3)}.")
+    ahead = [task for task in schedule.tasks if not task.completed]
+    readings = [task for task in ahead if task.activity == "read"]
+    if readings and not basis.syllabus:
+        if schedule.pace > WORDS_A_MINUTE[basis.level]:
+            tips.append(
+                f"Time is short: the reading is timed at {schedule.pace:.0f} words a minute, where "
+                f"{WORDS_A_MINUTE[basis.level]} would suit your level. Put headings, definitions and summaries first."
+            )
+        else:
+            tips.append(f"Reading is timed at {schedule.pace:.0f} words a minute, which leaves time to take notes.")
+    if len(readings) > 1:
+        longest = max(readings, key=lambda task: task.minutes)
+        lesson = next(each for each in schedule.lessons if each.key == basis.covers[longest.id][0])
+        tips.append(f"The longest reading is {lesson.name}, on {day_name(longest.date)}: start it while you are fresh.")
+    spans = [span for lesson in schedule.lessons[:3] for span in lesson.spans if span.heading]
+    if spans and ahead:
+        heading = max(spans, key=lambda span: span.section.words).heading
+        tips.append(f"For questions, ask for a quiz, such as “Quiz me on {heading}”. Wrong answers shape this plan.")
+    if mock := next((task for task in ahead if task.activity == "mock-exam"), None):
+        count = min(40, max(5, mock.minutes // 2))
+        tips.append(f"For the mock exam on {day_name(mock.date)}, ask for a mixed quiz of {count} questions.")
+    return tips
+
+
+def _names(loads: Sequence[Load], schedule: Schedule) -> list[str]:
+    return [lesson.name for lesson in joined((load.lesson for load in loads), schedule.lessons)]
+
+
+def _weeks(schedule: Schedule) -> list[PlanWeek]:
+    by_week: dict[int, list[PlanTask]] = defaultdict(list)
+    for task in schedule.tasks:
+        by_week[(task.date - schedule.basis.first_day).days // 7].append(task)
+    lessons = {lesson.key: lesson for lesson in schedule.lessons}
+    return [_week(number + 1, tasks, lessons, schedule) for number, tasks in by_week.items()]
+
+
+def _week(number: int, tasks: list[PlanTask], lessons: dict[str, Lesson], schedule: Schedule) -> PlanWeek:
+    def covered(*activities: str) -> list[Lesson]:
+        keys = (key for task in tasks if task.activity in activities for key in schedule.basis.covers[task.id])
+        return joined((lessons[key] for key in keys if key in lessons), schedule.lessons)
+
+    read, recalled = covered("read"), covered("practice", "review")
+    goals = [_reading_goal(lesson) for lesson in read[:_MOST_LISTED]]
+    if len(read) > _MOST_LISTED:
+        goals.append(f"Finish the week's {counted(len(read) - _MOST_LISTED, 'other reading')}")
+    if recalled:
+        goals.append(f"Answer questions on {_listed([lesson.name for lesson in recalled], 3)} without your notes")
+    if any(task.activity == "mock-exam" for task in tasks):
+        goals.append("Sit the mock exam, and look up every mistake")
+    used = covered("read", "practice", "review")
+    resources = [", ".join(filter(None, (each.document, each.pages))) for each in used if each.document]
+    dates = dict.fromkeys(day_name(task.date) for task in (tasks[0], tasks[-1]))
+    return PlanWeek(
+        title=f"Week {number}: {' to '.join(dates)}",
+        goals=goals or [tasks[0].task],
+        resources=list(dict.fromkeys(resources))[:20],
+        tasks=tasks,
+    )
+
+
+def _reading_goal(lesson: Lesson) -> str:
+    subjects = [f"“{subject}”" for subject in lesson.subjects]
+    return f"Be able to explain the main ideas of {_listed(subjects, 6) if subjects else lesson.place}"
+
+
+def _dropped(schedule: Schedule) -> list[str]:
+    unread, unpractised = (
+        joined((load.lesson for load in loads), schedule.lessons) for loads in (schedule.unread, schedule.unpractised)
+    )
+    lines = [f"Reading {each.place}" for each in unread] + [f"Questions on {each.place}" for each in unpractised]
+    more = len(lines) - _MOST_DROPPED
+    return lines[:_MOST_DROPPED] + ([f"{counted(more, 'more item')} of the same kinds"] if more > 0 else [])

@@ -1,0 +1,77 @@
+"""A report arranged from the findings' own words."""
+
+import re
+from collections.abc import Sequence
+
+from studybus.contracts.artifacts import Citation, ReportSection
+from studybus.contracts.checking import Draft
+from studybus.contracts.tasks import ResearcherTask
+from studybus.exports.markdown import literal
+from studybus.text.quotes import without_markers
+from studybus_services.researcher.markdown import INSIGHTS, is_overlong, make_report
+from studybus_services.researcher.notebook import BRIEF_CLAIMS, Finding, Notebook, by_subtask, in_turns
+from studybus_services.researcher.offline.findings import introduces, is_insight
+from studybus_services.researcher.themes import title_from
+
+_INSIGHTS = 3
+_A_PARAGRAPH = 2
+
+
+def arrange(task: ResearcherTask, notebook: Notebook) -> Draft:
+    """Each finding is used once: in the summary, in a section or as an insight."""
+    left = in_turns(notebook.findings)
+    brief = task.form == "brief"
+
+    def take(wanted: Sequence[Finding], most: int) -> list[Finding]:
+        """One at most from each subtask, and never its last."""
+        taken: list[Finding] = []
+        for finding in wanted:
+            spare = sum(other.subtask == finding.subtask for other in left) > 1
+            if spare and len(taken) < most and all(other.subtask != finding.subtask for other in taken):
+                taken.append(finding)
+                left.remove(finding)
+        return taken
+
+    openers = sorted(left, key=lambda each: (not introduces(each.source.text, task.topic), _place(each)[1:] != (0, 0)))
+    summary = take(openers, 1 if brief else 3) or [left.pop(0)]
+    summary[1:] = sorted(summary[1:], key=lambda each: each.subtask)
+    insights = take([each for each in left if is_insight(each.source.text, task.topic)], 1 if brief else _INSIGHTS)
+    insights = insights or take(left[::-1], 1)
+    body = in_turns(left)[: BRIEF_CLAIMS - len(summary) - len(insights)] if brief else left
+    draft = _draft(task, notebook, summary, body, insights)
+    while len(body) > 2 and is_overlong(task, draft.artifact):  # type: ignore[arg-type]
+        body = body[:-1]
+        draft = _draft(task, notebook, summary, body, insights)
+    return draft
+
+
+def _draft(
+    task: ResearcherTask, notebook: Notebook, summary: list[Finding], body: list[Finding], insights: list[Finding]
+) -> Draft:
+    citations: list[Citation] = []
+
+    def quoted(finding: Finding) -> str:
+        citations.append(finding.source.cite(finding.source.text))
+        words = " ".join(without_markers(finding.source.text).split())
+        # A learner's own Markdown is kept, but a web page must not bring links or images.
+        return f"{literal(words) if finding.source.url or re.match(r'[-+#>|]', words) else words} [{len(citations)}]"
+
+    opening = " ".join(map(quoted, summary))
+    sections = []
+    for number, findings in by_subtask(body).items():
+        said = [quoted(finding) for finding in sorted(findings, key=_place)]
+        text = "\n\n".join(" ".join(said[at : at + _A_PARAGRAPH]) for at in range(0, len(said), _A_PARAGRAPH))
+        subtask = notebook.subtasks[number]
+        title = literal(title_from(subtask.themes, text) if subtask.themes else subtask.title)
+        sections.append(ReportSection(title=title, text=text, citations=citations[-len(said) :]))
+    closing = [quoted(finding) for finding in insights]
+    report = make_report(
+        task, opening, sections, closing, engine="offline", notices=notebook.notices, citations=citations
+    )
+    framing = [report.title, INSIGHTS, *(section.title for section in sections)]
+    return Draft(artifact=report, sources=[each.source for each in (*summary, *body, *insights)], framing=framing)
+
+
+def _place(finding: Finding) -> tuple[str, int, int]:
+    source = finding.source
+    return f"{source.url is not None} {source.document}", source.position, finding.offset

@@ -1,0 +1,14 @@
+"""A question that is to be graded, whether a quiz or a card holds it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from studybus.contracts.artifacts import Citation
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: str
+    expected: str
+    citations: Sequence[Citation] = ()
+    wrong_options: Sequence[str] = ()

@@ -1,0 +1,56 @@
+"""The learner's material in the request's course, as an agent reads it."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from studybus.contracts import library
+from studybus.errors import Declined
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from studybus.agents.context import Context
+
+
+class CourseLibrary:
+    def __init__(self, ctx: "Context") -> None:
+        self._ctx = ctx
+        self._course = ctx.request.course
+
+    async def search(self, query: str, limit: int = 8) -> library.Found:
+        return await self._ctx.call(library.SEARCH, library.Search(query=query, course=self._course, limit=limit))
+
+    async def gather(self, topic: str | None, max_words: int = 60_000) -> library.Material:
+        question = library.Gather(topic=topic, course=self._course, max_words=max_words)
+        return await self._ctx.call(library.GATHER, question)
+
+    async def outline(self, topic: str | None = None) -> list[library.Section]:
+        return (await self._ctx.call(library.OUTLINE, library.OutlineQuery(topic=topic, course=self._course))).sections
+
+    async def passages(self, ids: Sequence[str]) -> list[library.Passage]:
+        return (await self._ctx.call(library.GET_PASSAGES, library.PassageIds(ids=list(ids)))).passages
+
+    async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32] | None":
+        """A unit vector a text, or None where the embedding model is missing. Costs some milliseconds a text."""
+        import numpy as np
+
+        packed = (await self._ctx.call(library.EMBED, library.Texts(texts=list(texts)))).packed if texts else None
+        return np.frombuffer(base64.b64decode(packed), np.float32).reshape(len(texts), -1) if packed else None
+
+    async def compare(
+        self, query: str, weights: Mapping[str, float], passages: Sequence[Sequence[str]]
+    ) -> list[list[float]] | None:
+        """How nearly each sentence, read in its passage, says what the query's words mean. None without the model."""
+        question = library.Comparison(query=query, weights=dict(weights), passages=[list(each) for each in passages])
+        return (await self._ctx.call(library.COMPARE, question)).scores
+
+    def lacks(self, topic: str | None, *, empty: bool) -> Declined:
+        """The error to raise when the material cannot serve."""
+        where = f" in the course {self._course}" if self._course else ""
+        if empty or topic is None:
+            return Declined(f"There is no material{where} yet. Add your notes or a chapter, then ask again.")
+        return Declined(
+            f"Your material{where} does not cover “{topic[:120]}”. Add a document on it, or ask another way."
+        )
