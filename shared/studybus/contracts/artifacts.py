@@ -48,6 +48,7 @@ class Artifact(Record):
 
 class Explanation(Artifact):
     kind: Literal["explanation"] = "explanation"
+    answered: bool = Field(default=True, description="False where the material does not seem to answer")
 
 
 class Analysis(Artifact):

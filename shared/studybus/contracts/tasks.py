@@ -9,12 +9,20 @@ from studybus.contracts.records import Input
 from studybus.contracts.reviewing import ReviewerTask
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+Form = Literal["choice", "cloze", "numeric", "written"]
 Level = Literal["beginner", "basics", "intermediate", "advanced"]
 
 
 class TutorTask(Input):
     topic: Phrase | None = Field(default=None, description="A topic, or the learner's question in full")
-    approach: Literal["plain", "analogy", "step-by-step", "technical", "hints"] = "plain"
+    approach: Literal["plain", "analogy", "step-by-step", "technical", "hints", "lesson", "feedback"] = Field(
+        default="plain",
+        description="hints: help towards an answer without giving it; lesson: teach by asking, one question at a time; "
+        "feedback: mark the learner's own answer or essay",
+    )
+    work: str | None = Field(
+        default=None, min_length=1, max_length=40_000, description="The learner's own answer, working or essay"
+    )
 
 
 class QuizTask(Input):
@@ -22,6 +30,8 @@ class QuizTask(Input):
     count: int = Field(default=5, ge=1, le=40)
     difficulty: Literal["easy", "medium", "hard", "mixed"] = "medium"
     focus: list[Phrase] = Field(default=[], max_length=20, description="Parts of the topic to ask about most")
+    forms: list[Form] = Field(default=[], max_length=4, description="By default choice alone, or a mix in a timed exam")
+    minutes: int | None = Field(default=None, ge=1, le=240, description="Makes it a timed exam of this length")
 
 
 class PlannerTask(Input):
