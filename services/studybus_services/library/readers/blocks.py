@@ -1,8 +1,13 @@
 """Collects a file's blocks, each under the headings that stand before it."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from studybus_services.library.reading import Block
+from studybus_services.library.readers.figures import Figures
+from studybus_services.library.reading import Block, Reading
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _LONGEST_HEADING = 200
 _LONGEST_LIST = 2000
@@ -15,6 +20,7 @@ class Blocks:
     def __init__(self) -> None:
         self.found: list[Block] = []
         self.page: int | None = None
+        self.figures = Figures()
         self._open: list[tuple[int, str]] = []
         self._list: Block | None = None
 
@@ -48,6 +54,13 @@ class Blocks:
 
     def table(self, rows: Iterable[Iterable[str]]) -> None:
         self.add(table_text(rows))
+
+    def figure(self, picture: "bytes | Image", caption: str = "") -> None:
+        self.figures.add(picture, page=self.page, place=len(self.found), caption=caption)
+
+    def reading(self, format: str, notices: Iterable[str] = (), **more: Any) -> Reading:
+        figures, notices = self.figures.among(self.found), [*notices, *self.figures.notices]
+        return Reading(format=format, blocks=self.found, figures=figures, notices=notices, **more)
 
     @property
     def _headings(self) -> list[str]:

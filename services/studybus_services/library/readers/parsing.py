@@ -1,6 +1,7 @@
 """Hands a file to the reader of its kind, which is imported only then."""
 
 import re
+from itertools import accumulate
 
 from studybus.text.decoding import NotText, decode
 from studybus_services.library.readers.formats import Kind, not_text
@@ -29,7 +30,12 @@ def parse(source: Source, kind: Kind) -> Reading:
     if not any(character.isalnum() for block in blocks for character in block.text):
         advice = "Print the page to PDF, and add that." if kind == "html" else "Check that it is the right file."
         raise source.refusal(f"is empty: it holds no text. {advice}")
-    return reading.model_copy(update={"blocks": [block for block in blocks if block.text.strip()]})
+    places = [0, *accumulate(bool(block.text.strip()) for block in blocks)]
+    figures = [
+        figure.model_copy(update={"place": places[figure.place], "caption": _UNPRINTABLE.sub("", figure.caption)})
+        for figure in reading.figures
+    ]
+    return reading.model_copy(update={"blocks": [block for block in blocks if block.text.strip()], "figures": figures})
 
 
 def _read_plain(source: Source, kind: Kind) -> Reading:

@@ -27,7 +27,9 @@ def read_slides(source: Source) -> Reading:
     for number, slide in enumerate(deck.slides, 1):
         blocks.page = number
         length = _read_slide(slide, blocks)
-        pictures = _pictures(slide, large)
+        for picture, description in _pictures(slide, 0):
+            blocks.figure(picture, description)
+        pictures = [picture for picture, _ in _pictures(slide, large)]
         if pictures and length < _LITTLE_TEXT:
             paragraphs = [text for picture in pictures for text in ocr.read(picture)]
             (read if paragraphs else unread).append(number)
@@ -43,7 +45,7 @@ def read_slides(source: Source) -> Reading:
     notices = ocr.notices("slide", read=read, unread=unread)
     if illustrated:
         notices.append(f"Any text inside the pictures on {listed('slide', illustrated)} was not read.")
-    return Reading(format="pptx", blocks=blocks.found, pages=len(deck.slides), unread_pages=unread, notices=notices)
+    return blocks.reading("pptx", notices, pages=len(deck.slides), page_unit="slide", unread_pages=unread)
 
 
 def _read_slide(slide: Any, blocks: Blocks) -> int:
@@ -99,13 +101,15 @@ def _lines(shape: Element) -> list[str]:
     return [text for paragraph in shape.iter("{*}p") if (text := " ".join(paragraph_text(paragraph).split()))]
 
 
-def _pictures(slide: Any, least_area: float) -> list[bytes]:
+def _pictures(slide: Any, least_area: float) -> list[tuple[bytes, str]]:
+    """Each with its description."""
     found = []
     for picture in slide.element.iter("{*}pic"):
         # A picture in a placeholder has no size of its own.
         size = picture.find("{*}spPr/{*}xfrm/{*}ext")
         if size is None or int(size.get("cx", 0)) * int(size.get("cy", 0)) >= least_area:
-            found.append(_linked(slide.part, attribute(picture.find(".//{*}blip"), "embed")))
+            data = _linked(slide.part, attribute(picture.find(".//{*}blip"), "embed"))
+            found.append((data, attribute(picture.find(".//{*}cNvPr"), "descr") or ""))
     return found
 
 
