@@ -60,17 +60,64 @@ class ChatReply(Artifact):
     thinking: str | None = Field(default=None, description="The model's summary of its reasoning, when asked for")
 
 
+Form = Literal["choice", "cloze", "numeric", "written"]
+
+
+class Given(Record):
+    """One input of a calculation."""
+
+    name: str
+    value: str = Field(description="A number with its unit, such as '3.0 nC'")
+    low: float | None = Field(default=None, description="With `high`, in the value's unit: where a fresh one may lie")
+    high: float | None = None
+
+
+class Calculation(Record):
+    """Code works a numeric question's key out from this, and can set the question again with fresh numbers."""
+
+    template: str = Field(description="The question, with [[name]] where the value of a given stands")
+    formula: str = Field(description="An expression in the names of the givens")
+    givens: list[Given]
+    unit: str = Field(description="Of the result; empty for a pure number")
+    tolerance: float = Field(default=0.02, description="How far off a right answer may be, as a share of the key")
+    method: str = Field(default="", description="Why the formula applies. It holds for any numbers")
+
+
+class MarkPoint(Record):
+    """One thing that a written answer must say."""
+
+    point: str
+    marks: int = 1
+    quote: str = Field(default="", description="The source's words for it, as in one of the question's citations")
+
+
 class QuizQuestion(Record):
+    """One that is not a choice has `expected`, no options, and an `answer_index` of -1."""
+
     id: str
     question: str
     options: list[str]
     answer_index: int
     explanation: str
     citations: list[Citation] = []
+    form: Form = "choice"
+    marks: int = 1
+    expected: str | None = Field(default=None, description="The missing words, the result, or a full answer")
+    accepted: list[str] = Field(default=[], description="cloze: other answers that are as right as `expected`")
+    calculation: Calculation | None = Field(default=None, description="numeric: how `expected` is worked out")
+    scheme: list[MarkPoint] = Field(default=[], description="written: what earns the marks, which add up to `marks`")
 
     @property
     def key(self) -> str:
-        return self.options[self.answer_index]
+        """The right answer as text. Empty while it is hidden."""
+        if self.form != "choice":
+            return self.expected or ""
+        return self.options[self.answer_index] if 0 <= self.answer_index < len(self.options) else ""
+
+    def without_key(self) -> "QuizQuestion":
+        """Only what a learner may see before it is marked."""
+        shown = self.model_dump(include={"id", "question", "options", "form", "marks"})
+        return QuizQuestion(**shown, answer_index=-1, explanation="")
 
 
 class Quiz(Artifact):
@@ -78,6 +125,7 @@ class Quiz(Artifact):
 
     kind: Literal["quiz"] = "quiz"
     questions: list[QuizQuestion]
+    minutes: int | None = Field(default=None, description="Set where it is a timed exam")
 
 
 class PlanTask(Record):

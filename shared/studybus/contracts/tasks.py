@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from studybus.contracts.artifacts import Form as Form
 from studybus.contracts.records import Input
 from studybus.contracts.reviewing import ReviewerTask
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
-Form = Literal["choice", "cloze", "numeric", "written"]
 Level = Literal["beginner", "basics", "intermediate", "advanced"]
 
 
@@ -32,6 +32,10 @@ class QuizTask(Input):
     focus: list[Phrase] = Field(default=[], max_length=20, description="Parts of the topic to ask about most")
     forms: list[Form] = Field(default=[], max_length=4, description="By default choice alone, or a mix in a timed exam")
     minutes: int | None = Field(default=None, ge=1, le=240, description="Makes it a timed exam of this length")
+    document: Phrase | None = Field(default=None, description="Ask from this document alone: its exact name, or its id")
+    sections: list[str] = Field(
+        default=[], max_length=200, description="Ask from these alone, each exactly as the outline gives it"
+    )
 
 
 class PlannerTask(Input):
