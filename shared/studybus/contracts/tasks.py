@@ -23,6 +23,12 @@ class TutorTask(Input):
     work: str | None = Field(
         default=None, min_length=1, max_length=40_000, description="The learner's own answer, working or essay"
     )
+    follow_up: Literal["more", "example", "simpler", "mistake"] | None = Field(
+        default=None,
+        description="Where the learner follows up on the topic: more of it, another example, in simpler words, "
+        "or why their answer to a quiz question was wrong",
+    )
+    number: int | None = Field(default=None, ge=1, description="mistake: the question of the thread's quiz, from 1")
 
 
 class QuizTask(Input):
