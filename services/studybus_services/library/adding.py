@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from studybus.agents.host import Host
-from studybus.contracts.documents import Added, Change, Document, Progress, Upload
+from studybus.contracts.documents import Added, Change, Document, Progress, Upload, Which
 from studybus.contracts.records import Problem, derived_id
 from studybus.errors import Failed, StudybusError, Unavailable
 from studybus.settings import SettingsGroup
@@ -23,6 +23,7 @@ from studybus_services.library import readers, store, uploads
 from studybus_services.library.cutting import Cut, cut
 from studybus_services.library.embedding import MISSING_NOTICE, Embedder
 from studybus_services.library.reading import Unreadable
+from studybus_services.library.roles import guess_role
 from studybus_services.library.uploads import Claim
 
 _ANSWER_SECONDS = 0.5
@@ -121,7 +122,8 @@ class Adder:
         stored = await self._db.read(store.stored_as, claim.learner, document_id)
         # What was read only in part gets another try, since OCR may have been installed.
         if stored and stored[1] == digest and not (stored[0].unread_pages or stored[0].notices):
-            await self._db.write(_finish, claim, stored[0], "unchanged", [])
+            document = await self._db.write(store.set_role, claim.learner, Which(name=document_id), claim.upload.role)
+            await self._db.write(_finish, claim, document, "unchanged", [])
             return
         await self._embedder.encoder(wait_seconds=0)  # It loads while the file is read.
         reading = await readers.read_file(file, name, self._host.settings)
@@ -129,6 +131,7 @@ class Adder:
         if not cuts:
             raise Unreadable(f"{name} holds no text to study. Check that it is the right file.")
         notices = await self._embed(claim.learner, document_id, cuts, report)
+        text = "\n\n".join(block.text for block in reading.blocks)
         document = Document(
             id=document_id,
             name=name,
@@ -141,8 +144,9 @@ class Adder:
             unread_pages=reading.unread_pages,
             notices=reading.notices,
             added=claim.received,
+            role=claim.upload.role or await asyncio.to_thread(guess_role, name, text),
+            role_stated=claim.upload.role is not None,
         )
-        text = "\n\n".join(block.text for block in reading.blocks)
         await self._db.write(_save, claim, store.Prepared(document, digest, text, cuts, file), notices)
 
     async def _embed(self, learner: str, document_id: str, cuts: list[Cut], report: Report) -> list[str]:

@@ -96,6 +96,10 @@ class Library(Service):
         self._indexes.forget(learner)
         return removed
 
+    @answers(documents.SET_ROLE)
+    async def set_role(self, learner: str, change: documents.RoleChange) -> documents.Document:
+        return await self.db.write(store.set_role, learner, change, change.role)
+
     @answers(documents.ORIGINAL)
     async def original(self, learner: str, query: documents.PartQuery) -> documents.FilePart:
         content, last = await self.db.read(store.file_part, learner, query)

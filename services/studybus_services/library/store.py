@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from studybus.contracts.documents import Change, CourseSummary, Document, PartQuery, Which
+from studybus.contracts.documents import Change, CourseSummary, Document, PartQuery, Role, Which
 from studybus.contracts.library import Passage
 from studybus.errors import Failed, Invalid, NotFound
 from studybus.storage.database import insert, lock
@@ -40,10 +40,11 @@ def save(connection: sa.Connection, learner: str, prepared: Prepared) -> tuple[D
     if stored := stored_as(connection, learner, document.id):
         old, digest = stored
         if digest == prepared.digest and old.words >= document.words:
-            return old, "unchanged"
+            return with_role(connection, learner, old, document.role if document.role_stated else None), "unchanged"
         if old.added > document.added:
             raise Failed(f"A later version of {document.name} was added meanwhile, and it stays.", code="superseded")
-        document = document.model_copy(update={"version": old.version + 1})
+        role = {"role": old.role, "role_stated": True} if old.role_stated and not document.role_stated else {}
+        document = document.model_copy(update={"version": old.version + 1, **role})
         _delete(connection, learner, document.id)
     row = {
         "id": document.id,
@@ -52,6 +53,7 @@ def save(connection: sa.Connection, learner: str, prepared: Prepared) -> tuple[D
         "digest": prepared.digest,
         "embedded": all(each.vector is not None for each in prepared.cuts),
         "version": document.version,
+        "role": document.role,
         "record": document.model_dump_json(),
     }
     connection.execute(documents.insert(), {"learner": learner, **row})
@@ -70,6 +72,21 @@ def remove(connection: sa.Connection, learner: str, which: Which) -> Document:
     lock(connection, f"library/{learner}")
     document = find(connection, learner, which)
     _delete(connection, learner, document.id)
+    _revise(connection, learner)
+    return document
+
+
+def set_role(connection: sa.Connection, learner: str, which: Which, role: Role | None) -> Document:
+    lock(connection, f"library/{learner}")
+    return with_role(connection, learner, find(connection, learner, which), role)
+
+
+def with_role(connection: sa.Connection, learner: str, document: Document, role: Role | None) -> Document:
+    if role is None:
+        return document
+    document = document.model_copy(update={"role": role, "role_stated": True})
+    row = documents.update().filter_by(learner=learner, id=document.id)
+    connection.execute(row.values(role=role, record=document.model_dump_json()))
     _revise(connection, learner)
     return document
 
@@ -132,7 +149,7 @@ def index_rows(connection: sa.Connection, learner: str, course: str | None) -> I
     """In reading order. One statement a document, so that it sees each whole on any database."""
     shelf = connection.execute(sa.select(*documents.c["id", "course", "name"]).where(_in_course(learner, course)))
     wanted = passages.c["id", "document", "page", "section", "words", "terms", "vector"]
-    query = sa.select(*wanted, documents.c.name, documents.c.course).select_from(_WITH_DOCUMENT)
+    query = sa.select(*wanted, *documents.c["name", "course", "role"]).select_from(_WITH_DOCUMENT)
     query = query.where(passages.c.learner == learner, passages.c.document == sa.bindparam("which"))
     for document in sorted(shelf, key=lambda each: (each.course, natural_order(each.name), each.id)):
         yield from connection.execute(query.order_by(passages.c.position), {"which": document.id})
@@ -141,7 +158,8 @@ def index_rows(connection: sa.Connection, learner: str, course: str | None) -> I
 def passages_by_id(connection: sa.Connection, learner: str, ids: Sequence[str]) -> list[Passage]:
     """Those that exist, in the order asked for."""
     wanted = (*passages.c["id", "document", "position", "page", "section", "text"], *documents.c["name", "course"])
-    query = sa.select(*wanted, documents.c.version).select_from(_WITH_DOCUMENT).where(passages.c.learner == learner)
+    query = sa.select(*wanted, *documents.c["version", "role"]).select_from(_WITH_DOCUMENT)
+    query = query.where(passages.c.learner == learner)
     found = {
         row.id: Passage(
             id=row.id,
@@ -153,6 +171,7 @@ def passages_by_id(connection: sa.Connection, learner: str, ids: Sequence[str]) 
             section=row.section,
             position=row.position,
             text=row.text,
+            role=row.role,
         )
         for at in range(0, len(ids), 500)
         for row in connection.execute(query.where(passages.c.id.in_(ids[at : at + 500])))

@@ -27,6 +27,9 @@ documents = sa.Table(
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("record", sa.Text, nullable=False),
     format_column(),
+    sa.Column("role", sa.String(16), nullable=False, server_default="material"),
+    # A digest of the folder that the file was taken from, where that is known.
+    sa.Column("origin", sa.String(16)),
 )
 
 texts = sa.Table(

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from studybus.client.files import LocalFile, document_name, local_files
 from studybus.contracts import documents, library
-from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal
+from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal, Role
 from studybus.contracts.records import Nothing, describe
 from studybus.errors import Failed, Invalid, NotFound, StudybusError, Unavailable
 
@@ -44,10 +44,14 @@ class Documents:
         self._client = client
 
     async def add(
-        self, *paths: str | os.PathLike[str], course: str | None = None, on_progress: OnProgress | None = None
+        self,
+        *paths: str | os.PathLike[str],
+        course: str | None = None,
+        on_progress: OnProgress | None = None,
+        role: Role | None = None,
     ) -> AddReport:
         """Adds files and folders, and returns once they are searchable. Raises NotAllAdded if any was refused."""
-        _checked(documents.DocumentQuery, course=course)
+        upload = _checked(documents.Upload, id="new", blob="", name="new", course=course, role=role)
         files = await asyncio.to_thread(local_files, paths)
         intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[f.name for f in files]))
         wanted = [file.named or supported for file, supported in zip(files, intake.supported, strict=True)]
@@ -60,7 +64,9 @@ class Documents:
                     if outage:
                         raise outage[0]
                     with await asyncio.to_thread(_opened, file.path, file.name) as content:
-                        return await self._send(file.name, content, course, on_progress, intake.max_file_mb)
+                        return await self._send(
+                            upload.model_copy(update={"name": file.name}), content, on_progress, intake.max_file_mb
+                        )
                 except StudybusError as error:
                     if isinstance(error, Unavailable):
                         outage.append(error)
@@ -83,12 +89,18 @@ class Documents:
         return report
 
     async def add_stream(
-        self, name: str, content: BinaryIO, *, course: str | None = None, on_progress: OnProgress | None = None
+        self,
+        name: str,
+        content: BinaryIO,
+        *,
+        course: str | None = None,
+        on_progress: OnProgress | None = None,
+        role: Role | None = None,
     ) -> Added:
         """Adds what a seekable binary file holds from where it stands. Raises Failed if it cannot be read."""
-        _checked(documents.DocumentQuery, course=course)
+        upload = _checked(documents.Upload, id="new", blob="", name=document_name(name), course=course, role=role)
         intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[]))
-        return await self._send(document_name(name), content, course, on_progress, intake.max_file_mb)
+        return await self._send(upload, content, on_progress, intake.max_file_mb)
 
     async def list(self, course: str | None = None) -> Sequence[Document]:
         query = _checked(documents.DocumentQuery, course=course)
@@ -112,6 +124,11 @@ class Documents:
         except NotFound:
             return document
 
+    async def set_role(self, name: str, role: Role, course: str | None = None) -> Document:
+        """Later versions of the document keep it."""
+        change = _checked(documents.RoleChange, name=document_name(name), course=course, role=role)
+        return await self._client.call(documents.SET_ROLE, change)
+
     async def original(self, document: Document) -> AsyncIterator[bytes]:
         """The file as it was added, in pieces."""
         number, last = 0, False
@@ -133,9 +150,9 @@ class Documents:
         raise NotFound("That passage is no longer in your material: its document was changed or removed.")
 
     async def _send(
-        self, name: str, content: BinaryIO, course: str | None, on_progress: OnProgress | None, max_mb: float
+        self, upload: documents.Upload, content: BinaryIO, on_progress: OnProgress | None, max_mb: float
     ) -> Added:
-        start = content.tell()
+        name, start = upload.name, content.tell()
         size = content.seek(0, os.SEEK_END) - start
         content.seek(start)
         if size > max_mb * 2**20:
@@ -144,7 +161,7 @@ class Documents:
         tell = on_progress or (lambda _name, _progress: None)
         tell(name, Progress(stage="sending"))
         blob = await self._client.blobs.put(self._client.learner, content)
-        upload = documents.Upload(id=uuid.uuid4().hex, blob=blob, name=name, course=course)
+        upload = upload.model_copy(update={"id": uuid.uuid4().hex, "blob": blob})
         clock = asyncio.get_running_loop().time
         heard = clock()
         while True:

@@ -10,6 +10,8 @@ from studybus.contracts.records import Course, Id, Nothing, Record
 
 DocumentName = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\x00-\x1f\x7f]*$")]
 Stage = Literal["sending", "waiting", "reading", "indexing", "refused"]
+Role = Literal["material", "syllabus", "exam"]
+"""Only material is a source of facts. A syllabus gives dates and scope, and an exam gives questions and style."""
 Change = Literal["added", "replaced", "unchanged"]
 
 
@@ -25,6 +27,8 @@ class Document(Record):
     unread_pages: list[int] = []
     notices: list[str] = []
     added: dt.datetime
+    role: Role = "material"
+    role_stated: bool = Field(default=False, description="The learner set it, so new versions keep it")
 
 
 class Upload(Record):
@@ -34,6 +38,7 @@ class Upload(Record):
     blob: str
     name: DocumentName
     course: Course | None = None
+    role: Role | None = Field(default=None, description="None to have it guessed")
 
 
 class Added(Record):
@@ -85,6 +90,10 @@ class Which(Record):
     course: Course | None = Field(default=None, description="Needed where the name stands in several courses")
 
 
+class RoleChange(Which):
+    role: Role
+
+
 class DocumentText(Record):
     document: Document
     text: str = Field(description="As it was read, headings included")
@@ -116,5 +125,6 @@ LIST_DOCUMENTS = Call("library", "list", DocumentQuery, DocumentList)
 GET_DOCUMENT = Call("library", "document", Which, Document)
 SHOW = Call("library", "show", Which, DocumentText)
 REMOVE = Call("library", "remove", Which, Document)
+SET_ROLE = Call("library", "set-role", RoleChange, Document)
 ORIGINAL = Call("library", "original", PartQuery, FilePart)
 LIST_COURSES = Call("library", "courses", Nothing, Courses)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from difflib import get_close_matches
 from pathlib import Path
+from typing import get_args
 
 import click
 from rich import progress as bars
@@ -11,22 +12,29 @@ from rich.console import Console
 
 from studybus.client.client import Client
 from studybus.client.documents import NotAllAdded
-from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal
+from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal, Role
 from studybus.errors import NotFound
 from studybus_services.cli.invocation import FAILED, Invocation, invoked, printable
 
 _SKIPPED_SHOWN = 10
+_ROLES = click.Choice(get_args(Role), case_sensitive=False)
+_USES = {
+    "material": "material: answers and questions come from it",
+    "syllabus": "a syllabus: it gives your exam's date and scope, and no facts",
+    "exam": "an exam: it gives questions to practise, and no facts",
+}
 _course = click.option("--course", metavar="NAME", help="Only in this course.")
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option("--course", metavar="NAME", help="The course that they belong to.")
+@click.option("--role", type=_ROLES, help="What they are. Without it, each one's role is guessed.")
 @invoked
-async def add(call: Invocation, files: tuple[Path, ...], course: str | None) -> int:
+async def add(call: Invocation, files: tuple[Path, ...], course: str | None, role: Role | None) -> int:
     """Add files or folders, and wait until they are searchable. A file replaces the document of its name."""
     async with call.connect() as bus:
-        report = await _add(call, bus, files, course)
+        report = await _add(call, bus, files, course, role)
     call.show(report, "\n".join(map(_announcement, report.added)))
     _note_the_rest(call, report)
     return FAILED if report.refused else 0
@@ -80,6 +88,18 @@ async def remove_document(call: Invocation, name: str, course: str | None) -> No
     call.show(removed, f"Removed {_label(removed)}.")
 
 
+@docs.command("role")
+@click.argument("name")
+@click.argument("role", type=_ROLES)
+@_course
+@invoked
+async def set_role(call: Invocation, name: str, role: Role, course: str | None) -> None:
+    """Say what a document is: material to learn, a syllabus, or an exam paper."""
+    async with call.connect() as bus, _suggesting(bus, name, course):
+        document = await bus.documents.set_role(name, role, course)
+    call.show(document, f"{_label(document)} is {_USES[role]}.")
+
+
 @asynccontextmanager
 async def _suggesting(bus: Client, name: str, course: str | None) -> AsyncIterator[None]:
     """Where no document has the name, the error names the nearest."""
@@ -96,12 +116,16 @@ async def _list(call: Invocation, course: str | None) -> None:
     async with call.connect() as bus:
         found = await bus.documents.list(course)
     width = min(60, max((len(_label(each)) for each in found), default=0))
-    lines = (f"{_label(each):{width}}  {each.added.astimezone():%Y-%m-%d}  {_extent(each)}" for each in found)
+    lines = (
+        f"{_label(each):{width}}  {each.role:8}  {each.added.astimezone():%Y-%m-%d}  {_extent(each)}" for each in found
+    )
     where = f" in the course {course}" if course else ""
     call.show(found, "\n".join(lines) or f"There are no documents{where} yet. Add one with `studybus add FILE`.")
 
 
-async def _add(call: Invocation, bus: Client, files: Sequence[Path], course: str | None) -> AddReport:
+async def _add(
+    call: Invocation, bus: Client, files: Sequence[Path], course: str | None, role: Role | None = None
+) -> AddReport:
     console = Console(stderr=True)
     columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TaskProgressColumn())
     shown: dict[str, bars.TaskID] = {}
@@ -117,7 +141,7 @@ async def _add(call: Invocation, bus: Client, files: Sequence[Path], course: str
                 display.update(shown[name], description=description, completed=progress.done, total=progress.total)
 
         try:
-            return await bus.documents.add(*files, course=course, on_progress=draw)
+            return await bus.documents.add(*files, course=course, on_progress=draw, role=role)
         except NotAllAdded as error:
             return error.report
 
@@ -125,6 +149,9 @@ async def _add(call: Invocation, bus: Client, files: Sequence[Path], course: str
 def _note_the_rest(call: Invocation, report: AddReport) -> None:
     for notice in dict.fromkeys(_with_name(added, notice) for added in report.added for notice in added.notices):
         call.note(notice)
+    for document in (each.document for each in report.added if each.change != "unchanged"):
+        if document.role != "material" and not document.role_stated:
+            call.note(f"{document.name} looks like {_USES[document.role]}. `studybus docs role` changes that.")
     if skipped := report.skipped:
         more = f" and {len(skipped) - _SKIPPED_SHOWN} more" if len(skipped) > _SKIPPED_SHOWN else ""
         call.note(f"Skipped, as not documents: {', '.join(skipped[:_SKIPPED_SHOWN])}{more}.")

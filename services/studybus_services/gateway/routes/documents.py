@@ -13,7 +13,7 @@ from studybus import sample
 from studybus.client.client import Client
 from studybus.contracts import documents
 from studybus.contracts.library import Passage
-from studybus.contracts.records import Id, Record
+from studybus.contracts.records import Id, Input, Record
 from studybus_services.gateway import problems
 from studybus_services.gateway.downloads import saved_as, shown_as_pdf
 from studybus_services.gateway.state import Bus, InCourse, State
@@ -22,6 +22,10 @@ from studybus_services.gateway.streaming import DESCRIBED, EventStream
 router = APIRouter(tags=["documents"])
 _STALL_SECONDS = 60
 _FILE_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+class DocumentChange(Input):
+    role: documents.Role
 
 
 async def _received(request: Request, bus: Bus, state: State) -> AsyncIterator[BinaryIO]:
@@ -56,12 +60,13 @@ async def add_document(
     bus: Bus,
     state: State,
     course: InCourse = None,
+    role: Annotated[documents.Role | None, Query(description="Without it, the role is guessed")] = None,
 ) -> documents.Added | Response:
     """The body is the file itself. Answers once it is searchable. With `Accept: text/event-stream`, progress comes
     first, and the last event holds `added` or `error`."""
     if "text/event-stream" in request.headers.get("accept", ""):
-        return EventStream(state, _progress(bus, name, file, course))
-    return await bus.documents.add_stream(name, file, course=course)
+        return EventStream(state, _progress(bus, name, file, course, role))
+    return await bus.documents.add_stream(name, file, course=course, role=role)
 
 
 @router.post("/sample")
@@ -83,6 +88,11 @@ async def list_courses(bus: Bus) -> documents.Courses:
 @router.get("/documents/{document}")
 async def get_document(document: Id, bus: Bus) -> documents.Document:
     return await bus.documents.get(document)
+
+
+@router.patch("/documents/{document}")
+async def change_document(document: Id, change: DocumentChange, bus: Bus) -> documents.Document:
+    return await bus.documents.set_role(document, change.role)
 
 
 @router.delete("/documents/{document}", status_code=204)
@@ -110,12 +120,16 @@ async def get_passage(passage: Annotated[str, Path(pattern=r"^[A-Za-z0-9_.:-]{1,
     return await bus.documents.passage(passage)
 
 
-async def _progress(bus: Client, name: str, file: BinaryIO, course: str | None) -> AsyncGenerator[Record, None]:
+async def _progress(
+    bus: Client, name: str, file: BinaryIO, course: str | None, role: documents.Role | None
+) -> AsyncGenerator[Record, None]:
     news: asyncio.Queue[Record | None] = asyncio.Queue()
 
     async def add() -> None:
         try:
-            await bus.documents.add_stream(name, file, course=course, on_progress=lambda _, now: news.put_nowait(now))
+            await bus.documents.add_stream(
+                name, file, course=course, role=role, on_progress=lambda _, now: news.put_nowait(now)
+            )
         except problems.EXPECTED as error:
             news.put_nowait(problems.failure_of(error))
         finally:
