@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from studybus.contracts.envelope import Limits
 from studybus.contracts.records import Usage
+from studybus.errors import NotFound
 from studybus.models.choice import engine_for
 from studybus.models.engine import Message, Prompt, ToolResult, ToolSpec
 from studybus.models.meter import Meter
@@ -30,6 +31,8 @@ class Caller:
         self.model = Model(self.engine, self.meter, self, settings)
         self.drafts = []
         self.awaited = []
+        self.notices = []
+        self.pictures = {}
 
     @property
     def shown(self):
@@ -45,6 +48,14 @@ class Caller:
 
     async def waiting(self, on):
         self.awaited.append(on)
+
+    def notice(self, text):
+        self.notices.append(text)
+
+    async def picture(self, picture):
+        if picture.upload not in self.pictures:
+            raise NotFound("It is gone.")
+        return self.pictures[picture.upload]
 
 
 @contextlib.asynccontextmanager

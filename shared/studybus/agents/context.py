@@ -1,6 +1,7 @@
 """Everything that a stage may know and use."""
 
 import datetime as dt
+import io
 import math
 from collections.abc import Mapping
 from functools import cached_property
@@ -17,7 +18,7 @@ from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.envelope import Decision, Envelope, Result
 from studybus.contracts.events import Delta, ToolUsed, Waiting
 from studybus.contracts.history import Fact, Turn
-from studybus.models.engine import Message, OnText, Prompt
+from studybus.models.engine import Message, OnText, Picture, Prompt
 from studybus.models.meter import Meter
 from studybus.models.model import Model
 
@@ -35,6 +36,7 @@ class Context:
         self._draft = (envelope.hop * 100 + min(delivery, 99)) * 100
         self._awaited: set[str] = set()
         self._tools_used = 0
+        self._notices: list[str] = []
         self.depth = depth
         self.hop = envelope.hop
         self.request = envelope.request
@@ -130,6 +132,20 @@ class Context:
             await self._host.emit(self.request.learner, delta)
 
         return send
+
+    def notice(self, text: str) -> None:
+        """Adds a notice to this task's artifact, whichever stage makes it."""
+        self._notices.append(text)
+
+    @property
+    def notices(self) -> list[str]:
+        """Those that this hop has added."""
+        return self._notices
+
+    async def picture(self, picture: Picture) -> bytes:
+        content = io.BytesIO()
+        await self._host.blobs.get(self.request.learner, picture.upload or "", content)
+        return content.getvalue()
 
     async def waiting(self, on: str) -> None:
         """Tells the learner, once a hop, what is being waited for."""

@@ -13,15 +13,20 @@ from studybus.contracts.records import describe
 from studybus.errors import Failed, Invalid, ModelUnavailable, StudybusError, Unavailable
 from studybus.models.meter import Meter
 
+_PICTURES_NEED_A_MODEL = (
+    "Looking at a picture needs a language model, so yours was not seen. To use its text, add it to your library."
+)
+
 
 async def run_hop(agent: Agent[Any], held: Handoff, meter: Meter, delivery: int = 1) -> Handoff:
     """The handoff that follows `held`. Unavailable and unexpected errors pass, for the worker to try again."""
     try:
-        outcome = await _run_stage(agent, held, Context(agent, held.envelope, held.depth, meter, delivery))
+        ctx = Context(agent, held.envelope, held.depth, meter, delivery)
+        outcome = await _run_stage(agent, held, ctx)
         if meter.broken:
             raise meter.broken
         _check_allowed(agent, held, outcome)
-        return advance(with_usage(held, meter), outcome)
+        return advance(with_usage(_with_notices(held, ctx), meter), outcome)
     except Unavailable:
         raise
     except StudybusError as error:
@@ -32,6 +37,15 @@ def with_usage(held: Handoff, meter: Meter) -> Handoff:
     if not meter.spent.model_calls:
         return held
     return Handoff(held.envelope.model_copy(update={"usage": meter.total}), held.depth)
+
+
+def _with_notices(held: Handoff, ctx: Context) -> Handoff:
+    unseen = [_PICTURES_NEED_A_MODEL] if ctx.request.images and ctx.engine == "offline" and held.depth == 1 else []
+    if not (added := [*ctx.notices, *unseen]):
+        return held
+    *callers, frame = held.envelope.stack
+    noted = frame.model_copy(update={"notices": list(dict.fromkeys([*frame.notices, *added]))})
+    return Handoff(held.envelope.model_copy(update={"stack": [*callers, noted]}), held.depth)
 
 
 async def _run_stage(agent: Agent[Any], held: Handoff, ctx: Context) -> Outcome:

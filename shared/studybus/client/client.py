@@ -1,8 +1,11 @@
 """One learner's view of the bus."""
 
+import asyncio
 import contextlib
 import datetime as dt
+import io
 import os
+import re
 import uuid
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
 from functools import cached_property
@@ -10,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from pydantic import ValidationError
 
+from studybus import pictures
 from studybus.bus import subjects
 from studybus.bus.calls import make_call
 from studybus.bus.link import Link, Outgoing
@@ -20,7 +24,15 @@ from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.events import AnyEvent, Approval, Control, Finished
 from studybus.contracts.records import Nothing, Record, describe, is_id
-from studybus.contracts.requests import MAX_REQUEST_BYTES, MAX_TEXT_BYTES, Location, Request, Step, default_thread
+from studybus.contracts.requests import (
+    MAX_REQUEST_BYTES,
+    MAX_TEXT_BYTES,
+    MOST_IMAGES,
+    Location,
+    Request,
+    Step,
+    default_thread,
+)
 from studybus.errors import Invalid, NotFound
 from studybus.settings import Settings
 from studybus.telemetry import traceparent
@@ -41,6 +53,8 @@ class RequestFields(TypedDict, total=False):
     course: str | None
     timezone: str | None
     location: str | Location | None
+    images: Sequence[str | os.PathLike[str]]
+    """Files, or ids from `upload_image`."""
     reasoning: bool
     dry_run: bool
 
@@ -86,6 +100,9 @@ class Client:
 
     def stream(self, text: str | None = None, **fields: Unpack[RequestFields]) -> AsyncGenerator[AnyEvent, None]:
         """Sends a request, and yields its events up to `finished`."""
+        images = fields.pop("images", ())
+        if isinstance(images, str | os.PathLike) or len(images) > MOST_IMAGES:
+            raise Invalid(f"A request takes a list of at most {MOST_IMAGES} pictures.")
         try:
             request = Request.model_validate({"text": text, **fields})
         except ValidationError as error:
@@ -93,7 +110,8 @@ class Client:
         request_id = request.id or _new_id()
 
         async def send() -> bool:
-            await self._publish(request, request_id)
+            uploaded = [await self._image_id(image) for image in images]
+            await self._publish(request.model_copy(update={"images": uploaded}), request_id)
             return request.id is not None
 
         return follow(self.link, self.learner, request_id, send=send)
@@ -106,6 +124,10 @@ class Client:
         request_id = request.id or _new_id()
         await self._publish(request, request_id)
         return Sent(request=request_id, thread=request.thread or default_thread(self.learner, request_id))
+
+    async def upload_image(self, content: bytes) -> str:
+        """The id by which a request's `images` name this picture. It is kept for a day."""
+        return await self.blobs.put(self.learner, io.BytesIO(await asyncio.to_thread(pictures.as_jpeg, content)))
 
     def events(self, request: str, after: int = 0) -> AsyncGenerator[AnyEvent, None]:
         """A request's events past the `seq` given, stored and then live, up to `finished`."""
@@ -179,6 +201,17 @@ class Client:
         from studybus.client.plans import Plans
 
         return Plans(self)
+
+    async def _image_id(self, image: str | os.PathLike[str]) -> str:
+        if isinstance(image, str) and re.fullmatch("[0-9a-f]{32}", image):
+            return image
+        try:
+            with await asyncio.to_thread(open, image, "rb") as file:
+                return await self.upload_image(await asyncio.to_thread(file.read, pictures.MOST_BYTES + 1))
+        except OSError as error:
+            raise Invalid(f"{os.fspath(image)} cannot be read: {error.strerror}.") from None
+        except Invalid as error:
+            raise Invalid(f"{os.fspath(image)}: {error.message}") from None
 
     async def _control(self, request: str, control: Control) -> None:
         await self.call(history.CONTROL, history.ControlOrder(request=_checked(request), control=control))

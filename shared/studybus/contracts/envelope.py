@@ -37,6 +37,7 @@ class Origin(Record):
     course: str | None = None
     timezone: str = "UTC"
     location: str | Location | None = None
+    images: list[str] = []
     reasoning: bool = False
     dry_run: bool = False
     retry_of: str | None = None

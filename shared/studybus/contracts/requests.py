@@ -9,6 +9,7 @@ from studybus.contracts.tasks import BUILT_IN_TASKS
 from studybus.time_zones import known_zone
 
 _MAX_NESTING = 32
+MOST_IMAGES = 6
 MAX_REQUEST_BYTES = 512 * 1024
 MAX_TEXT_BYTES = 16 * 2**20
 """Of a request that the client passes by reference."""
@@ -58,6 +59,7 @@ class Request(Input):
     course: Course | None = None
     timezone: str | None = Field(default=None, max_length=64, description="An IANA name, such as Europe/Lisbon")
     location: Course | Location | None = Field(default=None, description="A place's name, or its coordinates")
+    images: list[Id] = Field(default=[], max_length=MOST_IMAGES, description="Ids of pictures uploaded beforehand")
     reasoning: bool = False
     dry_run: bool = Field(default=False, description="Route only")
     retry_of: Id | None = Field(default=None, description="The failed request that this one runs again")

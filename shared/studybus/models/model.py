@@ -1,6 +1,7 @@
 """The model as an agent sees it: metered, retried and streamed. Retries of model calls live here alone."""
 
 import asyncio
+import base64
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,12 +12,13 @@ from pydantic import BaseModel, Field
 
 from studybus.contracts.library import Passage
 from studybus.contracts.records import Usage
-from studybus.errors import ModelCallFailed, ModelRejected, NoModel
+from studybus.errors import ModelCallFailed, ModelRejected, NoModel, NotFound
 from studybus.models import spans
 from studybus.models.engine import (
     AttemptFailed,
     Completion,
     Engine,
+    LoadedPicture,
     Malformed,
     Message,
     ModelRequest,
@@ -29,12 +31,14 @@ from studybus.models.relay import Audience, Relay
 from studybus.models.replies import read_shape, tidied
 from studybus.models.schemas import output_schema
 from studybus.models.tokens import cautious_tokens
+from studybus.pictures import as_jpeg
 from studybus.settings import Settings, SettingsGroup
 from studybus.text.words import estimate_tokens
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Parsed = TypeVar("Parsed")
 SOURCE_LABEL_TOKENS = 40
+MOST_PICTURES = 12
 
 
 class RetrySettings(SettingsGroup):
@@ -118,11 +122,12 @@ class Model:
         engine, retries = self._required_engine(), self._settings.group(RetrySettings)
         if request.schema:
             output_schema(request.schema)
+        request = await self._with_pictures(request)
         sent, attempt, may_wait = request, 0, retries.model_retry_total_seconds
         while True:
             attempt += 1
             try:
-                return await self._attempt(engine, sent, attempt, stream, parse)
+                return await self._attempt(engine, sent, attempt, stream, parse, len(request.later))
             except ModelRejected as error:
                 self._meter.broken = error
                 raise
@@ -132,6 +137,8 @@ class Model:
                     raise unavailable from None
                 if failure.instead:
                     sent = failure.instead
+                    if failure.notice:
+                        self._audience.notice(failure.notice)
                 elif isinstance(failure, Malformed):
                     sent = self._corrected(sent, len(request.later), failure)
                 elif pause := _pause(failure, attempt, retries):
@@ -141,8 +148,24 @@ class Model:
                     await asyncio.sleep(min(pause, may_wait))
                     may_wait -= pause
 
+    async def _with_pictures(self, request: ModelRequest) -> ModelRequest:
+        loaded = []
+        for picture in request.prompt.pictures[:MOST_PICTURES]:
+            try:
+                jpeg = await asyncio.to_thread(as_jpeg, await self._audience.picture(picture))
+                loaded.append(LoadedPicture(picture.label, base64.b64encode(jpeg).decode(), picture.with_material))
+            except NotFound:
+                self._audience.notice("A picture is no longer kept, so the model did not see it. Send it again.")
+        return replace(request, pictures=loaded) if loaded else request
+
     async def _attempt(
-        self, engine: Engine, request: ModelRequest, attempt: int, stream: bool, parse: Callable[[Completion], Parsed]
+        self,
+        engine: Engine,
+        request: ModelRequest,
+        attempt: int,
+        stream: bool,
+        parse: Callable[[Completion], Parsed],
+        own_turns: int,
     ) -> Parsed:
         self._meter.begin_call()
         clock, content = asyncio.get_running_loop().time, self._settings.trace_content
@@ -161,7 +184,7 @@ class Model:
             if relay.first_text_at is not None:
                 span.set_attribute("gen_ai.response.time_to_first_chunk", relay.first_text_at - sent)
             spans.record_reply(span, reply.message, content=content)
-            return parse(tidied(reply, request))
+            return parse(replace(tidied(reply, request), corrections=request.later[own_turns:]))
 
     def _count(self, usage: Usage | None, span: Span) -> None:
         if usage:

@@ -49,6 +49,7 @@ class EngineSettings(SettingsGroup):
 
 class ClaudeSettings(EngineSettings):
     base_url: Address = Field(default="https://api.anthropic.com", alias="ANTHROPIC_BASE_URL", repr=False)
+    refusal_model: str | None = None
     route_effort: Effort = "low"
     write_effort: Effort = "medium"
     check_effort: Effort = "medium"

@@ -19,12 +19,16 @@ class Price(NamedTuple):
 _LISTED = {
     "claude-haiku-4-5": Price(1, 5, 0.10),
     "claude-haiku-5-5": Price(0.10, 0.50, 0.01),
+    "claude-sonnet-4-6": Price(3, 15, 0.30),
     "claude-sonnet-5": Price(2, 10, 0.20),
     "claude-sonnet-5-5": Price(2, 10, 0.20),
     "claude-sonnet-5-6": Price(2, 10, 0.20),
+    **{f"claude-opus-4-{minor}": Price(5, 25, 0.50) for minor in (5, 6, 7, 8)},
     "claude-opus-5": Price(5, 25, 0.50),
     "claude-opus-5-5": Price(4, 20, 0.20),
     "claude-opus-5-6": Price(4, 20, 0.20),
+    **dict.fromkeys(("claude-fable-5", "claude-mythos-5"), Price(10, 50, 1)),
+    **{f"claude-{name}-5-{minor}": Price(10, 50, 0.25) for name in ("fable", "mythos") for minor in (1, 2)},
 }
 _LONG_PROMPT_TOKENS = 100_000
 _LISTED_FOR_LONG_PROMPTS = _LISTED | {"claude-haiku-5-5": Price(0.50, 2.50, 0.05)}

@@ -4,7 +4,7 @@ import asyncio
 from types import TracebackType
 from typing import Protocol, Self
 
-from studybus.models.engine import OnText
+from studybus.models.engine import OnText, Picture
 from studybus.models.visible import VisibleText
 
 GATHER_SECONDS = 0.05
@@ -18,6 +18,12 @@ class Audience(Protocol):
         """Where to send text that replaces whatever was streamed before."""
 
     async def waiting(self, on: str) -> None: ...
+
+    def notice(self, text: str) -> None:
+        """Adds a notice to the artifact that is being made."""
+
+    async def picture(self, picture: Picture) -> bytes:
+        """Raises NotFound where it is gone."""
 
 
 class Relay:

@@ -14,7 +14,7 @@ from studybus.models.turns import turns
 
 @contextmanager
 def chat_span(engine: Engine, request: ModelRequest, attempt: int, *, content: bool) -> Iterator[Span]:
-    model = engine.model_for(request.role)
+    model = request.model or engine.model_for(request.role)
     attributes: dict[str, str | int] = {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "anthropic" if engine.name == "claude" else engine.name,
@@ -40,13 +40,14 @@ def record_usage(span: Span, usage: Usage) -> None:
 
 
 def record_reply(span: Span, reply: Message, *, content: bool) -> None:
-    span.set_attribute("gen_ai.response.finish_reasons", ["tool_call" if reply.tool_calls else "stop"])
+    finish_reason = "tool_call" if reply.tool_calls else "stop"
+    span.set_attribute("gen_ai.response.finish_reasons", [finish_reason])
     if content:
-        span.set_attribute("gen_ai.output.messages", _messages([reply]))
+        span.set_attribute("gen_ai.output.messages", _messages([reply], finish_reason=finish_reason))
 
 
-def _messages(messages: Sequence[Message]) -> str:
-    return json.dumps([{"role": message.role, "parts": _parts(message)} for message in messages])
+def _messages(messages: Sequence[Message], **more: str) -> str:
+    return json.dumps([{"role": message.role, "parts": _parts(message), **more} for message in messages])
 
 
 def _parts(message: Message) -> list[dict[str, object]]:

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from studybus.contracts.envelope import Limits
 from studybus.contracts.records import Usage
-from studybus.errors import ModelUnavailable, StudybusError
+from studybus.errors import ModelUnavailable, NotFound, StudybusError
 from studybus.models.choice import engine_for
-from studybus.models.engine import Engine, ModelRequest, OnText, Prompt, Role, ToolSpec
+from studybus.models.engine import Engine, ModelRequest, OnText, Picture, Prompt, Role, ToolSpec
 from studybus.models.meter import Meter
 from studybus.models.model import Model
 from studybus.models.openai.engine import OpenAIEngine
@@ -36,6 +36,12 @@ class _Planet(BaseModel):
 class _Nobody:
     def new_draft(self) -> OnText:
         return self.waiting
+
+    def notice(self, text: str) -> None:
+        pass
+
+    async def picture(self, picture: Picture) -> bytes:
+        raise NotFound("A trial has no pictures.")
 
     async def waiting(self, on: str) -> None: ...
 

@@ -7,10 +7,14 @@ from itertools import dropwhile
 from studybus.models.engine import Message, ModelRequest
 
 
-def turns(request: ModelRequest) -> list[Message]:
-    own = Message(role="user", text=encodable(_joined(request.prompt.material, request.prompt.user)))
+def turns(request: ModelRequest, *, material_first: bool = True) -> list[Message]:
+    """Material that comes first can be cached through a thread. A small model heeds it better beside the question."""
+    material, own = (
+        Message(role="user", text=encodable(text)) for text in (request.prompt.material, request.prompt.user)
+    )
+    before = [material, *earlier_turns(request)] if material_first else [*earlier_turns(request), material]
     merged: list[Message] = []
-    for turn in (*earlier_turns(request), own, *later_turns(request)):
+    for turn in (*_spoken(before), own, *later_turns(request)):
         if merged and merged[-1].role == turn.role and not (merged[-1].tool_calls or turn.tool_results):
             update = {"text": _joined(merged[-1].text, turn.text), "tool_results": merged[-1].tool_results}
             merged[-1] = turn.model_copy(update=update)

@@ -1,6 +1,7 @@
 """`ask`."""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -12,7 +13,15 @@ from studybus_services.cli.watching import Watcher
 
 
 @click.command()
-@click.argument("text", nargs=-1, required=True)
+@click.argument("text", nargs=-1)
+@click.option(
+    "--image",
+    "images",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="A photo of a problem or of your working.",
+)
 @click.option("--thread", metavar="ID", callback=check_id, help="Go on with this conversation.")
 @click.option("--continue", "-c", "go_on", is_flag=True, help="Go on with your latest conversation.")
 @click.option("--course", metavar="NAME", help="Use only this course's material.")
@@ -24,6 +33,7 @@ from studybus_services.cli.watching import Watcher
 async def ask(
     call: Invocation,
     text: tuple[str, ...],
+    images: tuple[Path, ...],
     thread: str | None,
     go_on: bool,
     course: str | None,
@@ -34,6 +44,7 @@ async def ask(
 ) -> int:
     """Ask in plain words, such as "Explain osmosis, then quiz me on it". A `-` stands for standard input."""
     asked = " ".join(_piped() if word == "-" else word for word in text)
+    asked = asked if asked.strip() or not images else "Help me with this."
     if not asked.strip():
         raise Invalid('There is nothing to ask. Say what you want, such as "Explain osmosis".')
     async with call.connect() as bus:
@@ -44,6 +55,7 @@ async def ask(
         end = await watcher.watch(
             bus.stream(
                 asked,
+                images=images,
                 thread=thread,
                 course=course,
                 reasoning=reasoning,

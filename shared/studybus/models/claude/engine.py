@@ -13,7 +13,7 @@ from studybus.errors import ModelRejected
 from studybus.models import connection
 from studybus.models.claude.reply import StreamedReply, too_long
 from studybus.models.claude.request import parameters
-from studybus.models.engine import AttemptFailed, Completion, ModelRequest, OnText, Role
+from studybus.models.engine import AttemptFailed, Completion, ModelRequest, OnText, Role, without_pictures
 from studybus.models.options import ClaudeSettings
 from studybus.settings import Settings
 
@@ -55,12 +55,14 @@ class ClaudeEngine:
         return self._slots
 
     async def complete(self, request: ModelRequest, on_text: OnText) -> Completion:
-        client, reply, model = await self._client.get(), StreamedReply(), self.model_for(request.role)
+        client, reply, model = await self._client.get(), StreamedReply(), self._model(request)
         try:
             await self._stream(client, request, reply, on_text)
             message = reply.message()
         except AttemptFailed as failure:
             failure.usage = reply.usage(model, self._options.model_prices)
+            if failure.code == "refusal" and request.model is None:
+                self._ask_another(request, failure)
             raise
         except (ValueError, KeyError):
             usage = reply.usage(model, self._options.model_prices)
@@ -71,6 +73,19 @@ class ClaudeEngine:
     async def close(self) -> None:
         if client := await self._client.release():
             await client.close()
+
+    def _model(self, request: ModelRequest) -> str:
+        return request.model or self.model_for(request.role)
+
+    def _ask_another(self, request: ModelRequest, refusal: AttemptFailed) -> None:
+        """Harmless work in life sciences, security and maths can be refused by one model and done by another."""
+        refused = self._model(request)
+        other = self._options.refusal_model or (STRONG_MODEL if refused == SMALL_MODEL else SMALL_MODEL)
+        if other != refused:
+            # One model's thinking is not valid before another.
+            later = [turn.model_copy(update={"native": None}) for turn in request.later]
+            refusal.retry, refusal.instead = True, replace(request, model=other, later=later)
+            refusal.notice = f"{refusal}, so {other} was asked in place of {refused}."
 
     def _make_client(self) -> "AsyncAnthropic":
         if self._key is None:
@@ -100,7 +115,7 @@ class ClaudeEngine:
         import httpx2
 
         options = self._options
-        body = parameters(request, self.model_for(request.role), options.effort_for(request.role))
+        body = parameters(request, self._model(request), options.effort_for(request.role))
         try:
             async with (
                 connection.timeouts(options.model_first_token_seconds or 120, options.model_idle_seconds) as alive,
@@ -139,6 +154,9 @@ class ClaudeEngine:
             )
         if status == 403 or (status == 400 and _ACCOUNT_CODES.search(code)):
             return ModelRejected(f"Anthropic refuses this key or account: {said}. Check it in the Claude Console.")
+        if status == 404 and request.model:
+            cause = f"Claude declined to answer this, and there is no {request.model} to ask (STUDYBUS_REFUSAL_MODEL)"
+            return AttemptFailed(cause, retry=False, code="refusal")
         if status in (404, 405):
             return ModelRejected(
                 f"{connection.host_of(self._options.base_url)} has no model called {self.model_for(request.role)}. "
@@ -146,6 +164,8 @@ class ClaudeEngine:
             )
         if status == 413 or "prompt is too long" in said:
             return too_long()
+        if status == 400 and request.pictures and "image" in said:
+            return without_pictures(request, f"it refused the request: {said}")
         if status == 400 and "thinking" in said and any(turn.native for turn in request.later):
             # Thinking blocks are bound to all that stood before them, which a changed prompt or tool list breaks.
             later = [turn.model_copy(update={"native": None}) for turn in request.later]

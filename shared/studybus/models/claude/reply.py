@@ -27,6 +27,7 @@ class StreamedReply:
         self._pieces: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
         self._counts: dict[str, int] = {}
         self._stop_reason: str | None = None
+        self._refused_as = ""
 
     @property
     def begun(self) -> bool:
@@ -51,6 +52,9 @@ class StreamedReply:
             case {"type": "message_delta", "delta": dict(delta)}:
                 self._stop_reason = delta.get("stop_reason") or self._stop_reason
                 self._count(event.get("usage") or {})
+                match delta.get("stop_details"):
+                    case {"category": str(category)}:
+                        self._refused_as = f" (as “{category[:40].replace('_', ' ')}”)"
         return ""
 
     def usage(self, model: str, prices: Mapping[str, Price]) -> Usage | None:
@@ -110,7 +114,7 @@ class StreamedReply:
             case "max_tokens":
                 raise Truncated
             case "refusal":
-                raise AttemptFailed("Claude declined to answer this", retry=False, code="refusal")
+                raise AttemptFailed(f"Claude declined to answer this{self._refused_as}", retry=False, code="refusal")
             case "model_context_window_exceeded":
                 raise too_long()
             case "schema_enforcement_failed":

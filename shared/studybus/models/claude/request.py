@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from studybus.models.engine import Message, ModelRequest
+from studybus.models.engine import LoadedPicture, Message, ModelRequest
 from studybus.models.options import Effort
 from studybus.models.schemas import output_schema
 from studybus.models.turns import earlier_turns, encodable, later_turns
@@ -41,6 +41,8 @@ def parameters(request: ModelRequest, model: str, effort: Effort) -> dict[str, A
             {"name": tool.name, "description": tool.description, "input_schema": {"type": "object", **tool.parameters}}
             for tool in request.tools
         ]
+        if not request.may_call:
+            body["tool_choice"] = {"type": "none"}
     return body | {"max_tokens": max(1, min(max_tokens, MOST_OUTPUT_TOKENS))}
 
 
@@ -52,9 +54,18 @@ def _schema(shape: type[BaseModel]) -> dict[str, Any]:
 
 
 def _messages(request: ModelRequest) -> list[dict[str, Any]]:
-    own = _text(request.prompt.material, _CACHED) + _text(request.prompt.user)
+    material = _text(request.prompt.material)
+    material += [block for each in request.pictures if each.with_material for block in _picture(each)]
+    if material:
+        material[-1] |= _CACHED
+    earlier = [(turn.role, _blocks(turn)) for turn in earlier_turns(request)]
+    if earlier:
+        earlier[-1][1][-1] |= _CACHED  # The thread's next request repeats these turns.
+    own = [block for each in request.pictures if not each.with_material for block in _picture(each)]
+    own += _text(request.prompt.user)
     turns = [
-        *((turn.role, _blocks(turn)) for turn in earlier_turns(request)),
+        *([("user", material)] if material else []),
+        *earlier,
         ("user", own or _text("Begin.")),
         *((turn.role, _blocks(turn)) for turn in later_turns(request)),
     ]
@@ -85,6 +96,11 @@ def _blocks(turn: Message) -> list[Block]:
         {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments} for call in turn.tool_calls
     ]
     return [*results, *_text(turn.text), *calls]
+
+
+def _picture(picture: LoadedPicture) -> list[Block]:
+    source = {"type": "base64", "media_type": "image/jpeg", "data": picture.jpeg}
+    return [*_text(picture.label), {"type": "image", "source": source}]
 
 
 def _text(text: str, extra: Block | None = None) -> list[Block]:

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 from studybus.errors import ModelRejected
 from studybus.models import connection
-from studybus.models.engine import AttemptFailed, Completion, ModelRequest, OnText, Role
+from studybus.models.engine import AttemptFailed, Completion, Malformed, ModelRequest, OnText, Role, without_pictures
 from studybus.models.openai.reply import StreamedReply
-from studybus.models.openai.request import Fitted, fit, too_long
+from studybus.models.openai.request import PICTURE_TOKENS, Fitted, fit, too_long
 from studybus.models.options import OpenAISettings
 from studybus.models.schemas import output_schema
 from studybus.settings import Settings
@@ -25,6 +25,8 @@ THINKING_TOKENS = 4000
 _TOO_LONG = re.compile(r"context[ _](size|length|window)|maximum context|too long|reduce the length", re.IGNORECASE)
 _NO_SUCH_MODEL = re.compile(r"model.*(not found|does not exist|decommissioned)|(invalid|unknown) model", re.IGNORECASE)
 _FORMAT_REFUSED = re.compile(r"response.format|json.schema|json mode", re.IGNORECASE)
+_EFFORT_REFUSED = re.compile(r"reasoning|\bthink", re.IGNORECASE)
+_PICTURES_REFUSED = re.compile(r"image|vision|multi-?modal|content.{0,20} must be a string", re.IGNORECASE)
 
 
 class OpenAIEngine:
@@ -45,6 +47,7 @@ class OpenAIEngine:
         self._format_refusals: Counter[object] = Counter()
         self._length_field = "max_tokens"
         self._optional_fields = {"stream_options": {"include_usage": True}, "temperature": options.openai_temperature}
+        self._keeps_thinking: set[str] = set()
 
     def model_for(self, role: Role) -> str:
         return self._options.named(role) or self._options.model or ""
@@ -54,6 +57,8 @@ class OpenAIEngine:
 
     async def complete(self, request: ModelRequest, on_text: OnText) -> Completion:
         client, reply, model = await self._client.get(), StreamedReply(), self.model_for(request.role)
+        if len(request.pictures) * PICTURE_TOKENS > self.window // 2:
+            raise without_pictures(request, "its context is too small for the pictures")
         fitted, prices = fit(request, self.window), self._options.model_prices
         try:
             await self._stream(client, request, self._body(request, fitted), reply, on_text)
@@ -108,8 +113,12 @@ class OpenAIEngine:
         body: dict[str, Any] = {"model": model, "messages": fitted.messages, "stream": True}
         body[self._length_field] = min(wanted, self.window - fitted.tokens)
         body |= self._optional_fields
+        if not request.reasoning and model not in self._keeps_thinking:
+            body["reasoning_effort"] = "none"
         if fitted.tools:
             body["tools"] = fitted.tools
+            if not request.may_call:
+                body["tool_choice"] = "none"
         refusals = self._format_refusals[model, request.schema]
         if request.schema and refusals == 0:
             described = {"name": "reply", "strict": True, "schema": output_schema(request.schema)}
@@ -161,10 +170,14 @@ class OpenAIEngine:
         self, request: ModelRequest, body: dict[str, Any], status: int, text: str, headers: Mapping[str, str]
     ) -> Exception:
         said, model = connection.quoted(_message_in(text), self._options.openai_api_key), body["model"]
+        if "tool_use_failed" in text:
+            return Malformed("its tool call was malformed", "A tool call did not fit the tool's schema.")
         if status in (401, 403):
             return ModelRejected(f"{self._host} does not accept the key. Check STUDYBUS_OPENAI_API_KEY.")
         if status == 402 or "insufficient_quota" in text:
             return ModelRejected(f"The account at {self._host} is out of credit: {said}.")
+        if request.pictures and status != 429 and _PICTURES_REFUSED.search(said):
+            return without_pictures(request, f"it refused the request: {said}")
         if status < 500 and _NO_SUCH_MODEL.search(said):
             return ModelRejected(
                 f"{self._host} has no model called {model}. "
@@ -190,6 +203,8 @@ class OpenAIEngine:
             self._length_field = "max_completion_tokens"
         elif field := next((name for name in ("stream_options", "temperature") if name in body and name in said), None):
             self._optional_fields.pop(field, None)
+        elif "reasoning_effort" in body and _EFFORT_REFUSED.search(said):
+            self._keeps_thinking.add(body["model"])
         elif "response_format" in body and _FORMAT_REFUSED.search(said):
             self._format_refusals[body["model"], request.schema] = 1 if "json_schema" in body["response_format"] else 2
         else:

@@ -34,7 +34,8 @@ class StreamedReply:
 
     @property
     def thinks(self) -> bool:
-        return bool(self.thinking) or "".join(self._text[:8]).lstrip().startswith("<think")
+        hidden = (self._counts.get("completion_tokens_details") or {}).get("reasoning_tokens")
+        return bool(self.thinking or hidden) or "".join(self._text[:8]).lstrip().startswith("<think")
 
     @property
     def prompt_tokens(self) -> int:

@@ -11,6 +11,8 @@ from studybus.models.turns import encodable, turns
 from studybus.text.words import estimate_tokens
 
 TURN_TOKENS = 8
+PICTURE_TOKENS = 1000
+LARGE_WINDOW = 32_000
 TOOLS_PREAMBLE_TOKENS = 100
 SHORTEST_RESULT = 200
 SHORTENED = "\n[shortened to fit]"
@@ -26,15 +28,15 @@ class Fitted:
 
 def fit(request: ModelRequest, window: int) -> Fitted:
     """Drops the oldest turns, then shortens tool results, then takes from the reply's room. Else fails."""
-    fitted = _written(request)
+    fitted = _written(request, window)
     while request.earlier and fitted.tokens + request.max_tokens > window:
         request = replace(request, earlier=request.earlier[1:])
-        fitted = _written(request)
+        fitted = _written(request, window)
     whole = request
     longest = max((len(result.text) for turn in request.later for result in turn.tool_results), default=0)
     while longest > SHORTEST_RESULT and fitted.tokens + request.max_tokens > window:
         longest = max(SHORTEST_RESULT, longest * 3 // 4)
-        fitted = _written(replace(whole, later=[_shortened(turn, longest) for turn in whole.later]))
+        fitted = _written(replace(whole, later=[_shortened(turn, longest) for turn in whole.later]), window)
     if fitted.tokens + min(request.max_tokens // 2, window // 8) > window:
         raise too_long(window)
     return fitted
@@ -56,12 +58,13 @@ def _shortened(turn: Message, length: int) -> Message:
     return turn.model_copy(update={"tool_results": results})
 
 
-def _written(request: ModelRequest) -> Fitted:
+def _written(request: ModelRequest, window: int) -> Fitted:
     system = encodable(request.prompt.system)
     if request.schema:
         system += f"\n\nReply with one JSON object of this form:\n{outline(output_schema(request.schema))}"
-    messages = [{"role": "system", "content": system.strip()}] if system.strip() else []
-    messages += [message for turn in turns(request) for message in _messages(turn)]
+    messages: list[dict[str, Any]] = [{"role": "system", "content": system.strip()}] if system.strip() else []
+    spoken = turns(request, material_first=window >= LARGE_WINDOW)
+    messages += [message for turn in spoken for message in _messages(turn)]
     tools = [
         {
             "type": "function",
@@ -76,7 +79,18 @@ def _written(request: ModelRequest) -> Fitted:
     tokens = sum(cautious_tokens(each["content"] + str(each.get("tool_calls", ""))) + TURN_TOKENS for each in messages)
     if tools:
         tokens += estimate_tokens(json.dumps(tools, ensure_ascii=False)) + TOOLS_PREAMBLE_TOKENS
-    return Fitted(messages, tools, tokens)
+    if request.pictures:
+        _show_pictures(request, messages)
+    return Fitted(messages, tools, tokens + PICTURE_TOKENS * len(request.pictures))
+
+
+def _show_pictures(request: ModelRequest, messages: list[dict[str, Any]]) -> None:
+    asking = next(each for each in reversed(messages) if each["role"] == "user")
+    parts: list[dict[str, Any]] = []
+    for picture in request.pictures:
+        parts.append({"type": "text", "text": encodable(picture.label)})
+        parts.append({"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{picture.jpeg}"}})
+    asking["content"] = [*parts, {"type": "text", "text": asking["content"]}]
 
 
 def _messages(turn: Message) -> list[dict[str, Any]]:
