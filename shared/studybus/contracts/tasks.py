@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints, model_validator
 from studybus.contracts.artifacts import Form as Form
 from studybus.contracts.records import Input
 from studybus.contracts.reviewing import ReviewerTask
+from studybus.contracts.weekdays import DayOff, Hours, Weekday
 
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 Level = Literal["beginner", "basics", "intermediate", "advanced"]
@@ -51,6 +52,14 @@ class PlannerTask(Input):
     hours_per_day: float = Field(default=1, ge=0.5, le=8)
     level: Level = "beginner"
     goals: list[Phrase] = Field(default=[], max_length=20)
+    days_off: list[DayOff] = Field(default=[], max_length=400, description="Weekday names and dates, for every plan")
+    hours_by_weekday: dict[Weekday, Hours] = Field(default={}, description="The total for all plans on those days")
+    skip: list[Phrase] = Field(default=[], max_length=20, description="Sections or documents to leave out")
+    message: Phrase | None = Field(
+        default=None,
+        description="The learner's own words, which the planner reads itself: to make, see or change a plan, or to "
+        "give, ask for, move or forget an exam's date",
+    )
 
     @model_validator(mode="after")
     def _one_end(self) -> Self:
