@@ -12,15 +12,18 @@ from studybus.agents.service import Service, answers
 from studybus.contracts import reviewing
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.history import GET_ARTIFACT, ById, StoredArtifact
+from studybus.contracts.lessons import RECENT_MISTAKES, RECORD_LESSON_ANSWER, LessonAnswer, MistakeQuery, Mistakes
 from studybus.contracts.library import GET_PASSAGES, OUTLINE, OutlineQuery, PassageIds
 from studybus.contracts.records import Nothing
-from studybus.errors import Invalid, Unavailable
+from studybus.errors import Invalid, NotFound, Unavailable
 from studybus.storage.database import lock
+from studybus_services.reviewer import lessons
 from studybus_services.reviewer.card_text import CardText, card_text_of
 from studybus_services.reviewer.choices import chosen_index
 from studybus_services.reviewer.deck import Deck
 from studybus_services.reviewer.exams import WAIT_SECONDS, Fitting, ask_for_exams, fit_deck
 from studybus_services.reviewer.marksheet import Marksheet, question_of
+from studybus_services.reviewer.mistakes import mistakes_of, wrong_tries
 from studybus_services.reviewer.readiness import readiness_of, tallies
 from studybus_services.reviewer.tables import TABLES
 
@@ -87,6 +90,20 @@ class ReviewService(Service):
     async def readiness(self, learner: str, query: reviewing.ReadinessQuery) -> reviewing.Readiness:
         outline = await self.host.call(OUTLINE, learner, OutlineQuery(course=query.course))
         return readiness_of(outline.sections, await self.db.read(tallies, learner))
+
+    @answers(RECORD_LESSON_ANSWER)
+    async def lesson_answer(self, learner: str, given: LessonAnswer) -> Nothing:
+        [text] = await self.card_texts(learner, [lessons.as_question(given)], given.course)
+        await self.change(learner, given.timezone, lambda deck: lessons.record(deck, given, text))
+        return Nothing()
+
+    @answers(RECENT_MISTAKES)
+    async def recent_mistakes(self, learner: str, query: MistakeQuery) -> Mistakes:
+        rows, quizzes = await self.db.read(wrong_tries, learner, query), {}
+        for name in {row.quiz for row in rows if row.quiz}:
+            with contextlib.suppress(NotFound):
+                quizzes[name] = (await self.host.call(GET_ARTIFACT, learner, ById(id=name))).artifact
+        return mistakes_of(rows, quizzes)
 
     async def fit(self, learner: str, zone: str) -> Fitting:
         news = await ask_for_exams(self.host, learner)

@@ -83,6 +83,11 @@ class Context:
         return messages
 
     @property
+    def callers_task(self) -> dict[str, Any]:
+        """The task of the agent that delegated to this one."""
+        return self._envelope.stack[-2].task if len(self._envelope.stack) > 1 else {}
+
+    @property
     def memory(self) -> list[Fact]:
         return self._envelope.memory
 

@@ -46,9 +46,26 @@ class Artifact(Record):
     truncated: bool = Field(default=False, exclude_if=lambda value: not value, description="Fetch the whole by id")
 
 
+class Lesson(Record):
+    """Where a lesson, or a run of hints, stands. The learner can read it, so it holds no key and no result."""
+
+    approach: Literal["lesson", "hints"] = "lesson"
+    subject: str | None = None
+    question: str | None = Field(default=None, description="The question that waits for an answer")
+    passages: list[str] = Field(default=[], description="The ids of the passages that the question is on")
+    covered: list[str] = Field(default=[], description="What was taught so far: passages' ids, or a model's notes")
+    right: int = 0
+    wrong: int = 0
+    hints: int = Field(default=0, description="How many were given on the present question")
+    finished: bool = False
+    solution: str | None = Field(default=None, description="The name under which the tutor keeps its own solution")
+
+
 class Explanation(Artifact):
     kind: Literal["explanation"] = "explanation"
     answered: bool = Field(default=True, description="False where the material does not seem to answer")
+    lesson: Lesson | None = None
+    reading: list[str] = Field(default=[], description="Names the parts of the course that a model was shown whole")
 
 
 class Analysis(Artifact):
