@@ -2,23 +2,42 @@
 
 import re
 
-_SPECIAL = re.compile(r"[*_`(\[¹²³⁴-⁹]")
+from studybus.text.sentences import verbatim_spans
+
+_SPECIAL = re.compile(r"[*_`(\[¹²³⁴-⁹]|==")
 _REFERENCE = re.compile(
     r" ?\((?:[^()]*[A-Za-z.],? (?:1[6-9]|20)\d\d[a-z]?|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
     r"| ?\((?:[^()]*\((?:19|20)\d\d[a-z]?\))+[^()]*\)"
-    r"| ?\[(?:\d[\d, –-]*|citation needed|[a-z])\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"
+    r"| ?\[(?:[1-9][\d, –-]*|citation needed|\^\w+)\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"
 )
-_MARKUP = re.compile(r"^\s*(?:(?:[-*+•▪>]|\d{1,3}[.)])\s+)+|\*\*|(?<!\w)__?(?=\w)|(?<=[^\s_])__?(?!\w)|`")
-_EMPHASIS = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?!\w)")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
+_MARKUP = re.compile(
+    r"^\s*(?:(?:[-*+•▪◦‣>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"
+    r"|(?<![\w)])\*\*|\*\*(?![\w(])|(?<!\w)__?(?=[^\W_])|(?<=[^\s_])__?(?!\w)"
+)
+_EMPHASIS = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?!\w)|==(?=\S)([^=]+)(?<=\S)==")
+_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")
+_MARKED = re.compile(r"(?<![\w)])(\*\*|__|==)(?=\S)(.{2,80}?)(?<=\S)\1|(?<!!)\[\[(?:[^\[\]|]*\|)?([^\[\]]{2,80})\]\]")
+_HELD = "\ue000"
+
+
+def marked_phrases(sentence: str) -> list[str]:
+    """What the writer set in bold, highlighted or made a [[link]]."""
+    return [plain_sentence(found[2] or found[3]).strip(" .,:") for found in _MARKED.finditer(sentence)]
 
 
 def plain_sentence(sentence: str) -> str:
-    """Without Markdown, list markers and references. A table row of two cells reads "first: second"."""
-    text = " ".join(sentence.split())
+    """Without Markdown, highlights, links, list markers and references. Maths and code stay as they are."""
+    text = " ".join(sentence.replace(_HELD, "").split())
     if text[:1].isalpha() and not _SPECIAL.search(text):
         return text
-    text = _EMPHASIS.sub(r"\1", _MARKUP.sub("", _LINK.sub(r"\1", text)))
+    held = []
+    for start, end in reversed(verbatim_spans(text)):
+        held.append(text[start:end])
+        text = text[:start] + _HELD + text[end:]
+    # Whatever goes must leave each held piece in its place.
+    text = _LINK.sub(lambda link: link[0] if _HELD in link[0] else link[1] or link[2] or "", text)
+    text = _EMPHASIS.sub(r"\1\2", _MARKUP.sub("", text))
+    text = _REFERENCE.sub(lambda found: found[0] if _HELD in found[0] else "", text)
     if text.startswith("|") and text.endswith("|") and len(cells := text.strip("| ").split("|")) == 2:
         text = f"{cells[0].strip()}: {cells[1].strip()}"
-    return _REFERENCE.sub("", text).strip()
+    return re.sub(_HELD, lambda _: held.pop(), text).strip()

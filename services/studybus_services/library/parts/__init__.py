@@ -1,0 +1,1 @@
+"""Reading passages into typed parts. The parts are derived when an agent asks, and never stored."""

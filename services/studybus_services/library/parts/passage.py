@@ -1,0 +1,222 @@
+"""Reading one passage into its parts."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from studybus.contracts.library import Passage
+from studybus.contracts.parts import (
+    BackMatter,
+    Exercise,
+    Figure,
+    Formula,
+    Heading,
+    Part,
+    Row,
+    Sentence,
+    SentenceRole,
+    Term,
+)
+from studybus.text import standalone
+from studybus.text.back_matter import is_back_matter
+from studybus.text.definitions import definitions_in
+from studybus.text.plain import marked_phrases, plain_sentence
+from studybus.text.sentences import is_block, sentence_spans
+from studybus.text.words import count_words
+from studybus_services.library.parts import exercises, formulas, rows
+from studybus_services.library.parts.lines import ITEM, Line, lines_of
+
+_CAPTION = re.compile(r"\W*(?P<label>(?:Figure|Fig\.|Table|Photo|Image)(?: \d[\d.-]*(?<!\.))?)[:.]\**\s|!\[")
+_FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:")
+_TITLE = re.compile(r"#{1,6}\s.+|\*\*[^*]{1,120}(?<![.!])\*\*:?")
+_LEGAL = re.compile(
+    r"©|\ball rights reserved\b|\b(?:licen[sc]ed|released|distributed|available) under (?:an? |the )?"
+    r"(?:terms|creative|CC)|^ISBN\b|^---\n|^(?:.+(?:\. ?){5,} ?\d+\s*)+$|^\[[^\]]+\]: *https?:",
+    re.IGNORECASE,
+)
+_OBJECTIVES = re.compile(
+    r"\blearning (?:objectives|outcomes|goals)\b|\byou (?:will|should) be able to\b", re.IGNORECASE
+)
+_LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
+
+
+@dataclass(frozen=True)
+class Above:
+    """What a passage passes on to the next, where it ends in a table or a list."""
+
+    header: tuple[str, ...] = ()
+    columns: int = 0
+    lead: str | None = None
+
+
+def read_passage(passage: Passage, above: Above) -> tuple[list[Part], Above]:
+    if is_back_matter(passage.section):
+        return [BackMatter(passage=passage.id, start=0, quote=passage.text, text=plain_sentence(passage.text))], Above()
+    reading = _Reading(passage, above)
+    while reading.lines:
+        reading.take()
+    return reading.parts, reading.above
+
+
+class _Reading:
+    def __init__(self, passage: Passage, above: Above) -> None:
+        self.passage, self.above = passage, above
+        self.lines = lines_of(passage.text)
+        self.parts: list[Part] = []
+
+    def take(self) -> None:
+        line = self.lines.pop(0)
+        quote = self._quote(line)
+        if rows.is_rule(quote) or not any(character.isalnum() for character in quote):
+            return
+        if not ITEM.match(quote) and (cells := rows.cells_of(quote)):
+            self._row(line, cells)
+            return
+        self.above = Above(lead=self.above.lead if ITEM.match(quote) else None)
+        if self._exercise(line):
+            return
+        if len(quote) < 600 and _LEGAL.search(quote) and not _CAPTION.match(quote):
+            self.parts.append(BackMatter(**self._slice(line)))
+        elif caption := _CAPTION.match(quote):
+            self.parts.append(Figure(**self._slice(line), label=caption["label"]))
+        elif formula := formulas.whole_formula(quote if is_block(quote) else plain_sentence(quote)):
+            self._formula(line, *formula)
+        elif _TITLE.fullmatch(quote) or self._labels_list(quote):
+            self.parts.append(Heading(**self._slice(line, plain_sentence(quote.lstrip("# ")))))
+            self.above = Above(lead=self.parts[-1].text)
+        else:
+            self._sentences(line)
+
+    def _row(self, line: Line, cells: list[str]) -> None:
+        ruled = bool(self.lines) and rows.is_rule(self._quote(self.lines[0]))
+        opens = len(cells) != self.above.columns or bool(self.parts and self.parts[-1].paragraph != line.paragraph)
+        if ruled or opens:
+            named = ruled or rows.is_header(cells, tabbed="\t" in self._quote(line))
+            self.above = Above(tuple(cells) if named else (), len(cells))
+        header = list(self.above.header)
+        if cells == header:
+            self.parts.append(Heading(**self._slice(line, ", ".join(filter(None, cells)))))
+        elif len(cells) == 2 and cells[0].endswith("?"):
+            self.parts.append(Exercise(**self._slice(line, " ".join(cells)), stem=cells[0], answer=cells[1]))
+        else:
+            self.parts.append(Row(**self._slice(line, rows.row_text(cells, header)), cells=cells, header=header))
+            if len(cells) == 2 and all(re.search(r"[^\W\d]{2}", cell) for cell in cells) and count_words(cells[0]) < 7:
+                pair = self._slice(line, ": ".join(cells))
+                self.parts.append(Term(**pair, term=cells[0], meaning=cells[1], cue="listed"))
+
+    def _exercise(self, line: Line) -> bool:
+        following = [self._quote(each) for each in self.lines]
+        numbered = exercises.NUMBER.match(self._quote(line))
+        if not numbered and not (
+            self._quote(line).endswith("?") and following and exercises.OPTION.match(following[0])
+        ):
+            return False
+        taken = 0
+        for at, quote in enumerate(following):
+            if exercises.NUMBER.match(quote):
+                break
+            is_title = numbered and numbered.end() + 15 >= line.end - line.start and at == 0
+            if exercises.OPTION.match(quote) or exercises.ANSWER.match(quote) or is_title:
+                taken = at + 1
+        whole = Line(line.start, self.lines[taken - 1].end if taken else line.end, line.paragraph)
+        if fields := exercises.read_exercise(self._quote(whole), self.passage.section):
+            self.parts.append(
+                Exercise.model_validate(self._slice(whole, " ".join(self._quote(whole).split())) | fields)
+            )
+            del self.lines[:taken]
+        return bool(fields)
+
+    def _formula(self, line: Line, name: str | None, formula: str) -> None:
+        before = next((each for each in self.parts[::-1] if not isinstance(each, Term)), None)
+        lead = before.text if isinstance(before, Sentence) and not before.is_item else self.above.lead
+        after = self._quote(self.lines[0]) if self.lines else ""
+        legend = plain_sentence(after[slice(*sentence_spans(after)[0])]) if _LEGEND.match(after) else None
+        fields = self._slice(line, formula if is_block(formula) else None)
+        general = formulas.is_general(formula)
+        self.parts.append(Formula(**fields, formula=formula, name=name, lead=lead, legend=legend, is_general=general))
+
+    def _labels_list(self, quote: str) -> bool:
+        """Whether it is a few words over a list, and no sentence."""
+        is_label = count_words(quote) <= 8 and not ITEM.match(quote) and quote[-1] not in ".!?:。"
+        return is_label and bool(self.lines and ITEM.match(self._quote(self.lines[0])))
+
+    def _sentences(self, line: Line) -> None:
+        whole = self._quote(line)
+        following = self._quote(self.lines[0]) if self.lines else ""
+        is_item, lead = bool(ITEM.match(whole)), self.above.lead
+        for start, end in sentence_spans(whole):
+            fields = self._slice(Line(line.start + start, line.start + end, line.paragraph))
+            quote, text = fields["quote"], fields["text"]
+            is_last, unfinished = end == len(whole), not standalone.is_whole(text)
+            introduces = is_last and (
+                text.endswith((":", "：")) or (unfinished and not is_item and bool(formulas.whole_formula(following)))
+            )
+            is_note = unfinished and not introduces and start == 0 and count_words(text) < 30
+            role = self._role(whole, quote, text, jotted=is_note or (is_item and start == 0))
+            sentence = Sentence(
+                **fields,
+                role=role,
+                leans=standalone.leans(text),
+                introduces=introduces,
+                is_item=is_item,
+                is_note=is_note,
+                lead=lead if is_item else None,
+                marked=marked_phrases(quote),
+            )
+            self.parts.append(sentence)
+            if role in ("statement", "signpost", "fragment"):
+                self._terms(sentence)
+                self._inline_formulas(sentence)
+            if introduces and not is_item:
+                self.above = Above(lead=text)
+
+    def _terms(self, sentence: Sentence) -> None:
+        fields = {name: getattr(sentence, name) for name in ("passage", "start", "quote", "text", "paragraph")}
+        for found in definitions_in(sentence.quote):
+            self.parts.append(
+                Term(
+                    **fields,
+                    term=found.term,
+                    meaning=found.meaning,
+                    aliases=list(found.aliases),
+                    cue=found.cue,
+                    stands_alone=not sentence.leans,
+                )
+            )
+
+    def _inline_formulas(self, sentence: Sentence) -> None:
+        for start, end in formulas.inline_formulas(sentence.quote):
+            line, formula = (
+                Line(sentence.start + start, sentence.start + end, sentence.paragraph),
+                sentence.quote[start:end],
+            )
+            self.parts.append(
+                Formula(**self._slice(line, formula), formula=formula, lead=sentence.text, is_inline=True)
+            )
+
+    def _role(self, line: str, quote: str, text: str, *, jotted: bool) -> SentenceRole:
+        title = (self.passage.section or "").rsplit(" > ", 1)[-1]
+        tests: tuple[tuple[SentenceRole, object], ...] = (
+            ("code", quote.startswith(("```", "~~~"))),
+            ("footnote", _FOOTNOTE.match(line)),
+            ("objective", _OBJECTIVES.search(f"{title}\n{self.above.lead}\n{text}")),
+            ("question", text.rstrip("\"”')").endswith(("?", "？", "؟"))),
+            ("signpost", standalone.is_signpost(text)),
+            ("supposition", standalone.is_supposition(text)),
+            ("fragment", _LEGEND.match(text) and text[0].islower() if jotted else standalone.is_fragment(text)),
+        )
+        return next((role for role, holds in tests if holds), "statement")
+
+    def _quote(self, line: Line) -> str:
+        return self.passage.text[line.start : line.end]
+
+    def _slice(self, line: Line, text: str | None = None) -> dict[str, Any]:
+        quote = self._quote(line)
+        shown = text or (quote if is_block(quote) else plain_sentence(quote))
+        return {
+            "passage": self.passage.id,
+            "start": line.start,
+            "quote": quote,
+            "text": shown,
+            "paragraph": line.paragraph,
+        }
