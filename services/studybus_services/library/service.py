@@ -4,7 +4,7 @@ import asyncio
 import base64
 import contextlib
 
-from studybus.agents.service import Service, answers
+from studybus.agents.service import answers
 from studybus.contracts import documents, library
 from studybus.contracts.records import Nothing
 from studybus.errors import Unavailable
@@ -14,11 +14,12 @@ from studybus_services.library.embedding import Embedder, EmbeddingSettings
 from studybus_services.library.finding import Finder
 from studybus_services.library.index import natural_order
 from studybus_services.library.indexes import Indexes, IndexSettings
+from studybus_services.library.parts.service import ReadsParts
 
 _SWEEP_SECONDS = 10
 
 
-class Library(Service):
+class Library(ReadsParts):
     name = "library"
     tables = tables.metadata
 
@@ -38,6 +39,7 @@ class Library(Service):
     async def erased(self, learner: str) -> None:
         self._indexes.forget(learner)
         self._embedder.forget()
+        self.forget_parts()
 
     @answers(library.SEARCH)
     async def search(self, learner: str, search: library.Search) -> library.Found:
