@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
-from studybus.contracts.artifacts import Issue, Report
+from studybus.contracts.artifacts import Explanation, Issue, Report, Verdict
 from studybus.contracts.checking import Draft, Review
 from studybus.text.quotes import MARKER, UNSUPPORTED_MARK, fold
 from studybus_services.critic.citations import with_section_citations
@@ -49,6 +49,9 @@ def review_quotation(draft: Draft) -> Review:
     faults += [Issue(type="unsupported", message="These are not the source's words.", quote=q) for q in unsupported]
     gap = None if quoted else "No sentence of it was found in the sources."
     verdict = verdict_of(faults, gap, sourced=True, method="code")
+    # Real quotations that may not answer earn no badge, and neither does a lesson's turn that quotes nothing.
+    if isinstance(artifact, Explanation) and not faults and (not artifact.answered or (artifact.lesson and gap)):
+        verdict = Verdict()
     checked = marked.model_copy(update={"text": text, "verdict": verdict})
     return Review(artifact=checked, faults=faults, unsupported_claims=unsupported)
 
