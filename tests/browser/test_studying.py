@@ -42,7 +42,7 @@ async def test_from_sign_in_and_upload_to_a_citation_in_a_pdf(page, learner):
     await expect(button(page, "Summarise my notes")).to_be_visible()
 
     await ask_to_the_end(page, "What is osmosis?")
-    await expect(page.locator(".badge.verified")).to_be_visible()
+    await expect(page.locator(".badge.quoted")).to_have_text("Quoted from your material")
     await button(page, "Source 1").click()
     await expect(page.locator("dialog mark")).to_have_text(QUOTE.rstrip("."))
     await expect(page.locator("dialog .passage")).to_contain_text("Water matters")

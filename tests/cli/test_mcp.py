@@ -42,7 +42,9 @@ async def test_another_assistant_searches_asks_and_gets_a_quiz_as_one_learner(bu
         lacking = await client.call_tool("ask", {"text": "Explain the Ottoman navy"})
         wrong = [await client.call_tool(*each) for each in (("quiz", {"count": 0}), ("ask", {"text": " "}))]
     assert found.content[0].text.startswith("enzymes.md, Enzymes\nAn enzyme is")
-    assert all(words in answer.content[0].text for words in ("speeds up a reaction", "Verified", "Thread: "))
+    assert all(
+        words in answer.content[0].text for words in ("speeds up a reaction", "Quoted from your material", "Thread: ")
+    )
     assert "tutor" in progress
     assert len(quiz.structured_content["artifacts"][0]["questions"]) == 2
     assert (lacking.is_error, lacking.structured_content["status"]) == (False, "declined")

@@ -69,7 +69,7 @@ def test_the_demo_prints_the_explanation_the_quiz_the_verdicts_and_the_waterfall
     done = run("demo")
     assert done.returncode == 0, done.stderr
     assert "Osmosis is the diffusion of water" in done.stdout
-    assert done.stdout.count("Verified") == 2
+    assert done.stdout.count("Quoted from your material") == 2
     assert all(part in done.stdout for part in ("5. ", "Answer key", "critic", "█"))
 
 

@@ -119,8 +119,8 @@ async def test_a_truncated_reply_is_asked_for_again_with_more_room_and_never_ret
     assert "more briefly" in text_of(second)
 
 
-async def test_a_refusal_is_not_retried(serve):
-    server = serve(Reply("I can", stop="refusal" if serve is ClaudeServer else "content_filter"))
+async def test_a_compatible_servers_refusal_is_not_retried():
+    server = OpenAIServer(Reply("I can", stop="content_filter"))
     async with calling(server) as caller:
         with pytest.raises(ModelUnavailable, match="declined"):
             await caller.model.text(PROMPT)

@@ -20,6 +20,7 @@ class Reply:
     thinking: str = ""
     tool_calls: list[tuple[str, dict | str]] = field(default_factory=list)
     stop: str | None = None
+    refused_as: str | None = None
     fault: Literal["cut", "reset", "error", "stall", "garbage", "empty", "hang"] | None = None
     first_token_seconds: float = 0
     chunk_seconds: float = 0

@@ -64,6 +64,8 @@ class ClaudeServer(ScriptedServer):
                 tokens.append(_named("content_block_delta", index=index, delta=delta))
             tokens.append(_named("content_block_stop", index=index))
         stop = {"stop_reason": reply.stop or ("tool_use" if reply.tool_calls else "end_turn")}
+        if reply.refused_as:
+            stop["stop_details"] = {"type": "refusal", "category": reply.refused_as}
         ending = [_named("message_delta", delta=stop, usage={"output_tokens": reply.written_tokens})]
         return opening, tokens, [*ending, _named("message_stop")]
 

@@ -12,15 +12,18 @@ from studybus.client.waterfall import Waterfall
 from studybus.contracts.artifacts import Artifact, ChatReply, Quiz
 from studybus.contracts.events import Finished
 from studybus.contracts.records import Usage
+from studybus.exports.labels import verdict_label
 from studybus.exports.markdown import place_of
+from studybus_services.cli.formulas import readable
 from studybus_services.cli.invocation import printable
 
 _VERDICTS = {
-    "verified": ("✓ Verified against the sources", "green"),
-    "flagged": ("⚠ Flagged: the check found faults", "yellow"),
-    "unsourced": ("○ Unsourced: general knowledge, not from your material", "yellow"),
-    "unchecked": ("? Not checked", "red"),
+    "verified": ("✓", "green"),
+    "flagged": ("⚠", "yellow"),
+    "unsourced": ("○", "yellow"),
+    "unchecked": ("?", "red"),
 }
+_QUOTED = ("❝", "cyan")
 _BAR = 30
 _QUOTE_CHARACTERS = 110
 
@@ -33,10 +36,15 @@ def plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
+def with_formulas(text: str, style: str = "") -> Text:
+    return plain(readable(text), style)
+
+
 def markdown(text: str) -> Markdown:
     shown = Markdown("", hyperlinks=False)
     # Rich drops what looks like an HTML tag, and `a<b` in a learner's notes is no tag.
-    shown.parsed = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(printable(text))
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    shown.parsed = parser.parse(readable(printable(text), in_markdown=True))
     return shown
 
 
@@ -50,10 +58,12 @@ def artifact_view(artifact: Artifact, *, body: bool = True) -> RenderableType:
     if artifact.citations and not isinstance(artifact, Quiz):
         parts += [_sources(artifact), ""]
     parts += [plain(f"Note: {notice}", "italic") for notice in artifact.notices]
-    if artifact.citations or artifact.verdict.status != "unchecked" or artifact.verdict.issues:
-        label, colour = _VERDICTS[artifact.verdict.status]
-        how = "" if artifact.verdict.status == "unchecked" else f" by {artifact.verdict.method}"
-        parts.append(Text.assemble((label + how, colour), (f" · {artifact.engine} engine · {artifact.id}", "dim")))
+    if label := verdict_label(artifact):
+        is_quoted = artifact.verdict.status == "verified" and artifact.engine == "offline"
+        sign, colour = _QUOTED if is_quoted else _VERDICTS[artifact.verdict.status]
+        parts.append(
+            Text.assemble((f"{sign} {label}", colour), (f" · {artifact.engine} engine · {artifact.id}", "dim"))
+        )
     for issue in artifact.verdict.issues:
         parts.append(Padding(plain(issue.message + (f" “{_clipped(issue.quote)}”" if issue.quote else "")), (0, 2)))
     return Group(*parts, "")
@@ -67,9 +77,10 @@ def answer_key(quiz: Quiz) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     for number, question in enumerate(quiz.questions, 1):
         source = "; ".join(dict.fromkeys(map(place_of, question.citations)))
-        key = plain(f"{'ABCD'[question.answer_index]}) {question.key}. ", "bold")
+        key = with_formulas(f"{'ABCD'[question.answer_index]}) {question.key}. ", "bold")
         grid.add_row(
-            f"{number}.", Text.assemble(key, plain(question.explanation), plain(source and f" ({source})", "dim"))
+            f"{number}.",
+            Text.assemble(key, with_formulas(question.explanation), plain(source and f" ({source})", "dim")),
         )
     return Group(plain("Answer key", "bold"), grid, "")
 
@@ -112,9 +123,9 @@ def _questions(quiz: Quiz) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(justify="right")
     for number, question in enumerate(quiz.questions, 1):
-        grid.add_row(f"{number}.", plain(question.question, "bold"))
+        grid.add_row(f"{number}.", with_formulas(question.question, "bold"))
         for letter, option in zip("ABCD", question.options, strict=False):
-            grid.add_row("", plain(f"{letter}) {option}"))
+            grid.add_row("", with_formulas(f"{letter}) {option}"))
         if number < len(quiz.questions):
             grid.add_row()
     return grid
@@ -125,7 +136,7 @@ def _sources(artifact: Artifact) -> RenderableType:
     # An offline text is its quotations already: each place is named once, with its numbers.
     places: dict[str, list[str]] = {}
     for number, citation in enumerate(artifact.citations, 1):
-        quote = "" if artifact.engine == "offline" else f": “{_clipped(citation.quote)}”"
+        quote = "" if artifact.engine == "offline" else f": “{_clipped(readable(citation.quote))}”"
         places.setdefault(place_of(citation) + quote, []).append(str(number))
     for place, numbers in places.items():
         grid.add_row(plain(f"[{', '.join(numbers)}] {place}", "dim"))

@@ -6,15 +6,10 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from studybus.contracts.artifacts import Artifact, Citation, Quiz
+from studybus.exports.labels import verdict_label
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>$~|]|&(?=#?\w+;)|^[#+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
-_VERDICTS = {
-    "verified": "Verified against the sources",
-    "flagged": "Flagged: the check found faults",
-    "unsourced": "Unsourced: general knowledge, not from your material",
-    "unchecked": "Not checked",
-}
 
 
 def to_markdown(artifact: Artifact) -> str:
@@ -53,13 +48,15 @@ def _sources(citations: Sequence[Citation]) -> str:
 
 
 def _verdict(artifact: Artifact) -> str:
-    verdict = artifact.verdict
+    verdict, label = artifact.verdict, verdict_label(artifact)
+    if label is None:
+        return ""
     how = "" if verdict.status == "unchecked" else f" (checked by {'code' if verdict.method == 'code' else 'a model'})"
     issues = "\n".join(
         f"- {literal(issue.message)}" + (f" “{literal(issue.quote)}”" if issue.quote else "")
         for issue in verdict.issues
     )
-    return f"## Verdict\n\n{_VERDICTS[verdict.status]}{how}. Engine: {literal(artifact.engine)}.\n\n{issues}".strip()
+    return f"## Verdict\n\n{label}{how}. Engine: {literal(artifact.engine)}.\n\n{issues}".strip()
 
 
 def _answer_key(quiz: Quiz) -> str:

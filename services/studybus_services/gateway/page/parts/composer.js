@@ -5,10 +5,11 @@ import { on } from "../state/news.js";
 import { kept, keptInTab, session } from "../state/session.js";
 import { button, form, h, own } from "./dom.js";
 import { icon } from "./icons.js";
+import { photoPicker } from "./photos.js";
 import { dictateButton } from "./speech.js";
 
-export const ask = (text, thread) =>
-  send({ text, thread, reasoning: session.engine !== "offline" && kept.get("reasoning", false) });
+export const ask = (text, thread, images = []) =>
+  send({ text, thread, images, reasoning: session.engine !== "offline" && kept.get("reasoning", false) });
 
 /** Without a `thread`, sending starts one. */
 export function composer(thread, signal) {
@@ -21,6 +22,10 @@ export function composer(thread, signal) {
     placeholder: thread ? "Ask a follow-up" : "Ask for an explanation, a quiz or a plan",
     "data-first": !touch,
     oninput: () => write(input.value),
+    onpaste: (event) => {
+      // A copy from a document holds its text and a picture of it.
+      if (!event.clipboardData.types.includes("text/plain")) photos.add([...event.clipboardData.files]);
+    },
     onkeydown: (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing || touch) return;
       event.preventDefault();
@@ -28,11 +33,12 @@ export function composer(thread, signal) {
     },
   });
   const submit = h("button.icon-button.primary", { "aria-label": "Send", title: "Send" }, icon("send"));
+  const photos = photoPicker(`photos/${thread ?? "new"}`, () => write(input.value));
 
   function write(text) {
     if (input.value !== text) input.value = text;
     keptInTab.set(name, text);
-    submit.disabled = !text.trim();
+    submit.disabled = Boolean(photos.sending) || !(text.trim() || photos.ids.length);
   }
 
   const running = () => runsIn(thread).filter((run) => run.open && !run.unsent);
@@ -46,9 +52,12 @@ export function composer(thread, signal) {
   const box = form(
     ".composer",
     () => {
-      if (input.value.trim()) ask(input.value.trim(), thread);
+      if (submit.disabled) return;
+      ask(input.value.trim() || "Help me with this.", thread, photos.ids);
       write("");
+      photos.clear();
     },
+    photos.list,
     input,
     h(
       "div.composer-tools",
@@ -56,6 +65,7 @@ export function composer(thread, signal) {
       session.course && h("span.tag.clipped", own(session.course)),
       h("span.spacer"),
       stop,
+      photos.button,
       dictateButton((words) => write(`${input.value} ${words}`.trim()), signal),
       submit,
     ),

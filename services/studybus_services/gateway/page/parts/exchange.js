@@ -8,6 +8,7 @@ import { button, h, keyed, own } from "./dom.js";
 import { notice } from "./feedback.js";
 import { capitalised } from "./format.js";
 import { icon } from "./icons.js";
+import { photo } from "./photos.js";
 import { growingProse } from "./prose.js";
 
 const LONGEST_SHOWN = 20_000;
@@ -43,7 +44,7 @@ export function exchange(run) {
     { dir: "auto", tabindex: text.length > 200 && 0 },
     text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text,
   );
-  const element = h("section.exchange", asked, h("div.progress-line", agents, trace), body);
+  const element = h("section.exchange", h("div.photos", run.images.map(photo)), asked, h("div.progress-line", agents, trace), body);
   const [showAgents, show] = [keyed(agents), keyed(body)];
   const drafts = new Map();
 
@@ -130,7 +131,9 @@ function approval(run, { approval: id, agent: asker, action }) {
 function ending(run) {
   const { status, error } = run.finished ?? { status: "failed", error: run.refusal };
   const again = button(".small", "Try again", () =>
-    run.steps.length ? send({ text: run.text, steps: run.steps, thread: run.thread }) : ask(run.text, run.thread),
+    run.steps.length
+      ? send({ text: run.text, steps: run.steps, images: run.images, thread: run.thread })
+      : ask(run.text, run.thread, run.images),
   );
   if (status === "cancelled") return notice("plain", h("p", "Stopped."), again);
   const add = error?.code === "not_in_material" && h("a.button.small", { href: "#/library" }, "Add material");

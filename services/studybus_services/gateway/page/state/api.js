@@ -26,7 +26,8 @@ export function url(path, query = {}) {
 const wellFormed = (_name, value) => (typeof value === "string" ? value.toWellFormed() : value);
 
 async function call(method, path, query, body) {
-  const sending = body && { body: JSON.stringify(body, wellFormed), headers: { "Content-Type": "application/json" } };
+  const asJson = () => ({ body: JSON.stringify(body, wellFormed), headers: { "Content-Type": "application/json" } });
+  const sending = body instanceof Blob ? { body } : body && asJson();
   const response = await fetch(url(path, query), { method, ...sending }).catch(() => null);
   if (response?.ok) return response;
   if (response?.status === 401) tell("signed-out");
@@ -41,6 +42,7 @@ async function json(...request) {
 
 export const get = (path, query) => json("GET", path, query);
 export const post = (path, body, query) => json("POST", path, query, body);
+export const upload = (path, file, query) => json("POST", path, query, file);
 export const patch = (path, body) => json("PATCH", path, {}, body);
 export const remove = (path) => json("DELETE", path);
 

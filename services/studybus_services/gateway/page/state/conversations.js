@@ -26,7 +26,7 @@ export function send(request) {
   const thread = request.thread ?? newId();
   const run = runOf(newId());
   const unsent = { course: session.course || null, timezone, ...request, id: run.id, thread };
-  Object.assign(run, { thread, text: request.text, steps: request.steps ?? [], unsent });
+  Object.assign(run, { thread, text: request.text, steps: request.steps ?? [], images: request.images ?? [], unsent });
   keep();
   deliver(run);
   tell("run", run);

@@ -4,6 +4,7 @@ export class Run {
   thread = null;
   text = null;
   steps = [];
+  images = [];
   received = new Date().toISOString();
   finished = null;
   /** The request's body, until the server has it. */
@@ -17,11 +18,12 @@ export class Run {
     this.id = id;
   }
 
-  take({ thread, text, steps, received, finished }) {
+  take({ thread, text, steps, images = [], received, finished }) {
     Object.assign(this, {
       thread,
       text,
       steps,
+      images,
       received,
       finished: finished ?? this.finished,
       unsent: null,
