@@ -1,13 +1,14 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from studybus.contracts.library import GATHER, OUTLINE, Gather, OutlineQuery
 from studybus.text.words import terms
 from studybus_services.library.encoder import DIMENSIONS
-from studybus_services.library.gathering import relevance
+from studybus_services.library.gathering import Subject, relevance
 from studybus_services.library.index import Index
 from studybus_services.library.naming import named_part
 from tests.support.material import add_text
@@ -58,15 +59,47 @@ async def test_a_topic_may_be_a_subject_a_heading_a_number_a_file_or_everything(
         assert (last_words(material.passages), material.complete, material.empty) == (sections, True, False), topic
 
 
-async def test_a_narrow_term_is_filled_up_with_neighbours_of_less_relevance(harness):
+async def test_a_narrow_term_is_never_padded_from_the_pages_around(harness):
     await stock(harness)
-    material = await gather(harness, "erg")
-    best = max(material.passages, key=lambda passage: material.relevance[passage.id])
-    assert "An erg" in best.text
-    assert last_words(material.passages) == ["Deserts"]
-    assert sum(len(passage.text.split()) for passage in material.passages) >= 700
-    assert sorted(material.relevance.values())[-2] <= 0.3
-    assert (await gather(harness, "erg", max_words=1)).passages == [best]
+    (only,) = (await gather(harness, "erg")).passages
+    assert "An erg" in only.text
+
+
+async def test_a_name_is_told_from_another_word_of_its_stem_and_from_its_words_apart(harness):
+    await add_text(harness, "a.md", "# A\n\nOrgans work together.\n\n# B\n\nAn organism lives.")
+    await add_text(harness, "b.md", "# C\n\nHeat waves kill.\n\n# D\n\nA wave of light carries heat.")
+    assert last_words((await gather(harness, "organ")).passages) == ["A"]
+    assert last_words((await gather(harness, "the heat wave")).passages) == ["C"]
+
+
+async def test_a_section_means_that_section_of_that_document(harness):
+    await stock(harness)
+    await add_text(harness, "other.md", "Loose words.\n\n" + section("# Chapter 2: Glaciers", "fjords", 1))
+    place = {"document": "earth.md", "sections": ["Chapter 2: Glaciers"]}
+    assert {(each.document, each.section) for each in (await gather(harness, None, **place)).passages} == {
+        ("earth.md", "Chapter 2: Glaciers")
+    }
+    assert last_words((await gather(harness, None, **place, subsections=True)).passages) == ["Glaciers", "Icebergs"]
+    assert not (await gather(harness, "fjords", **place)).passages
+    (loose,) = (await gather(harness, None, document="other.md", sections=[""])).passages
+    assert loose.text == "Loose words."
+
+
+@pytest.mark.parametrize(
+    ("topic", "respelt"),
+    [
+        ("conditoning", {"conditoning": "conditioning"}),
+        ("mitsois", {"mitsois": "mitosis"}),
+        ("behaviour", {"behaviour": "behavior"}),
+        ("photosynth", {"photosynth": "photosynthesis"}),
+        ("hypertonic", {}),
+        ("microevolution", {}),
+    ],
+)
+async def test_a_slip_is_mended_but_a_term_is_not_taken_for_its_opposite(harness, topic, respelt):
+    await add_text(harness, "a.md", "Conditioning, mitosis, behavior, photosynthesis, hypotonic, macroevolution.")
+    material = await gather(harness, topic)
+    assert (material.respelt, bool(material.passages)) == (respelt, bool(respelt))
 
 
 async def test_a_whole_course_is_thinned_evenly_and_stays_in_order(harness):
@@ -112,17 +145,19 @@ async def test_no_material_is_told_apart_from_an_untreated_topic(harness):
 
 @given(st.lists(st.sampled_from([*"0123456789.-, ", "page", "ch", "chapter ", "iv", "two", " to ", "٣", "²"])))
 def test_any_run_of_numbers_and_labels_can_be_read(pieces):
-    named = named_part(Index([]), "".join(pieces))
+    named = named_part(Index([]), "".join(pieces), np.ones(0, bool))
     assert named is None or not named[0].any()
 
 
 def test_passages_that_mean_the_topic_count_though_only_one_uses_its_words():
     def row(number, text, axis):
         vector = np.eye(DIMENSIONS, dtype="<f2")[axis].tobytes()
-        place = {"name": "a.md", "document": "a", "course": "", "section": None, "page": None}
+        place = {"name": "a.md", "document": "a", "course": "", "section": None, "page": None, "role": "material"}
         return SimpleNamespace(id=str(number), terms=" ".join(terms(text)), words=200, vector=vector, **place)
 
     texts = [("The American revolution came.", 0), ("Taxes angered colonists.", 0), ("Ships were of oak.", 1)]
     index, topic = Index(row(number, *each) for number, each in enumerate(texts)), "causes of the American revolution"
-    found = relevance(index, topic, {topic: 0.7 * np.eye(DIMENSIONS, dtype=np.float32)[0]}, fill=False)
+    subject = Subject(topic, 0.7 * np.eye(DIMENSIONS, dtype=np.float32)[0], {})
+    found, named = relevance(index, [subject], np.ones(3, bool), everywhere=False)
+    assert not named
     assert [bool(each) for each in found] == [True, True, False]

@@ -60,6 +60,10 @@ class Encoder:
             scores.append([float(each.max(axis=0, initial=0) @ share / (share.sum() or 1)) for each in by_sentence])
         return scores
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is in the model's vocabulary of common English."""
+        return len(self._tokens(word)) == 1
+
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text[:4000], add_special_tokens=False).ids)
 

@@ -2,21 +2,24 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 
 import numpy as np
 
 from studybus.contracts import library
 from studybus.errors import Unavailable
 from studybus.storage.database import Database
-from studybus_services.library import gathering, store
+from studybus.text.words import query_terms, respell
+from studybus_services.library import gathering, spelling, store
 from studybus_services.library.embedding import MISSING_NOTICE, Embedder, is_latin
 from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Scores
 from studybus_services.library.indexes import Indexes
-from studybus_services.library.naming import subject_terms
+from studybus_services.library.naming import named_part, scope, subject_terms
 from studybus_services.library.ranking import rank
 
 _MAX_QUERY_CHARACTERS = 4000
+_MOST_READ = 600
 _log = logging.getLogger(__name__)
 
 
@@ -29,10 +32,13 @@ class Finder:
 
     async def search(self, learner: str, search: library.Search) -> library.Found:
         index, query = await self._index(learner, search.course), search.query[:_MAX_QUERY_CHARACTERS]
-        if not index:
+        within = index.where(lambda place: place.role in search.roles)
+        if not within.any():
             return library.Found(hits=[], on_topic=False, empty=True)
+        respelt = await self._spellings(learner, index, query)
+        query = respell(query, respelt)
         vectors = await self._vectors(index, [query])
-        ranking = await asyncio.to_thread(rank, index, query, vectors.get(query))
+        ranking = await asyncio.to_thread(rank, index, query, vectors.get(query), within)
         best = ranking.best(search.limit).tolist()
         passages = await self._passages(learner, index, best)
         if passages is None:
@@ -48,13 +54,15 @@ class Finder:
             )
             for at, passage in zip(best, passages, strict=True)
         ]
-        return library.Found(hits=hits, on_topic=ranking.on_topic, weights=ranking.weights, notices=self._notices())
+        return library.Found(
+            hits=hits, on_topic=ranking.on_topic, respelt=respelt, weights=ranking.weights, notices=self._notices()
+        )
 
     async def gather(self, learner: str, gather: library.Gather) -> library.Material:
         index = await self._index(learner, gather.course)
-        if not index:
+        found, named, respelt = await self._relevance(learner, index, gather)
+        if not found.any() and not any(place.role in gather.roles for place in index.places):
             return library.Material(passages=[], empty=True)
-        found = await self._relevance(learner, index, gather.topic, fill=True)
         kept = gathering.within_words(index, found, gather.max_words).tolist()
         passages = await self._passages(learner, index, kept)
         if passages is None:
@@ -63,15 +71,15 @@ class Finder:
         return library.Material(
             passages=passages,
             relevance=relevance if len(set(relevance.values())) > 1 else {},
+            named=named,
+            respelt=respelt,
             complete=len(kept) == np.count_nonzero(found),
             notices=self._notices() if gather.topic else [],
         )
 
     async def outline(self, learner: str, query: library.OutlineQuery) -> library.Outline:
         index = await self._index(learner, query.course)
-        if not index:
-            return library.Outline(sections=[])
-        found = await self._relevance(learner, index, query.topic, fill=False)
+        found, *_ = await self._relevance(learner, index, library.Gather(topic=query.topic, roles=query.roles))
         return library.Outline(sections=await asyncio.to_thread(gathering.sections, index, found))
 
     async def stop(self) -> None:
@@ -87,17 +95,43 @@ class Finder:
             self._filling[learner].add_done_callback(lambda _task: self._filling.pop(learner))
         return index
 
-    async def _relevance(self, learner: str, index: Index, topic: str | None, *, fill: bool) -> Scores:
-        topic = topic and topic[:_MAX_QUERY_CHARACTERS]
-        vectors = await self._vectors(index, gathering.phrases(topic)) if topic and subject_terms(topic) else {}
-        found = await asyncio.to_thread(gathering.relevance, index, topic, vectors, fill=fill)
-        if not topic or not found.any():
-            return found
-        if await asyncio.to_thread(gathering.is_loose_pair, index, topic, vectors.get(topic)):
-            best = [index.ids[at] for at in np.argsort(-found)[:20]]
-            if not gathering.stand_together(topic, await self._db.read(store.passages_by_id, learner, best)):
-                return np.zeros_like(found)
-        return found
+    async def _relevance(
+        self, learner: str, index: Index, gather: library.Gather
+    ) -> tuple[Scores, bool, dict[str, str]]:
+        """Each passage's relevance, whether they name the topic, and the words of it that were respelt."""
+        within, topic = scope(index, gather), (gather.topic or "")[:_MAX_QUERY_CHARACTERS]
+        if part := await asyncio.to_thread(named_part, index, topic, within):
+            within, topic = part
+        if not subject_terms(topic) or not within.any():
+            return within.astype(np.float32), True, {}
+        respelt = await self._spellings(learner, index, topic)
+        phrases, subjects = gathering.phrases(respell(topic, respelt)), []
+        vectors = await self._vectors(index, phrases)
+        for phrase in phrases:
+            holding = np.flatnonzero(index.holding(query_terms(phrase)) & within)
+            if len(holding) > _MOST_READ:
+                holding = rank(index, phrase, None, within).best(_MOST_READ)
+            subjects.append(gathering.Subject(phrase, vectors.get(phrase), await self._read(learner, index, holding)))
+        found, named = await asyncio.to_thread(
+            gathering.relevance, index, subjects, within, everywhere=gather.everywhere
+        )
+        # In "chapter 3, cell division" the number already says which.
+        return (within.astype(np.float32), False, {}) if part and not found.any() else (found, named, respelt)
+
+    async def _spellings(self, learner: str, index: Index, text: str) -> dict[str, str]:
+        """The words of `text` that the material lacks, each with the material's word that it seems to mean."""
+        spellings = {}
+        for word in spelling.unknown_words(index, text):
+            passages = await self._read(learner, index, spelling.likely_holders(index, word))
+            encoder = await self._embedder.encoder(wait_seconds=10) if passages else None
+            if meant := spelling.meant(word, passages.values(), is_english=bool(encoder and encoder.knows(word))):
+                spellings[word] = meant
+        return spellings
+
+    async def _read(self, learner: str, index: Index, numbers: Iterable[int]) -> dict[int, library.Passage]:
+        by_id = {index.ids[at]: int(at) for at in numbers}
+        passages = await self._db.read(store.passages_by_id, learner, list(by_id)) if by_id else []
+        return {by_id[passage.id]: passage for passage in passages}
 
     async def _vectors(self, index: Index, queries: list[str]) -> dict[str, Vectors]:
         readable = [query for query in queries if is_latin(query)]

@@ -2,29 +2,34 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from studybus.contracts.library import Passage, Section
-from studybus.text.sentences import sentences
-from studybus.text.words import query_terms, terms, words
-from studybus_services.library.embedding import is_latin
+from studybus.text.words import holds_name, query_terms, terms, words
 from studybus_services.library.encoder import Vectors
-from studybus_services.library.index import Index, Scores
-from studybus_services.library.naming import Mask, named_part, subject_terms, titled
+from studybus_services.library.index import Index, Mask, Scores
+from studybus_services.library.naming import subject_terms, titled
 from studybus_services.library.ranking import Ranking, rank
 
-ENOUGH_WORDS = 700
-"""A narrow topic is filled up to this from what is nearest, which is enough for a short quiz or a summary."""
-_RELATED = 0.3
-"""The most relevance that such filling gets."""
+_IN_PASSING = 0.35
 _SAME_SUBJECT = 0.5
 _NEARLY_AS_CLOSE = 0.85
 _BY_MEANING = 0.6
+_NEARBY_TERMS = 5
 _CLAUSE = re.compile(r"\W*(?:how|why|what|when|where)\b", re.IGNORECASE)
 _AND = re.compile(r"[,;&]|\s(?:and|or|vs\.?|versus)\s", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Subject:
+    text: str
+    vector: Vectors | None
+    holders: Mapping[int, Passage]
+    """By number, the passages that hold all its words, wherever in them those stand."""
 
 
 def phrases(topic: str) -> list[str]:
@@ -33,47 +38,20 @@ def phrases(topic: str) -> list[str]:
     return [topic, *parts] if 1 < len(parts) <= 8 and len(words(topic)) <= 5 * len(parts) else [topic]
 
 
-def relevance(index: Index, topic: str | None, vectors: Mapping[str, Vectors], *, fill: bool) -> Scores:
-    """From 0, for a passage that is not meant, to 1."""
-    within = np.ones(len(index), np.bool_)
-    if topic and (named := named_part(index, topic)):
-        within, topic = named
-        vectors = {}
-    if not topic or not subject_terms(topic) or not within.any():
-        return within.astype(np.float32)
-    ranking = rank(index, topic, vectors.get(topic))
-    found = _on_subject(index, topic, ranking)
-    if not titled(index, subject_terms(topic), exactly=False).any():
-        for part in phrases(topic)[1:]:
-            found = np.maximum(found, 0.9 * _on_subject(index, part, rank(index, part, vectors.get(part))))
-    found = found * within
-    if not found.any():
-        # In "chapter 3, cell division" the number already says which.
-        return found if within.all() else within.astype(np.float32)
-    return _filled(index, found, ranking, within) if fill else found
+def relevance(index: Index, subjects: list[Subject], within: Mask, *, everywhere: bool) -> tuple[Scores, bool]:
+    """From 0, for a passage that is not meant, to 1; and whether those that are meant name the topic.
 
-
-def is_loose_pair(index: Index, topic: str, vector: Vectors | None) -> bool:
-    """Whether the topic is two words that no part of the material is named for, or clearly means."""
-    if len(query_terms(topic)) != 2 or len(phrases(topic)) > 1 or named_part(index, topic):
-        return False
-    if _CLAUSE.match(topic):
-        return False  # "How cancer develops" names nothing, so its words need not stand together.
-    if titled(index, subject_terms(topic), exactly=False).any() or not is_latin(topic):
-        return False
-    if vector is None or index.vectors is None:
-        return True
-    return bool(np.einsum("ij,j->i", index.vectors, vector).max() < _SAME_SUBJECT)
-
-
-def stand_together(topic: str, passages: Iterable[Passage]) -> bool:
-    """A chapter on the French war and the American revolution does not treat the "French revolution"."""
-    wanted = {term[:5] for term in query_terms(topic)}  # Only the opening letters, to allow for a misspelling.
-    return any(
-        wanted <= {term[:5] for term in terms(f"{passage.section or ''} {sentence}")}
-        for passage in passages
-        for sentence in sentences(passage.text)
-    )
+    `subjects` are the topic's `phrases`.
+    """
+    whole, *listed = subjects
+    found, named = _on_subject(index, whole, within, everywhere)
+    if not listed or (titled(index, subject_terms(whole.text), exactly=False) & within).any():
+        return found, named
+    parts = [_on_subject(index, part, within, everywhere) for part in listed]
+    if all(is_named for _, is_named in parts) and not named:
+        found = np.zeros_like(found)
+    found = np.maximum.reduce([found, *(0.9 * scores for scores, _ in parts)])
+    return found, named or any(is_named for _, is_named in parts)
 
 
 def within_words(index: Index, found: Scores, max_words: int) -> NDArray[np.intp]:
@@ -106,17 +84,52 @@ def sections(index: Index, found: Scores) -> list[Section]:
     return outline
 
 
-def _on_subject(index: Index, subject: str, ranking: Ranking) -> Scores:
-    wanted = subject_terms(subject)
-    if (own := titled(index, wanted, exactly=True)).any():
-        return own.astype(np.float32)
-    share = _shares(index, ranking)
-    close = (share >= 0.7) | ((share >= 0.4) & (ranking.coverage >= 0.99))
-    found = np.where(close & ranking.on_topic, share, 0)
-    headed = titled(index, wanted, exactly=False)
-    if found.any() and not headed.any() and ranking.coverage.max() < 0.99:
+def _on_subject(index: Index, subject: Subject, within: Mask, everywhere: bool) -> tuple[Scores, bool]:
+    wanted = subject_terms(subject.text)
+    own = titled(index, wanted, exactly=True) & within
+    if own.any() and not everywhere:
+        return own.astype(np.float32), True
+    ranking = rank(index, subject.text, subject.vector, within)
+    share, headed = _shares(index, ranking), titled(index, wanted, exactly=False) & within
+    naming = _naming(index, subject)
+    if not headed.any() and not naming.any():
+        return _by_meaning(index, subject, ranking, share), False
+    mentions = share * naming
+    mentions[mentions < _IN_PASSING * mentions.max()] = 0
+    found = np.where(headed, 0.6 + 0.4 * share, mentions * (0.7 if headed.any() else 1))
+    return np.where(own, 1, found).astype(np.float32), True
+
+
+def _naming(index: Index, subject: Subject) -> Mask:
+    """The passages that hold the subject as it is written, or else its words side by side in another form."""
+    found, holders = np.zeros(len(index), np.bool_), subject.holders
+    wanted = query_terms(subject.text)
+    naming = [at for at in holders if holds_name(holders[at].text, subject.text)]
+    found[naming or [at for at in holders if _within_reach(wanted, [holders[at]], len(wanted))]] = True
+    return found
+
+
+def _by_meaning(index: Index, subject: Subject, ranking: Ranking, share: Scores) -> Scores:
+    wanted = query_terms(subject.text)
+    # A chapter on the French war and the American revolution does not treat the "French revolution".
+    is_loose_pair = (
+        len(wanted) == 2
+        and not _CLAUSE.match(subject.text)
+        and (ranking.similarity is None or ranking.similarity.max() < _SAME_SUBJECT)
+        and not _within_reach(wanted, subject.holders.values(), _NEARBY_TERMS)
+    )
+    if is_loose_pair or not ranking.on_topic:
+        return np.zeros_like(share)
+    found = np.where((share >= 0.7) | ((share >= 0.4) & (ranking.coverage >= 0.99)), share, 0)
+    if ranking.coverage.max() < 0.99:
         found = np.maximum(found, _BY_MEANING * _alike(index, ranking, int(found.argmax())))
-    return np.where(headed, 0.6 + 0.4 * share, found * (0.7 if headed.any() else 1)).astype(np.float32)
+    return found.astype(np.float32)
+
+
+def _within_reach(wanted: list[str], passages: Iterable[Passage], reach: int) -> bool:
+    """Whether `reach` terms in a row, in one sentence, hold all that are wanted."""
+    runs = (terms(sentence) for passage in passages for sentence in re.split(r"[.!?]\s|\n", passage.text))
+    return any(set(wanted) <= set(run[at : at + reach]) for run in runs for at in range(len(run)) if run[at] in wanted)
 
 
 def _alike(index: Index, ranking: Ranking, best: int) -> Mask:
@@ -132,24 +145,6 @@ def _shares(index: Index, ranking: Ranking) -> Scores:
     support = np.bincount(index.document_of, ranking.coverage**2)[index.document_of]
     score = (ranking.score + 0.5 * ranking.coverage) * (0.5 + 0.5 * support / (support.max() or 1))
     return np.asarray(score / (score.max() or 1), np.float32)
-
-
-def _filled(index: Index, found: Scores, ranking: Ranking, within: Mask) -> Scores:
-    meant = found > 0
-    missing = ENOUGH_WORDS - index.words[meant].sum()
-    if missing <= 0:
-        return found
-    top = int(found.argmax())
-    same_document = index.document_of == index.document_of[top]
-    share = _shares(index, ranking)
-    nearness = same_document / (1 + np.abs(np.arange(len(index)) - top) / 3)
-    closeness = share + 0.5 * nearness + 0.3 * np.isin(index.place_of, index.place_of[meant])
-    spare = np.flatnonzero(within & ~meant & (same_document | (ranking.coverage >= 0.99)))
-    spare = spare[np.argsort(-closeness[spare], kind="stable")]
-    taken = spare[: np.searchsorted(np.cumsum(index.words[spare]), missing) + 1]
-    filled = found.copy()
-    filled[taken] = _RELATED * (closeness[taken] / 1.8).clip(0.05, 1)
-    return filled
 
 
 def _spread(numbers: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -1,19 +1,20 @@
 """One course of one learner, as arrays for search. It holds no text, and can always be built again from SQL."""
 
-import difflib
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from studybus.contracts.library import Role
 from studybus_services.library.encoder import DIMENSIONS, Vectors
 
 Scores = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 Counts = NDArray[np.int32]
 _K1, _B = 1.2, 0.6
 
@@ -25,6 +26,7 @@ class Place(NamedTuple):
     document_id: str
     course: str | None
     section: str | None
+    role: Role
 
 
 def natural_order(name: str) -> list[tuple[int, str]]:
@@ -43,7 +45,7 @@ class Index:
         numbers, documents = (defaultdict[str, int](count().__next__) for _ in range(2))
         terms, counts, figures, vectors = array("i"), array("i"), array("i"), bytearray()
         for row in rows:
-            place = Place(row.name, row.document, row.course or None, row.section)
+            place = Place(row.name, row.document, row.course or None, row.section, getattr(row, "role", "material"))
             if not self.places or self.places[-1] != place:
                 self.places.append(place)
             self.ids.append(row.id)
@@ -79,14 +81,18 @@ class Index:
         span = slice(0, 0) if number is None else slice(self._starts[number], self._starts[number + 1])
         return self._holders[span], self._strengths[span]
 
-    def spelling(self, term: str) -> str | None:
-        """`term`, or else the known term that it seems to misspell."""
-        if term in self._numbers:
-            return term
-        if len(term) < 5 or not term.isalpha():
-            return None
-        near = [known for length in range(-1, 2) for known in self._alike.get((term[0], len(term) + length), ())]
-        return next(iter(difflib.get_close_matches(term, near, 1, 0.83)), None)
+    def holding(self, terms: Iterable[str]) -> Mask:
+        """The passages that hold every one of the terms, in their text or their nearest headings."""
+        found = np.ones(len(self), np.bool_)
+        for term in terms:
+            found &= np.bincount(self.postings(term)[0], minlength=len(self)) > 0
+        return found
+
+    def where(self, test: Callable[[Place], bool]) -> Mask:
+        return np.fromiter(map(test, self.places), np.bool_, len(self.places))[self.place_of]
+
+    def terms_from(self, letter: str) -> list[str]:
+        return self._by_letter.get(letter, [])
 
     def _post(self, terms: Counts, counts: Counts, distinct: Counts, lengths: Counts) -> None:
         """`terms` and `counts` hold each passage's `distinct` terms in turn."""
@@ -96,6 +102,6 @@ class Index:
         damping = (_K1 * (1 - _B + _B * lengths * len(self) / max(lengths.sum(), 1))).astype(np.float32)
         repeats = counts[by_term].astype(np.float32)
         self._strengths = repeats * np.float32(_K1 + 1) / (repeats + damping[self._holders])
-        self._alike = defaultdict[tuple[str, int], list[str]](list)
+        self._by_letter = defaultdict[str, list[str]](list)
         for term in self._numbers:
-            self._alike[term[0], len(term)].append(term)
+            self._by_letter[term[0]].append(term)

@@ -1,18 +1,16 @@
 """Topics that name a part of the material rather than a subject: "my notes", "week1/notes.pdf", "chapter 3"."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import PurePosixPath
 
 import numpy as np
-from numpy.typing import NDArray
 
+from studybus.contracts.library import Gather
 from studybus.text.quotes import fold
 from studybus.text.words import terms
-from studybus_services.library.index import Index, Place
-
-Mask = NDArray[np.bool_]
+from studybus_services.library.index import Index, Mask, Place
 
 _CONTAINERS = frozenset(
     terms(
@@ -33,25 +31,41 @@ _LABEL = re.compile(rf"(?<![a-z])({_KIND})[ ._-]*({_NUMBER})")
 _LEADING_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})*)(?![\d,])[.):]?(?:[ _-]|$)")
 
 
+def scope(index: Index, gather: Gather) -> Mask:
+    """The passages of the roles asked for, or of the document and the sections that are named outright."""
+    above = tuple(f"{section} > " for section in gather.sections if gather.subsections)
+
+    def meant(place: Place) -> bool:
+        section = place.section or ""
+        if gather.sections and section not in gather.sections and not section.startswith(above):
+            return False
+        return gather.document in (place.document, place.document_id) if gather.document else place.role in gather.roles
+
+    return index.where(meant)
+
+
 def subject_terms(topic: str) -> frozenset[str]:
     """The terms of a topic, less those that only say what kind of thing holds it."""
     return frozenset(terms(topic)) - _CONTAINERS
 
 
-def named_part(index: Index, topic: str) -> tuple[Mask, str] | None:
-    """The passages that the topic points to by a file's name or a number, and the rest of the topic."""
-    rest, part = fold_name(topic), np.ones(len(index), np.bool_)
+def named_part(index: Index, topic: str, within: Mask) -> tuple[Mask, str] | None:
+    """The passages that the topic points to by a file's name or a number, and the rest of the topic.
+
+    A file that is named need not be `within`.
+    """
+    rest, part = fold_name(topic), within
     files = set[str]()
     for spelling, documents in sorted(_file_names(index).items(), key=lambda entry: -len(entry[0])):
         if spelling in rest:
             rest, mentions = re.subn(rf"(?<![\w/.-]){re.escape(spelling)}(?![\w/-]|\.\w)", " ", rest)
             files |= documents if mentions else set()
     if files:
-        part = where(index, lambda place: place.document_id in files)
+        part = index.where(lambda place: place.document_id in files)
     by_kind: dict[str, Mask] = {}
     for mention in _NUMBERED.finditer(rest):
         kind = _KINDS.get(mention[1], mention[1])
-        found = _numbered(index, kind, set(_numbers(mention[2])))
+        found = _numbered(index, kind, set(_numbers(mention[2])), part)
         # "p53" and "CH4" are subjects, unless the material has such a part.
         if (mention[1] not in _KINDS and kind != "part") or (found.any() and not re.fullmatch(r"p\d+", mention[0])):
             by_kind[kind] = by_kind.get(kind, found) | found
@@ -68,11 +82,7 @@ def titled(index: Index, wanted: frozenset[str], *, exactly: bool) -> Mask:
         names = _title_terms(place.document, place.section)
         return wanted in names if exactly else any(wanted <= name for name in names)
 
-    return where(index, matches)
-
-
-def where(index: Index, test: Callable[[Place], bool]) -> Mask:
-    return np.fromiter(map(test, index.places), np.bool_, len(index.places))[index.place_of]
+    return index.where(matches)
 
 
 def fold_name(name: str) -> str:
@@ -98,7 +108,7 @@ def _file_names(index: Index) -> dict[str, set[str]]:
     return spellings
 
 
-def _numbered(index: Index, kind: str, numbers: set[str]) -> Mask:
+def _numbered(index: Index, kind: str, numbers: set[str], within: Mask) -> Mask:
     if kind in ("page", "slide"):
         return np.isin(index.pages, [int(number) for number in numbers if number.isdigit()])
 
@@ -113,8 +123,8 @@ def _numbered(index: Index, kind: str, numbers: set[str]) -> Mask:
         openings = (_plain(number[1]) for name in names(place) if (number := _LEADING_NUMBER.match(name)))
         return any(f"{opening}.".startswith(f"{number}.") for opening in openings for number in numbers)
 
-    found = where(index, labelled)
-    return found if found.any() else where(index, opens_with_number)
+    found = index.where(labelled) & within
+    return found if found.any() else index.where(opens_with_number) & within
 
 
 def _numbers(listed: str) -> Iterator[str]:

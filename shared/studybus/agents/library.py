@@ -13,21 +13,61 @@ if TYPE_CHECKING:
 
     from studybus.agents.context import Context
 
+_MATERIAL: tuple[library.Role, ...] = ("material",)
+
 
 class CourseLibrary:
     def __init__(self, ctx: "Context") -> None:
         self._ctx = ctx
         self._course = ctx.request.course
 
-    async def search(self, query: str, limit: int = 8) -> library.Found:
-        return await self._ctx.call(library.SEARCH, library.Search(query=query, course=self._course, limit=limit))
+    async def search(self, query: str, limit: int = 8, *, roles: Sequence[library.Role] = _MATERIAL) -> library.Found:
+        question = library.Search(query=query, course=self._course, limit=limit, roles=list(roles))
+        return await self._ctx.call(library.SEARCH, question)
 
-    async def gather(self, topic: str | None, max_words: int = 60_000) -> library.Material:
-        question = library.Gather(topic=topic, course=self._course, max_words=max_words)
+    async def gather(
+        self,
+        topic: str | None,
+        max_words: int = 60_000,
+        *,
+        roles: Sequence[library.Role] = _MATERIAL,
+        document: str | None = None,
+        sections: Sequence[str] = (),
+        subsections: bool = False,
+        everywhere: bool = False,
+    ) -> library.Material:
+        """The passages on a topic, within `document` and `sections` where those are given."""
+        question = library.Gather(
+            topic=topic,
+            course=self._course,
+            max_words=max_words,
+            roles=list(roles),
+            document=document,
+            sections=list(sections),
+            subsections=subsections,
+            everywhere=everywhere,
+        )
         return await self._ctx.call(library.GATHER, question)
 
-    async def outline(self, topic: str | None = None) -> list[library.Section]:
-        return (await self._ctx.call(library.OUTLINE, library.OutlineQuery(topic=topic, course=self._course))).sections
+    async def read(
+        self,
+        document: str | None = None,
+        sections: Sequence[str] = (),
+        max_words: int = 60_000,
+        *,
+        roles: Sequence[library.Role] = _MATERIAL,
+        subsections: bool = False,
+    ) -> library.Material:
+        """The course, a document or some of its sections, whole if they fit `max_words`."""
+        return await self.gather(
+            None, max_words, roles=roles, document=document, sections=sections, subsections=subsections
+        )
+
+    async def outline(
+        self, topic: str | None = None, *, roles: Sequence[library.Role] = _MATERIAL
+    ) -> list[library.Section]:
+        question = library.OutlineQuery(topic=topic, course=self._course, roles=list(roles))
+        return (await self._ctx.call(library.OUTLINE, question)).sections
 
     async def passages(self, ids: Sequence[str]) -> list[library.Passage]:
         return (await self._ctx.call(library.GET_PASSAGES, library.PassageIds(ids=list(ids)))).passages

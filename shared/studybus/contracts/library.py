@@ -1,10 +1,15 @@
 """How agents read a learner's material. A `course` of None means all of it."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from studybus.contracts.artifacts import Citation
 from studybus.contracts.calls import Call
 from studybus.contracts.records import Record
+
+Role = Literal["material", "syllabus", "exam"]
+"""Only material is a source of facts. A syllabus gives dates and scope, and an exam gives questions."""
 
 
 class Passage(Record):
@@ -20,6 +25,7 @@ class Passage(Record):
     position: int = Field(default=0, description="Its place in the document, from 0")
     text: str
     url: str | None = Field(default=None, description="Set where the source is a web page")
+    role: Role = "material"
 
     def cite(self, quote: str) -> Citation:
         return Citation(
@@ -38,6 +44,7 @@ class Search(Record):
     query: str
     course: str | None = None
     limit: int = Field(default=8, ge=1, le=200)
+    roles: list[Role] = ["material"]
 
 
 class Hit(Record):
@@ -49,7 +56,8 @@ class Hit(Record):
 
 class Found(Record):
     hits: list[Hit]
-    on_topic: bool = Field(description="Whether the material treats the query at all")
+    on_topic: bool = Field(description="Whether the material seems to treat the query. The hits are given either way")
+    respelt: dict[str, str] = Field(default={}, description="Words of the query, and the material's that were used")
     weights: dict[str, float] = Field(default={}, description="Each term's rarity, under the material's spelling")
     empty: bool = Field(default=False, description="The learner has no material in this course")
     notices: list[str] = []
@@ -59,6 +67,11 @@ class Gather(Record):
     topic: str | None = Field(default=None, description="A subject, or a document's or section's name; None for all")
     course: str | None = None
     max_words: int = Field(default=60_000, ge=1)
+    roles: list[Role] = Field(default=["material"], description="A document that is named counts whatever its role")
+    document: str | None = Field(default=None, description="Only this document: its exact name, or its id")
+    sections: list[str] = Field(default=[], description="Only these, as an outline gives them; '' is under no heading")
+    subsections: bool = Field(default=False, description="Also what stands under the headings of `sections`")
+    everywhere: bool = Field(default=False, description="Where a heading is the topic, also its mentions elsewhere")
 
 
 class Material(Record):
@@ -69,6 +82,8 @@ class Material(Record):
 
     passages: list[Passage]
     relevance: dict[str, float] = Field(default={}, description="By passage id, 0 to 1; empty where all are equal")
+    named: bool = Field(default=True, description="False where they never name the topic, and only seem to be about it")
+    respelt: dict[str, str] = Field(default={}, description="Words of the topic, and the material's that were used")
     complete: bool = True
     empty: bool = Field(default=False, description="The learner has no material in this course")
     notices: list[str] = []
@@ -82,11 +97,13 @@ class Section(Record):
     first_page: int | None = None
     last_page: int | None = None
     words: int
+    role: Role = "material"
 
 
 class OutlineQuery(Record):
     topic: str | None = None
     course: str | None = None
+    roles: list[Role] = ["material"]
 
 
 class Outline(Record):

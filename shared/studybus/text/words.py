@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 
 import Stemmer
@@ -15,6 +16,7 @@ _TOKEN = re.compile(
 _ASCII_TOKEN = re.compile("[a-z0-9]+")
 _HAN_CHARACTER = re.compile(f"[{_HAN}]")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_PLURAL = re.compile(r"(?<=\w[sxzho])es?$|(?<=\w\w[^s])s$")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
 
 STOP_WORDS = frozenset(
@@ -81,6 +83,29 @@ def query_terms(query: str) -> list[str]:
     if STOP_WORDS.isdisjoint(said - _FOREIGN_GRAMMAR) and (len(said & _FOREIGN_GRAMMAR) > 1 or not query.isascii()):
         kept = [word for word in kept if word not in _FOREIGN_GRAMMAR]
     return list(dict.fromkeys(map(stem, kept) if kept else terms(query)))
+
+
+def name_key(text: str) -> str:
+    """A name without its case, articles, possessives and plurals. Unlike a stem, it tells "organ" from "organism"."""
+    return " ".join(_singular(word) for word in words(text) if word not in ("a", "an", "the", "s"))
+
+
+def holds_name(text: str, name: str) -> bool:
+    """Whether the words of `name` stand in `text`, together and in order."""
+    key = name_key(name)
+    return bool(key) and (
+        key in name_key(text) if _UNSPACED_CHARACTER.match(key) else f" {key} " in f" {name_key(text)} "
+    )
+
+
+def respell(text: str, spellings: Mapping[str, str]) -> str:
+    return re.sub(r"[^\W\d_]+", lambda word: spellings.get(word[0].casefold(), word[0]), text)
+
+
+@lru_cache(maxsize=100_000)
+def _singular(word: str) -> str:
+    """Not always a word, but the same for a singular and its plural."""
+    return _PLURAL.sub("", _PLURAL.sub("", re.sub(r"(?<=\w\w)ies?$", "y", word)))
 
 
 @lru_cache(maxsize=100_000)
