@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from studybus.contracts import library
+from studybus.contracts.parts import READ_PARTS, Parts
 from studybus.errors import Declined
 
 if TYPE_CHECKING:
@@ -71,6 +72,10 @@ class CourseLibrary:
 
     async def passages(self, ids: Sequence[str]) -> list[library.Passage]:
         return (await self._ctx.call(library.GET_PASSAGES, library.PassageIds(ids=list(ids)))).passages
+
+    async def parts(self, passages: Sequence[library.Passage]) -> Parts:
+        """The sentences, terms, rows, formulas and so on of any passages: stored, pasted or from the web."""
+        return await self._ctx.call(READ_PARTS, library.Passages(passages=list(passages)))
 
     async def embed(self, texts: Sequence[str]) -> "NDArray[np.float32] | None":
         """A unit vector a text, or None where the embedding model is missing. Costs some milliseconds a text."""
