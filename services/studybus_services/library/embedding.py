@@ -1,14 +1,10 @@
 """Using the sentence model off the event loop. It is loaded on first use, and the library works without it."""
 
 import asyncio
-import logging
-import math
 import os
-import threading
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal
 
@@ -18,11 +14,10 @@ from pydantic import Field
 from studybus.contracts.library import Comparison
 from studybus.settings import SettingsGroup
 from studybus_services.library.encoder import DIMENSIONS, Encoder, Vectors, load_encoder
+from studybus_services.library.loading import Loader
 
 MISSING_NOTICE = "Search is by keyword alone for now: the embedding model could not be loaded."
 _REMEMBERED_TEXTS = 4000
-_RETRY_SECONDS = 300
-_log = logging.getLogger(__name__)
 
 
 class EmbeddingSettings(SettingsGroup):
@@ -46,8 +41,7 @@ def pack(vector: Vectors) -> bytes:
 class Embedder:
     def __init__(self, settings: EmbeddingSettings) -> None:
         self._settings = settings
-        self._loading: Future[Encoder | None] | None = None
-        self._failed_at = math.inf
+        self._loader = Loader(lambda: load_encoder(settings.embedding_model_dir), MISSING_NOTICE)
         self._recent = OrderedDict[str, Vectors]()
         # Documents have threads of their own, so that a query never queues behind a textbook.
         self._for_documents = ThreadPoolExecutor(settings.embedding_threads, "embed-documents")
@@ -56,20 +50,11 @@ class Embedder:
 
     @property
     def failed(self) -> bool:
-        return self._failed_at != math.inf
+        return self._loader.failed
 
     async def encoder(self, wait_seconds: float) -> Encoder | None:
         """None where the model is off, cannot be had, or is still on its way after `wait_seconds`."""
-        if not self.wanted:
-            return None
-        if self._loading is None or time.monotonic() > self._failed_at + _RETRY_SECONDS:
-            self._loading, self._failed_at = Future(), math.inf
-            # A daemon, so that a stalled download cannot keep the process from ending.
-            threading.Thread(target=self._load, args=(self._loading,), daemon=True).start()
-        loading, deadline = self._loading, time.monotonic() + wait_seconds
-        while not loading.done() and time.monotonic() < deadline:  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-        return loading.result() if loading.done() else None
+        return await self._loader.model(wait_seconds) if self.wanted else None
 
     async def queries(self, texts: Sequence[str], wait_seconds: float = 10) -> Vectors | None:
         """A row a text. Recent texts are remembered, since agents ask about the same sentences again and again."""
@@ -121,11 +106,3 @@ class Embedder:
     def close(self) -> None:
         for pool in (self._for_documents, self._for_queries):
             pool.shutdown(wait=False, cancel_futures=True)
-
-    def _load(self, loading: "Future[Encoder | None]") -> None:
-        try:
-            loading.set_result(load_encoder(self._settings.embedding_model_dir))
-        except Exception as error:  # The hub, the tokenizer and the runtime each have errors of their own.
-            _log.warning("The embedding model could not be loaded, so search is by keyword alone: %s", error)
-            self._failed_at = time.monotonic()
-            loading.set_result(None)

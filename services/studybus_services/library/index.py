@@ -45,7 +45,7 @@ class Index:
         numbers, documents = (defaultdict[str, int](count().__next__) for _ in range(2))
         terms, counts, figures, vectors = array("i"), array("i"), array("i"), bytearray()
         for row in rows:
-            place = Place(row.name, row.document, row.course or None, row.section, getattr(row, "role", "material"))
+            place = Place(row.name, row.document, row.course or None, row.section, row.role)
             if not self.places or self.places[-1] != place:
                 self.places.append(place)
             self.ids.append(row.id)

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from studybus.contracts.library import Gather
+from studybus.text.numbers import SPELT, whole_number
 from studybus.text.quotes import fold
 from studybus.text.words import terms
 from studybus_services.library.index import Index, Mask, Place
@@ -20,9 +21,8 @@ _CONTAINERS = frozenset(
         basics fundamentals overview exam test"""
     )
 )
-_SPELT = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
-_NUMBER = rf"(?:\d{{1,4}}(?:\.\d{{1,3}})*(?!\d)|(?<![a-z])(?:{'|'.join(_SPELT + _ROMAN)})\b)"
+_NUMBER = rf"(?:\d{{1,4}}(?:\.\d{{1,3}})*(?!\d)|(?<![a-z])(?:{SPELT}|{'|'.join(_ROMAN)})\b)"
 _KINDS = {"ch": "chapter", "chap": "chapter", "sec": "section", "lec": "lecture", "p": "page", "pp": "page"}
 _KIND = "chapter|section|lecture|lesson|week|unit|module|part|page|slide|chap|ch|sec|lec|pp|p"
 _THROUGH = r"\s*(?:-|to|through)\s*"
@@ -134,7 +134,6 @@ def _numbers(listed: str) -> Iterator[str]:
 
 
 def _plain(number: str) -> str:
-    for names in (_SPELT, _ROMAN):
-        if number in names:
-            return str(names.index(number) + 1)
+    if number[0].isalpha():
+        return str(_ROMAN.index(number) + 1 if number in _ROMAN else whole_number(number))
     return ".".join(str(int(part)) for part in number.split("."))

@@ -91,6 +91,10 @@ class CourseLibrary:
         question = library.Comparison(query=query, weights=dict(weights), passages=[list(each) for each in passages])
         return (await self._ctx.call(library.COMPARE, question)).scores
 
+    async def find_answer(self, question: str, sentences: Sequence[str]) -> library.Finding:
+        """Whether, and where, the sentences answer the question. Costs about a millisecond a word."""
+        return await self._ctx.call(library.FIND_ANSWER, library.Excerpt(question=question, sentences=list(sentences)))
+
     def lacks(self, topic: str | None, *, empty: bool) -> Declined:
         """The error to raise when the material cannot serve."""
         where = f" in the course {self._course}" if self._course else ""

@@ -140,9 +140,28 @@ class Closeness(Record):
     scores: list[list[float]] | None = Field(description="Up to 1, a sentence each; None where the model cannot tell")
 
 
+class Excerpt(Record):
+    question: str
+    sentences: list[str]
+
+
+class Span(Record):
+    """What the trained reader takes for the answer."""
+
+    sentence: int = Field(description="The one in which it begins, from 0")
+    text: str
+    margin: float = Field(description="The log-odds of this answer against there being none")
+
+
+class Finding(Record):
+    span: Span | None = Field(description="None where the reader is off or missing, or the text is not for it")
+    notices: list[str] = []
+
+
 SEARCH = Call("library", "search", Search, Found)
 GATHER = Call("library", "gather", Gather, Material)
 OUTLINE = Call("library", "outline", OutlineQuery, Outline)
 GET_PASSAGES = Call("library", "passages", PassageIds, Passages)
 COMPARE = Call("library", "compare", Comparison, Closeness, seconds=120)
+FIND_ANSWER = Call("library", "answer", Excerpt, Finding, seconds=120)
 EMBED = Call("library", "embed", Texts, Vectors, seconds=120)

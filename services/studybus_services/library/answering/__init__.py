@@ -1,0 +1,1 @@
+"""The small trained reader, which says whether a passage answers a question."""
