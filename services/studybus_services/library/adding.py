@@ -1,12 +1,9 @@
-"""Adding a file: fetch, read, cut, embed, save. It runs in the background while the client asks how far it is."""
+"""Adding a file. It runs in the background while the client asks how far it is."""
 
 import asyncio
 import contextlib
-import hashlib
 import logging
 import tempfile
-import unicodedata
-from collections.abc import Callable
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -15,22 +12,20 @@ from pydantic import Field
 
 from studybus.agents.host import Host
 from studybus.contracts.documents import Added, Change, Document, Progress, Upload, Which
-from studybus.contracts.records import Problem, derived_id
+from studybus.contracts.records import Problem
 from studybus.errors import Failed, StudybusError, Unavailable
 from studybus.settings import SettingsGroup
 from studybus.storage.database import Database
-from studybus_services.library import readers, store, uploads
-from studybus_services.library.cutting import Cut, cut
-from studybus_services.library.embedding import MISSING_NOTICE, Embedder
-from studybus_services.library.reading import Unreadable
-from studybus_services.library.roles import guess_role
+from studybus_services.library import store, uploads, versions
+from studybus_services.library.embedding import Embedder
+from studybus_services.library.placing import Placement, place
+from studybus_services.library.preparing import Preparation, Report
 from studybus_services.library.uploads import Claim
+from studybus_services.library.versions import Prepared
 
 _ANSWER_SECONDS = 0.5
 _RENEW_SECONDS = 1
-_DOWNLOAD_SECONDS = 90
 _log = logging.getLogger(__name__)
-Report = Callable[[Progress], None]
 
 
 class AddingSettings(SettingsGroup):
@@ -102,7 +97,8 @@ class Adder:
             finally:
                 work.cancel()
                 await asyncio.gather(work, return_exceptions=True)
-            await self._host.blobs.delete(claim.learner, claim.upload.blob)
+            if not claim.upload.again:
+                await self._host.blobs.delete(claim.learner, claim.upload.blob)
 
     async def _in_turn(self, claim: Claim, report: Report) -> None:
         if claim.attempt > uploads.MAX_ATTEMPTS:
@@ -111,68 +107,48 @@ class Adder:
             report(Progress(stage="reading"))
             with tempfile.TemporaryDirectory(prefix="studybus-") as folder:
                 file = Path(folder, "upload")
-                with await asyncio.to_thread(file.open, "wb") as into:
-                    await self._host.blobs.get(claim.learner, claim.upload.blob, into)
-                await self._add_file(claim, file, report)
+                await self._fetch(claim, file)
+                await self._add_file(claim, Preparation(self._db, self._embedder, claim, file, report))
 
-    async def _add_file(self, claim: Claim, file: Path, report: Report) -> None:
-        name, course = unicodedata.normalize("NFC", claim.upload.name), claim.upload.course
-        document_id = derived_id(course or "", name)
-        digest, size = await asyncio.to_thread(_measure, file)
-        stored = await self._db.read(store.stored_as, claim.learner, document_id)
-        # What was read only in part gets another try, since OCR may have been installed.
-        if stored and stored[1] == digest and not (stored[0].unread_pages or stored[0].notices):
-            document = await self._db.write(store.set_role, claim.learner, Which(name=document_id), claim.upload.role)
-            await self._db.write(_finish, claim, document, "unchanged", [])
+    async def _fetch(self, claim: Claim, file: Path) -> None:
+        if claim.upload.again:
+            document = await self._db.read(store.find, claim.learner, Which(name=claim.upload.replaces or "?"))
+            await self._db.read(store.write_original, claim.learner, document, file)
             return
-        await self._embedder.encoder(wait_seconds=0)  # It loads while the file is read.
-        reading = await readers.read_file(file, name, self._host.settings)
-        cuts = await asyncio.to_thread(cut, document_id, reading.blocks)
-        if not cuts:
-            raise Unreadable(f"{name} holds no text to study. Check that it is the right file.")
-        notices = await self._embed(claim.learner, document_id, cuts, report)
-        text = "\n\n".join(block.text for block in reading.blocks)
-        document = Document(
-            id=document_id,
-            name=name,
-            course=course,
-            version=1,
-            format=reading.format,
-            size=size,
-            words=sum(each.words for each in cuts),
-            pages=reading.pages,
-            unread_pages=reading.unread_pages,
-            notices=reading.notices,
-            added=claim.received,
-            role=claim.upload.role or await asyncio.to_thread(guess_role, name, text),
-            role_stated=claim.upload.role is not None,
-        )
-        await self._db.write(_save, claim, store.Prepared(document, digest, text, cuts, file), notices)
+        with await asyncio.to_thread(file.open, "wb") as into:
+            await self._host.blobs.get(claim.learner, claim.upload.blob, into)
 
-    async def _embed(self, learner: str, document_id: str, cuts: list[Cut], report: Report) -> list[str]:
-        """Sets each vector that can be had, and returns the notices."""
-        known = await self._db.read(store.vectors_of, learner, document_id)
-        new = [each for each in cuts if each.id not in known]
-        report(Progress(stage="indexing", total=len(new)))
-        if encoder := await self._embedder.encoder(_DOWNLOAD_SECONDS):
-            vectors = await self._embedder.passages(
-                encoder,
-                [(each.section, each.text) for each in new],
-                lambda done: report(Progress(stage="indexing", done=done, total=len(new))),
-            )
-            known.update(zip((each.id for each in new), vectors, strict=True))
-        for each in cuts:
-            each.vector = known.get(each.id)
-        return [MISSING_NOTICE] if self._embedder.wanted and encoder is None else []
+    async def _add_file(self, claim: Claim, work: Preparation) -> None:
+        await work.measure()
+        if not claim.upload.again and await self._db.write(_is_unchanged, claim, work.digest):
+            return
+        await work.read(self._host.settings)
+        # Another upload may take the name while this one is embedded.
+        while True:
+            placement = await self._db.read(place, claim.learner, claim.upload, work.digest, work.text)
+            if await self._db.write(_save, claim, placement, await work.prepared_as(placement), work.notices):
+                return
 
 
-def _measure(file: Path) -> tuple[str, int]:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest(), file.stat().st_size
+def _is_unchanged(connection: sa.Connection, claim: Claim, digest: str) -> bool:
+    store.lock_shelf(connection, claim.learner)
+    stored = store.stored_as(connection, claim.learner, place(connection, claim.learner, claim.upload, digest, "").id)
+    # What was read only in part gets another try, since the settings may have changed.
+    if stored is None or stored[1].digest != digest or stored[0].unread_pages or stored[0].notices:
+        return False
+    _finish(connection, claim, versions.confirm(connection, claim.learner, claim.upload, stored[0].id), "unchanged", [])
+    return True
 
 
-def _save(connection: sa.Connection, claim: Claim, prepared: store.Prepared, notices: list[str]) -> None:
-    _finish(connection, claim, *store.save(connection, claim.learner, prepared), notices)
+def _save(connection: sa.Connection, claim: Claim, at: Placement, prepared: Prepared, notices: list[str]) -> bool:
+    store.lock_shelf(connection, claim.learner)
+    now = place(connection, claim.learner, claim.upload, prepared.version.digest, prepared.version.text)
+    if (now.id, now.name, now.course) != (at.id, at.name, at.course):
+        return False
+    _finish(
+        connection, claim, *versions.save(connection, claim.learner, claim.upload, prepared), [*now.notices, *notices]
+    )
+    return True
 
 
 def _finish(connection: sa.Connection, claim: Claim, document: Document, change: Change, notices: list[str]) -> None:

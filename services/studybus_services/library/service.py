@@ -6,9 +6,10 @@ import contextlib
 
 from studybus.agents.service import answers
 from studybus.contracts import documents, library
+from studybus.contracts import figures as pictures
 from studybus.contracts.records import Nothing
 from studybus.errors import Unavailable
-from studybus_services.library import readers, store, tables
+from studybus_services.library import figures, moves, readers, store, tables, versions
 from studybus_services.library.adding import Adder
 from studybus_services.library.embedding import Embedder, EmbeddingSettings
 from studybus_services.library.finding import Finder
@@ -29,6 +30,7 @@ class Library(ReadsParts):
         self._indexes = Indexes(self.db, settings.group(IndexSettings))
         self._finder = Finder(self.db, self._indexes, self._embedder)
         self._adder = Adder(self.host, self.db, self._embedder)
+        self._moves = moves.MoveSender(self.host, self.db)
         self._sweeping = asyncio.create_task(self._sweep())
 
     async def stop(self) -> None:
@@ -74,7 +76,10 @@ class Library(ReadsParts):
 
     @answers(documents.ADD)
     async def add(self, learner: str, upload: documents.Upload) -> documents.Progress:
-        return await self._adder.add(learner, upload)
+        progress = await self._adder.add(learner, upload)
+        if progress.added and progress.added.change == "replaced":
+            await self._moves.send(learner)
+        return progress
 
     @answers(documents.LIST_DOCUMENTS)
     async def listed(self, learner: str, query: documents.DocumentQuery) -> documents.DocumentList:
@@ -94,13 +99,43 @@ class Library(ReadsParts):
 
     @answers(documents.REMOVE)
     async def remove(self, learner: str, which: documents.Which) -> documents.Document:
-        removed = await self.db.write(store.remove, learner, which)
+        removed = await self.db.write(versions.remove, learner, which)
         self._indexes.forget(learner)
         return removed
 
     @answers(documents.SET_ROLE)
     async def set_role(self, learner: str, change: documents.RoleChange) -> documents.Document:
-        return await self.db.write(store.set_role, learner, change, change.role)
+        return await self.db.write(versions.set_role, learner, change, change.role)
+
+    @answers(documents.MOVE)
+    async def move(self, learner: str, relocation: documents.Relocation) -> documents.Document:
+        moved = await self.db.write(moves.move_document, learner, relocation)
+        await self._moves.send(learner)
+        return moved
+
+    @answers(documents.RENAME_COURSE)
+    async def rename_course(self, learner: str, renaming: documents.Renaming) -> documents.CourseSummary:
+        renamed = await self.db.write(moves.rename_course, learner, renaming)
+        await self._moves.send(learner)
+        return renamed
+
+    @answers(documents.UNDO)
+    async def undo(self, learner: str, wanted: documents.Undo) -> documents.Document:
+        restored = await self.db.write(versions.undo, learner, wanted)
+        await self._moves.send(learner)
+        return restored
+
+    @answers(documents.FIND_QUOTE)
+    async def find_quote(self, learner: str, quotation: documents.Quotation) -> library.Passage:
+        return await self.db.read(store.passage_quoted, learner, quotation)
+
+    @answers(pictures.LIST_FIGURES)
+    async def list_figures(self, learner: str, query: pictures.FigureQuery) -> pictures.Figures:
+        return pictures.Figures(figures=await self.db.read(figures.listed, learner, query))
+
+    @answers(pictures.GET_PICTURE)
+    async def picture(self, learner: str, which: pictures.FigureId) -> pictures.Picture:
+        return await self.db.read(figures.picture, learner, which.id)
 
     @answers(documents.ORIGINAL)
     async def original(self, learner: str, query: documents.PartQuery) -> documents.FilePart:
@@ -112,8 +147,9 @@ class Library(ReadsParts):
         return documents.Courses(courses=await self.db.read(store.courses, learner))
 
     async def _sweep(self) -> None:
-        """Finishes the uploads of a replica that died, even if their clients have gone too."""
+        """Finishes the uploads and moves of a replica that died, even if their clients have gone too."""
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             with contextlib.suppress(Unavailable):
                 await self._adder.resume_abandoned()
+                await self._moves.send_overdue()

@@ -1,116 +1,93 @@
 """Documents and their passages in SQL. Each function is the work of one transaction."""
 
+import re
 import unicodedata
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import fields
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from studybus.contracts.documents import Change, CourseSummary, Document, PartQuery, Role, Which
+from studybus.contracts.courses import course_key
+from studybus.contracts.documents import PART_BYTES as PART_BYTES
+from studybus.contracts.documents import CourseSummary, Document, PartQuery, Quotation, Which
 from studybus.contracts.library import Passage
-from studybus.errors import Failed, Invalid, NotFound
+from studybus.errors import Invalid, NotFound
+from studybus.storage.courses import in_course, spellings
 from studybus.storage.database import insert, lock
+from studybus.text.quotes import find_quote
 from studybus_services.library.cutting import Cut
 from studybus_services.library.index import natural_order
 from studybus_services.library.tables import documents, originals, passages, shelves, texts
 
-PART_BYTES = 384 * 1024
+GONE = "That document is no longer in your library."
+_ID = re.compile(r"[0-9a-f]{16}")
 _WITH_DOCUMENT = passages.join(
     documents, (documents.c.learner == passages.c.learner) & (documents.c.id == passages.c.document)
 )
 
 
-@dataclass(frozen=True)
-class Prepared:
-    """A document that is read and embedded. Its version is settled when it is saved."""
+class Entry(NamedTuple):
+    """What tells one document from another. The course is '' for none."""
 
-    document: Document
+    id: str
+    name: str
+    course: str
     digest: str
-    text: str
-    cuts: list[Cut]
-    file: Path
+    origin: str | None
 
 
-def save(connection: sa.Connection, learner: str, prepared: Prepared) -> tuple[Document, Change]:
+def lock_shelf(connection: sa.Connection, learner: str) -> None:
     lock(connection, f"library/{learner}")
-    document = prepared.document
-    if stored := stored_as(connection, learner, document.id):
-        old, digest = stored
-        if digest == prepared.digest and old.words >= document.words:
-            return with_role(connection, learner, old, document.role if document.role_stated else None), "unchanged"
-        if old.added > document.added:
-            raise Failed(f"A later version of {document.name} was added meanwhile, and it stays.", code="superseded")
-        role = {"role": old.role, "role_stated": True} if old.role_stated and not document.role_stated else {}
-        document = document.model_copy(update={"version": old.version + 1, **role})
-        _delete(connection, learner, document.id)
-    row = {
-        "id": document.id,
-        "course": document.course or "",
-        "name": document.name,
-        "digest": prepared.digest,
-        "embedded": all(each.vector is not None for each in prepared.cuts),
-        "version": document.version,
-        "role": document.role,
-        "record": document.model_dump_json(),
-    }
-    connection.execute(documents.insert(), {"learner": learner, **row})
-    owner = {"learner": learner, "document": document.id}
-    connection.execute(texts.insert(), {**owner, "text": prepared.text})
-    for at in range(0, len(prepared.cuts), 500):
-        connection.execute(passages.insert(), [{**owner, **vars(each)} for each in prepared.cuts[at : at + 500]])
-    with prepared.file.open("rb") as file:
-        for part, content in enumerate(iter(lambda: file.read(PART_BYTES), b"")):
-            connection.execute(originals.insert(), {**owner, "part": part, "content": content})
-    _revise(connection, learner)
-    return document, "replaced" if stored else "added"
 
 
-def remove(connection: sa.Connection, learner: str, which: Which) -> Document:
-    lock(connection, f"library/{learner}")
-    document = find(connection, learner, which)
-    _delete(connection, learner, document.id)
-    _revise(connection, learner)
-    return document
+def entries(connection: sa.Connection, learner: str) -> list[Entry]:
+    query = sa.select(*documents.c[Entry._fields]).filter_by(learner=learner).order_by(documents.c.name)
+    return [Entry(*row) for row in connection.execute(query)]
 
 
-def set_role(connection: sa.Connection, learner: str, which: Which, role: Role | None) -> Document:
-    lock(connection, f"library/{learner}")
-    return with_role(connection, learner, find(connection, learner, which), role)
-
-
-def with_role(connection: sa.Connection, learner: str, document: Document, role: Role | None) -> Document:
-    if role is None:
-        return document
-    document = document.model_copy(update={"role": role, "role_stated": True})
-    row = documents.update().filter_by(learner=learner, id=document.id)
-    connection.execute(row.values(role=role, record=document.model_dump_json()))
-    _revise(connection, learner)
-    return document
-
-
-def stored_as(connection: sa.Connection, learner: str, document_id: str) -> tuple[Document, str] | None:
-    """The document, and the digest of its file."""
-    query = sa.select(documents.c.record, documents.c.digest).filter_by(learner=learner, id=document_id)
+def stored_as(connection: sa.Connection, learner: str, document_id: str) -> tuple[Document, Entry] | None:
+    query = sa.select(documents.c.record, *documents.c[Entry._fields]).filter_by(learner=learner, id=document_id)
     row = connection.execute(query).first()
-    return (Document.model_validate_json(row.record), row.digest) if row else None
+    return (Document.model_validate_json(row.record), Entry(*row[1:])) if row else None
+
+
+def columns_of(document: Document) -> dict[str, object]:
+    searched = document.model_dump(include={"id", "name", "version", "role"})
+    return {**searched, "course": document.course or "", "record": document.model_dump_json()}
+
+
+def amend(connection: sa.Connection, learner: str, document: Document, **changes: object) -> Document:
+    document = document.model_copy(update=changes)
+    connection.execute(documents.update().filter_by(learner=learner, id=document.id).values(columns_of(document)))
+    revise(connection, learner)
+    return document
+
+
+def spelt(connection: sa.Connection, learner: str, course: str) -> str:
+    """The course's name as the learner's documents already have it."""
+    return next(iter(spellings(connection, documents, learner, course)), course)
 
 
 def listed(connection: sa.Connection, learner: str, course: str | None) -> list[Document]:
-    records = connection.scalars(sa.select(documents.c.record).where(_in_course(learner, course)))
+    records = connection.scalars(sa.select(documents.c.record).where(_in_course(connection, learner, course)))
     return [Document.model_validate_json(record) for record in records]
 
 
 def find(connection: sa.Connection, learner: str, which: Which) -> Document:
     name = unicodedata.normalize("NFC", which.name)
     named = (documents.c.name == name) | (documents.c.id == name)
-    records = connection.scalars(sa.select(documents.c.record).where(_in_course(learner, which.course), named))
+    records = connection.scalars(
+        sa.select(documents.c.record).where(_in_course(connection, learner, which.course), named)
+    )
     found = sorted(map(Document.model_validate_json, records), key=lambda document: document.course or "")
     if not found:
         where = f" in the course {which.course}" if which.course else ""
-        raise NotFound(f"There is no document called {name}{where}.")
+        raise NotFound(GONE if _ID.fullmatch(name) else f"There is no document called {name}{where}.")
     if len(found) > 1 and found[0].course is not None:
         courses = ", ".join(document.course or "" for document in found)
         raise Invalid(f"{name} is in several courses ({courses}). Say which.")
@@ -119,7 +96,21 @@ def find(connection: sa.Connection, learner: str, which: Which) -> Document:
 
 def shown(connection: sa.Connection, learner: str, which: Which) -> tuple[Document, str]:
     document = find(connection, learner, which)
-    return document, connection.scalar(sa.select(texts.c.text).filter_by(learner=learner, document=document.id)) or ""
+    return document, text_of(connection, learner, document.id)
+
+
+def text_of(connection: sa.Connection, learner: str, document_id: str) -> str:
+    return connection.scalar(sa.select(texts.c.text).filter_by(learner=learner, document=document_id)) or ""
+
+
+def passage_quoted(connection: sa.Connection, learner: str, quotation: Quotation) -> Passage:
+    """Where the document says it now. A new version may hold the words in a passage of another id."""
+    document = find(connection, learner, Which(name=quotation.document_id))
+    query = sa.select(passages.c.id, passages.c.text).filter_by(learner=learner, document=document.id)
+    for row in connection.execute(query.order_by(passages.c.position)).all():
+        if find_quote(quotation.quote, row.text):
+            return passages_by_id(connection, learner, [row.id])[0]
+    raise NotFound("The document has changed, and no longer holds these words.")
 
 
 def file_part(connection: sa.Connection, learner: str, query: PartQuery) -> tuple[bytes, bool]:
@@ -135,9 +126,23 @@ def file_part(connection: sa.Connection, learner: str, query: PartQuery) -> tupl
     return row.content, (query.part + 1) * PART_BYTES >= Document.model_validate_json(row.record).size
 
 
+def write_original(connection: sa.Connection, learner: str, document: Document, path: Path) -> None:
+    with path.open("wb") as file:
+        for part in count():
+            query = PartQuery(document_id=document.id, version=document.version, part=part)
+            content, last = file_part(connection, learner, query)
+            file.write(content)
+            if last:
+                return
+
+
 def courses(connection: sa.Connection, learner: str) -> list[CourseSummary]:
-    query = sa.select(documents.c.course, sa.func.count()).filter_by(learner=learner).group_by(documents.c.course)
-    return [CourseSummary(name=name, documents=count) for name, count in sorted(connection.execute(query)) if name]
+    """Release 0.1.0 kept spellings of one name apart. They are listed as one."""
+    spelling, held = dict[str, str](), Counter[str]()
+    names = connection.scalars(sa.select(documents.c.course).filter_by(learner=learner).order_by(documents.c.course))
+    for name, number in Counter(filter(None, names)).most_common():
+        held[spelling.setdefault(course_key(name), name)] += number
+    return [CourseSummary(name=name, documents=number) for name, number in sorted(held.items())]
 
 
 def revision(connection: sa.Connection, learner: str) -> str | None:
@@ -147,7 +152,9 @@ def revision(connection: sa.Connection, learner: str) -> str | None:
 
 def index_rows(connection: sa.Connection, learner: str, course: str | None) -> Iterator[Any]:
     """In reading order. One statement a document, so that it sees each whole on any database."""
-    shelf = connection.execute(sa.select(*documents.c["id", "course", "name"]).where(_in_course(learner, course)))
+    shelf = connection.execute(
+        sa.select(*documents.c["id", "course", "name"]).where(_in_course(connection, learner, course))
+    )
     wanted = passages.c["id", "document", "page", "section", "words", "terms", "vector"]
     query = sa.select(*wanted, *documents.c["name", "course", "role"]).select_from(_WITH_DOCUMENT)
     query = query.where(passages.c.learner == learner, passages.c.document == sa.bindparam("which"))
@@ -179,9 +186,11 @@ def passages_by_id(connection: sa.Connection, learner: str, ids: Sequence[str]) 
     return [found[each] for each in ids if each in found]
 
 
-def vectors_of(connection: sa.Connection, learner: str, document_id: str) -> dict[str, bytes]:
-    query = sa.select(passages.c.id, passages.c.vector).filter_by(learner=learner, document=document_id)
-    return {row.id: row.vector for row in connection.execute(query) if row.vector is not None}
+def cuts_of(connection: sa.Connection, learner: str, document_id: str) -> list[Cut]:
+    query = sa.select(*(passages.c[field.name] for field in fields(Cut))).filter_by(
+        learner=learner, document=document_id
+    )
+    return [Cut(*row) for row in connection.execute(query.order_by(passages.c.position))]
 
 
 def without_vectors(connection: sa.Connection, learner: str, limit: int) -> Sequence[Any]:
@@ -191,7 +200,7 @@ def without_vectors(connection: sa.Connection, learner: str, limit: int) -> Sequ
 
 
 def fill_vectors(connection: sa.Connection, learner: str, vectors: Mapping[str, bytes]) -> None:
-    lock(connection, f"library/{learner}")
+    lock_shelf(connection, learner)
     for passage_id, vector in vectors.items():
         connection.execute(passages.update().filter_by(learner=learner, id=passage_id).values(vector=vector))
     lacking = sa.exists().where(
@@ -199,21 +208,15 @@ def fill_vectors(connection: sa.Connection, learner: str, vectors: Mapping[str, 
     )
     done = documents.update().where(documents.c.learner == learner, ~documents.c.embedded, ~lacking)
     if connection.execute(done.values(embedded=True)).rowcount:
-        _revise(connection, learner)
+        revise(connection, learner)
 
 
-def _in_course(learner: str, course: str | None) -> sa.ColumnElement[bool]:
+def _in_course(connection: sa.Connection, learner: str, course: str | None) -> sa.ColumnElement[bool]:
     own = documents.c.learner == learner
-    return own if course is None else own & (documents.c.course == course)
+    return own if course is None else own & in_course(connection, documents, learner, course)
 
 
-def _delete(connection: sa.Connection, learner: str, document_id: str) -> None:
-    for table in (passages, originals, texts):
-        connection.execute(table.delete().filter_by(learner=learner, document=document_id))
-    connection.execute(documents.delete().filter_by(learner=learner, id=document_id))
-
-
-def _revise(connection: sa.Connection, learner: str) -> None:
+def revise(connection: sa.Connection, learner: str) -> None:
     fresh = {"revision": uuid.uuid4().hex}
     statement = insert(connection, shelves).values(learner=learner, **fresh)
     connection.execute(statement.on_conflict_do_update(index_elements=["learner"], set_=fresh))

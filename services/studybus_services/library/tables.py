@@ -28,7 +28,7 @@ documents = sa.Table(
     sa.Column("record", sa.Text, nullable=False),
     format_column(),
     sa.Column("role", sa.String(16), nullable=False, server_default="material"),
-    # A digest of the folder that the file was taken from, where that is known.
+    # A digest of the path that the file was taken from, where that is known.
     sa.Column("origin", sa.String(16)),
 )
 
@@ -66,6 +66,49 @@ passages = sa.Table(
     sa.Column("text", Words, nullable=False),
     format_column(),
     sa.Index("library_passages_in_order", "learner", "document", "position"),
+)
+
+figures = sa.Table(
+    "library_figures",
+    metadata,
+    learner_column(),
+    sa.Column("id", sa.String(16), primary_key=True),
+    sa.Column("document", sa.String(16), primary_key=True),
+    sa.Column("position", sa.Integer, nullable=False),
+    # The positions of the passages that it stands by.
+    sa.Column("first_passage", sa.Integer, nullable=False),
+    sa.Column("last_passage", sa.Integer, nullable=False),
+    sa.Column("page", sa.Integer),
+    sa.Column("caption", Words, nullable=False),
+    sa.Column("media_type", sa.String(32), nullable=False),
+    sa.Column("width", sa.Integer, nullable=False),
+    sa.Column("height", sa.Integer, nullable=False),
+    format_column(),
+    sa.Column("picture", sa.LargeBinary, nullable=False),
+    sa.Index("library_figures_in_order", "learner", "document", "position"),
+)
+
+# The version that each document last replaced. `undone` is its number, where an undo put it here.
+earlier = sa.Table(
+    "library_earlier",
+    metadata,
+    learner_column(),
+    sa.Column("document", sa.String(16), primary_key=True),
+    sa.Column("undone", sa.Integer),
+    format_column(),
+    sa.Column("state", sa.Text, nullable=False),
+)
+
+# What other services have still to be told.
+moves = sa.Table(
+    "library_moves",
+    metadata,
+    learner_column(),
+    sa.Column("service", sa.String(32), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("made", Instant, nullable=False),
+    sa.Column("move", sa.Text, nullable=False),
+    format_column(),
 )
 
 uploads = sa.Table(

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from studybus.client.files import LocalFile, document_name, local_files
-from studybus.contracts import documents, library
+from studybus.contracts import documents, figures, library
 from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal, Role
+from studybus.contracts.figures import Figure, PagePicture, Picture
 from studybus.contracts.records import Nothing, describe
 from studybus.errors import Failed, Invalid, NotFound, StudybusError, Unavailable
 
@@ -64,9 +65,8 @@ class Documents:
                     if outage:
                         raise outage[0]
                     with await asyncio.to_thread(_opened, file.path, file.name) as content:
-                        return await self._send(
-                            upload.model_copy(update={"name": file.name}), content, on_progress, intake.max_file_mb
-                        )
+                        placed = upload.model_copy(update=file.whereabouts())
+                        return await self._send(placed, content, on_progress, intake.max_file_mb)
                 except StudybusError as error:
                     if isinstance(error, Unavailable):
                         outage.append(error)
@@ -96,11 +96,66 @@ class Documents:
         course: str | None = None,
         on_progress: OnProgress | None = None,
         role: Role | None = None,
+        if_known: documents.IfKnown = "replace",
     ) -> Added:
         """Adds what a seekable binary file holds from where it stands. Raises Failed if it cannot be read."""
-        upload = _checked(documents.Upload, id="new", blob="", name=document_name(name), course=course, role=role)
+        upload = _checked(
+            documents.Upload, id="new", blob="", name=document_name(name), course=course, role=role, if_known=if_known
+        )
         intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[]))
         return await self._send(upload, content, on_progress, intake.max_file_mb)
+
+    async def replace(
+        self,
+        name: str,
+        file_name: str,
+        content: BinaryIO,
+        course: str | None = None,
+        *,
+        on_progress: OnProgress | None = None,
+    ) -> Added:
+        """Makes a file of any name the document's next version."""
+        document = await self.get(name, course)
+        upload = documents.Upload(id="new", blob="", name=document_name(file_name), replaces=document.id)
+        intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[]))
+        return await self._send(upload, content, on_progress, intake.max_file_mb)
+
+    async def undo(self, name: str, course: str | None = None, *, version: int | None = None) -> Document:
+        """Brings back what the document last replaced. Given a `version`, it takes back only that one."""
+        document = await self.get(name, course)
+        wanted = documents.Undo(document_id=document.id, version=version or document.version)
+        return await self._client.call(documents.UNDO, wanted)
+
+    async def reread(self, name: str, course: str | None = None, *, on_progress: OnProgress | None = None) -> Added:
+        """Reads the stored file again, with today's readers. Cards, plans and citations keep their places."""
+        found = await self.get(name, course)
+        upload = documents.Upload(id=uuid.uuid4().hex, blob="", name=found.name, replaces=found.id, again=True)
+        return await self._await_added(upload, on_progress)
+
+    async def move(self, name: str, to: str | None, course: str | None = None) -> Document:
+        """Into the course `to`, or out of any. Where its name is taken there, it gets another."""
+        document = await self.get(name, course)
+        return await self._client.call(documents.MOVE, _checked(documents.Relocation, name=document.id, to=to))
+
+    async def rename_course(self, name: str, new_name: str) -> documents.CourseSummary:
+        """Its cards, plans and threads follow. A name that another course has joins the two."""
+        renaming = _checked(documents.Renaming, name=name, new_name=new_name)
+        if not await self.list(renaming.name):
+            raise NotFound(f"There is no course called {renaming.name}.")
+        return await self._client.call(documents.RENAME_COURSE, renaming)
+
+    async def figures(self, name: str, course: str | None = None) -> Sequence[Figure]:
+        query = figures.FigureQuery(document_id=(await self.get(name, course)).id)
+        return (await self._client.call(figures.LIST_FIGURES, query)).figures
+
+    async def picture(self, figure: str) -> Picture:
+        """The picture of the figure that has this id."""
+        return await self._client.call(figures.GET_PICTURE, _checked(figures.FigureId, id=figure))
+
+    async def page(self, name: str, page: int, course: str | None = None, *, quote: str = "") -> PagePicture:
+        """A picture of a PDF's page, with the words of `quote` marked."""
+        query = _checked(figures.PageQuery, document_id=(await self.get(name, course)).id, page=page, quote=quote)
+        return await self._client.call(figures.DRAW_PAGE, query)
 
     async def list(self, course: str | None = None) -> Sequence[Document]:
         query = _checked(documents.DocumentQuery, course=course)
@@ -129,14 +184,14 @@ class Documents:
         change = _checked(documents.RoleChange, name=document_name(name), course=course, role=role)
         return await self._client.call(documents.SET_ROLE, change)
 
-    async def original(self, document: Document) -> AsyncIterator[bytes]:
-        """The file as it was added, in pieces."""
-        number, last = 0, False
+    async def original(self, document: Document, start: int = 0) -> AsyncIterator[bytes]:
+        """The file as it was added, in pieces, from the byte `start` on."""
+        (number, skipped), last = divmod(start, documents.PART_BYTES), False
         while not last:
             query = documents.PartQuery(document_id=document.id, version=document.version, part=number)
             part = await self._client.call(documents.ORIGINAL, query)
-            yield base64.b64decode(part.packed)
-            number, last = number + 1, part.last
+            yield base64.b64decode(part.packed)[skipped:]
+            number, skipped, last = number + 1, 0, part.last
 
     async def search(self, query: str, *, course: str | None = None, limit: int = 8) -> library.Found:
         course = _checked(documents.DocumentQuery, course=course).course
@@ -158,10 +213,12 @@ class Documents:
         if size > max_mb * 2**20:
             message = f"{name} is {size / 2**20:.0f} MB, and the limit is {max_mb:g} MB. Split it, and add the parts."
             raise Failed(message, code="unreadable")
-        tell = on_progress or (lambda _name, _progress: None)
-        tell(name, Progress(stage="sending"))
+        if on_progress:
+            on_progress(name, Progress(stage="sending"))
         blob = await self._client.blobs.put(self._client.learner, content)
-        upload = upload.model_copy(update={"id": uuid.uuid4().hex, "blob": blob})
+        return await self._await_added(upload.model_copy(update={"id": uuid.uuid4().hex, "blob": blob}), on_progress)
+
+    async def _await_added(self, upload: documents.Upload, on_progress: OnProgress | None) -> Added:
         clock = asyncio.get_running_loop().time
         heard = clock()
         while True:
@@ -171,7 +228,8 @@ class Documents:
                 if clock() > heard + _RESTART_SECONDS:
                     raise
                 progress = Progress(stage="waiting")
-            tell(name, progress)
+            if on_progress:
+                on_progress(upload.name, progress)
             if progress.added:
                 return progress.added
             await asyncio.sleep(_POLL_SECONDS)

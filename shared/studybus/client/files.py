@@ -8,8 +8,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from studybus.contracts.documents import LONGEST_NAME
+from studybus.contracts.records import derived_id
+
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
-_LONGEST_NAME = 500
+_FOLDERS_IN_A_NAME = 2
 
 
 @dataclass
@@ -24,9 +27,15 @@ class LocalFile:
     def name(self) -> str:
         return document_name("/".join(self.path.parts[1:][-self.depth :]))
 
+    def whereabouts(self) -> dict[str, object]:
+        """What tells it from another file of its name. The library is not given the whole path."""
+        above = self.path.parts[1:][: -self.depth][-_FOLDERS_IN_A_NAME:]
+        path = unicodedata.normalize("NFC", os.path.join(os.path.realpath(self.path.parent), self.path.name))
+        return {"name": self.name, "origin": derived_id(path), "folders": [document_name(each) for each in above]}
+
 
 def document_name(name: str) -> str:
-    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("\ufffd", name))[-_LONGEST_NAME:] or "document"
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("\ufffd", name))[-LONGEST_NAME:] or "document"
 
 
 def local_files(paths: Iterable[str | os.PathLike[str]]) -> list[LocalFile]:

@@ -6,12 +6,17 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from studybus.contracts.calls import Call
+from studybus.contracts.library import Passage
+from studybus.contracts.library import Role as Role
 from studybus.contracts.records import Course, Id, Nothing, Record
 
-DocumentName = Annotated[str, StringConstraints(min_length=1, max_length=500, pattern=r"^[^\x00-\x1f\x7f]*$")]
-Stage = Literal["sending", "waiting", "reading", "indexing", "refused"]
-Role = Literal["material", "syllabus", "exam"]
-"""Only material is a source of facts. A syllabus gives dates and scope, and an exam gives questions and style."""
+PART_BYTES = 384 * 1024
+"""An original is kept, and sent, in parts of this size."""
+LONGEST_NAME = 500
+DocumentName = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_NAME, pattern=r"^[^\x00-\x1f\x7f]*$")]
+Stage = Literal["sending", "waiting", "reading", "downloading", "transcribing", "indexing", "refused"]
+IfKnown = Literal["replace", "keep", "refuse"]
+"""What a different file of a known name does: replace the document, stand beside it, or fail with `name_taken`."""
 Change = Literal["added", "replaced", "unchanged"]
 
 
@@ -29,6 +34,10 @@ class Document(Record):
     added: dt.datetime
     role: Role = "material"
     role_stated: bool = Field(default=False, description="The learner set it, so new versions keep it")
+    figures: int = 0
+    seconds: float | None = Field(default=None, description="How long a recording plays")
+    can_undo: bool = Field(default=False, description="The version that it replaced is kept")
+    outdated: bool = Field(default=False, description="An earlier release read it, and this one may read it better")
 
 
 class Upload(Record):
@@ -39,6 +48,11 @@ class Upload(Record):
     name: DocumentName
     course: Course | None = None
     role: Role | None = Field(default=None, description="None to have it guessed")
+    if_known: IfKnown = "replace"
+    replaces: Id | None = Field(default=None, description="The document that it is a new version of, whatever its name")
+    again: bool = Field(default=False, description="Reads that document's own file again. There is no blob")
+    origin: str | None = Field(default=None, max_length=16, description="A digest of the path that it was taken from")
+    folders: list[DocumentName] = Field(default=[], description="Those above `name`, outermost first")
 
 
 class Added(Record):
@@ -63,6 +77,7 @@ class Progress(Record):
     stage: Stage
     done: int = 0
     total: int | None = None
+    seconds_left: int | None = None
     added: Added | None = Field(default=None, description="Set once the document is searchable")
 
 
@@ -92,6 +107,25 @@ class Which(Record):
 
 class RoleChange(Which):
     role: Role
+
+
+class Relocation(Which):
+    to: Course | None = Field(description="None for no course")
+
+
+class Renaming(Record):
+    name: Course
+    new_name: Course
+
+
+class Undo(Record):
+    document_id: Id
+    version: int = Field(description="The one to take back, so that a repeat changes nothing")
+
+
+class Quotation(Record):
+    document_id: Id
+    quote: str = Field(min_length=1, max_length=4000)
 
 
 class DocumentText(Record):
@@ -126,5 +160,9 @@ GET_DOCUMENT = Call("library", "document", Which, Document)
 SHOW = Call("library", "show", Which, DocumentText)
 REMOVE = Call("library", "remove", Which, Document)
 SET_ROLE = Call("library", "set-role", RoleChange, Document)
+MOVE = Call("library", "move", Relocation, Document)
+RENAME_COURSE = Call("library", "rename-course", Renaming, CourseSummary)
+UNDO = Call("library", "undo", Undo, Document, seconds=120)
+FIND_QUOTE = Call("library", "find-quote", Quotation, Passage)
 ORIGINAL = Call("library", "original", PartQuery, FilePart)
 LIST_COURSES = Call("library", "courses", Nothing, Courses)

@@ -1,0 +1,102 @@
+"""A document's figures: which passages each stands by, and finding them again."""
+
+import base64
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from studybus.contracts.figures import Figure, FigureQuery, Picture
+from studybus.contracts.records import derived_id
+from studybus.errors import NotFound
+from studybus_services.library import store
+from studybus_services.library.cutting import Cut
+from studybus_services.library.reading import Block, Reading
+from studybus_services.library.tables import documents, figures
+
+_EDGE = 40
+_WITH_DOCUMENT = figures.join(
+    documents, (documents.c.learner == figures.c.learner) & (documents.c.id == figures.c.document)
+)
+
+
+@dataclass
+class KeptFigure:
+    id: str
+    position: int
+    first_passage: int
+    last_passage: int
+    page: int | None
+    caption: str
+    media_type: str
+    width: int
+    height: int
+    picture: bytes
+
+
+def place_figures(document_id: str, reading: Reading, cuts: Sequence[Cut]) -> list[KeptFigure]:
+    """A figure stands by the passages of its page or, where there are none, by those before and after it."""
+    on_page = defaultdict[int | None, list[int]](list)
+    for each in cuts:
+        on_page[each.page].append(each.position)
+    kept: dict[str, KeptFigure] = {}
+    for figure in reading.figures:
+        near = (figure.page and on_page.get(figure.page)) or _around(reading.blocks, figure.place, cuts)
+        figure_id = derived_id(document_id, hashlib.sha256(figure.picture).hexdigest(), figure.caption)
+        facts = figure.model_dump(include={"page", "caption", "media_type", "width", "height", "picture"})
+        kept.setdefault(figure_id, KeptFigure(figure_id, len(kept), min(near), max(near), **facts))
+    return list(kept.values())
+
+
+def _around(blocks: Sequence[Block], place: int, cuts: Sequence[Cut]) -> list[int]:
+    """The passages on either side that are of the figure's own section; failing those, the nearest."""
+    before = next((at for at in reversed(range(place)) if not blocks[at].is_heading), None)
+    after = next((at for at in range(place, len(blocks)) if not blocks[at].is_heading), None)
+    sides = {}
+    if before is not None:
+        sides[before] = _holding(blocks[before], blocks[before].text.strip()[-_EDGE:], cuts)
+    if after is not None:
+        sides[after] = _holding(blocks[after], blocks[after].text.strip()[:_EDGE], cuts)
+    adjoining = [position for at, found in sides.items() if at in (place - 1, place) for position in found]
+    return adjoining or [position for found in sides.values() for position in found] or [0]
+
+
+def _holding(block: Block, words: str, cuts: Sequence[Cut]) -> list[int]:
+    section = " > ".join(block.headings) or None
+    under = [each for each in cuts if each.section == section and each.page == block.page]
+    return [each.position for each in [each for each in under if words in each.text] or under][:1]
+
+
+def listed(connection: sa.Connection, learner: str, query: FigureQuery) -> list[Figure]:
+    wanted = [column for column in figures.c if column is not figures.c.picture]
+    own = sa.select(*wanted, documents.c.name).select_from(_WITH_DOCUMENT).where(figures.c.learner == learner)
+
+    def of(document_id: str) -> Sequence[sa.Row[Any]]:
+        return connection.execute(own.where(figures.c.document == document_id).order_by(figures.c.position)).all()
+
+    if query.document_id:
+        return [_figure(row, None) for row in of(query.document_id)]
+    passages = store.passages_by_id(connection, learner, [each for each in query.passages if each.isalnum()])
+    rows = {document_id: of(document_id) for document_id in {each.document_id for each in passages}}
+    found: dict[str, Figure] = {}
+    for passage in passages:
+        for row in rows[passage.document_id]:
+            if row.first_passage <= passage.position <= row.last_passage:
+                found.setdefault(row.id, _figure(row, passage.id))
+    return list(found.values())
+
+
+def picture(connection: sa.Connection, learner: str, figure_id: str) -> Picture:
+    query = sa.select(figures.c.media_type, figures.c.picture).select_from(_WITH_DOCUMENT)
+    row = connection.execute(query.where(figures.c.learner == learner, figures.c.id == figure_id)).first()
+    if row is None:
+        raise NotFound("That figure is no longer in your material: its document was changed or removed.")
+    return Picture(media_type=row.media_type, packed=base64.b64encode(row.picture).decode())
+
+
+def _figure(row: sa.Row[Any], passage: str | None) -> Figure:
+    facts = {name: getattr(row, name) for name in ("id", "page", "caption", "width", "height")}
+    return Figure(document=row.name, document_id=row.document, passage=passage, **facts)
