@@ -11,6 +11,7 @@ from studybus.contracts.records import Nothing
 from studybus.errors import Unavailable
 from studybus_services.library import figures, moves, readers, store, tables, versions
 from studybus_services.library.adding import Adder
+from studybus_services.library.answering.doubting import Doubter, DoubtSettings
 from studybus_services.library.embedding import Embedder, EmbeddingSettings
 from studybus_services.library.finding import Finder
 from studybus_services.library.index import natural_order
@@ -27,6 +28,7 @@ class Library(ReadsParts):
     async def start(self) -> None:
         settings = self.host.settings
         self._embedder = Embedder(settings.group(EmbeddingSettings))
+        self._doubter = Doubter(settings.group(DoubtSettings))
         self._indexes = Indexes(self.db, settings.group(IndexSettings))
         self._finder = Finder(self.db, self._indexes, self._embedder)
         self._adder = Adder(self.host, self.db, self._embedder)
@@ -37,6 +39,7 @@ class Library(ReadsParts):
         self._sweeping.cancel()
         await asyncio.gather(self._sweeping, self._adder.stop(), self._finder.stop(), return_exceptions=True)
         self._embedder.close()
+        self._doubter.close()
 
     async def erased(self, learner: str) -> None:
         self._indexes.forget(learner)
@@ -68,6 +71,10 @@ class Library(ReadsParts):
     @answers(library.COMPARE)
     async def compare(self, learner: str, comparison: library.Comparison) -> library.Closeness:
         return library.Closeness(scores=await self._embedder.compare(comparison))
+
+    @answers(library.FIND_ANSWER)
+    async def find_answer(self, learner: str, excerpt: library.Excerpt) -> library.Finding:
+        return await self._doubter.find(excerpt)
 
     @answers(documents.CHECK_FILES)
     async def intake(self, learner: str, files: documents.FileNames) -> documents.Intake:
