@@ -17,6 +17,7 @@ from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.envelope import Decision, Envelope, Result
 from studybus.contracts.events import Delta, ToolUsed, Waiting
+from studybus.contracts.figures import GET_PICTURE, FigureId
 from studybus.contracts.history import Fact, Turn
 from studybus.models.engine import Message, OnText, Picture, Prompt
 from studybus.models.meter import Meter
@@ -148,6 +149,8 @@ class Context:
         return self._notices
 
     async def picture(self, picture: Picture) -> bytes:
+        if picture.figure:
+            return (await self.call(GET_PICTURE, FigureId(id=picture.figure))).content
         content = io.BytesIO()
         await self._host.blobs.get(self.request.learner, picture.upload or "", content)
         return content.getvalue()
