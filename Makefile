@@ -4,7 +4,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 DATA ?=
 
-.PHONY: demo up test lint eval test-models check-deploy chaos bench lock
+.PHONY: demo up test lint eval test-models check-deploy check-platforms chaos bench lock
 
 demo: .venv/runtime
 	$(BIN)/studybus demo
@@ -30,6 +30,9 @@ test-models: .venv/dev
 
 check-deploy: .venv/dev
 	scripts/check-deploy.sh
+
+check-platforms: .venv/dev
+	scripts/check-platforms.sh
 
 chaos: .venv/dev
 	$(BIN)/python -m tests.chaos $(ARGS)

@@ -33,6 +33,7 @@ fetch_axe() {
 }
 
 missing=()
+PATH=$PATH:/usr/sbin has nats-server || missing+=(nats-server)
 has_browser || missing+=(chromium fonts-dejavu-core)
 has tesseract || missing+=(tesseract-ocr)
 compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null || missing+=(postgresql)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -66,11 +67,25 @@ def test_up_restarts_what_dies_and_down_leaves_nothing(run):
 
 @pytest.mark.timeout(300)
 def test_the_demo_prints_the_explanation_the_quiz_the_verdicts_and_the_waterfall(run):
-    done = run("demo")
+    """Without what Windows lacks, so every process is spawned. The other tests here have it all."""
+    done = run("demo", PYTHONPATH=str(Path(__file__).with_name("without_posix")))
     assert done.returncode == 0, done.stderr
     assert "Osmosis is the diffusion of water" in done.stdout
     assert done.stdout.count("Quoted from your material") == 2
     assert all(part in done.stdout for part in ("5. ", "Answer key", "critic", "█"))
+
+
+def test_a_damaged_access_file_is_made_again_and_the_page_is_opened(run, tmp_path):
+    (tmp_path / "home/nats").mkdir(parents=True)
+    (tmp_path / "home/nats/access.json").touch()
+    assert run("status").returncode == 3
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    browser.chmod(0o755)
+    started = run("up", "-d", "--open", "--json", STUDYBUS_SERVICES="gateway", STUDYBUS_PORT="0", BROWSER=str(browser))
+    url = json.loads(started.stdout)["web_url"]
+    while not ((opened := tmp_path / "opened").exists() and opened.read_text()):
+        time.sleep(0.05)
+    assert opened.read_text().strip() == url
 
 
 def test_a_service_that_cannot_start_stops_up_with_the_cause(run):
@@ -115,3 +130,14 @@ def test_nothing_is_left_running_when_the_supervisor_is_killed(run):
     while any(map(alive, started.values())):
         time.sleep(0.1)
     assert run("ask", "hello").returncode == 3
+
+
+def test_up_starts_again_at_once_after_the_supervisor_is_killed(run):
+    assert run("up", "--detach", STUDYBUS_SERVICES="router").returncode == 0
+    started = pids(run)
+    psutil.Process(started["router"]).suspend()  # So that it outlives the supervisor, with all that it inherited.
+    (supervisor := psutil.Process(started["nats"]).parent()).kill()
+    while alive(supervisor.pid):
+        time.sleep(0.05)
+    assert run("up", "--detach", STUDYBUS_SERVICES="router").returncode == 0
+    assert not any(map(alive, started.values()))

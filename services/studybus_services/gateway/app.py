@@ -1,6 +1,7 @@
 """The routes, the page and the guard, as one application."""
 
 import json
+import mimetypes
 import warnings
 from importlib.metadata import version
 from pathlib import Path
@@ -72,5 +73,6 @@ def create_app(state: GatewayState) -> ASGIApp:
             dependencies=[Depends(HTTPBearer(auto_error=False))],  # For the description: the guard does the checking.
             responses={"4XX": {"model": problems.Failure}, "5XX": {"model": problems.Failure}},
         )
+    mimetypes.add_type("text/javascript", ".js")  # Windows takes types from its registry, where this is often wrong.
     app.mount("/page", StaticFiles(directory=PAGE))
     return Guard(app, state)

@@ -1,9 +1,11 @@
 """How to reach NATS, and the limits that the runtime holds."""
 
+import contextlib
 import json
 import ssl
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import Field, FilePath, SecretStr
 
@@ -66,12 +68,14 @@ def access_file(home: Path) -> Path:
 
 
 def nats_url(settings: Settings) -> str:
-    if settings.nats_url:
-        return settings.nats_url
-    try:
-        return str(json.loads(access_file(settings.home).read_text())["url"])
-    except FileNotFoundError:
-        raise NotRunning(NOT_RUNNING) from None
+    return settings.nats_url or embedded_url(settings.home)
+
+
+def embedded_url(home: Path) -> str:
+    with contextlib.suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+        if urlsplit(url := str(json.loads(access_file(home).read_bytes())["url"])).port:
+            return url
+    raise NotRunning(NOT_RUNNING)
 
 
 def connection_options(settings: Settings) -> dict[str, Any]:

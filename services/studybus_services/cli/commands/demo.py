@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -14,8 +13,8 @@ from studybus.client.client import connect
 from studybus.settings import Settings
 from studybus_services.cli import rendering
 from studybus_services.cli.commands.documents import add_with_progress
-from studybus_services.cli.invocation import FAILED, Invocation, invoked
-from studybus_services.cli.local import launching
+from studybus_services.cli.invocation import FAILED, INTERRUPTED, Invocation, invoked
+from studybus_services.cli.local import launching, system
 from studybus_services.cli.watching import Watcher
 
 # The demo must leave nothing in the user's own servers.
@@ -29,13 +28,12 @@ _NOT_INHERITED = ("STUDYBUS_NATS_URL", "STUDYBUS_DATABASE_URL", "STUDYBUS_HOST",
 def demo(call: Invocation, files: tuple[Path, ...], text: str | None) -> int:
     """Start everything in a throwaway home, add FILES or a sample chapter, ask, and show the trace."""
     text = text or ("Summarize my notes briefly, then quiz me" if files else sample.REQUEST)
-    with tempfile.TemporaryDirectory(prefix="studybus-demo-") as home:
+    with tempfile.TemporaryDirectory(prefix="studybus-demo-", ignore_cleanup_errors=True) as home:
         environment = os.environ | dict.fromkeys(_NOT_INHERITED, "")
         environment |= {"STUDYBUS_HOME": home, "STUDYBUS_PORT": "0", "STUDYBUS_DRAIN_SECONDS": "1"}
         settings = Settings.load(environment)
         call.note(f"Starting NATS and the services, with the {settings.engine} engine…")
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda *_: sys.exit(FAILED))  # So that what it started is stopped.
+        system.on_stop_signal(lambda: sys.exit(INTERRUPTED))  # So that what it started is stopped.
         try:
             launching.start_detached(settings.home, environment)
             return asyncio.run(_main_job(call, settings, files or (sample.CHAPTER,), text))

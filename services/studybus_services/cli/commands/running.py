@@ -6,8 +6,8 @@ import click
 
 from studybus.errors import NotRunning
 from studybus_services.cli.invocation import Invocation, invoked
-from studybus_services.cli.local import launching
-from studybus_services.cli.local.roster import Roster
+from studybus_services.cli.local import launching, system
+from studybus_services.cli.local.roster import Roster, live_roster
 
 _OFFLINE = "offline (it quotes your material; set ANTHROPIC_API_KEY for written explanations)"
 
@@ -15,8 +15,9 @@ _OFFLINE = "offline (it quotes your material; set ANTHROPIC_API_KEY for written 
 @click.command()
 @click.option("--detach", "-d", is_flag=True, help="Return once ready, and leave it running.")
 @click.option("--compact", is_flag=True, help="Run every service in one process, for less memory.")
+@click.option("--open", "opens", is_flag=True, help="Open the page in your browser once it is ready.")
 @invoked
-def up(call: Invocation, detach: bool, compact: bool) -> None:
+def up(call: Invocation, detach: bool, compact: bool, opens: bool) -> None:
     """Start NATS and one process a service, restarting any that dies."""
 
     def announce(roster: Roster) -> None:
@@ -26,7 +27,11 @@ def up(call: Invocation, detach: bool, compact: bool) -> None:
             f"Stop it with {'`studybus down`' if detach else 'Ctrl-C'}. Data and logs are in {call.settings.home}",
         ]
         call.show({"web_url": roster.web_url, "nats_url": roster.nats_url, "engine": roster.engine}, "\n".join(lines))
+        if opens and roster.web_url:
+            system.open_in_browser(roster.web_url)
 
+    if opens and (running := live_roster(call.settings.home)) and running.ready:
+        detach = True  # Starting it again only shows the page.
     if detach:
         flags = ["--compact"] * compact + ["--verbose"] * call.verbose
         announce(launching.start_detached(call.settings.home, dict(os.environ), *flags))

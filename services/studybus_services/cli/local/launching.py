@@ -1,19 +1,18 @@
 """Starting and stopping the product of one home."""
 
 import asyncio
-import contextlib
-import fcntl
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from studybus.bus.settings import BusSettings
 from studybus.errors import Failed, Misconfigured
 from studybus.settings import Settings
 from studybus.web_address import WebAddress
+from studybus_services.cli.local import system
 from studybus_services.cli.local.ports import free_port, is_free
 from studybus_services.cli.local.roster import Roster, clear_roster, live_roster
 
@@ -25,7 +24,7 @@ def run_in_foreground(settings: Settings, compact: bool, verbose: bool, on_ready
     from studybus_services.cli.local.supervisor import Supervisor
 
     home = _made(settings.home)
-    with _alone_in(home):
+    with system.alone_in(home):
         clear_roster(home, 5)
         names = expected_services(settings)
         if settings.nats_url:
@@ -54,7 +53,7 @@ def start_detached(home: Path, environment: dict[str, str], *flags: str) -> Rost
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=output,
-                start_new_session=True,
+                **system.apart_from_terminal(),
             )
     try:
         while not ((roster := live_roster(home)) and roster.ready):
@@ -63,7 +62,7 @@ def start_detached(home: Path, environment: dict[str, str], *flags: str) -> Rost
             time.sleep(0.03)
     except KeyboardInterrupt:
         if child:
-            child.terminate()
+            system.ask_to_stop(home, roster.supervisor.pid if (roster := live_roster(home)) else child.pid)
             child.wait()
         raise
     return roster
@@ -73,7 +72,7 @@ def stop(settings: Settings) -> bool:
     """Returns once all has stopped, and says whether anything ran."""
     roster = live_roster(settings.home)
     if roster:
-        roster.supervisor.end(settings.group(BusSettings).drain_seconds + 30)
+        roster.supervisor.end(settings.home, settings.group(BusSettings).drain_seconds + 30)
     left_behind = (settings.home / "running.json").exists()
     clear_roster(settings.home, 25)
     return bool(roster) or left_behind
@@ -92,17 +91,6 @@ def _made(home: Path) -> Path:
     except OSError as error:
         raise Misconfigured(f"The home folder {home} cannot be made ({error.strerror}). Set STUDYBUS_HOME.") from None
     return home
-
-
-@contextlib.contextmanager
-def _alone_in(home: Path) -> Iterator[None]:
-    # A POSIX record lock: unlike flock, forked services do not inherit it, so it ends with the supervisor.
-    with (home / "up.lock").open("w") as lock:
-        try:
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            raise Failed("studybus is already running in this home. `studybus status` shows it.") from None
-        yield
 
 
 def _fix_web_port(settings: Settings) -> str:

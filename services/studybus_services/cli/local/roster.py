@@ -8,6 +8,9 @@ import psutil
 from pydantic import ValidationError
 
 from studybus.contracts.records import Record
+from studybus_services.cli.local import system
+
+_REPLACE_TRIES = 50
 
 
 class Member(Record):
@@ -27,11 +30,14 @@ class Member(Record):
                 return process
         return None
 
-    def end(self, seconds: float) -> None:
+    def end(self, home: Path, seconds: float) -> None:
         """Asks it to stop, and kills it after `seconds`."""
         with contextlib.suppress(psutil.Error):
             if process := self.process():
-                process.terminate()
+                if self.name == "nats":
+                    process.terminate()  # It looks for no file, and loses nothing that it has acknowledged.
+                else:
+                    system.ask_to_stop(home, self.pid)
                 give_up = time.monotonic() + seconds
                 while self.process():
                     if time.monotonic() > give_up:
@@ -56,7 +62,7 @@ class Roster(Record):
 def read_roster(home: Path) -> Roster | None:
     try:
         return Roster.model_validate_json((home / "running.json").read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except (FileNotFoundError, PermissionError, ValidationError):
         return None
 
 
@@ -68,7 +74,12 @@ def live_roster(home: Path) -> Roster | None:
 def write_roster(home: Path, roster: Roster) -> None:
     fresh = home / "running.json.new"
     fresh.touch(mode=0o600)
-    fresh.write_text(roster.model_dump_json())
+    fresh.write_bytes(roster.model_dump_json().encode())
+    for _ in range(_REPLACE_TRIES):
+        with contextlib.suppress(PermissionError):  # Windows refuses while another process reads the file.
+            fresh.replace(home / "running.json")
+            return
+        time.sleep(0.02)
     fresh.replace(home / "running.json")
 
 
@@ -76,8 +87,9 @@ def clear_roster(home: Path, seconds: float) -> None:
     """Ends whatever the listed supervisor left behind, NATS last."""
     if roster := read_roster(home):
         for member in sorted(roster.members, key=lambda member: member.name == "nats"):
-            member.end(seconds)
+            member.end(home, seconds)
     (home / "running.json").unlink(missing_ok=True)
+    system.forget_askings(home)
 
 
 def end_if_orphaned(home: Path) -> None:
@@ -86,4 +98,4 @@ def end_if_orphaned(home: Path) -> None:
     if roster and not roster.supervisor.process():
         for member in roster.members:
             if member.name == "nats":
-                member.end(20)
+                member.end(home, 20)

@@ -4,18 +4,15 @@ import asyncio
 import contextlib
 import gc
 import logging
-import os
-import resource
-import signal
 from collections.abc import Callable, Sequence
-
-import uvloop
 
 from studybus.bus.process import Process
 from studybus.errors import Unavailable
 from studybus.logs import log_as_json
 from studybus.registry import find_service
 from studybus.settings import Settings
+from studybus_services.cli.local import system
+from studybus_services.cli.local.roster import Member
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +23,12 @@ def serve(
     *,
     verbose: bool = False,
     on_ready: Callable[[], None] | None = None,
-    parent: int | None = None,
+    parent: Member | None = None,
 ) -> None:
     """With `parent`, it also stops when that process is gone."""
     services = [find_service(name)() for name in names]
     log_as_json("studybus-" + "+".join(service.name for service in services), settings, verbose=verbose)
-    _allow_many_sockets()
+    system.allow_many_sockets()
     process = Process(services, settings)
 
     async def run() -> None:
@@ -51,21 +48,13 @@ def serve(
             if not running.cancelling():
                 running.cancel()
 
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop)
+        loop = asyncio.get_running_loop()
+        system.on_stop_signal(lambda: loop.is_closed() or loop.call_soon_threadsafe(stop))
         while not (await asyncio.wait([running], timeout=1))[0]:
-            if parent is not None and os.getppid() != parent:
+            if system.was_asked_to_stop(settings.home) or (parent and not parent.process()):
                 stop()
         with contextlib.suppress(asyncio.CancelledError):
             running.result()
 
-    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+    with asyncio.Runner(loop_factory=system.new_event_loop) as runner:
         runner.run(until_stopped())
-
-
-def _allow_many_sockets() -> None:
-    """Each model call in flight holds one, and some systems start a process with room for 256."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 8192 if hard == resource.RLIM_INFINITY else min(8192, hard)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -5,9 +5,7 @@ and a restart takes milliseconds.
 """
 
 import gc
-import multiprocessing
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -23,7 +21,7 @@ from studybus.bus.settings import BusSettings, nats_url
 from studybus.errors import Failed, StudybusError
 from studybus.registry import find_service
 from studybus.settings import Settings
-from studybus_services.cli.local import nats_server
+from studybus_services.cli.local import nats_server, system
 from studybus_services.cli.local.ports import is_listening
 from studybus_services.cli.local.roster import Member, Roster, end_if_orphaned, write_roster
 from studybus_services.cli.local.serving import serve
@@ -31,7 +29,6 @@ from studybus_services.cli.local.serving import serve
 _START_SECONDS = 240
 _LOG_BYTES = 20 * 2**20
 _READY = ""
-_processes = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
 
 
 @dataclass
@@ -51,6 +48,7 @@ class Supervisor:
     def __init__(self, settings: Settings, groups: Sequence[Sequence[str]], web_url: str | None, verbose: bool) -> None:
         self._settings = settings
         self._home = settings.home
+        self._self = Member.of("supervisor", os.getpid())
         self._web_url = web_url
         self._verbose = verbose
         self._children = [_Child(group, [find_service(target).name for target in group]) for group in groups]
@@ -60,8 +58,7 @@ class Supervisor:
 
     def run(self, on_ready: Callable[[], None]) -> None:
         """Returns after SIGTERM or Ctrl-C, once everything has stopped."""
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            signal.signal(number, lambda *_: setattr(self, "_stopping", True))
+        system.on_stop_signal(lambda: setattr(self, "_stopping", True))
         (self._home / "logs").mkdir(exist_ok=True)
         try:
             self._start()
@@ -69,11 +66,15 @@ class Supervisor:
                 self._ready = True
                 self._list()
                 on_ready()
-            while not self._stopping:
+            while not self._must_stop():
                 self._revive()
                 time.sleep(0.1)
         finally:
             self._stop()
+
+    def _must_stop(self) -> bool:
+        self._stopping |= system.was_asked_to_stop(self._home)
+        return self._stopping
 
     def _start(self) -> None:
         give_up = time.monotonic() + _START_SECONDS
@@ -92,7 +93,7 @@ class Supervisor:
         for child in self._children:
             assert child.report
             while not child.report.poll(0.1):
-                if self._stopping:
+                if self._must_stop():
                     return
                 if time.monotonic() > give_up:
                     raise Failed(f"{child.names[0]} did not become ready. See {self._log(_label(child.names))}.")
@@ -122,38 +123,38 @@ class Supervisor:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C must not stop it before the services have drained.
+                **system.apart_from_terminal(),  # Ctrl-C must not stop it before the services have drained.
             )
         self._nats_member = [Member.of("nats", self._nats.pid)]
         self._list()
         return self._nats
 
     def _start_child(self, child: _Child) -> None:
-        child.report, reporting = _processes.Pipe(duplex=False)
-        arguments = (child.targets, _fresh(self._log(_label(child.names))), reporting, os.getpid(), self._verbose)
-        child.process = _processes.Process(target=_run_child, args=arguments)
-        child.process.start()
+        child.report, reporting = system.processes.Pipe(duplex=False)
+        arguments = (child.targets, _fresh(self._log(_label(child.names))), reporting, self._self, self._verbose)
+        child.process = process = system.processes.Process(target=_run_child, args=arguments)
+        process.start()
         reporting.close()
         child.started = time.monotonic()
-        child.members = [Member.of(name, child.process.pid or 0) for name in child.names]
+        child.members = [Member.of(name, process.pid) for name in child.names]
         self._list()
 
     def _stop(self) -> None:
         give_up = time.monotonic() + self._settings.group(BusSettings).drain_seconds + 5
-        running = [child.process for child in self._children if child.process]
+        running = [child.process for child in self._children if child.process and child.process.is_alive()]
         for process in running:
-            process.terminate()
+            system.ask_to_stop(self._home, process.pid or 0)
         for process in running:
             process.join(max(give_up - time.monotonic(), 0))
             process.kill()
             process.join()
         for member in self._nats_member:
-            member.end(20)
+            member.end(self._home, 20)
         (self._home / "running.json").unlink(missing_ok=True)
 
     def _list(self) -> None:
         roster = Roster(
-            supervisor=Member.of("supervisor", os.getpid()),
+            supervisor=self._self,
             members=[*self._nats_member, *(member for child in self._children for member in child.members)],
             ready=self._ready,
             engine=self._settings.engine,
@@ -176,16 +177,15 @@ def _fresh(log: Path) -> Path:
     return log
 
 
-def _run_child(targets: Sequence[str], log: Path, report: Connection, parent: int, verbose: bool) -> None:
-    os.setsid()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+def _run_child(targets: Sequence[str], log: Path, report: Connection, parent: Member, verbose: bool) -> None:
+    system.leave_terminal()
     with log.open("ab") as output:
         os.dup2(output.fileno(), 1)
         os.dup2(output.fileno(), 2)
     try:
         settings = Settings.load()
         serve(targets, settings, verbose=verbose, on_ready=lambda: report.send(_READY), parent=parent)
-        if os.getppid() != parent:
+        if not parent.process():
             end_if_orphaned(settings.home)
     except StudybusError as error:
         print(error.message, file=sys.stderr)
