@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, Tag
 
+from studybus.contracts.figures import Figure
 from studybus.contracts.records import Record
 
 
@@ -64,6 +65,7 @@ class Lesson(Record):
 class Explanation(Artifact):
     kind: Literal["explanation"] = "explanation"
     answered: bool = Field(default=True, description="False where the material does not seem to answer")
+    figures: list[Figure] = Field(default=[], description="The material's pictures to show beside the text")
     lesson: Lesson | None = None
     reading: list[str] = Field(default=[], description="Names the parts of the course that a model was shown whole")
 
