@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from studybus.agents.service import Service, answers
 from studybus.contracts import history
+from studybus.contracts.records import Nothing
 from studybus.errors import NotFound
 
 
@@ -51,6 +52,16 @@ class MemoryHistory(Service):
             if query.kind in (None, stored.artifact.kind) and query.course in (None, stored.course)
         ]
         return history.StoredArtifacts(artifacts=matching[: query.limit])
+
+    @answers(history.LIST_FACTS)
+    async def known(self, learner: str, _question: Nothing) -> history.Facts:
+        return history.Facts(facts=list(self.facts[learner].values()))
+
+    @answers(history.CHANGE_FACTS)
+    async def change_facts(self, learner: str, changes: history.FactChanges) -> history.Facts:
+        kept = {name: fact for name, fact in self.facts[learner].items() if name not in changes.forget}
+        self.facts[learner] = kept | {fact.id: fact for fact in changes.remember}
+        return await self.known(learner, Nothing())
 
     @answers(history.CLAIM_TOOL_CALL)
     async def claim(self, learner: str, claim: history.ToolClaim) -> history.ClaimAnswer:
