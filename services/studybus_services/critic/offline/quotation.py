@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from studybus.contracts.artifacts import Explanation, Issue, Report, Verdict
 from studybus.contracts.checking import Draft, Review
+from studybus.text.plain import plain_sentence
 from studybus.text.quotes import MARKER, UNSUPPORTED_MARK, fold
 from studybus_services.critic.citations import with_section_citations
 from studybus_services.critic.claims import Claim, Splitter, parts_of, undecorated, with_parts
@@ -22,7 +23,8 @@ def review_quotation(draft: Draft) -> Review:
     cited = [*artifact.citations, *(each for section in sections for each in section.citations)]
     faults = misquotations(cited, draft.sources)
     false = {fault.quote for fault in faults}
-    quotes = [_bare(each.quote) for each in cited if each.quote not in false]
+    real = [each.quote for each in cited if each.quote not in false]
+    quotes = [_bare(form) for quote in real for form in (quote, plain_sentence(quote))]
     framing = [bare for lines in draft.framing for line in lines.splitlines() if (bare := _bare(line))]
     quoted: list[Claim] = []
     unsupported: list[str] = []
