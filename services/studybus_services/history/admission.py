@@ -117,6 +117,8 @@ def _origin(
         "timezone": request.timezone or last_zone or terms.timezone,
         "received": arrival.received,
     }
+    if request.thread and request.course is None:
+        filled_in["course"] = recall.thread_course(connection, arrival.learner, request.thread)
     return Origin.model_validate(vars(request) | filled_in)
 
 

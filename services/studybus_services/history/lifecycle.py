@@ -68,7 +68,7 @@ def expire(connection: sa.Connection, terms: Terms, learner: str, request: str, 
         problem = Problem(code="approval_expired", message="The approval was not given in time. Ask again to go on.")
         return _cut_short(connection, terms, row, "declined", problem, usage)
     seconds = terms.deadline.total_seconds()
-    message = f"The request did not finish in {seconds:g} s. `studybus status` shows whether a service is down."
+    message = f"The request did not finish in {seconds:g} s. A service may be down. Try again."
     return _cut_short(connection, terms, row, "failed", Problem(code="deadline_exceeded", message=message), usage)
 
 
@@ -82,7 +82,7 @@ def abandon(
         learner=learner, request=letter.request, time=letter.time, body=letter.model_dump_json()
     )
     connection.execute(kept.on_conflict_do_nothing())
-    message = f"The {letter.agent} service kept failing on this request. `studybus dead-letters` has the message."
+    message = f"The {letter.agent} service kept failing on this request. It is kept among the dead letters."
     return _cut_short(connection, terms, row, "failed", Problem(code="internal_error", message=message), usage)
 
 
@@ -198,7 +198,7 @@ def _end(
         usage=usage,
         trace_id=rows.trace_id(row.traceparent),
     )
-    turn = None if origin.dry_run else recall.turn_of(origin.text, end).model_dump_json()
+    turn = None if origin.dry_run else recall.turn_of(origin, end).model_dump_json()
     finished = end.model_dump_json(exclude={"artifacts"})
     rows.change(connection, row, state="ended", due=None, envelope=None, steps=None, finished=finished, turn=turn)
     metrics.requests.labels(end.status, end.error.code if end.error else "").inc()

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
+from studybus.contracts.agenda import BY_DAY, DAILY, DAYS_OFF, Agenda
+from studybus.contracts.envelope import Origin
 from studybus.contracts.events import Finished
-from studybus.contracts.history import Excerpt, Fact, Turn
+from studybus.contracts.history import Excerpt, Fact, FactChanges, Turn
 from studybus.contracts.requests import Step
-from studybus.storage.database import upsert
+from studybus.storage.database import lock, upsert
 from studybus_services.history.tables import facts, requests
 
 TURNS = 8
@@ -22,14 +24,21 @@ _TURNS = (
     .order_by(requests.c.received.desc())
     .limit(TURNS)
 )
+_LATEST_ORIGIN = (
+    sa.select(requests.c.origin)
+    .where(requests.c.learner == sa.bindparam("learner"), requests.c.thread == sa.bindparam("thread"))
+    .order_by(requests.c.received.desc())
+    .limit(1)
+)
 _FACTS = sa.select(facts.c.body).where(facts.c.learner == sa.bindparam("learner")).order_by(facts.c.updated, facts.c.id)
 
 
-def turn_of(text: str | None, end: Finished) -> Turn:
+def turn_of(origin: Origin, end: Finished) -> Turn:
     share = _CHARACTERS * 2 // max(len(end.artifacts), 2)
     return Turn(
         request=end.request,
-        text=text and text[:_CHARACTERS],
+        text=origin.text and origin.text[:_CHARACTERS],
+        images=origin.images,
         steps=[_short(step) for step in end.steps],
         status=end.status,
         error=end.error,
@@ -55,12 +64,30 @@ def remember(connection: sa.Connection, learner: str, stated: Sequence[Fact]) ->
     for fact in stated:
         row = {"learner": learner, "id": fact.id, "updated": dt.datetime.now(dt.UTC), "body": fact.model_dump_json()}
         upsert(connection, facts, row, changing=("updated", "body"))
-    oldest = [fact.id for fact in known_facts(connection, learner)[:-FACTS]]
+    known = known_facts(connection, learner)
+    # Plans stand on the coming exams and the study time, so those are the last to give way.
+    recent = dt.datetime.now(dt.UTC).date() - dt.timedelta(days=1)
+    needed = {DAILY, DAYS_OFF, BY_DAY, *(exam.id for exam in Agenda.of(known).coming(recent))}
+    oldest = [fact.id for fact in sorted(known, key=lambda fact: fact.id in needed)[:-FACTS]]
     connection.execute(facts.delete().where(facts.c.learner == learner, facts.c.id.in_(oldest)))
 
 
 def forget(connection: sa.Connection, learner: str, fact: str) -> bool:
     return bool(connection.execute(facts.delete().where(facts.c.learner == learner, facts.c.id == fact)).rowcount)
+
+
+def change_facts(connection: sa.Connection, learner: str, changes: FactChanges) -> list[Fact]:
+    lock(connection, learner)
+    for fact in changes.forget:
+        forget(connection, learner, fact)
+    remember(connection, learner, changes.remember)
+    return known_facts(connection, learner)
+
+
+def thread_course(connection: sa.Connection, learner: str, thread: str) -> str | None:
+    """That of its latest request, which named it or took it from the one before."""
+    origin = connection.scalar(_LATEST_ORIGIN, {"learner": learner, "thread": thread})
+    return Origin.model_validate_json(origin).course if origin else None
 
 
 def _short(step: Step) -> Step:

@@ -9,6 +9,7 @@ from studybus.contracts.envelope import Origin
 from studybus.contracts.events import Approval, Finished
 from studybus.contracts.requests import Request
 from studybus.errors import NotFound
+from studybus.storage.courses import in_course
 from studybus.storage.database import insert, lock
 from studybus_services.history import rows
 from studybus_services.history.tables import artifacts, claims, dead_letters, outbox, requests, threads
@@ -27,10 +28,11 @@ def list_threads(connection: sa.Connection, learner: str, query: history.ThreadQ
 def get_thread(connection: sa.Connection, learner: str, thread: str) -> history.Thread:
     found = connection.execute(sa.select(threads).where(threads.c.learner == learner, threads.c.id == thread)).first()
     if found is None:
-        raise NotFound(f"There is no thread {thread}.")
+        raise NotFound("There is no such thread. It may have been deleted.")
     asked = sa.select(requests).where(requests.c.learner == learner, requests.c.thread == thread)
     exchanges = [_exchange(connection, row) for row in connection.execute(asked.order_by(requests.c.received)).all()]
-    return history.Thread(id=found.id, title=found.title, updated=found.updated, exchanges=exchanges)
+    course = exchanges[-1].course if exchanges else None
+    return history.Thread(id=found.id, title=found.title, updated=found.updated, exchanges=exchanges, course=course)
 
 
 def get_exchange(connection: sa.Connection, learner: str, request: str) -> history.Exchange:
@@ -76,7 +78,7 @@ def delete_thread(connection: sa.Connection, learner: str, thread: str) -> list[
     """Keeps only each request's id and status, as an id is run once, ever. Returns those ids."""
     lock(connection, learner)
     if not connection.execute(threads.delete().where(threads.c.learner == learner, threads.c.id == thread)).rowcount:
-        raise NotFound(f"There is no thread {thread}.")
+        raise NotFound("There is no such thread. It may have been deleted.")
     ended = sa.select(requests).where(requests.c.learner == learner, requests.c.thread == thread, ~_OPEN)
     found = connection.execute(ended).all()
     for row in found:
@@ -93,14 +95,15 @@ def get_artifact(connection: sa.Connection, learner: str, artifact: str) -> hist
     named = sa.select(artifacts).where(artifacts.c.learner == learner, artifacts.c.id == artifact)
     if row := connection.execute(named).first():
         return _artifact(row)
-    raise NotFound(f"There is no artifact {artifact}.")
+    raise NotFound("There is no such artifact. Its thread may have been deleted.")
 
 
 def list_artifacts(connection: sa.Connection, learner: str, query: history.ArtifactQuery) -> history.StoredArtifacts:
     newest = sa.select(artifacts).where(artifacts.c.learner == learner).order_by(artifacts.c.created.desc())
-    for column, wanted in ((artifacts.c.kind, query.kind), (artifacts.c.course, query.course)):
-        if wanted is not None:
-            newest = newest.where(column == wanted)
+    if query.kind is not None:
+        newest = newest.where(artifacts.c.kind == query.kind)
+    if query.course is not None:
+        newest = newest.where(in_course(connection, artifacts, learner, query.course))
     return history.StoredArtifacts(artifacts=[_artifact(row) for row in connection.execute(newest.limit(query.limit))])
 
 
@@ -144,6 +147,7 @@ def _exchange(connection: sa.Connection, row: rows.Row) -> history.Exchange:
         thread=row.thread or (end and end.thread) or "",
         text=origin and origin.text,
         steps=(origin and origin.steps) or [],
+        images=origin.images if origin else [],
         course=origin and origin.course,
         retry_of=origin and origin.retry_of,
         received=row.received,

@@ -16,13 +16,14 @@ from studybus.bus.link import MAX_BODY_BYTES
 from studybus.bus.retrying import TRANSIENT_ERRORS, every, retry
 from studybus.bus.settings import BusSettings, LimitSettings, deadline_seconds
 from studybus.contracts import history
+from studybus.contracts.courses import Move, follow_call
 from studybus.contracts.events import Control
 from studybus.contracts.records import Nothing, is_id
 from studybus.contracts.requests import Request
 from studybus.errors import Failed, NotFound
 from studybus.registry import BUILT_IN_RECIPIENTS
 from studybus.time_zones import local_zone
-from studybus_services.history import recall, records, scrubbing, tables
+from studybus_services.history import recall, records, renaming, scrubbing, tables
 from studybus_services.history.admission import Terms
 from studybus_services.history.backlog import BacklogMonitor
 from studybus_services.history.inbox import Inbox
@@ -132,7 +133,17 @@ class History(BusService):
     @answers(history.FORGET_FACT)
     async def forget(self, learner: str, fact: history.ById) -> Nothing:
         if not await self.db.write(recall.forget, learner, fact.id):
-            raise NotFound(f"Nothing is remembered as {fact.id}.")
+            raise NotFound("No such fact is remembered. It may have been forgotten already.")
+        return Nothing()
+
+    @answers(history.CHANGE_FACTS)
+    async def change_facts(self, learner: str, changes: history.FactChanges) -> history.Facts:
+        return history.Facts(facts=await self.db.write(recall.change_facts, learner, changes))
+
+    @answers(follow_call("history"))
+    async def follow(self, learner: str, move: Move) -> Nothing:
+        if move.document is None and move.course is not None:
+            await self.db.write(renaming.rename_course, learner, move.course, move.new_course)
         return Nothing()
 
     @answers(history.CLAIM_TOOL_CALL)

@@ -5,13 +5,17 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from studybus.agents.context import Context
+from studybus.contracts.agenda import ANY_KIND, DAILY, Agenda, Exam, same_subject
 from studybus.contracts.history import Fact
 from studybus.contracts.records import derived_id
-from studybus.text.dates import find_date, spoken
+from studybus.contracts.requests import Step
+from studybus.text.exam_dates import NO_SUBJECT, read_exams
 from studybus.text.sentences import sentences
-from studybus.text.words import terms
-from studybus_services.router.grammar import EXAM, is_question, pattern
-from studybus_services.router.parameters import daily_minutes, read_choice, read_goal
+from studybus.text.study_times import daily_minutes
+from studybus.text.words import terms, words
+from studybus_services.router.grammar import is_question, pattern
+from studybus_services.router.parameters import read_choice, read_goal
 
 MAX_FACTS = 6
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
@@ -22,8 +26,11 @@ _LEVEL = pattern(
     r"(?:beginner|novice|newbie|new to|intermediate|advanced|expert)\b|\bi (?:already )?know the basics|\bmy level is\b"
 )
 _SCHOOLING = pattern(
-    r"\bi(?:'m| am) (?:an? (?:[\w-]+ ){0,4}(?:student|undergrad\w*|freshman|sophomore|major)|"
-    r"in (?:year|grade) \d+|in \w+ grade)\b"
+    r"\bi(?:'m| am) (?:(?:currently|now|still|just) )?(?:an? (?:[\w-]+ ){0,4}(?:student|undergrad\w*|postgrad\w*|"
+    r"freshman|fresher|sophomore|junior|senior|major|grader|schooler|year\b)|in (?:year|grade) \w+|"
+    r"(?:in|at|starting|finishing) (?:[\w-]+ ){0,3}(?:year|grade|semester|school|college|university|uni|form)|"
+    r"(?:doing|studying for|taking|working on) (?:[\w-]+ ){0,3}(?:degree|phd|masters?|bachelors?|gcses?|"
+    r"a-? ?levels?))\b"
 )
 _PREFERS = pattern(
     r"\bi (?:(?:really|always|usually|much) )?(?:prefer|learn (?:best|better))\b|\bfrom now on\b|"
@@ -31,23 +38,37 @@ _PREFERS = pattern(
 )
 _LIKES = pattern(r"\bi (?:really )?(?:like|love)\b|\b(?:help me|work for me) (?:most|best)\b")
 _NEGATED = pattern(r"\b(?:not|don't|never|no|without|hate)\b")
-_OWN_EXAM = pattern(
-    rf"(?:\b(?:my|our|the|(?:have|got) an?) |^\W*)(?P<subject>(?:(?!for\b|my\b|an?\b)[\w-]+ ){{0,3}}?){EXAM}(?:'s)?\b"
-)
-_OTHERS_EXAM = pattern(r"\b(?:friend|sister|brother|son|daughter|roommate|his|her|their)(?:'s)?\b|\b(?:quiz|test) me\b")
-_NOT_A_SUBJECT = pattern(r"\b(?:i|have|got|make|plan|give)\b")
 _OWN_TIME = pattern(r"\bi(?:'ve)? (?:only |usually |can only |can )?(?:have|got|do|study|spend|manage|spare)\b")
-_NO_SUBJECT = frozenset(terms("big next final first last upcoming real"))
 _FIELDS = ("level", "approach", "difficulty", "length")
 
 
 def stated_facts(own: str, today: dt.date, course: str | None) -> list[Fact]:
     facts: list[Fact | None] = []
     for sentence in sentences(_QUOTED.sub("", own)):
-        for part in _PARTS.split(sentence):
-            if not is_question(part) and not _SUPPOSED.search(part):
-                facts += _facts_in(part.strip(" .!"), today, course)
+        parts = [part for part in _PARTS.split(sentence) if not is_question(part) and not _SUPPOSED.search(part)]
+        for exam in read_exams(", ".join(parts), today):
+            facts.append(exam.date and exam_fact(exam.subject, exam.date, course, exam.kind))
+        for part in parts:
+            facts += _facts_in(part.strip(" .!"))
     return list({fact.id: fact for fact in facts if fact}.values())[:MAX_FACTS]
+
+
+def to_keep(ctx: Context, facts: Sequence[Fact], steps: Sequence[Step]) -> tuple[list[Fact], str | None]:
+    """The facts for the router to store, and a sentence that tells the learner of those that are new."""
+    if any(step.agent == "planner" and step.task.get("message") for step in steps):
+        facts = [fact for fact in facts if fact.kind != "exam" and fact.id != DAILY]  # The planner keeps these.
+    known = Agenda.of(ctx.memory)
+    kept = list({fact.id: fact for fact in (_as_known(fact, known, ctx.today) for fact in facts)}.values())
+    news = "; ".join(f"“{fact.text}”" for fact in kept if fact not in ctx.memory)
+    return kept, f"Kept in Memory: {news}." if news else None
+
+
+def _as_known(fact: Fact, known: Agenda, today: dt.date) -> Fact:
+    """A new date for the "psych" exam moves the one in "psychology"."""
+    for exam in Agenda.of([fact]).exams:
+        if len(meant := known.coming(today, exam.subject, exam.kind)) == 1:
+            return meant[0].model_copy(update={"date": exam.date}).fact()
+    return fact
 
 
 def level_fact(words: str, value: str | None) -> Fact:
@@ -63,63 +84,43 @@ def preference_fact(words: str, field: str | None = None, value: str | None = No
     return Fact(id=name, kind="preference", text=words[:500], value=value if field else None)
 
 
-def exam_fact(subject: str, date: dt.date, course: str | None) -> Fact:
-    """Its text holds the date itself, as "in 12 days" would be wrong tomorrow."""
-    named = [term for term in terms(subject) if term not in _NO_SUBJECT]
-    label = " ".join((subject if named else course or "").split())[:200]
-    text = f"Exam in {label}: {spoken(date)}" if label else f"Exam: {spoken(date)}"
-    name = f"exam-{derived_id(*terms(label))}" if label else "exam"
-    return Fact(id=name, kind="exam", text=text, value=date.isoformat())
+def exam_fact(subject: str, date: dt.date, course: str | None, kind: str = ANY_KIND) -> Fact:
+    named = " ".join(word for word in subject.split() if word.lower() not in NO_SUBJECT)
+    return Exam.new(date, named or course or "", kind).fact()
 
 
 def exam_subject(own: str) -> str | None:
     """The "biology" of "I have a big biology exam"."""
-    exam = _OWN_EXAM.search(own)
-    if not exam or _NOT_A_SUBJECT.search(exam["subject"]):
-        return None
-    return " ".join(word for word in exam["subject"].split() if set(terms(word)) - _NO_SUBJECT) or None
+    return next((exam.subject for exam in read_exams(own, dt.datetime.now(dt.UTC).date()) if exam.subject), None)
 
 
 def remembered_values(facts: Sequence[Fact], today: dt.date, course: str | None, request: str) -> dict[str, Any]:
     values: dict[str, Any] = {fact.id: fact.value for fact in facts if fact.id in _FIELDS and fact.value}
-    for fact in facts:
-        if fact.id == "minutes-per-day" and (fact.value or "").isdecimal():
-            values["hours_per_day"] = max(int(fact.value or 0), 30) / 60
+    agenda = Agenda.of(facts)
+    if agenda.minutes:
+        values["hours_per_day"] = max(agenda.minutes, 30) / 60
     if goals := [fact.text for fact in facts if fact.kind == "goal"]:
         values["goals"] = goals[-3:]
-    coming = [fact for fact in facts if fact.kind == "exam" and (fact.value or "") > today.isoformat()]
-    about = set(terms(f"{course or ''} {request}")) - _NO_SUBJECT
-    named = [fact for fact in coming if about & _exam_subject(fact)]
+    coming = agenda.coming(today + dt.timedelta(days=1))
+    about = [word for word in words(f"{course or ''} {request}") if word not in NO_SUBJECT]
+    named = [exam for exam in coming if any(same_subject(word, exam.subject) for word in about)]
     # Another subject's exam is no deadline for this course.
-    fitting = named or [fact for fact in coming if course is None or not _exam_subject(fact)]
-    if fitting:
-        values["exam_date"] = min(fact.value or "" for fact in fitting)
+    if fitting := named or [exam for exam in coming if course is None or not exam.subject]:
+        values["exam_date"] = fitting[0].date.isoformat()
     return values
 
 
-def _exam_subject(fact: Fact) -> set[str]:
-    return set(terms(fact.text.rpartition(":")[0].removeprefix("Exam")))
-
-
-def _facts_in(part: str, today: dt.date, course: str | None) -> list[Fact | None]:
-    facts: list[Fact | None] = [_exam(part, today, course), _preference(part)]
+def _facts_in(part: str) -> list[Fact | None]:
+    facts = [_preference(part)]
     if _LEVEL.search(part):
         facts.append(level_fact(part, read_choice("level", part)))
     elif _SCHOOLING.search(part):
         facts.append(level_fact(part, None))
     if read_goal(part):
         facts.append(goal_fact(part))
-    if _OWN_TIME.search(part) and (minutes := daily_minutes(part, only_daily=True)):
-        facts.append(preference_fact(f"Studies {minutes} minutes a day", "minutes-per-day", str(minutes)))
+    if _OWN_TIME.search(part) and (minutes := daily_minutes(part)):
+        facts += Agenda(minutes=minutes).facts()
     return facts
-
-
-def _exam(part: str, today: dt.date, course: str | None) -> Fact | None:
-    exam, found = _OWN_EXAM.search(part), find_date(part, today)
-    if not exam or not found or not found.date or _OTHERS_EXAM.search(part) or _NEGATED.search(part):
-        return None
-    subject = "" if _NOT_A_SUBJECT.search(exam["subject"]) else exam["subject"]
-    return exam_fact(subject, found.date, course)
 
 
 def _preference(part: str) -> Fact | None:

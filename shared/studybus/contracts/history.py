@@ -25,6 +25,11 @@ class Facts(Record):
     facts: list[Fact]
 
 
+class FactChanges(Record):
+    remember: list[Fact] = []
+    forget: list[str] = Field(default=[], description="Their ids")
+
+
 class Excerpt(Record):
     """The opening of an artifact."""
 
@@ -43,6 +48,7 @@ class Turn(Record):
     status: Status = "done"
     error: Problem | None = None
     artifacts: list[Excerpt] = []
+    images: list[str] = []
 
 
 class ById(Record):
@@ -71,6 +77,7 @@ class Exchange(Record):
     thread: str
     text: str | None
     steps: list[Step] = []
+    images: list[str] = []
     course: str | None = None
     retry_of: str | None = None
     received: dt.datetime
@@ -81,6 +88,7 @@ class Exchange(Record):
 
 class Thread(ThreadSummary):
     exchanges: list[Exchange]
+    course: str | None = Field(default=None, description="What a follow-up that names no course is about")
 
 
 class ArtifactQuery(Record):
@@ -164,6 +172,8 @@ CONTROL = Call("history", "control", ControlOrder, Nothing)
 LIST_APPROVALS = Call("history", "approvals", Nothing, Approvals)
 LIST_FACTS = Call("history", "facts", Nothing, Facts)
 FORGET_FACT = Call("history", "forget", ById, Nothing)
+CHANGE_FACTS = Call("history", "change-facts", FactChanges, Facts)
+"""Answers with every fact, as they then are."""
 CLAIM_TOOL_CALL = Call("history", "claim", ToolClaim, ClaimAnswer)
 WITHDRAW = Call("history", "withdraw", Nothing, Nothing, seconds=3600)
 """Cancels the learner's requests, and takes their messages out of the streams."""

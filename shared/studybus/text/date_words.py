@@ -2,18 +2,14 @@
 
 import re
 
+from studybus.text.numbers import CARDINALS, SPELT
 from studybus.text.words import STOP_WORDS
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 
-_NUMBERS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
-VALUES = {"a": 1, "an": 1, "couple": 2, "thirty": 30, "forty": 40} | {word: n for n, word in enumerate(_NUMBERS, 1)}
-_COUNT = (
-    rf"(?:\d{{1,3}}(?:\.5)?|(?:a )?couple(?: of)?|(?:twenty|thirty|forty)(?:[- ](?:{'|'.join(_NUMBERS[:9])}))?"
-    rf"|{'|'.join(_NUMBERS)}|an?)"
-)
+VALUES = {"a": 1, "an": 1, "couple": 2} | CARDINALS
+_COUNT = rf"(?:\d{{1,3}}(?:\.5)?|(?:a )?couple(?: of)?|{SPELT}|an?)"
 UNIT = r"(?:day|week|wk|fortnight|month|year)s?"
 PART = re.compile(rf"\b({_COUNT})(?: and a half)? ?({UNIT})\b(?: and a half)?".replace(" ", r"\s"), re.IGNORECASE)
 LENGTH = (
@@ -27,7 +23,7 @@ NO_AMOUNT = (
 DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 YEAR = rf"(?:,? '?(?P<year>\d{{4}}|(?<=')\d\d)\b{NO_AMOUNT})?"
 NAMED = rf"(?:{WEEKDAY},? )?(?:the )?"
-EXAM = r"(?:exam|examination|test|final|midterm|mid-term|quiz|paper|deadline|assessment|mock|resit)s?"
+EXAM = r"(?:exam|examination|test|final|midterm|mid-term|quiz|paper|deadline|assessment|mock|resit|boards)s?"
 
 
 def phrase(pattern: str) -> re.Pattern[str]:

@@ -64,6 +64,16 @@ def find_date(text: str, today: dt.date) -> FoundDate | None:
     return min(_all_dates(text[:_SEARCHED], today), key=rank, default=None)
 
 
+def every_date(text: str, today: dt.date) -> list[FoundDate]:
+    """In the order of the text, with those that are no deadline."""
+    return sorted(_all_dates(text[:_SEARCHED], today, deadlines=False), key=lambda found: found.span)
+
+
+def days_in(length: str, start: dt.date) -> int:
+    """How many days "a week and a half" or "2 months" is, counted from `start`."""
+    return (_after(start, length) - start).days
+
+
 def spoken(date: dt.date, *, year: bool = True) -> str:
     """Such as "Saturday 7 November 2026", whatever the server's locale."""
     return f"{WEEKDAYS[date.weekday()]} {date.day} {MONTHS[date.month - 1]}" + (f" {date.year}" if year else "")
@@ -73,7 +83,7 @@ Reading = dt.date | str | None
 """A date, a question, or None where the words turn out to be no date."""
 
 
-def _all_dates(text: str, today: dt.date) -> Iterator[FoundDate]:
+def _all_dates(text: str, today: dt.date, *, deadlines: bool = True) -> Iterator[FoundDate]:
     taken: set[int] = set()
     for pattern, read in _FORMS:
         for match in pattern.finditer(text):
@@ -86,7 +96,7 @@ def _all_dates(text: str, today: dt.date) -> Iterator[FoundDate]:
             if reading is None:
                 continue
             taken.update(range(*match.span()))
-            if _follows(NO_DEADLINE, match):
+            if deadlines and _follows(NO_DEADLINE, match):
                 continue
             if isinstance(reading, str):
                 yield FoundDate(None, match.span(), reading)
