@@ -12,6 +12,7 @@ from pydantic import Field
 
 from studybus.agents.host import Host
 from studybus.contracts.documents import Added, Change, Document, Progress, Upload, Which
+from studybus.contracts.recordings import recording_type
 from studybus.contracts.records import Problem
 from studybus.errors import Failed, StudybusError, Unavailable
 from studybus.settings import SettingsGroup
@@ -43,6 +44,8 @@ class Adder:
         # One learner's textbooks leave a place free for the others.
         self._share = max(1, places - 1)
         self._shares = WeakValueDictionary[str, asyncio.Semaphore]()
+        # A recording takes every core for minutes, so recordings queue by themselves and hold up no document.
+        self._listening = asyncio.Semaphore(1)
 
     async def add(self, learner: str, upload: Upload) -> Progress:
         if job := await self._take_up(learner, upload):
@@ -103,7 +106,10 @@ class Adder:
     async def _in_turn(self, claim: Claim, report: Report) -> None:
         if claim.attempt > uploads.MAX_ATTEMPTS:
             raise Failed(f"The library stopped each time it tried to add {claim.upload.name}. Try a smaller file.")
-        async with self._shares.setdefault(claim.learner, asyncio.Semaphore(self._share)), self._places:
+        share = self._shares.setdefault(claim.learner, asyncio.Semaphore(self._share))
+        async with contextlib.AsyncExitStack() as turn:
+            for queue in (self._listening,) if recording_type(claim.upload.name) else (share, self._places):
+                await turn.enter_async_context(queue)
             report(Progress(stage="reading"))
             with tempfile.TemporaryDirectory(prefix="studybus-") as folder:
                 file = Path(folder, "upload")
@@ -133,11 +139,15 @@ class Adder:
 def _is_unchanged(connection: sa.Connection, claim: Claim, digest: str) -> bool:
     store.lock_shelf(connection, claim.learner)
     stored = store.stored_as(connection, claim.learner, place(connection, claim.learner, claim.upload, digest, "").id)
-    # What was read only in part gets another try, since the settings may have changed.
-    if stored is None or stored[1].digest != digest or stored[0].unread_pages or stored[0].notices:
+    if stored is None or stored[1].digest != digest or _is_partial(stored[0]):
         return False
     _finish(connection, claim, versions.confirm(connection, claim.learner, claim.upload, stored[0].id), "unchanged", [])
     return True
+
+
+def _is_partial(document: Document) -> bool:
+    """What was read only in part gets another try, as the settings may have changed. Every recording has a notice."""
+    return bool(document.unread_pages or document.notices) and document.seconds is None
 
 
 def _save(connection: sa.Connection, claim: Claim, at: Placement, prepared: Prepared, notices: list[str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from studybus.contracts.documents import Progress, Upload
+from studybus.contracts.documents import Progress, Underway, Upload
 from studybus.contracts.records import Problem
 from studybus.errors import Failed
 from studybus.storage.database import lock
@@ -69,6 +69,23 @@ def progress_of(connection: sa.Connection, learner: str, upload_id: str) -> Prog
         problem = Problem.model_validate_json(row.problem)
         raise Failed(problem.message, code=problem.code)
     return Progress.model_validate_json(row.progress)
+
+
+def underway(connection: sa.Connection, learner: str) -> list[Underway]:
+    """Also those that failed, for whoever last saw them under way."""
+    unfinished = uploads.c.held_until.is_not(None) | uploads.c.problem.is_not(None)
+    rows = connection.execute(
+        uploads.select().filter_by(learner=learner).where(unfinished).order_by(uploads.c.received.desc()).limit(200)
+    )
+    return [
+        Underway(
+            id=row.id,
+            name=Upload.model_validate_json(row.upload).name,
+            progress=Progress.model_validate_json(row.progress),
+            error=row.problem and Problem.model_validate_json(row.problem),
+        )
+        for row in rows
+    ]
 
 
 def abandoned(connection: sa.Connection) -> list[tuple[str, Upload]]:

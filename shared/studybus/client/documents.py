@@ -15,6 +15,7 @@ from studybus.client.files import LocalFile, document_name, local_files
 from studybus.contracts import documents, figures, library
 from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal, Role
 from studybus.contracts.figures import Figure, PagePicture, Picture
+from studybus.contracts.recordings import NO_SPEECH
 from studybus.contracts.records import Nothing, describe
 from studybus.errors import Failed, Invalid, NotFound, StudybusError, Unavailable
 
@@ -58,13 +59,14 @@ class Documents:
         wanted = [file.named or supported for file, supported in zip(files, intake.supported, strict=True)]
         places = asyncio.Semaphore(_FILES_AT_ONCE)
         outage: list[Unavailable] = []
+        skipped = [file.name for file, taken in zip(files, wanted, strict=True) if not taken]
 
-        async def add_one(file: LocalFile) -> Added | Refusal:
+        async def add_one(file: LocalFile) -> Added | Refusal | None:
             async with places:
                 try:
                     if outage:
                         raise outage[0]
-                    with await asyncio.to_thread(_opened, file.path, file.name) as content:
+                    with await asyncio.to_thread(opened, file.path, file.name) as content:
                         placed = upload.model_copy(update=file.whereabouts())
                         return await self._send(placed, content, on_progress, intake.max_file_mb)
                 except StudybusError as error:
@@ -72,17 +74,20 @@ class Documents:
                         outage.append(error)
                     if on_progress:
                         on_progress(file.name, Progress(stage="refused"))
+                    if error.code == NO_SPEECH and not file.named:
+                        skipped.append(file.name)
+                        return None
                     message = error.message if file.name in error.message else f"{file.name}: {error.message}"
                     return Refusal(name=file.name, code=error.code, message=message)
 
         outcomes = await asyncio.gather(*(add_one(file) for file, taken in zip(files, wanted, strict=True) if taken))
-        if files and not outcomes:
-            message = "The folder holds no file that can be read, such as PDF, DOCX, PPTX, EPUB, HTML or text."
+        if files and not any(outcomes):
+            message = "The folder holds no file that can be read, such as PDF, DOCX, PPTX, text or a recording."
             outcomes = [Refusal(name=files[0].name, code="unreadable", message=message)]
         report = AddReport(
             added=[each for each in outcomes if isinstance(each, Added)],
             refused=[each for each in outcomes if isinstance(each, Refusal)],
-            skipped=[file.name for file, taken in zip(files, wanted, strict=True) if not taken],
+            skipped=skipped,
         )
         if report.refused:
             raise NotAllAdded(report)
@@ -113,10 +118,13 @@ class Documents:
         course: str | None = None,
         *,
         on_progress: OnProgress | None = None,
+        role: Role | None = None,
     ) -> Added:
         """Makes a file of any name the document's next version."""
         document = await self.get(name, course)
-        upload = documents.Upload(id="new", blob="", name=document_name(file_name), replaces=document.id)
+        upload = _checked(
+            documents.Upload, id="new", blob="", name=document_name(file_name), replaces=document.id, role=role
+        )
         intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[]))
         return await self._send(upload, content, on_progress, intake.max_file_mb)
 
@@ -235,7 +243,7 @@ class Documents:
             await asyncio.sleep(_POLL_SECONDS)
 
 
-def _opened(path: Path, name: str) -> BinaryIO:
+def opened(path: Path, name: str) -> BinaryIO:
     try:
         mode = path.stat().st_mode
         if stat.S_ISREG(mode):

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 from studybus.contracts.calls import Call
 from studybus.contracts.library import Passage
 from studybus.contracts.library import Role as Role
-from studybus.contracts.records import Course, Id, Nothing, Record
+from studybus.contracts.records import Course, Id, Nothing, Problem, Record
 
 PART_BYTES = 384 * 1024
 """An original is kept, and sent, in parts of this size."""
@@ -79,6 +79,17 @@ class Progress(Record):
     total: int | None = None
     seconds_left: int | None = None
     added: Added | None = Field(default=None, description="Set once the document is searchable")
+
+
+class Underway(Record):
+    id: str
+    name: str
+    progress: Progress
+    error: Problem | None = None
+
+
+class Uploads(Record):
+    uploads: list[Underway]
 
 
 class Intake(Record):
@@ -155,6 +166,7 @@ class Courses(Record):
 
 CHECK_FILES = Call("library", "intake", FileNames, Intake)
 ADD = Call("library", "add", Upload, Progress)
+LIST_UPLOADS = Call("library", "uploads", Nothing, Uploads)
 LIST_DOCUMENTS = Call("library", "list", DocumentQuery, DocumentList)
 GET_DOCUMENT = Call("library", "document", Which, Document)
 SHOW = Call("library", "show", Which, DocumentText)

@@ -1,5 +1,6 @@
 """`add` and `docs`."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from difflib import get_close_matches
@@ -7,14 +8,15 @@ from pathlib import Path
 from typing import get_args
 
 import click
-from rich import progress as bars
-from rich.console import Console
 
 from studybus.client.client import Client
-from studybus.client.documents import NotAllAdded
-from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal, Role
-from studybus.errors import NotFound
-from studybus_services.cli.invocation import FAILED, Invocation, invoked, printable
+from studybus.client.documents import NotAllAdded, opened
+from studybus.contracts.documents import Added, AddReport, Document, Refusal, Role
+from studybus.contracts.figures import Picture
+from studybus.contracts.pages import page_label, page_unit
+from studybus.errors import Failed, NotFound
+from studybus_services.cli.invocation import FAILED, Invocation, invoked
+from studybus_services.cli.progress_bars import progress_bars
 
 _SKIPPED_SHOWN = 10
 _ROLES = click.Choice(get_args(Role), case_sensitive=False)
@@ -32,7 +34,7 @@ _course = click.option("--course", metavar="NAME", help="Only in this course.")
 @click.option("--role", type=_ROLES, help="What they are. Without it, each one's role is guessed.")
 @invoked
 async def add(call: Invocation, files: tuple[Path, ...], course: str | None, role: Role | None) -> int:
-    """Add files or folders, and wait until they are searchable. A file replaces the document of its name."""
+    """Add files or folders, and wait until they are searchable. A new version of a file replaces the old."""
     async with call.connect() as bus:
         report = await _add(call, bus, files, course, role)
     call.show(report, "\n".join(map(_announcement, report.added)))
@@ -52,7 +54,7 @@ async def add_with_progress(call: Invocation, bus: Client, files: Sequence[Path]
 @click.group(invoke_without_command=True)
 @invoked
 async def docs(call: Invocation) -> None:
-    """List, show or remove your documents."""
+    """List, show, move, replace or remove your documents."""
     await _list(call, None)
 
 
@@ -100,6 +102,90 @@ async def set_role(call: Invocation, name: str, role: Role, course: str | None) 
     call.show(document, f"{_label(document)} is {_USES[role]}.")
 
 
+@docs.command("move")
+@click.argument("name")
+@click.argument("to", required=False)
+@_course
+@invoked
+async def move_document(call: Invocation, name: str, to: str | None, course: str | None) -> None:
+    """Move a document, with its cards, to the course TO. Without TO it is in no course."""
+    async with call.connect() as bus, _suggesting(bus, name, course):
+        moved = await bus.documents.move(name, to, course)
+    call.show(moved, f"{moved.name} is now in {moved.course or 'no course'}.")
+
+
+@docs.command("replace")
+@click.argument("name")
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@_course
+@invoked
+async def replace_document(call: Invocation, name: str, file: Path, course: str | None) -> None:
+    """Make a file of any name the document's next version."""
+    with opened(file, file.name) as content, progress_bars() as draw:
+        async with call.connect() as bus, _suggesting(bus, name, course):
+            added = await bus.documents.replace(name, file.name, content, course, on_progress=draw)
+    call.show(added, _announcement(added))
+    _note_the_rest(call, AddReport(added=[added]))
+
+
+@docs.command("undo")
+@click.argument("name")
+@_course
+@invoked
+async def undo_replacement(call: Invocation, name: str, course: str | None) -> None:
+    """Bring back the version that a document last replaced."""
+    async with call.connect() as bus, _suggesting(bus, name, course):
+        restored = await bus.documents.undo(name, course)
+    call.show(restored, f"{_label(restored)} is as it was before: {_extent(restored)}.")
+
+
+@docs.command("reread")
+@click.argument("name", required=False)
+@_course
+@invoked
+async def reread_documents(call: Invocation, name: str | None, course: str | None) -> int:
+    """Read a document again from its file, keeping your progress. Without NAME, all that an earlier release read."""
+    added, refused = [], []
+    async with call.connect() as bus, _suggesting(bus, name or "", course):
+        wanted = [await bus.documents.get(name, course)] if name else await bus.documents.list(course)
+        for document in (each for each in wanted if name or each.outdated):
+            try:
+                with progress_bars() as draw:
+                    added.append(await bus.documents.reread(document.id, on_progress=draw))
+            except Failed as error:
+                refused.append(Refusal(name=document.name, code=error.code, message=error.message))
+    report = AddReport(added=added, refused=refused)
+    lines = [f"Read {_label(each.document)} again: {_extent(each.document)}." for each in added]
+    call.show(report, "\n".join(lines) if added or refused else "No document was read by an earlier release.")
+    _note_the_rest(call, report)
+    return FAILED if refused else 0
+
+
+@docs.command("figures")
+@click.argument("name")
+@_course
+@click.option("--save", type=click.Path(path_type=Path, file_okay=False), help="Write the pictures into this folder.")
+@invoked
+async def list_figures(call: Invocation, name: str, course: str | None, save: Path | None) -> None:
+    """List a document's figures."""
+    async with call.connect() as bus, _suggesting(bus, name, course):
+        figures = await bus.documents.figures(name, course)
+        for number, figure in enumerate(figures, 1):
+            if save:
+                await asyncio.to_thread(_save_picture, await bus.documents.picture(figure.id), save, number)
+    described = (filter(None, (page_label(each.document, each.page), each.caption)) for each in figures)
+    lines = (f"{number}. {': '.join(words)}" for number, words in enumerate(described, 1))
+    call.show(figures, "\n".join(lines) or f"{name} has no figures.")
+
+
+def _save_picture(picture: Picture, folder: Path, number: int) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"figure-{number}.{picture.media_type.partition('/')[2]}").write_bytes(picture.content)
+    except OSError as error:
+        raise Failed(f"The pictures cannot be written into {folder}: {error.strerror}.") from None
+
+
 @asynccontextmanager
 async def _suggesting(bus: Client, name: str, course: str | None) -> AsyncIterator[None]:
     """Where no document has the name, the error names the nearest."""
@@ -121,25 +207,16 @@ async def _list(call: Invocation, course: str | None) -> None:
     )
     where = f" in the course {course}" if course else ""
     call.show(found, "\n".join(lines) or f"There are no documents{where} yet. Add one with `studybus add FILE`.")
+    if outdated := sum(each.outdated for each in found):
+        call.note(
+            f"An earlier release read {outdated} of them. `studybus docs reread` reads them again, more faithfully."
+        )
 
 
 async def _add(
     call: Invocation, bus: Client, files: Sequence[Path], course: str | None, role: Role | None = None
 ) -> AddReport:
-    console = Console(stderr=True)
-    columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TaskProgressColumn())
-    shown: dict[str, bars.TaskID] = {}
-    with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as display:
-
-        def draw(name: str, progress: Progress) -> None:
-            if name not in shown:
-                shown[name] = display.add_task("", total=None)
-            if progress.added or progress.stage == "refused":
-                display.remove_task(shown.pop(name))
-            else:
-                description = f"{progress.stage.capitalize()} {printable(name)[-50:]}"
-                display.update(shown[name], description=description, completed=progress.done, total=progress.total)
-
+    with progress_bars() as draw:
         try:
             return await bus.documents.add(*files, course=course, on_progress=draw, role=role)
         except NotAllAdded as error:
@@ -178,6 +255,12 @@ def _label(document: Document) -> str:
 
 
 def _extent(document: Document) -> str:
-    counts = ((document.pages, "slide" if document.format == "pptx" else "page"), (document.words, "word"))
+    minutes = document.seconds and max(1, round(document.seconds / 60))
+    counts = (
+        (document.pages, page_unit(document.name)),
+        (minutes, "minute"),
+        (document.words, "word"),
+        (document.figures, "figure"),
+    )
     parts = [f"{count:,} {unit}{'s' * (count != 1)}" for count, unit in counts if count]
     return ", ".join([*parts, f"{len(document.unread_pages)} unread"] if document.unread_pages else parts)
