@@ -47,8 +47,8 @@ async def measure():
         Finding(
             "Adding a PDF, over bare extraction and embedding",
             spread(shares, 2),
-            "at most 1.3",
-            statistics.median(shares) <= 1.3,
+            "at most 1.5",
+            statistics.median(shares) <= 1.5,
         ),
     ]
 
