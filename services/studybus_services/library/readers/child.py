@@ -29,7 +29,7 @@ class Result(Record):
 
 def main() -> None:
     job = Job.model_validate_json(sys.stdin.buffer.readline())
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     # Old web pages nest their unclosed tags hundreds deep.
     sys.setrecursionlimit(10_000)
     # A long book makes a million small objects, all of them kept.
@@ -46,7 +46,7 @@ def main() -> None:
     os._exit(0)
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     """The parent holds the input open, so its end means that nobody is left to enforce the limits."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)

@@ -3,9 +3,11 @@
 import asyncio
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
+from pydantic import BaseModel
 
 from studybus_services.library.readers import child
 from studybus_services.library.readers.formats import Kind
@@ -20,8 +22,19 @@ _PASSED_ON = ("PATH", "PYTHON", "LANG", "LC_", "LD_", "DYLD_", "HOME", "TMP", "T
 
 async def parse_apart(source: Source, kind: Kind) -> Reading:
     job = child.Job(path=str(source.path), name=source.name, kind=kind, limits=source.limits.model_dump(by_alias=True))
+    lines: list[bytes] = []
+    await run_apart(child.__name__, job, source, lines.append)
+    result = await asyncio.to_thread(child.Result.model_validate_json, b"".join(lines))
+    if result.reading is None:
+        raise Unreadable(result.refusal)
+    return result.reading
+
+
+async def run_apart(module: str, job: BaseModel, source: Source, on_line: Callable[[bytes], None]) -> None:
+    """Runs `module` on `job` under the source's limits. Each line that it writes starts the time limit again."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", child.__name__),
+        *(sys.executable, "-P", "-m", module),
+        limit=sys.maxsize,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         # A library's warnings may quote the file.
@@ -30,10 +43,18 @@ async def parse_apart(source: Source, kind: Kind) -> Reading:
     )
     assert process.stdin is not None
     assert process.stdout is not None
-    output = asyncio.create_task(process.stdout.read())
+    lines, clock, limit = process.stdout, asyncio.get_running_loop().time, asyncio.timeout(source.limits.read_seconds)
+
+    async def listen() -> None:
+        async for line in lines:
+            with suppress(RuntimeError):  # The limit has just run out.
+                limit.reschedule(clock() + source.limits.read_seconds)
+            on_line(line)
+
+    output = asyncio.create_task(listen())
     try:
         process.stdin.write(job.model_dump_json().encode() + b"\n")
-        async with asyncio.timeout(source.limits.read_seconds):
+        async with limit:
             while not (await asyncio.wait([output], timeout=_WATCH_SECONDS))[0]:
                 if _memory(process.pid) > source.limits.read_memory_mb * MEGABYTE:
                     raise source.out_of_memory()
@@ -47,10 +68,6 @@ async def parse_apart(source: Source, kind: Kind) -> Reading:
         await asyncio.gather(output, process.wait())
     if process.returncode:
         raise source.refusal("stopped the program that reads it. Save it again, perhaps as PDF, and add the new copy.")
-    result = await asyncio.to_thread(child.Result.model_validate_json, output.result())
-    if result.reading is None:
-        raise Unreadable(result.refusal)
-    return result.reading
 
 
 def _memory(pid: int) -> int:
