@@ -17,7 +17,8 @@ COMMANDS = {
     },
     "Learn": {
         "add": ("documents", "Add files or folders to your material."),
-        "docs": ("documents", "List, show or remove documents."),
+        "docs": ("documents", "List, show, move, replace or remove documents."),
+        "courses": ("courses", "List or rename courses."),
         "ask": ("ask", "Ask for an explanation, quiz, plan, summary or report."),
         "answer": ("answer", "Answer a quiz question."),
         "dispute": ("answer", "Dispute a quiz question's key."),

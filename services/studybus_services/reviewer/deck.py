@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from studybus.contracts.records import derived_id
 from studybus.contracts.reviewing import Card, CardEdit, CardQuery, Cards, NewCard, Rating
 from studybus.errors import Invalid, NotFound
+from studybus.storage.courses import in_course
 from studybus_services.reviewer.card_text import CardText, fingerprint
 from studybus_services.reviewer.exams import fit_card, memory_of
 from studybus_services.reviewer.scheduling import Memory, recall, reviewed
@@ -34,7 +35,7 @@ class Deck:
         wanted = [cards.c.learner == self.learner]
         order: list[sa.ColumnElement[Any]] = [cards.c.created, cards.c.id]
         if query.course:
-            wanted.append(cards.c.course == query.course)
+            wanted.append(self._in_course(query.course))
         if query.due:
             wanted += [~cards.c.suspended, cards.c.due <= self.today]
             # New cards first, and those brought forward for an exam last: a sitting cut short loses least so.
@@ -52,7 +53,7 @@ class Deck:
 
     def next_due(self, course: str | None) -> dt.date | None:
         days = sa.select(sa.func.min(cards.c.due)).where(cards.c.learner == self.learner, ~cards.c.suspended)
-        day: dt.date | None = self.connection.scalar(days.where(cards.c.course == course) if course else days)
+        day: dt.date | None = self.connection.scalar(days.where(self._in_course(course)) if course else days)
         return day
 
     def card(self, name: str) -> Card:
@@ -170,7 +171,10 @@ class Deck:
         return self.connection.execute(cards.select().where(cards.c.learner == self.learner, *wanted)).first()
 
     def _with_front(self, front: str, course: str | None, *also: sa.ColumnElement[bool]) -> sa.Row[Any] | None:
-        return self._first(cards.c.fingerprint == fingerprint(front), cards.c.course == course, *also)
+        return self._first(cards.c.fingerprint == fingerprint(front), self._in_course(course), *also)
+
+    def _in_course(self, course: str | None) -> sa.ColumnElement[bool]:
+        return in_course(self.connection, cards, self.learner, course) if course else cards.c.course.is_(None)
 
     def _starting(self, name: str) -> Sequence[sa.Row[Any]]:
         if exact := self._first(cards.c.id == name):

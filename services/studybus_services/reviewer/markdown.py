@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from studybus.contracts.artifacts import Artifact, Citation, Quiz
+from studybus.contracts.pages import page_label
 from studybus.contracts.reviewing import Card, Cards, Grade, Readiness, ReviewerTask, SectionReadiness
 from studybus.exports.markdown import literal
 
@@ -108,7 +109,7 @@ def _listed(heading: str, items: Sequence[str], total: int) -> str:
 
 
 def _named(section: SectionReadiness) -> str:
-    page = f", page {section.first_page}" if section.first_page else ""
+    page = f", {page_label(section.document, section.first_page)}" if section.first_page else ""
     return literal(f"{section.heading} ({section.document}{page})")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from studybus.contracts.courses import course_key
 from studybus.contracts.library import Section
 from studybus.contracts.reviewing import Readiness, SectionReadiness, Standing
 from studybus_services.reviewer.tables import tries
@@ -41,7 +42,7 @@ def readiness_of(outline: Sequence[Section], results: Sequence[Tally]) -> Readin
     answered, correct = Counter[int](), Counter[int]()
     for tally in results:
         named = by_heading[tally.document, _heading(tally.section)]
-        named = [index for index in named if tally.course in (None, outline[index].course)]
+        named = [index for index in named if course_key(tally.course) in ("", course_key(outline[index].course))]
         # A heading that is the only one of its name is the same section, even if the title above it was changed.
         for index in named if len(named) == 1 else (at for at in named if outline[at].section == tally.section):
             answered[index] += tally.answered

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from studybus.agents.service import Service, answers
 from studybus.contracts import reviewing
 from studybus.contracts.artifacts import Quiz, QuizQuestion
+from studybus.contracts.courses import Move, follow_call
 from studybus.contracts.history import GET_ARTIFACT, ById, StoredArtifact
 from studybus.contracts.lessons import RECENT_MISTAKES, RECORD_LESSON_ANSWER, LessonAnswer, MistakeQuery, Mistakes
 from studybus.contracts.library import GET_PASSAGES, OUTLINE, OutlineQuery, PassageIds
@@ -22,6 +23,7 @@ from studybus_services.reviewer.card_text import CardText, card_text_of
 from studybus_services.reviewer.choices import chosen_index
 from studybus_services.reviewer.deck import Deck
 from studybus_services.reviewer.exams import WAIT_SECONDS, Fitting, ask_for_exams, fit_deck
+from studybus_services.reviewer.following import follow
 from studybus_services.reviewer.marksheet import Marksheet, question_of
 from studybus_services.reviewer.mistakes import mistakes_of, wrong_tries
 from studybus_services.reviewer.readiness import readiness_of, tallies
@@ -104,6 +106,11 @@ class ReviewService(Service):
             with contextlib.suppress(NotFound):
                 quizzes[name] = (await self.host.call(GET_ARTIFACT, learner, ById(id=name))).artifact
         return mistakes_of(rows, quizzes)
+
+    @answers(follow_call("reviewer"))
+    async def follow(self, learner: str, move: Move) -> Nothing:
+        await self.db.write(follow, learner, move)
+        return Nothing()
 
     async def fit(self, learner: str, zone: str) -> Fitting:
         news = await ask_for_exams(self.host, learner)

@@ -18,6 +18,9 @@ class Citation(Record):
     quote: str = Field(description="The document's exact words")
     passage: str | None = Field(default=None, description="The id of the passage that holds the quote")
     url: str | None = Field(default=None, description="Set where the source is a web page")
+    context: str | None = Field(
+        default=None, exclude_if=lambda value: not value, description="The passage itself, where no library holds it"
+    )
 
 
 class Issue(Record):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from studybus.contracts.artifacts import Artifact, Citation, Quiz
+from studybus.contracts.pages import page_label
 from studybus.exports.labels import verdict_label
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>$~|]|&(?=#?\w+;)|^[#+-]")
@@ -34,7 +35,7 @@ def literal(text: str) -> str:
 
 def place_of(citation: Citation) -> str:
     heading = citation.section and citation.section.rsplit(" > ", 1)[-1]
-    page = f"page {citation.page}" if citation.page else None
+    page = page_label(citation.document, citation.page)
     return ", ".join(filter(None, (citation.document, heading, page, citation.url)))
 
 

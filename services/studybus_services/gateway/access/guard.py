@@ -16,7 +16,7 @@ _PUBLIC = ("/", "/openapi.json")
 _SIGNING_IN_OR_OUT = (("POST", "/api/v1/session"), ("DELETE", "/api/v1/session"))
 _UPLOAD = ("POST", "/api/v1/documents")
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; media-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types rendered"
 )
