@@ -14,7 +14,7 @@ from studybus_services.gateway.state import GatewayState
 PROBES = ("/healthz", "/readyz")
 _PUBLIC = ("/", "/openapi.json")
 _SIGNING_IN_OR_OUT = (("POST", "/api/v1/session"), ("DELETE", "/api/v1/session"))
-_UPLOAD = ("POST", "/api/v1/documents")
+_UPLOADS = (("POST", "/api/v1/documents"), ("POST", "/api/v1/images"))
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; media-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -60,7 +60,7 @@ class Guard:
         if route not in _SIGNING_IN_OR_OUT:
             request.state.learner = await self._state.sign_in.learner_of(request)
             self._state.calls.spend(request.state.learner)
-        if route == _UPLOAD:
+        if route in _UPLOADS:
             return request.receive
         unread = [await _json_body(request)]
 
