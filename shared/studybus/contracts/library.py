@@ -10,6 +10,8 @@ from studybus.contracts.records import Record
 
 Role = Literal["material", "syllabus", "exam"]
 """Only material is a source of facts. A syllabus gives dates and scope, and an exam gives questions."""
+PASTED = "Pasted text"
+"""The `document` of passages that came with a request, and are not stored."""
 
 
 class Passage(Record):
@@ -37,6 +39,7 @@ class Passage(Record):
             quote=quote,
             passage=self.id,
             url=self.url,
+            context=self.text if self.document == PASTED else None,
         )
 
 
