@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from studybus.contracts.documents import Document, Progress
+from studybus.contracts.recordings import recording_type
 from studybus.settings import Settings
 from studybus.storage.database import Database
 from studybus_services.library import readers, store
@@ -14,7 +15,8 @@ from studybus_services.library.embedding import MISSING_NOTICE, Embedder
 from studybus_services.library.figures import place_figures
 from studybus_services.library.likeness import renamed_sections, successors
 from studybus_services.library.placing import Placement
-from studybus_services.library.reading import Reading, Unreadable
+from studybus_services.library.reading import Unreadable
+from studybus_services.library.recordings.transcribing import transcribe
 from studybus_services.library.roles import guess_role
 from studybus_services.library.uploads import Claim
 from studybus_services.library.versions import Prepared, Version
@@ -32,13 +34,18 @@ class Preparation:
         self._report = report
         self.digest = self.text = ""
         self.notices: list[str] = []
+        self._seconds: float | None = None
 
     async def measure(self) -> None:
         self.digest, self._size = await asyncio.to_thread(_measure, self._file)
 
     async def read(self, settings: Settings) -> None:
         await self._embedder.encoder(wait_seconds=0)  # It loads while the file is read.
-        self._reading: Reading = await readers.read_file(self._file, self._claim.upload.name, settings)
+        name = self._claim.upload.name
+        if recording_type(name):
+            self._reading, self._seconds = await transcribe(self._file, name, settings, self._report)
+        else:
+            self._reading = await readers.read_file(self._file, name, settings)
         self.text = "\n\n".join(block.text for block in self._reading.blocks)
 
     async def prepared_as(self, place: Placement) -> Prepared:
@@ -67,6 +74,7 @@ class Preparation:
             role=upload.role or await asyncio.to_thread(guess_role, place.name, self.text),
             role_stated=upload.role is not None,
             figures=len(figures),
+            seconds=self._seconds,
         )
         version = Version(document=document, digest=self.digest, origin=upload.origin, text=self.text, cuts=cuts)
         return Prepared(version, figures, self._file, sections)

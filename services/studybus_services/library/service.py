@@ -7,15 +7,17 @@ import contextlib
 from studybus.agents.service import answers
 from studybus.contracts import documents, library
 from studybus.contracts import figures as pictures
+from studybus.contracts.recordings import recording_type
 from studybus.contracts.records import Nothing
 from studybus.errors import Unavailable
-from studybus_services.library import figures, moves, readers, store, tables, versions
+from studybus_services.library import figures, moves, readers, store, tables, uploads, versions
 from studybus_services.library.adding import Adder
 from studybus_services.library.answering.doubting import Doubter, DoubtSettings
 from studybus_services.library.embedding import Embedder, EmbeddingSettings
 from studybus_services.library.finding import Finder
 from studybus_services.library.index import natural_order
 from studybus_services.library.indexes import Indexes, IndexSettings
+from studybus_services.library.page_pictures import PagePictures
 from studybus_services.library.parts.service import ReadsParts
 
 _SWEEP_SECONDS = 10
@@ -32,6 +34,7 @@ class Library(ReadsParts):
         self._indexes = Indexes(self.db, settings.group(IndexSettings))
         self._finder = Finder(self.db, self._indexes, self._embedder)
         self._adder = Adder(self.host, self.db, self._embedder)
+        self._pages = PagePictures(self.db, settings)
         self._moves = moves.MoveSender(self.host, self.db)
         self._sweeping = asyncio.create_task(self._sweep())
 
@@ -79,7 +82,12 @@ class Library(ReadsParts):
     @answers(documents.CHECK_FILES)
     async def intake(self, learner: str, files: documents.FileNames) -> documents.Intake:
         limit = self.host.settings.group(readers.ReaderSettings).max_file_mb
-        return documents.Intake(max_file_mb=limit, supported=[readers.is_supported(name) for name in files.names])
+        supported = [readers.is_supported(name) or bool(recording_type(name)) for name in files.names]
+        return documents.Intake(max_file_mb=limit, supported=supported)
+
+    @answers(documents.LIST_UPLOADS)
+    async def underway(self, learner: str, _nothing: Nothing) -> documents.Uploads:
+        return documents.Uploads(uploads=await self.db.read(uploads.underway, learner))
 
     @answers(documents.ADD)
     async def add(self, learner: str, upload: documents.Upload) -> documents.Progress:
@@ -143,6 +151,10 @@ class Library(ReadsParts):
     @answers(pictures.GET_PICTURE)
     async def picture(self, learner: str, which: pictures.FigureId) -> pictures.Picture:
         return await self.db.read(figures.picture, learner, which.id)
+
+    @answers(pictures.DRAW_PAGE)
+    async def draw_page(self, learner: str, query: pictures.PageQuery) -> pictures.PagePicture:
+        return await self._pages.draw(learner, query)
 
     @answers(documents.ORIGINAL)
     async def original(self, learner: str, query: documents.PartQuery) -> documents.FilePart:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Header, Path, Query
 from starlette.responses import Response, StreamingResponse
 
 from studybus.contracts.documents import FIND_QUOTE, Quotation
-from studybus.contracts.figures import Figures
+from studybus.contracts.figures import LIST_FIGURES, FigureQuery, Figures
 from studybus.contracts.library import Passage
 from studybus.contracts.recordings import recording_type
 from studybus.contracts.records import Id
@@ -31,6 +31,11 @@ async def find_passage(document: Id, quote: Annotated[str, Query(min_length=1, m
 @router.get("/documents/{document}/figures")
 async def list_figures(document: Id, bus: Bus) -> Figures:
     return Figures(figures=list(await bus.documents.figures(document)))
+
+
+@router.get("/passages/{passage}/figures")
+async def list_passage_figures(passage: Id, bus: Bus) -> Figures:
+    return await bus.call(LIST_FIGURES, FigureQuery(passages=[passage]))
 
 
 @router.get("/figures/{figure}", response_class=Response, responses=_PICTURE)

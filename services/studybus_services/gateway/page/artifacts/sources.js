@@ -6,8 +6,10 @@ import { counted, joined } from "../parts/format.js";
 import { icon } from "../parts/icons.js";
 import { markQuote, phrase, prose } from "../parts/prose.js";
 import { get, url } from "../state/api.js";
+import { figureList, pageLabel, pagePicture, player, secondsOf } from "./figures.js";
 
-const where = ({ section, page }) => joined(section?.split(" > ").at(-1), page && `page ${page}`);
+const PASTED = "Pasted text";
+const where = ({ document, section, page }) => joined(section?.split(" > ").at(-1), pageLabel(document, page));
 
 /** Makes the markers inside `element` open their sources. */
 export function citing(element, citations) {
@@ -38,38 +40,50 @@ export function sourceList(citations) {
 async function openSource(citation) {
   const body = h("div.passage", { tabindex: 0, role: "region", "aria-label": "Passage" });
   const links = h("div.actions");
-  dialog(
-    citation.document,
-    h("p.muted", own(joined(citation.section?.replaceAll(" > ", " › "), citation.page && `page ${citation.page}`))),
-    body,
-    links,
-  );
+  const place = h("p.muted");
+  const showPlace = ({ document, section, page }) =>
+    fill(place, own(joined(section?.replaceAll(" > ", " › "), pageLabel(document, page))));
+  const box = dialog(citation.document, showPlace(citation), body, links);
   const quoteAlone = () => h("p.prose", { dir: "auto" }, h("mark", citation.quote));
   const link = (href, label) => h("a.button", { href, target: "_blank", rel: "noopener noreferrer" }, label);
 
-  if (citation.url) {
+  if (citation.context) return showPassage(body, citation.context, citation.quote);
+  if (citation.url || citation.document === PASTED) {
     fill(body, quoteAlone());
     return fill(
       links,
       /^https?:\/\//i.test(citation.url) && link(citation.url, `Open ${URL.parse(citation.url)?.host ?? "the page"}`),
     );
   }
-  const [passage, file] = await Promise.allSettled([
-    get(`passages/${citation.passage}`),
-    get(`documents/${citation.document_id}`),
+  const path = `documents/${encodeURIComponent(citation.document_id)}`;
+  // A new version may hold the words in another passage.
+  const byItsWords = () => get(`${path}/passage`, { quote: [...citation.quote].slice(0, 600).join("") });
+  const [{ value: passage, reason }, { value: file }] = await Promise.allSettled([
+    citation.passage ? get(`passages/${citation.passage}`).catch(byItsWords) : byItsWords(),
+    get(path),
   ]);
-  if (passage.value) await showPassage(body, passage.value.text, citation.quote);
-  else fill(body, quoteAlone(), citation.passage && notice("plain", passage.reason.message));
-  if (!file.value) return;
-  // The passage knows its page in the file as it is now.
-  const page = file.value.format === "pdf" && (passage.value?.page ?? citation.page ?? 1);
-  const original = url(`documents/${file.value.id}/original`);
+  // The passage knows its place in the file as it is now.
+  const page = file?.format === "pdf" && (passage?.page ?? citation.page ?? 1);
+  if (passage) showPlace(passage);
+  if (passage && page) {
+    box.classList.add("wide");
+    body.before(pagePicture(file, page, citation.quote));
+  }
+  if (passage && file?.seconds) body.before(player(file, secondsOf(passage.section) ?? 0, true));
+  if (passage) await showPassage(body, passage.text, citation.quote);
+  else fill(body, quoteAlone(), reason.status !== 422 && notice("plain", reason.message));
+  if (!file) return;
+  const original = url(`${path}/original`);
   fill(
     links,
     page
       ? link(`${original}#page=${page}`, `Open the PDF at page ${page}`)
       : h("a.button", { href: original, download: true }, "Download the file"),
   );
+  if (passage && !page && file.figures) {
+    const near = await get(`passages/${passage.id}/figures`).catch(() => null);
+    body.append(figureList(near?.figures) ?? "");
+  }
 }
 
 async function showPassage(body, text, quote) {

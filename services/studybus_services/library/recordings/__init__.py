@@ -1,0 +1,1 @@
+"""Recorded lectures, transcribed on this machine."""
