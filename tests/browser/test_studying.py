@@ -10,6 +10,7 @@ from studybus import sample
 from tests.browser.pages import ask_to_the_end, button, faults_of
 from tests.support.agents import step
 from tests.support.bus import eventually
+from tests.support.pictures import picture_bytes
 from tests.support.website import STUDY_SERVICES, finish, pdf_of, shared_website
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.timeout(300)]
@@ -152,3 +153,18 @@ async def test_no_screen_has_a_serious_accessibility_fault(page, learner):
         await expect(page.locator(awaited).first).to_be_visible()
         faults[f"{address} {awaited}"] = await faults_of(page)
     assert {screen: found for screen, found in faults.items() if found} == {}
+
+
+async def test_a_photo_goes_with_the_request_and_a_file_that_is_none_is_refused(page, learner):
+    await page.goto("/#/new")
+    chooser = page.locator(".composer input[type=file]")
+    await chooser.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": b"words"})
+    await expect(page.get_by_text("That is not a picture")).to_be_visible()
+    await chooser.set_input_files({"name": "b.png", "mimeType": "image/png", "buffer": picture_bytes()})
+    await expect(button(page, "Remove the photo")).to_be_visible()
+    assert await faults_of(page) == []
+    await button(page, "Send").click()
+    await expect(page.locator("main .exchange")).not_to_have_attribute("data-status", "open")
+    await page.reload()
+    await expect(page.locator("main .exchange").get_by_alt_text("Your photo")).to_have_js_property("naturalWidth", 40)
+    await expect(button(page, "Remove the photo")).to_have_count(0)
