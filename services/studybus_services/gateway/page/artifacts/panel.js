@@ -8,6 +8,7 @@ import { markQuote, prose } from "../parts/prose.js";
 import { speakButton } from "../parts/speech.js";
 import { download, get } from "../state/api.js";
 import { beside } from "../state/place.js";
+import { figureList } from "./figures.js";
 import { planView } from "./plan.js";
 import { quizView } from "./quiz.js";
 import { citing, sourceList } from "./sources.js";
@@ -92,6 +93,7 @@ function written(artifact, { inThread }) {
     notices(artifact),
     artifact.thinking && h("details.folded", h("summary", "Reasoning"), prose(artifact.thinking)),
     text,
+    figureList(artifact.figures),
     issueList(verdict),
     href && h("div.actions", h("a.button", { href }, label)),
     sourceList(citations),
