@@ -9,7 +9,8 @@ from studybus.contracts.reviewing import Readiness, SectionReadiness
 from studybus_services.planner.basis import Basis
 from studybus_services.planner.description import describe
 from studybus_services.planner.lessons import keyed
-from studybus_services.planner.refitting import informed, refit
+from studybus_services.planner.material import Material, informed
+from studybus_services.planner.refitting import refit
 from studybus_services.planner.schedule import lay_out
 
 TODAY = dt.date(2026, 10, 26)
@@ -38,7 +39,7 @@ def results(sections, standings):
 
 def planned(sections, days=12, minutes=90, readiness=None, **terms):
     basis = Basis(series="s", first_day=TODAY, last_day=day(days - 1), exam_date=day(days), minutes=minutes, **terms)
-    schedule = lay_out(informed(basis, sections, readiness), sections, TODAY)
+    schedule = lay_out(informed(basis, Material(sections, readiness)), sections, TODAY)
     return describe(schedule), schedule.basis
 
 
@@ -95,12 +96,12 @@ def test_no_run_of_refits_overfills_a_day_or_touches_finished_work(sections, day
     for today in sorted(data.draw(st.lists(st.integers(0, days - 1), min_size=1, max_size=3))):
         chance = data.draw(st.randoms(use_true_random=True))
         tick(plan, lambda task, today=today, chance=chance: chance.random() < (0.6 if task.date <= day(today) else 0.1))
-        done = [task for task in plan.tasks if task.completed]
+        done = {task.id: task for task in (*plan.tasks, *basis.shelved) if task.completed}
         sections = data.draw(st.just(sections) | outlines)
-        now = informed(basis, sections, results(sections, data.draw(standings)))
+        now = informed(basis, Material(sections, results(sections, data.draw(standings))))
         plan, basis, _ = refit(plan, basis, now, sections, day(today))
         assert_sound(plan)
-        assert [task for task in plan.tasks if task.completed] == done
+        assert {task.id: task for task in (*plan.tasks, *basis.shelved) if task.completed} == done
         assert all(task.completed for task in plan.tasks if task.date < day(today))
 
 
@@ -181,7 +182,7 @@ def test_missed_readings_move_and_keep_their_ids():
 def test_a_plan_on_course_is_left_alone():
     plan, basis = planned(course())
     tick(plan, lambda task: task.date < day(2))
-    assert refit(plan, basis, informed(basis, course(), None), course(), day(2)) == (plan, basis, [])
+    assert refit(plan, basis, informed(basis, Material(course())), course(), day(2)) == (plan, basis, [])
 
 
 def test_an_earlier_exam_and_shorter_days_do_not_set_finished_reading_again():

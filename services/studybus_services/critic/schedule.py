@@ -27,8 +27,9 @@ def _calendar_faults(plan: Plan) -> Iterator[Issue]:
             yield Issue(type="outside_plan", message=message, quote=task.task)
         if task.minutes <= 0:
             yield Issue(type="no_time", message="The task is given no time.", quote=task.task)
+    ahead = {task.date for task in plan.tasks if not task.completed}
     for day, total in minutes.items():
-        if total > plan.minutes_per_day:
+        if total > plan.minutes_per_day and day in ahead:
             yield Issue(type="overfull_day", message=f"{day} holds {total} minutes, not {plan.minutes_per_day}.")
 
 

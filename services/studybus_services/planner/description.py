@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from studybus.contracts.agenda import named_days
 from studybus.contracts.artifacts import Plan, PlanTask, PlanWeek
 from studybus.text.dates import spoken
 from studybus_services.planner.lessons import Lesson, joined, shorten
@@ -39,6 +40,11 @@ def _listed(names: Sequence[str], most: int = _MOST_LISTED) -> str:
     return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
 
+def quoted(names: Sequence[str]) -> str:
+    """Sections by their own headings, without those above them."""
+    return _listed([f"“{shorten(name.rsplit(' > ', 1)[-1])}”" for name in names])
+
+
 def _overview(schedule: Schedule) -> str:
     basis, tasks = schedule.basis, schedule.tasks
     minutes: Counter[str] = Counter()
@@ -59,6 +65,12 @@ def _overview(schedule: Schedule) -> str:
         lines.append(f"About {max(1, round(share * 100))}% of it does not fit, and is listed as left out.")
     elif readings and max(readings) < basis.last_day:
         lines.append(f"The reading ends on {spoken(max(readings), year=False)}; the days after it are for recall.")
+    if basis.time and (off := basis.time.days_with(0)):
+        lines.append(f"Kept free: {shorten(named_days(off), 300)}.")
+    if basis.skip:
+        lines.append(f"Skipped, as you asked: {quoted(basis.skip)}.")
+    if basis.unexamined:
+        lines.append(f"Left out, as your syllabus says that it is not examined: {quoted(basis.unexamined)}.")
     if basis.goals:
         lines.append(f"Your goals: {'; '.join(shorten(goal, 200) for goal in basis.goals)}.")
     return " ".join(lines)
@@ -68,6 +80,8 @@ def _tips(schedule: Schedule) -> list[str]:
     basis, tips = schedule.basis, []
     if weak := list(dict.fromkeys(f"“{heading}”" for load in schedule.loads for heading in load.weak)):
         tips.append(f"Your answers were weak on {_listed(weak)}, which therefore get more time and come back sooner.")
+    if basis.first:
+        tips.append(f"You said that you find {quoted(basis.hard)} hard, so that comes first and gets more time.")
     if strong := _names([load for load in schedule.loads if load.strong and not load.weak], schedule):
         tips.append(f"You answered well on {_listed(strong, 3)}, so less time goes there.")
     if wanted := _names([load for load in schedule.loads if load.wanted], schedule):
@@ -86,13 +100,8 @@ def _tips(schedule: Schedule) -> list[str]:
         longest = max(readings, key=lambda task: task.minutes)
         lesson = next(each for each in schedule.lessons if each.key == basis.covers[longest.id][0])
         tips.append(f"The longest reading is {lesson.name}, on {day_name(longest.date)}: start it while you are fresh.")
-    spans = [span for lesson in schedule.lessons[:3] for span in lesson.spans if span.heading]
-    if spans and ahead:
-        heading = max(spans, key=lambda span: span.section.words).heading
-        tips.append(f"For questions, ask for a quiz, such as “Quiz me on {heading}”. Wrong answers shape this plan.")
-    if mock := next((task for task in ahead if task.activity == "mock-exam"), None):
-        count = min(40, max(5, mock.minutes // 2))
-        tips.append(f"For the mock exam on {day_name(mock.date)}, ask for a mixed quiz of {count} questions.")
+    if any(task.activity == "practice" for task in ahead):
+        tips.append("Start a task's questions from the plan. Wrong answers shape the days after it.")
     return tips
 
 

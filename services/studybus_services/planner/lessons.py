@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from studybus.contracts.library import Section
+from studybus.contracts.pages import page_unit
 from studybus.contracts.records import derived_id
 
 _LONGEST_NAME = 90
@@ -27,6 +28,8 @@ class Span:
     """How many spans its document has, or 0 where the plan takes only a topic from it."""
     has_namesake: bool = False
     """As "Summary" has in a book, where only its chapter tells it from the others."""
+    gaps: int = 0
+    """How many sections before it are left out, so that no "A to C" takes in a skipped B."""
 
     @property
     def mark(self) -> str:
@@ -83,7 +86,8 @@ class Lesson:
         numbers = [page for span in self.spans for page in span.pages]
         if not numbers:
             return ""
-        return f"page {numbers[0]}" if min(numbers) == max(numbers) else f"pages {min(numbers)}–{max(numbers)}"
+        unit, first, last = page_unit(self.document), min(numbers), max(numbers)
+        return f"{unit} {first}" if first == last else f"{unit}s {first}–{last}"
 
     @property
     def name(self) -> str:
@@ -142,33 +146,40 @@ def keyed(sections: Sequence[Section]) -> list[Span]:
     for section in sections:
         name = (section.course, section.document, section.section)
         seen[name] += 1
-        spans.append(
-            Span(derived_id(*name, seen[name])[:10], section, has_namesake=headings[_heading_in_document(section)] > 1)
-        )
+        has_namesake = headings[_heading_in_document(section)] > 1
+        spans.append(Span(section_key(*name, seen[name]), section, has_namesake=has_namesake))
     return spans
+
+
+def section_key(course: str | None, document: str, section: str | None, occurrence: int) -> str:
+    return derived_id(course, document, section, occurrence)[:10]
 
 
 def _heading_in_document(section: Section) -> tuple[str, str]:
     return section.document_id, (section.section or "").rsplit(" > ", 1)[-1]
 
 
-def cut(sections: Sequence[Section], longest: int, read: Iterable[str], *, whole: bool) -> list[tuple[Lesson, bool]]:
+def cut(
+    sections: Sequence[Section], longest: int, read: Iterable[str], left_out: Collection[str], *, whole: bool
+) -> list[tuple[Lesson, bool]]:
     """Lessons of up to about `longest` words in reading order, each with whether the marks in `read` cover it."""
     covered: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for mark in set(read):
         key, part, parts = [*mark.split(":"), "1", "1"][:3]
         covered[key].append(((int(part) - 1) / int(parts), int(part) / int(parts)))
 
-    def run(span: Span) -> tuple[str | None, str, bool]:
+    def run(span: Span) -> tuple[str | None, str, int, bool]:
         reached = (span.part - 1) / span.parts
         for start, end in sorted(covered.get(span.key, ())):
             reached = max(reached, end) if start <= reached + 1e-9 else reached
-        return span.section.course, span.section.document, reached >= span.part / span.parts - 1e-9
+        return span.section.course, span.section.document, span.gaps, reached >= span.part / span.parts - 1e-9
 
     spans = [part for span in keyed(sections) for part in _split(span, longest)]
     if whole:
         counts = Counter(span.section.document_id for span in spans)
         spans = [replace(span, of=counts[span.section.document_id]) for span in spans]
+    gaps = accumulate(span.key in left_out for span in spans)
+    spans = [replace(span, gaps=count) for span, count in zip(spans, gaps, strict=True) if span.key not in left_out]
     return [(lesson, done) for (*_, done), same in groupby(spans, run) for lesson in _merge(list(same), longest)]
 
 
@@ -203,5 +214,7 @@ def _merge(spans: Sequence[Span], longest: int) -> list[Lesson]:
 def joined(lessons: Iterable[Lesson], among: Sequence[Lesson]) -> list[Lesson]:
     """`lessons` in reading order, with those that are neighbours in `among` made one, so as to name them briefly."""
     wanted = {lesson.key for lesson in lessons}
-    runs = groupby(among, lambda lesson: (lesson.key in wanted, lesson.source if lesson.document else lesson.key))
+    runs = groupby(
+        among, lambda each: (each.key in wanted, (each.source, each.spans[0].gaps) if each.document else each.key)
+    )
     return [Lesson(tuple(span for lesson in run for span in lesson.spans)) for (chosen, _), run in runs if chosen]

@@ -28,10 +28,14 @@ class Load:
     strong: bool = False
     wanted: bool = False
     """One of the learner's goals names it."""
+    hard: bool = False
+    """The learner says that they are weak on it."""
+    askable: bool = True
+    """Questions can be made of it."""
 
     @property
     def weight(self) -> float:
-        return 1.5 if self.weak else 1.25 if self.wanted else 0.6 if self.strong else 1
+        return 1.5 if self.weak or self.hard else 1.25 if self.wanted else 0.6 if self.strong else 1
 
     def minutes(self, pace: float, share: float = 1) -> int:
         return rounded(self.lesson.words / pace * share * self.weight)
@@ -92,7 +96,7 @@ def _pack(
             # Better a reading cut a little short than the end of a day left idle.
             if minutes * 0.75 <= room - spent < minutes:
                 minutes = room - spent
-            if spent + minutes > room or (spent and spent + minutes > daily * share + STEP):
+            if spent + minutes > room or (spent and spent + minutes > max(daily, room) * share + STEP):
                 break
             days[-1].append((loads[at], minutes))
             spent, at = spent + minutes, at + 1
@@ -102,7 +106,7 @@ def _pack(
 def _spread(days: list[list[tuple[Load, int]]], free: Sequence[int], daily: int) -> list[list[tuple[Load, int]]]:
     """With weeks to spare, new reading comes every few days and not all in the first."""
     stride = min(_WIDEST_STRIDE, len(free) // max(1, len(days))) if len(free) > 14 else 1
-    if stride < 2 or any(free[at * stride] < daily for at in range(1, len(days))):
+    if stride < 2 or any(free[at * stride] < sum(time for _, time in day) for at, day in enumerate(days)):
         return days
     return [day for reading in days for day in (reading, *([] for _ in range(stride - 1)))]
 

@@ -4,13 +4,14 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 from studybus.contracts.artifacts import PlanTask
 from studybus.contracts.library import Section
 from studybus.contracts.records import derived_id
 from studybus.text.words import terms
 from studybus_services.planner.basis import Activity, Basis
-from studybus_services.planner.lessons import Lesson, cut, joined, shorten
+from studybus_services.planner.lessons import Lesson, cut, joined, keyed, shorten
 from studybus_services.planner.pacing import STEP, WORDS_A_MINUTE, Load, lesson_words, place_readings, rounded
 
 _REVIEW_GAPS = (2, 4, 7, 14, 30, 60)
@@ -18,6 +19,8 @@ _PRACTICE_SHARE = 0.5
 _REVIEW_SHARE = 0.35
 _LESSONS_IN_A_TASK = 4
 _SECTIONS_IN_A_TASK = 8
+_LEAST_WORDS_TO_ASK = 60
+_SHORTEST_MOCK = 10
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,17 @@ class _Progress:
 def lay_out(basis: Basis, sections: Sequence[Section], today: dt.date, completed: Sequence[PlanTask] = ()) -> Schedule:
     """Fills the days from `today` around the `completed` tasks, whose work is not set again."""
     if basis.lesson_words is None:
-        words, days = sum(section.words for section in sections), (basis.last_day - today).days + 1
-        basis = basis.model_copy(update={"lesson_words": lesson_words(words, basis.level, days, basis.minutes)})
+        words = sum(span.section.words for span in keyed(sections) if span.key not in basis.left_out)
+        daily = _usual_minutes(basis, today)
+        days = max(1, sum(map(basis.room_on, basis.days_from(today))) // daily)
+        basis = basis.model_copy(update={"lesson_words": lesson_words(words, basis.level, days, daily)})
     return _Diary(basis, sections, today, completed).fill()
+
+
+def _usual_minutes(basis: Basis, today: dt.date) -> int:
+    return max(
+        STEP, median_low([room for room in map(basis.room_on, basis.days_from(today)) if room] or [basis.minutes])
+    )
 
 
 class _Diary:
@@ -61,15 +72,17 @@ class _Diary:
         self._today = today
         self._pace = WORDS_A_MINUTE[basis.level]
         self._tasks = list(completed)
-        self._covers = {task.id: basis.covers[task.id] for task in completed}
+        self._covers = {task.id: basis.covers[task.id] for task in (*completed, *basis.shelved)}
         spent: Counter[int] = Counter()
         for task in completed:
             spent[(task.date - today).days] += task.minutes
-        self._free = [max(0, basis.minutes - spent[day]) for day in range((basis.last_day - today).days + 1)]
-        self._last = len(self._free) - 1
+        rooms = [basis.room_on(date) for date in basis.days_from(today)]
+        self._free = [max(0, room - spent[day]) for day, room in enumerate(rooms)]
+        self._open = [day for day, room in enumerate(rooms) if room]
+        self._last = max(self._open, default=-1)
         done = basis.work_done(completed)
         read = [mark for work in done if work.activity == "read" for mark in work.covers]
-        lessons = cut(sections, basis.lesson_words or 1, read, whole=basis.topic is None)
+        lessons = cut(sections, basis.lesson_words or 1, read, set(basis.left_out), whole=basis.topic is None)
         self._loads = _loads([lesson for lesson, _ in lessons], basis)
         self._lessons = [lesson for lesson, _ in lessons]
         self._progress = {
@@ -82,20 +95,24 @@ class _Diary:
                 self._note(self._progress[key], work.activity, min(0, (work.date - today).days))
 
     def fill(self) -> Schedule:
-        length = (self._basis.last_day - self._basis.first_day).days + 1
-        mock_day = self._last - (length >= 7 and self._last >= 3)
-        mock = self._mock_minutes(mock_day)
-        self._free[mock_day] -= mock
+        spacious = (self._basis.last_day - self._basis.first_day).days >= 6 and len(self._open) >= 4
+        learning = self._open[:-1] if spacious else self._open
+        mock_day = max(learning, default=-1)
+        mock = self._mock_minutes(mock_day) if learning else 0
+        if mock:
+            self._free[mock_day] -= mock
         unread = [load for load in self._loads if load.lesson.key not in self._progress]
-        readings = place_readings(unread, self._free[: mock_day + 1], self._basis.level, self._basis.minutes)
-        for day in range(self._last + 1):
-            for load, minutes in readings.days[day] if day < len(readings.days) else ():
+        unread.sort(key=lambda load: not load.hard)
+        daily = _usual_minutes(self._basis, self._today)
+        readings = place_readings(unread, [self._free[day] for day in learning], self._basis.level, daily)
+        for at, day in enumerate(self._open):
+            for load, minutes in readings.days[at] if at < len(readings.days) else ():
                 self._read(day, load, minutes, skim=load.strong or readings.pace > self._pace * 1.5)
-            if mock and day == mock_day + 1:
+            if mock and day > mock_day:
                 text = "Go over the mock exam: look up each mistake, then answer that question again"
                 self._add(day, "review", "mistakes", text, min(rounded(mock / 2), self._free[day]))
             self._practise_new(day)
-            if day == self._last and length > 1:
+            if day == self._last and self._basis.last_day > self._basis.first_day:
                 self._review_all(day)
             else:
                 self._review_due(day)
@@ -103,16 +120,17 @@ class _Diary:
             if mock and day == mock_day:
                 self._free[day] += mock
                 self._add(day, "mock-exam", "", f"Mock exam on {self._scope()}: timed, with your notes closed", mock)
-        unpractised = [each.load for each in self._progress.values() if not each.practices]
+        unpractised = [each.load for each in self._progress.values() if each.load.askable and not each.practices]
         basis = self._basis.model_copy(update={"covers": self._covers})
         tasks = sorted(self._tasks, key=lambda task: task.date)
         return Schedule(basis, tasks, self._loads, readings.dropped, unpractised, readings.pace)
 
     def _mock_minutes(self, day: int) -> int:
-        if not self._loads or any(task.activity == "mock-exam" for task in self._tasks):
+        words = sum(load.lesson.words for load in self._loads if load.askable)
+        if not words or self._free[day] < _SHORTEST_MOCK or any(task.activity == "mock-exam" for task in self._tasks):
             return 0
-        deserved = sum(lesson.words for lesson in self._lessons) / self._pace / 2
-        return min(self._free[day], max(10, rounded(min(deserved, 120, sum(self._free) * 0.15))))
+        deserved = min(words / self._pace / 2, 120, sum(self._free) * 0.15)
+        return min(self._free[day], max(_SHORTEST_MOCK, rounded(deserved)))
 
     def _scope(self) -> str:
         documents = list(dict.fromkeys(each.load.lesson.document for each in self._progress.values()))
@@ -131,7 +149,7 @@ class _Diary:
 
     def _practise_new(self, day: int) -> None:
         """Each lesson's first questions, on the day of its reading or as soon after as there is room."""
-        waiting = (each for each in self._progress.values() if not each.practices)
+        waiting = (each for each in self._progress.values() if each.load.askable and not each.practices)
         for each in sorted(waiting, key=lambda each: -each.load.weight):
             lesson = each.load.lesson
             wanted = max(10, each.load.minutes(self._pace, _PRACTICE_SHARE))
@@ -144,7 +162,7 @@ class _Diary:
     def _review_due(self, day: int) -> None:
         def lateness(each: _Progress) -> float:
             gap = _REVIEW_GAPS[min(each.reviews, len(_REVIEW_GAPS) - 1)]
-            return (day - each.reviewed) / (gap / 2 if each.load.weak else gap)
+            return (day - each.reviewed) / (gap / 2 if each.load.weak or each.load.hard else gap)
 
         due = [each for each in self._progress.values() if lateness(each) >= 1 and each.practised != day]
         self._revisit(day, "review", sorted(due, key=lateness, reverse=True), _REVIEW_SHARE)
@@ -155,7 +173,7 @@ class _Diary:
         waits = [
             ((day - each.practised) / (gap / 2 if each.load.weak else gap), each)
             for each in self._progress.values()
-            if each.practised is not None and each.reviewed != day
+            if each.load.askable and each.practised is not None and each.reviewed != day
         ]
         due = [each for wait, each in sorted(waits, key=lambda pair: -pair[0]) if wait >= 1]
         self._revisit(day, "practice", due, _PRACTICE_SHARE)
@@ -231,13 +249,14 @@ class _Diary:
             minutes=minutes,
             activity=activity,
             document=(lessons[0].document or None) if lessons else None,
-            sections=sections if activity == "read" else sections[:_SECTIONS_IN_A_TASK],
+            sections=sections[:_SECTIONS_IN_A_TASK] if activity == "review" else sections,
         )
         self._tasks.append(task)
 
 
 def _loads(lessons: Sequence[Lesson], basis: Basis) -> list[Load]:
     weak, strong, goals = set(basis.weak), set(basis.strong), [set(terms(goal)) for goal in basis.goals]
+    first, barren = set(basis.first), set(basis.barren)
 
     def is_wanted(heading: str | None) -> bool:
         words = set(terms(heading or "")) if goals else set()
@@ -249,6 +268,8 @@ def _loads(lessons: Sequence[Lesson], basis: Basis) -> list[Load]:
             weak=tuple(span.heading or shorten(lesson.document) for span in lesson.spans if span.key in weak),
             strong=sum(s.section.words / s.parts for s in lesson.spans if s.key in strong) > lesson.words * 0.75,
             wanted=any(is_wanted(span.heading) for span in lesson.spans),
+            hard=any(span.key in first for span in lesson.spans),
+            askable=sum(s.section.words for s in lesson.spans if s.key not in barren) >= _LEAST_WORDS_TO_ASK,
         )
         for lesson in lessons
     ]

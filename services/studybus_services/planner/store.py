@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from pydantic import Field
 
+from studybus.contracts.agenda import Agenda
 from studybus.contracts.artifacts import Plan
 from studybus.contracts.planning import CurrentPlan, Dropped
 from studybus.contracts.records import Record, derived_id
@@ -46,6 +47,7 @@ class Kept(Record):
         return now.astimezone(ZoneInfo(self.timezone)).date()
 
     def shown(self, now: dt.datetime) -> CurrentPlan:
+        time = self.basis.time or Agenda()
         return CurrentPlan(
             plan=self.plan,
             series=self.basis.series,
@@ -56,14 +58,22 @@ class Kept(Record):
             revision=self.revision,
             updated=self.updated,
             changes=self.changes if self.fitted == self.today(now) else [],
+            exam=self.basis.exam,
+            own_minutes=self.basis.own,
+            total_minutes=time.minutes,
+            days_off=time.days_with(0),
+            minutes_by_day={day: minutes for day, minutes in time.by_day.items() if minutes},
+            skipped=self.basis.skip,
         )
 
 
-def current(connection: sa.Connection, learner: str, now: dt.datetime) -> list[Kept]:
+def current(connection: sa.Connection, learner: str, now: dt.datetime, zone: str | None = None) -> list[Kept]:
+    """With `zone`, as they stand for a learner who is now there."""
     in_any_zone = _PLANS.c.ends >= now.date() - dt.timedelta(days=2)
     query = sa.select(_PLANS.c.state).where(_PLANS.c.learner == learner, _PLANS.c.state.is_not(None), in_any_zone)
     plans = map(Kept.model_validate_json, connection.scalars(query.order_by(_PLANS.c.ends, _PLANS.c.id)))
-    return [kept for kept in plans if kept.ends >= kept.today(now)]
+    moved = (kept.model_copy(update={"timezone": zone or kept.timezone}) for kept in plans)
+    return [kept for kept in moved if kept.ends >= kept.today(now)]
 
 
 def choose(plans: list[Kept], name: str | None) -> Kept:
@@ -76,7 +86,7 @@ def choose(plans: list[Kept], name: str | None) -> Kept:
     choices = "; ".join(f"{kept.plan.id} ({kept.plan.title})" for kept in matching or plans)
     if matching:
         raise Invalid(f"Say which plan: {choices}.")
-    raise NotFound(f"No current plan has that id. Yours: {choices}.")
+    raise NotFound("That is not one of your current plans. It may have been dropped or replaced.")
 
 
 def add(connection: sa.Connection, learner: str, new: Kept) -> None:
@@ -85,7 +95,7 @@ def add(connection: sa.Connection, learner: str, new: Kept) -> None:
     if connection.scalar(sa.select(_PLANS.c.id).where(_row(learner, new.plan.id))):
         return
     for old in current(connection, learner, new.updated):
-        if old.basis.is_on(new.basis.course, new.basis.topic):
+        if old.basis.series == new.basis.series or old.basis.is_on(new.basis.course, new.basis.topic):
             _end(connection, learner, old, new.plan.id)
             new = new.model_copy(update={"revision": old.revision + 1})
     connection.execute(sa.insert(_PLANS).values(learner=learner, id=new.plan.id, **_values(new)))
@@ -95,7 +105,25 @@ def change(connection: sa.Connection, learner: str, plan: str, now: dt.datetime,
     """`edit` sees the plan under the lock, so that a tick and a refit never undo one another."""
     lock(connection, f"planner/{learner}")
     old = choose(current(connection, learner, now), plan)
-    new = edit(old)
+    return _save(connection, learner, old, edit(old), now)
+
+
+def change_all(
+    connection: sa.Connection,
+    learner: str,
+    now: dt.datetime,
+    zone: str | None,
+    edit: Callable[[list[Kept]], list[Kept]],
+) -> list[Kept]:
+    """In one transaction, since what one plan gets of a day depends on the others."""
+    lock(connection, f"planner/{learner}")
+    stored = {kept.plan.id: kept for kept in current(connection, learner, now - dt.timedelta(days=1))}
+    edited = edit(current(connection, learner, now, zone))
+    saved = [_save(connection, learner, stored.get(new.plan.id, new), new, now) for new in edited]
+    return sorted(saved, key=lambda kept: (kept.ends, kept.plan.id))
+
+
+def _save(connection: sa.Connection, learner: str, old: Kept, new: Kept, now: dt.datetime) -> Kept:
     if new.plan != old.plan:
         new = new.model_copy(update={"revision": old.revision + 1, "updated": now})
     if new != old:

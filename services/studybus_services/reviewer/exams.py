@@ -10,8 +10,10 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from studybus.agents.host import Host
+from studybus.contracts.agenda import Agenda
+from studybus.contracts.courses import course_key
 from studybus.contracts.history import LIST_FACTS
-from studybus.contracts.planning import CURRENT_PLANS, PlansQuery
+from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan, PlansQuery
 from studybus.contracts.records import Nothing, Record
 from studybus.errors import Unavailable
 from studybus.storage.database import insert, lock
@@ -33,7 +35,7 @@ class Exam(Record):
 
     def covers(self, course: str | None, document: str | None) -> bool:
         in_documents = self.documents is None or document is None or document in self.documents
-        return in_documents and (self.course is None or course in (None, self.course))
+        return in_documents and (self.course is None or course is None or course_key(course) == course_key(self.course))
 
 
 class Fitting(Record):
@@ -53,7 +55,10 @@ News = Mapping[Source, Sequence[Exam] | None]
 
 
 async def ask_for_exams(host: Host, learner: str) -> News:
-    planned, told = await asyncio.gather(_planned(host, learner), _told(host, learner))
+    """The agenda has each exam's date. A plan adds what the exam is about."""
+    plans, agenda = await asyncio.gather(_plans(host, learner), _agenda(host, learner))
+    told = agenda and [Exam(date=exam.date, source="fact") for exam in agenda.exams]
+    planned = None if plans is None else [exam for each in plans if (exam := _planned(each, agenda))]
     return {"plan": planned, "fact": told}
 
 
@@ -120,30 +125,23 @@ def _stored(connection: sa.Connection, learner: str) -> Fitting | None:
     return Fitting(day=row.day, exams=row.exams) if row else None
 
 
-async def _planned(host: Host, learner: str) -> list[Exam] | None:
+def _planned(current: CurrentPlan, agenda: Agenda | None) -> Exam | None:
+    date = current.exam_date
+    if agenda and current.exam:
+        date = exam.date if (exam := agenda.exam(current.exam)) else None
+    documents = sorted({task.document for task in current.plan.tasks if task.document}) if current.topic else None
+    return Exam(date=date, source="plan", course=current.course, documents=documents or None) if date else None
+
+
+async def _plans(host: Host, learner: str) -> list[CurrentPlan] | None:
     try:
-        current = await host.call(CURRENT_PLANS, learner, PlansQuery(refit=False), wait_seconds=WAIT_SECONDS)
+        return (await host.call(CURRENT_PLANS, learner, PlansQuery(refit=False), wait_seconds=WAIT_SECONDS)).plans
     except Unavailable:
         return None
-    exams = []
-    for each in current.plans:
-        documents = sorted({task.document for task in each.plan.tasks if task.document}) if each.topic else None
-        if each.exam_date:
-            exams.append(Exam(date=each.exam_date, source="plan", course=each.course, documents=documents or None))
-    return exams
 
 
-async def _told(host: Host, learner: str) -> list[Exam] | None:
+async def _agenda(host: Host, learner: str) -> Agenda | None:
     try:
-        remembered = await host.call(LIST_FACTS, learner, Nothing(), wait_seconds=WAIT_SECONDS)
+        return Agenda.of((await host.call(LIST_FACTS, learner, Nothing(), wait_seconds=WAIT_SECONDS)).facts)
     except Unavailable:
-        return None
-    dates = (_as_date(fact.value) for fact in remembered.facts if fact.kind == "exam")
-    return [Exam(date=date, source="fact") for date in dates if date]
-
-
-def _as_date(value: str | None) -> dt.date | None:
-    try:
-        return dt.date.fromisoformat(value or "")
-    except ValueError:
         return None

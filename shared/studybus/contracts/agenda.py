@@ -102,6 +102,15 @@ class Agenda(Record):
         exact = [exam for exam in named if exam.kind == kind != ANY_KIND]
         return exact or [exam for exam in named if ANY_KIND in (kind, exam.kind)]
 
+    def restated(self, today: dt.date, said: Exam) -> list[Exam]:
+        """Those of which `said` may only give a new date. A "test" on Friday is not the "final" in June."""
+        return [
+            exam
+            for exam in self.coming(today, said.subject, said.kind)
+            if exam.kind == said.kind
+            or ("quiz" not in (exam.kind, said.kind) and abs(exam.date - said.date).days <= 14)
+        ]
+
 
 def same_subject(one: str, other: str) -> bool:
     """As "psych" and "Psychology 101" are. "Organic chemistry" and "physical chemistry" are not."""

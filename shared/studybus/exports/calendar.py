@@ -20,8 +20,7 @@ def calendar(plans: Iterable[CurrentPlan]) -> bytes:
     for current in plans:
         for task in current.plan.tasks:
             summary = f"{'✓ ' if task.completed else ''}{task.task} ({task.minutes} min)"
-            details = f"{current.plan.title}. When it is done: studybus plan tick {task.id}"
-            whole.add_component(_event(current, task.id, task.date, summary, details))
+            whole.add_component(_event(current, task.id, task.date, summary, current.plan.title))
         if current.exam_date:
             subject = current.topic or current.course
             summary = f"Exam: {subject}" if subject else "Exam"

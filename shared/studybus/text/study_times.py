@@ -144,9 +144,10 @@ def _note_time(said: StudyTime, minutes: int, days: list[str], clause: str, afte
     elif re.search(r"(?i)\b(?:more|extra|longer|less|fewer|shorter)\b(?! than)", clause):
         said.more = -minutes if re.search(r"(?i)less|fewer|shorter", clause) else minutes
     else:
-        said.minutes, said.is_total = minutes, bool(_OWN.search(clause))
         if subject := _SUBJECT.search(_DAILY.sub("", after)):
             said.by_subject[subject["subject"]] = minutes
+        if not subject or said.minutes is None:
+            said.minutes, said.is_total = minutes, bool(_OWN.search(clause))
 
 
 def _note_days(said: StudyTime, days: list[str], clause: str) -> None:

@@ -1,6 +1,7 @@
 """Conversations, what they made, and what is remembered from them."""
 
 import asyncio
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -9,7 +10,7 @@ from starlette.responses import Response
 
 from studybus.contracts import history
 from studybus.contracts.records import Id
-from studybus.errors import Invalid
+from studybus.errors import Invalid, NotFound, Unavailable
 from studybus.exports.markdown import to_markdown
 from studybus_services.gateway.downloads import download
 from studybus_services.gateway.state import Bus
@@ -39,12 +40,19 @@ async def delete_thread(thread: Id, bus: Bus) -> None:
 
 @router.get("/artifacts/{artifact}")
 async def get_artifact(artifact: Id, bus: Bus) -> history.StoredArtifact:
-    return await bus.call(history.GET_ARTIFACT, history.ById(id=artifact))
+    """As it was made. A current plan outlives its thread, and is then given as it stands."""
+    try:
+        return await bus.call(history.GET_ARTIFACT, history.ById(id=artifact))
+    except NotFound:
+        with suppress(Unavailable):
+            if kept := await bus.plans.find(artifact):
+                return history.StoredArtifact(artifact=kept.plan, request="", course=kept.course, created=kept.updated)
+        raise
 
 
 @router.get("/artifacts/{artifact}/markdown", response_class=Response)
 async def export_markdown(artifact: Id, bus: Bus) -> Response:
-    found = await bus.artifact(artifact)
+    found = await bus.plans.as_it_stands(artifact)
     text = await asyncio.to_thread(to_markdown, found)
     name = " ".join(found.title.replace("/", " ").replace(":", " ").split())[:80] or found.id
     return download(text.encode(), f"{name}.md", "text/markdown")

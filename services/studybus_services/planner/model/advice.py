@@ -50,7 +50,7 @@ class Syllabus(BaseModel):
 
 async def syllabus(ctx: Context, basis: Basis) -> list[Section]:
     """The topic's parts from general knowledge, as sections of no document."""
-    hours = ((basis.last_day - basis.first_day).days + 1) * basis.minutes / 60
+    hours = sum(map(basis.room_on, basis.days_from(ctx.today))) / 60
     most = min(40, max(2, round(hours / 1.5)))
     prompt = ctx.prompt("syllabus", most=most, **_learner(ctx, basis))
     parts = (await ctx.model.structured(prompt, Syllabus)).parts
