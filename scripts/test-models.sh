@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs tests/real_model against a real Ollama on loopback. Its tools and model go in .tools/. Arguments go to pytest.
+# Runs tests/real_model against a real Ollama on loopback, and a real speech model. Its tools go in .tools/.
+# Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,10 +19,11 @@ fail() {
 
 install_ollama() {
     local conda
-    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-        fail "Ollama comes from conda-forge, which needs micromamba. Install it as
-https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html says, then run this again."
-    "$conda" create --yes --quiet --prefix "$tools/ollama" --override-channels --channel conda-forge 'ollama=0.24.*=cpu*'
+    if conda=$(command -v micromamba || command -v mamba || command -v conda); then
+        "$conda" create --yes --quiet --prefix "$tools/ollama" --override-channels --channel conda-forge 'ollama=0.24.*=cpu*'
+    else
+        "$tools/bin/uv" run --quiet --no-project --with py-rattler scripts/conda_install.py "$tools/ollama" 'ollama 0.24.* cpu*'
+    fi
 }
 
 create() {
@@ -45,6 +47,8 @@ PYTHON
 
 [ -x "$python" ] || fail "There is no .venv yet. Run 'make test-models', which sets it up."
 [ -x "$ollama" ] || install_ollama
+scripts/test-tools.sh
+scripts/speak.sh "$tools/hello.wav" <<<"Hello."
 
 port=$("$python" -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
 export OLLAMA_HOST="127.0.0.1:$port" OLLAMA_NO_CLOUD=1 OLLAMA_CONTEXT_LENGTH=$context

@@ -71,3 +71,21 @@ async def test_the_commands_announce_a_replacement_and_exit_1_for_a_bad_file(bus
     assert "\x1b" not in shown
     assert json.loads((await bus.run("docs", "remove", "sea.md", "--json")).stdout)["version"] == 2
     assert await bus.client.documents.list() == []
+
+
+async def test_the_commands_keep_namesakes_apart_and_move_rename_replace_and_undo(bus):
+    await bus.serve(Library())
+    write(bus.folder, **{"week3/notes.md": "Tides rise.", "week4/notes.md": "Dunes move.", "new.md": "Cliffs fall."})
+    for week in ("week3", "week4"):
+        await bus.client.add(bus.folder / week, course="Sea")
+    for command in (
+        "docs role notes.md exam",
+        "docs move week4/notes.md Land",
+        "courses rename sea Oceans",
+        "docs replace notes.md new.md",
+        "docs undo notes.md",
+    ):
+        assert (await bus.run(*command.split())).returncode == 0, command
+    listed = [(each.course, each.name, each.role, each.version) for each in await bus.client.documents.list()]
+    assert listed == [("Land", "week4/notes.md", "material", 1), ("Oceans", "notes.md", "exam", 3)]
+    assert (await bus.client.documents.show("notes.md")).text == "Tides rise."

@@ -3,11 +3,11 @@
 import asyncio
 import html
 import re
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from time import monotonic
 
 from studybus.contracts.documents import Progress
 from studybus.contracts.recordings import NO_SPEECH
@@ -35,10 +35,10 @@ class _Pace:
     first: tuple[float, float] | None = None
 
     def seconds_left(self, done: float, total: float | None) -> int | None:
-        began, before = self.first = self.first or (time.monotonic(), done)
+        began, before = self.first = self.first or (monotonic(), done)
         if not total or done <= before:
             return None
-        return round(max(0, total - done) * (time.monotonic() - began) / (done - before))
+        return round(max(0, total - done) * (monotonic() - began) / (done - before))
 
 
 async def transcribe(path: Path, name: str, settings: Settings, report: Report) -> tuple[Reading, float]:
