@@ -36,7 +36,7 @@ async def test_a_pronoun_comes_with_the_sentence_that_it_refers_to():
 
 async def test_a_table_row_comes_under_its_header():
     made = await explanation(topic="What hardness has quartz?")
-    assert made.text.startswith("| Mineral | Hardness [2] |\n| --- | --- |\n| Quartz | 7 [1] |")
+    assert made.text.startswith("| Mineral | Hardness |\n| --- | --- |\n| Quartz | 7 [1] |")
 
 
 async def test_steps_are_numbered_in_the_order_of_the_material():
@@ -55,7 +55,9 @@ async def test_an_analogy_is_quoted_or_its_absence_is_told():
 
 
 async def test_hints_give_nothing_away_not_even_in_a_heading_or_a_citation():
-    made = await explanation(topic="What are the ridges of rubble from a glacier called?", approach="hints")
+    end, _ = await taught(topic="What are the ridges of rubble from a glacier called?", approach="hints")
+    (made,) = end.artifacts
+    assert (made.verdict.status, made.verdict.issues) == ("unchecked", [])
     assert "land.md, Landscapes" in made.text
     assert "moraine" not in made.model_dump_json().lower()
 

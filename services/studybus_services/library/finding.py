@@ -60,7 +60,7 @@ class Finder:
 
     async def gather(self, learner: str, gather: library.Gather) -> library.Material:
         index = await self._index(learner, gather.course)
-        found, named, respelt = await self._relevance(learner, index, gather)
+        found, material = await self._relevance(learner, index, gather)
         if not found.any() and not any(place.role in gather.roles for place in index.places):
             return library.Material(passages=[], empty=True)
         kept = gathering.within_words(index, found, gather.max_words).tolist()
@@ -71,15 +71,16 @@ class Finder:
         return library.Material(
             passages=passages,
             relevance=relevance if len(set(relevance.values())) > 1 else {},
-            named=named,
-            respelt=respelt,
+            is_part=material.is_part,
+            named=material.named,
+            respelt=material.respelt,
             complete=len(kept) == np.count_nonzero(found),
             notices=self._notices() if gather.topic else [],
         )
 
     async def outline(self, learner: str, query: library.OutlineQuery) -> library.Outline:
         index = await self._index(learner, query.course)
-        found, *_ = await self._relevance(learner, index, library.Gather(topic=query.topic, roles=query.roles))
+        found, _ = await self._relevance(learner, index, library.Gather(topic=query.topic, roles=query.roles))
         return library.Outline(sections=await asyncio.to_thread(gathering.sections, index, found))
 
     async def stop(self) -> None:
@@ -95,15 +96,13 @@ class Finder:
             self._filling[learner].add_done_callback(lambda _task: self._filling.pop(learner))
         return index
 
-    async def _relevance(
-        self, learner: str, index: Index, gather: library.Gather
-    ) -> tuple[Scores, bool, dict[str, str]]:
-        """Each passage's relevance, whether they name the topic, and the words of it that were respelt."""
+    async def _relevance(self, learner: str, index: Index, gather: library.Gather) -> tuple[Scores, library.Material]:
+        """Each passage's relevance, and how the topic was understood."""
         within, topic = scope(index, gather), (gather.topic or "")[:_MAX_QUERY_CHARACTERS]
         if part := await asyncio.to_thread(named_part, index, topic, within):
             within, topic = part
         if not subject_terms(topic) or not within.any():
-            return within.astype(np.float32), True, {}
+            return within.astype(np.float32), library.Material(passages=[], is_part=True)
         respelt = await self._spellings(learner, index, topic)
         phrases, subjects = gathering.phrases(respell(topic, respelt)), []
         vectors = await self._vectors(index, phrases)
@@ -115,8 +114,10 @@ class Finder:
         found, named = await asyncio.to_thread(
             gathering.relevance, index, subjects, within, everywhere=gather.everywhere
         )
-        # In "chapter 3, cell division" the number already says which.
-        return (within.astype(np.float32), False, {}) if part and not found.any() else (found, named, respelt)
+        if part and not found.any():
+            # In "chapter 3, cell division" the number already says which.
+            return within.astype(np.float32), library.Material(passages=[], is_part=True)
+        return found, library.Material(passages=[], named=named, respelt=respelt)
 
     async def _spellings(self, learner: str, index: Index, text: str) -> dict[str, str]:
         """The words of `text` that the material lacks, each with the material's word that it seems to mean."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from studybus.contracts.library import Passage, Section
-from studybus.text.words import holds_name, query_terms, terms, words
+from studybus.text.words import STOP_WORDS, holds_name, name_key, query_terms, terms, words
 from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Mask, Scores
 from studybus_services.library.naming import subject_terms, titled
@@ -105,7 +105,10 @@ def _naming(index: Index, subject: Subject) -> Mask:
     found, holders = np.zeros(len(index), np.bool_), subject.holders
     wanted = query_terms(subject.text)
     naming = [at for at in holders if holds_name(holders[at].text, subject.text)]
-    found[naming or [at for at in holders if _within_reach(wanted, [holders[at]], len(wanted))]] = True
+    # A small word can be half of a name, as in "free will", and its other half alone is then no match.
+    if not naming and (len(wanted) > 1 or not STOP_WORDS.intersection(name_key(subject.text).split()[-1:])):
+        naming = [at for at in holders if _within_reach(wanted, [holders[at]], len(wanted))]
+    found[naming] = True
     return found
 
 

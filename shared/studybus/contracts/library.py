@@ -85,6 +85,7 @@ class Material(Record):
 
     passages: list[Passage]
     relevance: dict[str, float] = Field(default={}, description="By passage id, 0 to 1; empty where all are equal")
+    is_part: bool = Field(default=False, description="The topic names a file, a numbered part or everything")
     named: bool = Field(default=True, description="False where they never name the topic, and only seem to be about it")
     respelt: dict[str, str] = Field(default={}, description="Words of the topic, and the material's that were used")
     complete: bool = True

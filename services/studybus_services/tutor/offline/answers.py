@@ -1,118 +1,140 @@
-"""Offline: which sentences answer a question."""
+"""Which lines answer a question, and whether any does."""
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
-from studybus.contracts.library import Found, Hit
-from studybus.text.words import stem, words
-from studybus_services.tutor.offline.lines import Line
-from studybus_services.tutor.topics import has_answer_shape
+from studybus.agents.context import Context
+from studybus.contracts.library import Found, Role, Span
+from studybus.text.words import respell, stem, words
+from studybus_services.tutor.offline import asking
+from studybus_services.tutor.offline.lines import Line, length, read_lines
+from studybus_services.tutor.offline.markdown import Page
 
-Scored = dict[Line, float]
-OPENING_WORDS = 80
-_SCRAP_WORDS = 6
-# A score is a sum of log-odds. docs/quality.md says how the weights were set.
+_PASSAGES, _FAR_BELOW = 4, 0.3
+_ANSWER_WORDS, _READ_WORDS = 80, 70
+# A line's score is a sum of log-odds.
 _PASSAGE, _MEANING, _WORDS, _CONTEXT, _PHRASES, _SHAPE = 5.5, 11.0, 3.0, 2.0, 3.0, 1.5
-_FAR_BELOW = 0.3
-_SAYS_THE_SAME = 0.58
-_UNLIKELY = 5
-"""A sentence this far below the best is padding."""
+_UNLIKELY = 4
+_SAYS_THE_SAME, _SETTLES = 0.58, 0.6
+_SURE_MARGIN, _DOUBTFUL_MARGIN = 4, -7
 
 
-def contenders(hits: Sequence[Hit]) -> list[Hit]:
-    """Reading a passage closely takes the model some time, and one far below the best seldom holds the answer."""
-    return [hit for hit in hits if hit.score >= hits[0].score - _FAR_BELOW]
+@dataclass(frozen=True)
+class Candidates:
+    question: str
+    found: Found
+    scores: dict[Line, float]
+    """The best first."""
+    closeness: dict[Line, float]
+    """Empty without the embedding model."""
+
+    @property
+    def best(self) -> Line:
+        return next(iter(self.scores))
+
+    @property
+    def on_topic(self) -> bool:
+        """One sentence may answer though its passage, as a whole, is about something else."""
+        return bool(self.scores) and (self.found.on_topic or max(self.closeness.values(), default=0) >= _SAYS_THE_SAME)
+
+    @property
+    def is_noted(self) -> bool:
+        """Whether a line of notes, a row or a formula plainly fits. The reader knows only prose, and would doubt it."""
+        fits = asking.answer_shape(self.question, self.best.text) is not False
+        return self.best.is_terse and fits and self.held(self.best) > 0.99
+
+    def held(self, line: Line) -> float:
+        """The share of the question's words, by weight, that the line holds with its heading."""
+        weights = {term: weight for term, weight in self.found.weights.items() if term not in asking.FACETS}
+        return _share(weights, line.context.union(*(each.terms for each in line.run())))
+
+    def likeliest(self, budget: int, first: Line | None = None, within: float = _UNLIKELY) -> list[Line]:
+        first = first or self.best
+        chosen = first.run()
+        # Where the material itself asks the question, as a FAQ does, the answer follows.
+        if first.role == "question" and first.after:
+            chosen += first.after.run()
+        for line, score in self.scores.items():
+            if length(chosen) >= budget - 6 or score < self.scores[self.best] - within:
+                break
+            if line.role != "question" and not any(line.text == each.text for each in chosen):
+                chosen += [each for each in line.run() if each not in chosen]
+        return chosen
 
 
-def is_answered(found: Found, closeness: Sequence[Sequence[float]] | None) -> bool:
-    """One sentence may answer though its passage, as a whole, is about something else."""
-    return found.on_topic or any(score >= _SAYS_THE_SAME for passage in closeness or () for score in passage)
-
-
-def score_lines(
-    question: str, found: Found, passages: Sequence[Sequence[Line]], closeness: Sequence[Sequence[float]] | None
-) -> Scored:
-    lines = [line for passage in passages for line in passage]
+async def look_up(ctx: Context, question: str, role: Role = "material") -> Candidates:
+    found = await ctx.library.search(question, _PASSAGES, roles=[role])
+    question = respell(question, found.respelt)
+    hits = {hit.passage.id: hit for hit in found.hits if hit.score >= found.hits[0].score - _FAR_BELOW}
+    lines = await read_lines(ctx, [hit.passage for hit in hits.values()]) if hits else []
+    texts = [[line.text for line in lines if line.passage.id == each] for each in hits]
+    compared = await ctx.library.compare(question, found.weights, texts) if lines else None
+    closeness = dict(zip(lines, (score for each in compared for score in each), strict=True)) if compared else {}
     # A word that stands in every one of these sentences does not tell them apart.
     local = {
         term: weight * math.log(1 + len(lines) / (1 + sum(term in line.terms for line in lines)))
         for term, weight in found.weights.items()
     }
-    pairs, scores = _pairs(question), Scored()
     # With no model to judge meaning, the words count for more.
-    trust = 1 if closeness else 2
-    for place, (hit, passage) in enumerate(zip(found.hits, passages, strict=True)):
-        for at, line in enumerate(passage):
-            context = (line.before.terms if line.before else frozenset()) | line.heading_terms
-            scores[line] = (
-                _PASSAGE * hit.score
-                + (_MEANING * closeness[place][at] if closeness else 0)
-                + trust * _WORDS * _share(local, line.terms)
-                + trust * _CONTEXT * (1 + line.leans_back) * _share(found.weights, context - line.terms)
-                + _PHRASES * len(pairs & _pairs(line.text)) / max(len(pairs), 1)
-                + _SHAPE * has_answer_shape(question, line.text)
-                - _unfitness(line, found.weights)
-            )
-    return scores
+    pairs, trust = _pairs(question), 1 if closeness else 2
+
+    def score(line: Line) -> float:
+        context = line.context | (line.before.terms if line.before and not line.is_terse else frozenset())
+        adds_nothing = line.terms <= found.weights.keys() and not line.introduced and line.role != "question"
+        return (
+            _PASSAGE * hits[line.passage.id].score
+            + _MEANING * closeness.get(line, 0)
+            + trust * _WORDS * _share(local, line.terms)
+            + trust * _CONTEXT * (1 + (line.leans or line.is_terse)) * _share(found.weights, context - line.terms)
+            + _PHRASES * len(pairs & _pairs(line.text)) / max(len(pairs), 1)
+            + _SHAPE
+            * (1 + line.is_terse)
+            * bool(asking.answer_shape(question, " ".join(each.text for each in (line, *line.introduced))))
+            - 3 * adds_nothing
+            - 2 * (line.role in ("question", "figure", "signpost", "objective", "footnote"))
+        )
+
+    scores = dict(sorted(((line, score(line)) for line in lines), key=lambda scored: -scored[1]))
+    return Candidates(question, found, scores, closeness)
 
 
-def opening(scores: Scored, budget: int) -> list[Line]:
-    """The best sentence first, then those likeliest for their length, each with what it needs to be understood."""
-    best = max(scores, key=scores.__getitem__)
-    chosen = _within_opening(best)
-    # Where the material itself asks the question, as a FAQ does, the answer follows.
-    if best.is_question and best.after:
-        chosen += [best.after, *best.after.introduced()]
-    others = [line for line in scores if scores[line] > scores[best] - _UNLIKELY and not line.is_question]
-
-    def needed(line: Line) -> list[Line]:
-        return [each for each in line.with_context() if each not in chosen]
-
-    def worth(line: Line) -> float:
-        length = max(1, _length(needed(line)))
-        shown = min(1, (budget - _length(chosen)) / length)
-        return scores[line] - math.log(length) + 2 * math.log(shown)
-
-    while _length(chosen) < budget - _SCRAP_WORDS:
-        others = [line for line in others if not any(line is each or _repeats(line, each) for each in chosen)]
-        if not others:
-            break
-        _insert(chosen, needed(max(others, key=worth)))
-    while _length(chosen) < budget / 2 and (following := chosen[-1].after) and following.teaches:
-        if following in chosen or following.opens_paragraph:
-            break
-        chosen += [following, *following.introduced()]
-    return chosen
-
-
-def _within_opening(best: Line) -> list[Line]:
-    run = best.with_context()
-    return run[1:] if run[0] is not best and run[0].words + best.words > OPENING_WORDS * 3 // 4 else run
+async def answer(ctx: Context, page: Page, candidates: Candidates, *, must_be_sure: bool = False) -> bool:
+    """Quotes the answer. False, with nothing quoted, where there seems to be none."""
+    question, best = candidates.question, candidates.best
+    page.note(candidates.found.notices, candidates.found.respelt)
+    if candidates.is_noted:
+        page.quote(candidates.likeliest(_ANSWER_WORDS // 2, within=1.5))
+        return True
+    line, span = await read(ctx, page, asking.as_question(question), candidates.likeliest(_READ_WORDS, within=6))
+    if asking.YES_OR_NO.match(question) and span:
+        # No span says yes or no, so here the reader's doubt means nothing.
+        answered = span.margin > 0 or candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
+    else:
+        answered = span.margin > (_SURE_MARGIN if must_be_sure else _DOUBTFUL_MARGIN) if span else not must_be_sure
+    if not answered:
+        return False
+    # Its spans for "why" and "how" are often wrong, and "yes" is no span.
+    is_short = not asking.REASONING.search(question) and not asking.YES_OR_NO.match(question)
+    stress = span.text if span and is_short and span.margin > _SURE_MARGIN and len(span.text.split()) <= 8 else ""
+    first = line if stress and line else best
+    chosen = candidates.likeliest(_ANSWER_WORDS, first)
+    if line and span and span.margin > 0 and line not in chosen:
+        chosen[len(first.run()) : 0] = line.run()
+    if length(chosen) < _ANSWER_WORDS / 2 and (following := first.after) and following.teaches and not first.is_terse:
+        chosen.insert(chosen.index(first) + 1, following)
+    page.quote(chosen, stress=stress)
+    return True
 
 
-def _insert(chosen: list[Line], run: list[Line]) -> None:
-    """Beside a neighbour where that pushes nothing out of the opening, and else at the end."""
-    at = len(chosen)
-    if _length(chosen) + _length(run) <= OPENING_WORDS - 2 or _length(chosen) >= OPENING_WORDS:
-        if run[0].before in chosen:
-            at = chosen.index(run[0].before) + 1
-        elif run[-1].after in chosen[1:]:
-            at = chosen.index(run[-1].after)
-    chosen[at:at] = run
-
-
-def _unfitness(line: Line, asked: Mapping[str, float]) -> float:
-    adds_nothing = line.terms <= asked.keys() and not line.introduced()
-    return 3 * (adds_nothing and not line.is_question) + 2 * (line.is_question or line.is_caption or line.is_signpost)
-
-
-def _repeats(line: Line, earlier: Line) -> bool:
-    return not line.is_row and len(line.terms & earlier.terms) > 0.8 * len(line.terms | earlier.terms)
-
-
-def _length(lines: Sequence[Line]) -> int:
-    return sum(line.words for line in lines)
+async def read(ctx: Context, page: Page, question: str, lines: Sequence[Line]) -> tuple[Line | None, Span | None]:
+    """Where the trained reader finds the answer, if there is a reader."""
+    passages = [line.passage.id for line in lines]
+    ordered = sorted(set(lines), key=lambda line: (passages.index(line.passage.id), line.part.start))
+    finding = await ctx.library.find_answer(question, [line.text for line in ordered])
+    page.notices += finding.notices
+    return finding.span and ordered[finding.span.sentence], finding.span
 
 
 def _share(weights: Mapping[str, float], held: frozenset[str]) -> float:

@@ -1,128 +1,112 @@
 """Teaching with no model: the material's own sentences, chosen and set in order."""
 
-import asyncio
-
 from studybus.agents.context import Context
 from studybus.contracts.checking import Draft
-from studybus.contracts.library import Found, Material
 from studybus.contracts.tasks import TutorTask
+from studybus.exports.markdown import literal
 from studybus.text.words import query_terms
 from studybus_services.tutor import topics
-from studybus_services.tutor.offline import answers, key_sentences
-from studybus_services.tutor.offline.hints import give_hints
-from studybus_services.tutor.offline.lines import Line, lines_of
+from studybus_services.tutor.offline import answers, asking, follow_ups, hints, lesson, papers
 from studybus_services.tutor.offline.markdown import Page
+from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, opening, read_subject
 
-_PASSAGES = 8
-_TOPIC_WORDS = 14_000
-_CORE = 0.35
-"""Passages of less relevance only stand near the topic."""
 _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
-_NO_EXAMPLE = "Your material gives no example of this, and inventing one needs a language model."
-_SAME_AGAIN = (
-    "This is the same as before: putting it another way needs a language model. "
-    "Ask for it step by step, or ask about the part that is unclear."
-)
+_SAME_AGAIN = "This is the same as before. Ask for more, for an example, or about the part that is unclear."
 
 
 async def quote(ctx: Context, task: TutorTask) -> Draft:
-    page, notices = await _page(ctx, task)
-    page.notices += _unspoken(task, page)
-    said = [made.text.rstrip("… ") for turn in ctx.turns[-1:] for made in turn.artifacts]
-    if topics.wants_example(ctx.request.text or "") and not any(
-        key_sentences.EXAMPLE.search(x.text) for x in page.used
-    ):
-        page.notices.append(_NO_EXAMPLE)
-    elif not page.notices and any(each and page.text.startswith(each) for each in said):
-        page.notices.append(_SAME_AGAIN)
-    return page.draft(topics.title_for(task.topic), notices)
+    page, asked = Page(), asking.tidied(task.topic)
+    if task.follow_up == "mistake":
+        await follow_ups.explain_mistake(ctx, page, task.number)
+    elif task.approach == "lesson":
+        await lesson.take_turn(ctx, page, asked, task.work)
+    elif task.approach == "feedback":
+        await hints.set_beside(ctx, page, task.work)
+    elif task.approach == "hints" and not hints.gives_up(task.work):
+        await hints.give_hints(ctx, page, asked, task.work)
+    elif task.follow_up:
+        await follow_ups.go_on(ctx, page, asked, task)
+    elif not await papers.show_exercise(ctx, page, asked) and not await papers.from_syllabus(ctx, page, asked):
+        await _explain(ctx, page, asked, task.approach)
+        said = [made.text.rstrip("… ") for turn in ctx.turns[-1:] for made in turn.artifacts]
+        if any(each and page.text.startswith(each) for each in said):
+            page.notices.append(_SAME_AGAIN)
+        if asking.EXAMPLE_WANTED.search(ctx.request.text or "") and not EXAMPLE.search(page.text):
+            page.notices.append(follow_ups.NO_EXAMPLE)
+    return page.draft(topics.title_for(task.topic))
 
 
-async def _page(ctx: Context, task: TutorTask) -> tuple[Page, list[str]]:
-    asked = topics.without_request(topics.without_empty_follow_up(task.topic or ""))
-    is_question = topics.is_question(asked) and not topics.names_a_part(asked)
-    subject = topics.subject_of(asked) if is_question else asked
-    if subject is not None:
-        material = await ctx.library.gather(subject or None, _TOPIC_WORDS)
-        page = await asyncio.to_thread(_explain, subject, material, task.approach, must_define=is_question)
-        if page:
-            return page, material.notices
-        if not is_question:
-            raise ctx.library.lacks(task.topic, empty=material.empty)
-    found = await ctx.library.search(asked, _PASSAGES)
-    found = found.model_copy(update={"hits": answers.contenders(found.hits)})
-    passages = [lines_of(hit.passage) for hit in found.hits]
-    closeness = await ctx.library.compare(asked, found.weights, [[line.text for line in each] for each in passages])
-    if not any(passages) or not answers.is_answered(found, closeness):
-        raise ctx.library.lacks(task.topic, empty=found.empty)
-    return await asyncio.to_thread(_answer, asked, found, passages, closeness, task.approach), found.notices
+async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
+    name = asking.subject_of(asked)
+    subject = None if name is None else await read_subject(ctx, name)
+    # In "What is the heart made of?" a phrase only looks like a subject, unless it is defined or has a heading.
+    is_topic = name is not None and (not topics.is_question(asked.rstrip("? ")) or topics.names_a_part(name))
+    if subject:
+        sides = [] if subject.definitions() else asking.listed_subjects(subject.name)
+        if len(sides) in (2, 3, 4) and await _compare(ctx, page, sides):
+            return
+        if subject.is_treated or (is_topic and subject.is_named and await _is_explained(ctx, page, subject)):
+            _teach(page, subject, approach)
+            return
+        if not subject.lines and (topics.names_a_part(subject.name) or not query_terms(subject.name)):
+            raise ctx.library.lacks(asked or None, empty=subject.material.empty)
+    if not (subject and is_topic and subject.is_named):
+        candidates = await answers.look_up(ctx, asked)
+        if not candidates.on_topic:
+            raise ctx.library.lacks(asked, empty=candidates.found.empty)
+        is_term = subject is not None and asking.is_name(subject.name)
+        # A term's words may all stand in a chapter that never treats it.
+        lacks_term = is_term and is_topic and not candidates.is_noted
+        if not lacks_term and await answers.answer(ctx, page, candidates, must_be_sure=is_term):
+            page.notices += [_NO_ANALOGY] * (approach == "analogy")
+            return
+    if not (subject and subject.is_named):
+        lacking = f"does not use the term “{literal(name)}”" if name and lacks_term else "may not answer this"
+        page.doubt(f"Your material {lacking}. These are the nearest passages.", candidates.likeliest(80))
+    elif not is_topic and len(subject.mentions()) > 3:
+        page.doubt("Your material may not answer this. These are the nearest passages.", opening(subject.leads(), 80))
+    else:
+        mentioned = f"Your material only mentions “{literal(subject.name)}”, and does not seem to explain it."
+        page.doubt(mentioned, opening(subject.leads(), 80))
 
 
-def _unspoken(task: TutorTask, page: Page) -> list[str]:
-    """Half of a comparison must not pass for the whole."""
-    compared = topics.compared_subjects(task.topic or "")
-    spoken = {term for line in page.used for term in line.terms}
-    left = [part for part in compared if spoken.isdisjoint(query_terms(part))]
-    if len(left) == len(compared):
-        return []
-    return [f"Nothing that was found speaks of “{part[:80]}”." for part in left]
+async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:
+    """Whether the reader finds what it is. The more often it is named, the less sure the reader need be."""
+    _, span = await answers.read(ctx, page, asking.as_question(subject.name), opening(subject.leads(), 60))
+    return (span.margin if span else 2) + len(subject.mentions()) > 5
 
 
-def _answer(
-    question: str, found: Found, passages: list[list[Line]], closeness: list[list[float]] | None, approach: str
-) -> Page:
-    page, scores = Page(), answers.score_lines(question, found, passages, closeness)
-    best = max(scores, key=scores.__getitem__)
-    if approach == "hints":
-        give_hints(page, question, best)
-        return page
-    page.quote(answers.opening(scores, answers.OPENING_WORDS * (2 if approach == "technical" else 1)))
-    around = [line for line in scores if line.passage is best.passage]
-    if approach == "step-by-step":
-        steps = key_sentences.main_points(question, around, {}, approach, 140)
-        page.quote(steps, "Step by step", numbered=True)
-    _illustrate(page, question, list(scores) if approach == "analogy" else around, approach)
-    return page
-
-
-def _explain(subject: str, material: Material, approach: str, *, must_define: bool) -> Page | None:
-    relevance = material.relevance
-    lines = [line for passage in material.passages for line in lines_of(passage)]
-    core = [line for line in lines if relevance.get(line.passage.id, 1) > _CORE] or lines
-    parts = [subject] if key_sentences.definition_of(subject, lines) else topics.listed_subjects(subject)
-    defining = [key_sentences.definition_of(part, lines) for part in parts]
-    if not lines or (must_define and not (defining and all(defining))):
-        return None
-    page = Page()
-    leads = [
-        found or key_sentences.introduction(part, core, relevance) for part, found in zip(parts, defining, strict=True)
-    ] or [key_sentences.introduction(subject, core, relevance)]
-    if approach == "hints":
-        give_hints(page, subject, leads[0])
-        return page
-    opening = [line for lead in leads for line in lead.with_context()]
-    # A sentence that only brings the subject in is completed by the next.
-    if not any(defining) and (following := opening[-1].after) and following.teaches and not following.opens_paragraph:
-        opening += [following, *following.introduced()]
-    page.quote(opening)
+def _teach(page: Page, subject: Subject, approach: str) -> None:
+    page.note(subject.material.notices, subject.material.respelt)
+    page.quote(opening(subject.leads(), 50))
     if approach == "analogy":
-        _illustrate(page, subject, lines, approach)
-    unsaid = [line for line in core if line not in page.used and not (line.terms <= opening[0].terms)]
-    example = key_sentences.illustration(key_sentences.EXAMPLE, subject, unsaid)
-    rest = [line for line in unsaid if line not in example]
-    points = key_sentences.main_points(subject, rest, relevance, approach, 280 if approach == "technical" else 170)
+        page.quote(comparison := subject.illustration(COMPARISON, page.used), "A comparison")
+        page.notices += [] if comparison or COMPARISON.search(page.text) else [_NO_ANALOGY]
+    example = subject.illustration(EXAMPLE, page.used)
+    points = subject.main_points({*page.used, *example}, approach, 220 if approach == "technical" else 110)
     in_steps = approach == "step-by-step"
     page.quote(points, "Step by step" if in_steps else "Main points", numbered=in_steps)
     page.quote(example, "An example")
-    return page
 
 
-def _illustrate(page: Page, subject: str, lines: list[Line], approach: str) -> None:
-    if approach == "analogy":
-        if comparison := key_sentences.illustration(key_sentences.COMPARISON, subject, lines):
-            page.quote(comparison, "A comparison")
-        else:
-            page.notices.append(_NO_ANALOGY)
-    else:
-        unsaid = [line for line in lines if line not in page.used]
-        page.quote(key_sentences.illustration(key_sentences.EXAMPLE, subject, unsaid), "An example")
+async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
+    """Each side's definition. Half of a comparison must not pass for the whole."""
+    noun = names[-1].rpartition(" ")[2]
+    sides = []
+    for name in names:
+        # The first of "positive and negative charge" is positive charge.
+        longer = await read_subject(ctx, f"{name} {noun}") if " " in names[-1] and " " not in name else None
+        sides.append(longer if longer and longer.is_named else await read_subject(ctx, name))
+    treated = [side for side in sides if side.is_named]
+    if not any(side.definitions() for side in treated):
+        return False
+    for side in treated:
+        page.note(side.material.notices, side.material.respelt)
+        page.quote(each for lead in side.leads()[:1] for each in lead.run())
+    page.notices += [f"Nothing that was found speaks of “{side.name[:80]}”." for side in sides if side not in treated]
+    wanted = {term for side in sides for term in query_terms(side.name)}
+    both = [line for line in treated[0].lines if wanted <= line.terms and line.teaches and line not in page.used]
+    page.quote((each for line in both[:2] for each in line.run()), "Together")
+    for side in treated:
+        page.quote(side.main_points(page.used, "plain", 35), f"More on {literal(side.name)}")
+    return True

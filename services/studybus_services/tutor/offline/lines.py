@@ -1,122 +1,97 @@
-"""The sentences of a passage, each knowing its neighbours and whether it can be quoted alone."""
+"""The parts that can be quoted, each with its passage and what must be quoted beside it."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from studybus.agents.context import Context
 from studybus.contracts.library import Passage
-from studybus.text import standalone
-from studybus.text.sentences import sentence_spans
+from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Row, Sentence, Term
 from studybus.text.words import count_words, text_terms
-
-ITEM = re.compile(r"(?:[-*+•▪]|\d{1,3}[.)])\s+")
-_LEANS_BACK = re.compile(
-    r"\W*(?:(?:However|Thus|Therefore|But|And|So|Then|Also|Instead|In \w+),? )?"
-    r"(?:it|its|they|their|this|these|that|those|he|his|she|her|such|both|here|the (?:former|latter))\b"
-    r"(?! is (?:\w+ly )?(?:important|possible|known|thought|believed|estimated|useful|easy)\b)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(eq=False)
 class Line:
+    part: Sentence | Row | Formula | Figure | Exercise
     passage: Passage
-    start: int
-    end: int
+    heading: str
     before: "Line | None" = field(default=None, repr=False)
     after: "Line | None" = field(default=None, repr=False)
+    is_under_title: bool = False
+    """Whether it is the first line after a title within its passage."""
+    introduced: list["Line"] = field(default_factory=list, repr=False)
+    defines: list[Term] = field(default_factory=list)
 
-    @cached_property
+    @property
     def text(self) -> str:
-        return self.passage.text[self.start : self.end]
+        return self.part.text
 
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(text_terms(self.text))
 
     @cached_property
-    def heading_terms(self) -> frozenset[str]:
-        return frozenset(text_terms((self.passage.section or "").rsplit(" > ", 1)[-1]))
+    def context(self) -> frozenset[str]:
+        """The terms of its heading, and of the line that its list or formula stands under."""
+        lead = self.part.lead if isinstance(self.part, Sentence | Formula) else None
+        return frozenset(text_terms(f"{self.heading} {lead or ''}"))
 
     @cached_property
     def words(self) -> int:
         return count_words(self.text)
 
     @property
-    def is_item(self) -> bool:
-        return bool(ITEM.match(self.text))
+    def role(self) -> str:
+        return self.part.role if isinstance(self.part, Sentence) else self.part.kind
 
     @property
-    def is_row(self) -> bool:
-        return self.text.startswith("|")
+    def leans(self) -> bool:
+        if isinstance(self.part, Sentence):
+            return self.part.leans or any(term.start < self.part.start for term in self.defines)
+        return isinstance(self.part, Formula) and self.before is not None and self in self.before.introduced
 
     @property
-    def is_title(self) -> bool:
-        """Whether it is a line in bold, as a textbook sets over a box."""
-        is_bold = self.text.startswith("**") and self.text.endswith("**") and self.text.count("**") == 2
-        return is_bold and not self.text.endswith(".**")
-
-    @property
-    def is_question(self) -> bool:
-        return self.text.rstrip("\"”')*").endswith(("?", "？", "؟"))
-
-    @property
-    def opens_paragraph(self) -> bool:
-        return self.before is None or "\n\n" in self.passage.text[self.before.end : self.start]
-
-    @property
-    def is_caption(self) -> bool:
-        """Whether it stands in a caption or a footnote."""
-        return standalone.in_caption(self.passage.text, self.start)
-
-    @property
-    def is_signpost(self) -> bool:
-        return standalone.is_signpost(self.text)
-
-    @property
-    def leans_back(self) -> bool:
-        """Whether it opens with a word, such as "This", that needs the sentence before.
-
-        This is narrower than `standalone.leans`: a summary can pass a doubtful sentence over, but an answer must
-        spend its few words on quoting the one before.
-        """
-        return bool(_LEANS_BACK.match(self.text))
+    def is_terse(self) -> bool:
+        return self.part.is_note if isinstance(self.part, Sentence) else self.role in ("row", "formula")
 
     @property
     def teaches(self) -> bool:
-        """False for questions, captions, signposts and scraps."""
-        if self.is_question or self.is_caption or self.is_row or self.is_signpost or self.is_title:
-            return False
-        letters = sum(character.isalpha() for character in self.text)
-        return (2 if self.is_item else 5) <= self.words <= 70 and letters * 2 > len(self.text)
+        """Whether it states something, and all that it needs can be quoted with it."""
+        if isinstance(self.part, Formula):
+            return self.part.is_general
+        dangles = isinstance(self.part, Sentence) and self.part.introduces and not self.introduced
+        return self.role in ("statement", "row") and not dangles and not (self.leans and not self.before)
 
-    def overlaps(self, other: "Line") -> bool:
-        """Whether the shorter of the two says little that the other does not."""
-        return len(self.terms & other.terms) > 0.7 * min(len(self.terms), len(other.terms))
-
-    def with_context(self) -> list["Line"]:
+    def run(self) -> list["Line"]:
         """With the sentence that it leans on, and the list or formula that it introduces."""
-        run = [self.before, self] if self.before and self.leans_back and not self.before.is_row else [self]
-        return run + self.introduced()
-
-    def introduced(self) -> list["Line"]:
-        if not self.after:
-            return []
-        if not self.text.rstrip("*_").endswith((":", "：")):
-            unfinished = self.text[-1].isalnum() or self.text[-1] == ","
-            is_formula = self.after.opens_paragraph and "=" in self.after.text and not self.after.is_item
-            return [self.after] if unfinished and is_formula else []
-        run = [self.after]
-        while len(run) < 12 and (run[0].is_item or run[0].is_row) and (following := run[-1].after):
-            if following.opens_paragraph and not following.is_item:
-                break
-            run.append(following)
-        return run
+        return [*([self.before] if self.before and self.leans else []), self, *self.introduced[:12]]
 
 
-def lines_of(passage: Passage) -> list[Line]:
-    lines = [Line(passage, start, end) for start, end in sentence_spans(passage.text)]
-    lines = [line for line in lines if any(character.isalnum() for character in line.text)]
-    for before, after in zip(lines, lines[1:], strict=False):  # noqa: RUF007
-        before.after, after.before = after, before
-    return lines
+async def read_lines(ctx: Context, passages: Sequence[Passage]) -> list[Line]:
+    parts, found = await ctx.library.parts(passages), []
+    for passage in passages:
+        heading, lines = (passage.section or "").rsplit(" > ", 1)[-1], dict[int, Line]()
+        last, title_end = None, -9
+        for part in parts.within(passage.id):
+            if isinstance(part, Heading) and not part.quote.startswith("|"):
+                heading, title_end = part.text, part.end
+            elif isinstance(part, Term) and last:
+                last.defines.append(part)
+            elif isinstance(part, Sentence | Row | Formula | Figure | Exercise) and part.text:
+                if (isinstance(part, Formula) and part.is_inline) or (isinstance(part, Exercise) and not part.answer):
+                    continue
+                lines[part.start] = line = Line(
+                    part, passage, heading, last, is_under_title=part.start <= title_end + 2
+                )
+                if last:
+                    last.after = line
+                last = line
+        for line in lines.values():
+            if isinstance(line.part, Sentence) and line.part.introduces:
+                line.introduced = [lines[each.start] for each in parts.introduced(line.part) if each.start in lines]
+        found += lines.values()
+    return found
+
+
+def length(lines: Sequence[Line]) -> int:
+    return sum(line.words for line in lines)

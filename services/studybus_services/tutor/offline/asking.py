@@ -1,0 +1,95 @@
+"""What a learner's words ask for, as far as their grammar shows it."""
+
+import re
+from functools import partial
+
+from studybus.text.numbers import SPELT
+from studybus.text.words import query_terms, respell, terms
+from studybus_services.tutor import topics
+
+_pattern = partial(re.compile, flags=re.IGNORECASE)
+_SHORTHAND = {
+    **{f"{word}s": f"{word} is" for word in ("what", "who", "where", "when", "how", "why")},
+    **{f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "could", "would")},
+    **dict.fromkeys(("wat", "wht", "wut"), "what"),
+    **dict.fromkeys(("btw", "btwn"), "between"),
+    **dict.fromkeys(("pls", "plz"), ""),
+    "diff": "difference",
+    "eqn": "equation",
+    "defn": "definition",
+}
+_ABOUT_A_SUBJECT = _pattern(
+    r"(?:(?:what(?: is| are| was| were|['’]s) )?(?:the )?(?:differences? between|def(?:inition)? of|meaning of)"
+    r"|what(?: is| are| was| were|['’]s)(?: meant by)?|who (?:is|was|were)|how (?:does|do)(?=.* work$)"
+    r"|what (?:does|do)(?=.* mean$)|was (?:ist|sind)|qu['’]est-ce que|qué (?:es|son)) "
+    r"(?P<subject>.+?)(?: work| mean| again| exactly)?"
+)
+_AND = _pattern(r",|\s(?:and|or|vs\.?|versus)\s")
+_CARRIED = re.compile(r"(.+?)\s\((.+)\)")
+_MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+_ANSWER_SHAPES = [
+    (_pattern(asks), re.compile(shape))
+    for asks, shape in (
+        (r"\b(?:formula|equation)s?\b", r"[=∝]"),
+        (
+            r"\bwhen\b|\b(?:what|which) (?:year|century|decade|date|day)",
+            rf"\b(?:\d{{3,4}}s?|centur\w+|(?:{_MONTH})\w*|\w+day|ago|\d+/\d+)\b",
+        ),
+        (
+            r"\bhow (?:many|much|long|old|far)\b|\bpercent|\bworth\b",
+            rf"(?i)\d|\b(?:{SPELT}|half|hundred|thousand|[mb]illion)",
+        ),
+        (r"\b(?:who|whom|whose|where)\b", r"(?<=[\w,] )[A-Z][a-z]+"),
+        (r"\bwhy\b", r"\b(?:because|since|due to|so that|in order to|reasons?|therefore|as a result)\b"),
+    )
+]
+FACETS = frozenset(
+    terms("formula equation definition meaning example steps stages phases types kinds causes effects function")
+)
+"""Words that say what is wanted of a subject, and so need not stand in the answer."""
+YES_OR_NO = _pattern(r"\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b")
+REASONING = _pattern(r"\b(?:why|how(?! (?:many|much|long|old|far|often|big)))\b")
+EXAMPLE_WANTED = _pattern(r"\b(?:an|another|some|me|with|more) examples?\b")
+
+
+def tidied(topic: str | None) -> str:
+    """In "why? (tides)" only the topic that was carried over says what to look for."""
+    carried = _CARRIED.fullmatch(topic or "")
+    text = carried[2] if carried and not terms(carried[1]) else topic or ""
+    return topics.without_request(respell(re.sub(r"\bb/w\b", "between", text), _SHORTHAND)).strip()
+
+
+def subject_of(asked: str) -> str | None:
+    """A topic itself, or the X of "What is X?" or "How does X work?". None for any other question."""
+    about = _ABOUT_A_SUBJECT.fullmatch(asked.strip("¿?？ "))
+    if about and not topics.is_question(about["subject"]):
+        return about["subject"]
+    bare = asked.rstrip("?？ ") if asked.isascii() else asked
+    return bare if topics.names_a_part(asked) or not topics.is_question(bare) else None
+
+
+def is_name(subject: str) -> bool:
+    """Whether it is a term, which the material must use to treat it, rather than a description."""
+    wanted = query_terms(subject)
+    described = re.search(r"\w (?:the|an?|in|for|on|to|by|with|between|during|from) ", subject)
+    return len(wanted) <= 3 and FACETS.isdisjoint(wanted) and not described
+
+
+def as_question(asked: str) -> str:
+    """As the trained reader is used to seeing them."""
+    text = asked if topics.is_question(asked) else f"What is {asked}"
+    return f"{text[0].upper()}{text[1:].rstrip('?. ')}?"
+
+
+def listed_subjects(topic: str) -> list[str]:
+    """The first of "short-term and long-term memory" is "short-term memory"."""
+    parts = [part.strip() for part in _AND.split(topic) if query_terms(part)]
+    if len(parts) > 1 and (shared := re.fullmatch(r"\w+-(\w+) (\w+)", parts[-1])):
+        return [f"{part} {shared[2]}" if part.endswith(f"-{shared[1]}") else part for part in parts]
+    return parts
+
+
+def answer_shape(question: str, sentence: str) -> bool | None:
+    """Whether a sentence brings a date for "when", a number for "how many" and so on. None where any shape will do."""
+    shape = next((shape for asks, shape in _ANSWER_SHAPES if asks.search(question)), None)
+    return shape and any(found not in question for found in shape.findall(sentence))

@@ -1,0 +1,79 @@
+"""Follow-ups, which say something that the thread has not, or that the material has no more."""
+
+from studybus.agents.context import Context
+from studybus.contracts.artifacts import Quiz
+from studybus.contracts.history import GET_ARTIFACT, ById
+from studybus.contracts.library import Material
+from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
+from studybus.contracts.tasks import TutorTask
+from studybus.errors import Declined
+from studybus.text.words import count_words
+from studybus_services.tutor.lessons import stored_reply
+from studybus_services.tutor.offline import answers, asking
+from studybus_services.tutor.offline.markdown import Page, escaped
+from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
+
+NO_EXAMPLE = "Your material marks no example of this beyond any shown, and inventing one needs a language model."
+_NOT_REWORDED = "Putting it in other words needs a language model. These are your material's plainest sentences on it."
+
+
+async def subject_of_thread(ctx: Context, asked: str) -> Subject:
+    """A subject that the material names, or else the passages that come nearest to a question."""
+    name = asking.subject_of(asked)
+    if name is not None and (subject := await read_subject(ctx, name)).is_named:
+        return subject
+    candidates = await answers.look_up(ctx, asked)
+    if not candidates.on_topic:
+        raise ctx.library.lacks(asked or None, empty=candidates.found.empty)
+    lines = sorted(candidates.scores, key=lambda line: (line.passage.document, line.passage.position, line.part.start))
+    relevance = {hit.passage.id: hit.score for hit in candidates.found.hits}
+    return Subject("", Material(passages=[], relevance=relevance), lines)
+
+
+async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
+    subject = await subject_of_thread(ctx, asked)
+    earlier = [
+        await stored_reply(ctx, made.id) for turn in ctx.turns for made in turn.artifacts if made.kind == "explanation"
+    ]
+    quotes = [citation.quote for reply in earlier if reply for citation in reply.citations]
+    page.used |= (said := {line for line in subject.lines if any(line.part.quote in quote for quote in quotes)})
+    if task.follow_up == "simpler":
+        page.notices.append(_NOT_REWORDED)
+        page.quote(each for line in [x for x in subject.definitions() if x not in said][:1] for each in line.run())
+        page.quote(subject.main_points(page.used, "simpler", 40))
+        page.quote(
+            subject.illustration(COMPARISON, page.used) or subject.illustration(EXAMPLE, page.used), "An example"
+        )
+    elif task.follow_up == "example":
+        page.quote(subject.illustration(COMPARISON if task.approach == "analogy" else EXAMPLE, said))
+    if page.used == said:
+        page.quote(subject.main_points(said, task.approach, 130))
+        page.notices = [NO_EXAMPLE] if task.follow_up == "example" else []
+    if page.used == said:
+        page.doubt("Your material has no more on this. Try a quiz on it, or add another document.")
+
+
+async def explain_mistake(ctx: Context, page: Page, number: int | None) -> None:
+    """The key comes from the reviewer, who gives it only once the question is marked."""
+    quizzes = [made.id for turn in ctx.turns for made in turn.artifacts if made.kind == "quiz"]
+    quiz = (await ctx.call(GET_ARTIFACT, ById(id=quizzes[-1]))).artifact if quizzes else None
+    if not isinstance(quiz, Quiz):
+        raise Declined("There is no quiz in this conversation. Ask in the one that holds it.")
+    marked = [each for each in (await ctx.call(QUIZ_STATE, QuizRef(quiz=quiz.id))).answers if each.correct is not None]
+    meant = [each for each in marked if (each.number == number if number else not each.correct)]
+    if not meant:
+        raise Declined(f"Question {number} has not been marked yet." if number else "None of your answers was wrong.")
+    answer, question = meant[-1], quiz.questions[meant[-1].number - 1]
+    chosen = "" if answer.chosen_index is None or answer.correct else question.options[answer.chosen_index]
+    verdict = "You were right. " if answer.correct else f"You chose “{escaped(chosen)}”. " if chosen else ""
+    page.say(f"**Question {answer.number}:** {escaped(question.question)}")
+    page.say(f"{verdict}The answer is “{escaped(answer.answer)}”.")
+    sources = {each.id: each for each in await ctx.library.passages([c.passage for c in answer.citations if c.passage])}
+    cited = [(citation, sources[citation.passage]) for citation in answer.citations if citation.passage in sources]
+    if not cited:
+        page.doubt("The passage that it was set on is no longer in your material.")
+    for citation, source in cited[:2]:
+        page.point("### Your material says", citation, source)
+    if chosen and count_words(chosen) <= 5:
+        definitions = (await read_subject(ctx, chosen)).definitions()
+        page.quote((each for line in definitions[:1] for each in line.run()), "What you chose")
