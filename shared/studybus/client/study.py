@@ -114,7 +114,7 @@ class Study:
     async def today(self, course: str | None = None, *, timezone: str | None = None) -> Today:
         cards = await self.cards(due=True, course=course, timezone=timezone)
         readiness = await self.readiness(course)
-        plans = (await self._call(CURRENT_PLANS, course=course)).plans
+        plans = (await self._call(CURRENT_PLANS, course=course, timezone=_zone(timezone))).plans
         return Today(cards=cards, plans=plans, sections=_to_practise(readiness, plans))
 
     async def anki(self, course: str | None = None) -> bytes:
