@@ -134,7 +134,7 @@ class Harness:
         request = envelope.request
         outcome: dict[str, Any] = {"status": close.status, "error": close.error, "steps": envelope.steps}
         excerpts = [Excerpt(id=made.id, kind=made.kind, title=made.title, text=made.text) for made in artifacts]
-        turn = Turn(request=request.id, text=request.text, artifacts=excerpts, **outcome)
+        turn = Turn(request=request.id, text=request.text, images=request.images, artifacts=excerpts, **outcome)
         self._history.turns[request.learner, request.thread].append(turn)
         self._history.facts[request.learner] |= {fact.id: fact for fact in close.facts}
         return Finished(
