@@ -13,6 +13,7 @@ UNSUPPORTED_MARK = "[⚠ unsupported]"
 """The critic puts this after each sentence that failed its check."""
 ANALOGY_MARK = "[analogy]"
 EXAMPLE_MARK = "[invented example]"
+GENERAL_MARK = "[general knowledge]"
 
 
 def replace_markers(text: str, replacement: Callable[[list[int]], str | None]) -> str:
