@@ -10,7 +10,7 @@ from studybus.contracts.library import Passage, Passages
 from studybus.contracts.records import Record
 
 SentenceRole = Literal["statement", "question", "signpost", "supposition", "objective", "fragment", "footnote", "code"]
-Cue = Literal["listed", "stated", "named", "apposed", "marked"]
+Cue = Literal["listed", "stated", "named", "apposed", "marked", "introduced", "described"]
 
 
 class Slice(Record):
@@ -86,7 +86,8 @@ class Term(Slice):
     aliases: list[str] = []
     cue: Cue = Field(
         description="listed: 'X: ...'; stated: 'X is a ...'; named: '... is called X'; apposed: 'X, a ...'; "
-        "marked: X is in bold, highlighted or the heading, and the sentence is about it"
+        "marked: X is in bold or highlighted; introduced: X is abbreviated, quoted or a name; "
+        "described: X is the sentence's subject. The last three say what X does, or nothing, and have no meaning"
     )
     stands_alone: bool = True
     importance: float = Field(

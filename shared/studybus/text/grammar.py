@@ -25,7 +25,7 @@ _SMALL_WORDS = word_set(
     maybe much neither never none nothing now often one ones others perhaps quite rather several someone something
     sometimes somewhat soon still themselves therefore thus today together twice well whatever yet two three four five
     six seven eight nine ten hundred thousand million moreover furthermore meanwhile nevertheless overall otherwise
-    etc e.g i.e"""
+    yours ours theirs etc e.g i.e"""
 )
 FUNCTION_WORDS = (STOP_WORDS - {"s", "t"}) | DETERMINERS | AUXILIARIES | PREPOSITIONS | SUBORDINATORS | _SMALL_WORDS
 FOREIGN_FUNCTION_WORDS = word_set(
@@ -40,23 +40,19 @@ FOREIGN_ARTICLES = word_set(
     "der die das den dem des ein eine einer eines einem einen le la les un une el los las una il lo gli um uma het een"
 )
 VAGUE_MODIFIERS = word_set(
-    """alternate dominant
-    big high higher highest low lower lowest convenient correct corresponding former great greater huge much
-    overall resulting right strongest substantial actual additional basic certain common different entire following
-    given good important key large larger largest last main major minor multiple new next numerous particular possible
-    previous real recent similar simple small smaller specific typical various whole final first second third fourth
-    only useful"""
+    """actual additional basic big certain common correct corresponding different entire final first following former
+    fourth given good great greater high higher highest important key large larger largest last low lower lowest main
+    major minor multiple new next numerous particular possible previous recent resulting second similar simple small
+    smaller third typical useful various whole"""
 )
 VAGUE_NOUNS = word_set(
-    """beispiel bemerkung beobachtung beweis hinweis ejemplo exemple nota preuve remarque abstract background
-    experiment action article attempt benefit challenge chance change consequence effect group impact indication
-    picture project reflection sign advantage amount answer approach area aspect author basis case chapter concept
-    conclusion course day definition detail difference discussion end example exercise fact factor feature figure goal
-    idea image information instance introduction issue item kind lecture lesson level lot magnitude matter name note
-    number objective outcome overview page paper part people person place point possibility problem process purpose
-    question reason reference result role section situation slide solution source stage step strategy student study
-    summary table task term text thing time tip topic type unit use value version view warning way week word work
-    year"""
+    """abstract advantage amount answer approach area article aspect author background basis benefit case change chapter
+    concept conclusion consequence course day definition detail difference discussion effect end example exercise
+    experiment fact factor feature figure form goal group idea image information instance introduction issue item kind
+    lecture lesson level lot matter name note number objective outcome overview page paper part people person picture
+    place point problem process purpose question reason reference result role section situation slide solution source
+    stage step strategy student study summary table task term text thing time tip topic type unit use value version view
+    warning way week word year"""
 )
 _REGULAR_VERBS = word_set(
     """accept accumulate achieve activate add affect agree allow appear apply argue arise ask assume attach avoid

@@ -1,11 +1,12 @@
 """Formulas, in LaTeX and in plain text."""
 
 import re
+from typing import NamedTuple
 
 from studybus.text.sentences import is_block
 
 _RELATION = re.compile(r"(?<![=<>!])=(?![=>])|[≈∝≤≥≡⇌]|\\(?:approx|propto|leq?|geq?|equiv|rightleftharpoons)\b")
-_LATEX_WORDS = re.compile(r"\\(?:text|mathrm|operatorname)\{[^{}]*\}|\\[A-Za-z]+|_\{[^{}]*\}|_\w+")
+_REMARK = re.compile(r"(?<![-+−=×*/]) \(([A-Za-z]{3}[^()]*)\)$|, ([a-z]{3}[^()]*)$")
 _WORD = re.compile(r"\b[^\W\d_][a-zà-ÿ]{2,}\b")
 _FUNCTIONS = {"sin", "cos", "tan", "log", "exp", "sqrt", "max", "min", "lim"}
 _OPERATOR = re.compile(r"[/×÷*^·√∑∫]| [-+−–x] ")
@@ -16,27 +17,32 @@ _LABEL = re.compile(r"(?P<name>[^=:$]{2,60}): +(?P<rest>.+)|(?P<words>(?:[^\W\d_
 _MEASURED = re.compile(r"\d[.,]\d|\d{3}|\d\d ?(?:\\ |\\text|[A-Za-z%°])|\$\d")
 
 
-def whole_formula(text: str) -> tuple[str | None, str] | None:
-    """The label and the formula, where a line is nothing else."""
+class Written(NamedTuple):
+    formula: str
+    name: str | None = None
+    legend: str | None = None
+
+
+def whole_formula(text: str) -> Written | None:
+    """The formula that a line is, with the label before it and the remark after it."""
     if text.startswith(("$$", "\\[")) and is_block(text):
-        return None, text
+        return Written(text)
     if len(text) > 250 or not _RELATION.search(text):
         return None
-    name = None
+    name = legend = None
     if label := _LABEL.fullmatch(text):
         name, text = (label["name"] or label["words"]).strip(), label["rest"] or label["after"]
-    if _INLINE.fullmatch(text.rstrip(".,")):
-        return name, text.rstrip(".,")
-    sides = _RELATION.split(re.sub(r" \([^()]*\)$", "", text), 1)
+    if _INLINE.fullmatch(text := text.rstrip(".,")):
+        return Written(text, name)
+    if (remark := _REMARK.search(text)) and _RELATION.search(text[: remark.start()]):
+        text, legend = text[: remark.start()], remark[1] or remark[2]
+    sides = _RELATION.split(text, 1)
     if len(sides) < 2 or "\\" in text or not all(side.strip() for side in sides):
         return None
     left, right = (len(set(_WORD.findall(side)) - _FUNCTIONS) for side in sides)
+    in_symbols = left <= 1 and right <= 1 and re.search(r"[\w/*^]", _WORD.sub("", sides[1]))
     in_words = left <= 5 and right <= 8 and _OPERATOR.search(sides[1]) and not re.search(r"\b(?:the|is|are)\b", text)
-    return (
-        (name, text.rstrip(".,"))
-        if (left <= 1 and right <= 1 and len(sides[1]) and _has_symbols(sides[1])) or in_words
-        else None
-    )
+    return Written(text, name, legend) if in_symbols or in_words else None
 
 
 def inline_formulas(sentence: str) -> list[tuple[int, int]]:
@@ -61,7 +67,3 @@ def is_general(formula: str) -> bool:
     right = "=".join(sides[1:])
     is_value = re.fullmatch(r"[-−– ]*[\d.]+(?: [^\W\d]+(?:/\w+)?)?\W*", re.sub(r"\\text\{[^{}]*\}|\\ ", "", right))
     return len(sides) > 1 and bool(sides[0].strip()) and not is_value and not _MEASURED.search(right)
-
-
-def _has_symbols(side: str) -> bool:
-    return bool(_OPERATOR.search(side) or re.search(r"\w", _WORD.sub("", _LATEX_WORDS.sub("x", side))))

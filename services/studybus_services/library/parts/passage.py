@@ -1,7 +1,7 @@
 """Reading one passage into its parts."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from studybus.contracts.library import Passage
@@ -17,13 +17,12 @@ from studybus.contracts.parts import (
     SentenceRole,
     Term,
 )
-from studybus.text import standalone
 from studybus.text.back_matter import is_back_matter
-from studybus.text.definitions import definitions_in
 from studybus.text.plain import marked_phrases, plain_sentence
 from studybus.text.sentences import is_block, sentence_spans
 from studybus.text.words import count_words
-from studybus_services.library.parts import exercises, formulas, rows
+from studybus_services.library.parts import exercises, formulas, rows, standing
+from studybus_services.library.parts.definitions import definitions_in
 from studybus_services.library.parts.lines import ITEM, Line, lines_of
 
 _CAPTION = re.compile(r"\W*(?P<label>(?:Figure|Fig\.|Table|Photo|Image)(?: \d[\d.-]*(?<!\.))?)[:.]\**\s|!\[")
@@ -37,6 +36,9 @@ _LEGAL = re.compile(
 _OBJECTIVES = re.compile(
     r"\blearning (?:objectives|outcomes|goals)\b|\byou (?:will|should) be able to\b", re.IGNORECASE
 )
+_JOTTED = re.compile(r"[^.?。\n]{1,100}[^.!?。]")
+"""A short line without a full stop is one note, whatever it exclaims on the way."""
+_ON_THE_EXAM = re.compile(r"\b(?:on|in) (?:the )?(?:exam|midterm)\b", re.IGNORECASE)
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
 
 
@@ -126,11 +128,11 @@ class _Reading:
             del self.lines[:taken]
         return bool(fields)
 
-    def _formula(self, line: Line, name: str | None, formula: str) -> None:
-        before = next((each for each in self.parts[::-1] if not isinstance(each, Term)), None)
+    def _formula(self, line: Line, formula: str, name: str | None, remark: str | None) -> None:
+        before = self._last()
         lead = before.text if isinstance(before, Sentence) and not before.is_item else self.above.lead
         after = self._quote(self.lines[0]) if self.lines else ""
-        legend = plain_sentence(after[slice(*sentence_spans(after)[0])]) if _LEGEND.match(after) else None
+        legend = plain_sentence(after[slice(*sentence_spans(after)[0])]) if _LEGEND.match(after) else remark
         fields = self._slice(line, formula if is_block(formula) else None)
         general = formulas.is_general(formula)
         self.parts.append(Formula(**fields, formula=formula, name=name, lead=lead, legend=legend, is_general=general))
@@ -144,10 +146,11 @@ class _Reading:
         whole = self._quote(line)
         following = self._quote(self.lines[0]) if self.lines else ""
         is_item, lead = bool(ITEM.match(whole)), self.above.lead
-        for start, end in sentence_spans(whole):
+        for start, end in [(0, len(whole))] if _JOTTED.fullmatch(whole) else sentence_spans(whole):
             fields = self._slice(Line(line.start + start, line.start + end, line.paragraph))
-            quote, text = fields["quote"], fields["text"]
-            is_last, unfinished = end == len(whole), not standalone.is_whole(text)
+            quote = fields["quote"]
+            text = fields["text"] = standing.without_connective(fields["text"])
+            is_last, unfinished = end == len(whole), not standing.is_whole(text)
             introduces = is_last and (
                 text.endswith((":", "：")) or (unfinished and not is_item and bool(formulas.whole_formula(following)))
             )
@@ -156,33 +159,36 @@ class _Reading:
             sentence = Sentence(
                 **fields,
                 role=role,
-                leans=standalone.leans(text),
+                leans=standing.leans(text),
                 introduces=introduces,
                 is_item=is_item,
                 is_note=is_note,
                 lead=lead if is_item else None,
                 marked=marked_phrases(quote),
             )
+            before = self._last()
             self.parts.append(sentence)
-            if role in ("statement", "signpost", "fragment"):
-                self._terms(sentence)
+            if role in ("statement", "signpost", "fragment") and not _ON_THE_EXAM.search(text):
+                self._terms(sentence, before)
                 self._inline_formulas(sentence)
             if introduces and not is_item:
                 self.above = Above(lead=text)
 
-    def _terms(self, sentence: Sentence) -> None:
-        fields = {name: getattr(sentence, name) for name in ("passage", "start", "quote", "text", "paragraph")}
-        for found in definitions_in(sentence.quote):
-            self.parts.append(
-                Term(
-                    **fields,
-                    term=found.term,
-                    meaning=found.meaning,
-                    aliases=list(found.aliases),
-                    cue=found.cue,
-                    stands_alone=not sentence.leans,
-                )
-            )
+    def _terms(self, sentence: Sentence, before: Part | None) -> None:
+        start, text, alone = sentence.start, sentence.text, not sentence.leans
+        # "This is called X" is defined by the sentence before it.
+        if sentence.leans and isinstance(before, Sentence) and before.role == "statement":
+            start, text, alone = before.start, f"{before.text} {text}", not before.leans
+        for found in definitions_in(sentence):
+            whole = self._slice(Line(start, sentence.end, sentence.paragraph), text) | {"stands_alone": alone}
+            own = self._slice(Line(sentence.start, sentence.end, sentence.paragraph), sentence.text)
+            fields = whole if found.cue == "named" and not found.meaning else own | {"stands_alone": not sentence.leans}
+            self.parts.append(Term.model_validate(fields | asdict(found)))
+
+    def _last(self) -> Part | None:
+        """The last part that lies within no other."""
+        apart = (each for each in reversed(self.parts) if not isinstance(each, Term))
+        return next((each for each in apart if not (isinstance(each, Formula) and each.is_inline)), None)
 
     def _inline_formulas(self, sentence: Sentence) -> None:
         for start, end in formulas.inline_formulas(sentence.quote):
@@ -201,9 +207,9 @@ class _Reading:
             ("footnote", _FOOTNOTE.match(line)),
             ("objective", _OBJECTIVES.search(f"{title}\n{self.above.lead}\n{text}")),
             ("question", text.rstrip("\"”')").endswith(("?", "？", "؟"))),
-            ("signpost", standalone.is_signpost(text)),
-            ("supposition", standalone.is_supposition(text)),
-            ("fragment", _LEGEND.match(text) and text[0].islower() if jotted else standalone.is_fragment(text)),
+            ("signpost", standing.is_signpost(text) or (jotted and _ON_THE_EXAM.search(text))),
+            ("supposition", standing.is_supposition(text)),
+            ("fragment", _LEGEND.match(text) and text[0].islower() if jotted else standing.is_fragment(text)),
         )
         return next((role for role, holds in tests if holds), "statement")
 

@@ -32,7 +32,7 @@ def is_header(cells: list[str], *, tabbed: bool) -> bool:
 
 
 def row_text(cells: list[str], header: list[str]) -> str:
-    """As in "Iron: Symbol: Fe; Mass: 55.8", which can be read without the table."""
+    """As in "Element: Iron; Symbol: Fe", which can be read without the table."""
     if not header:
         return ": ".join(filter(None, [cells[0], "; ".join(filter(None, cells[1:]))]))
     return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(header, cells, strict=True) if cell)

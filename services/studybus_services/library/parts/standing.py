@@ -1,0 +1,67 @@
+"""Whether a sentence can be quoted alone. The cues are mostly English; in other languages its shape decides."""
+
+import re
+
+_CONNECTIVE = re.compile(
+    r"(?:(?:However|Thus|Therefore|Hence|Moreover|Furthermore|Also|Additionally|In addition|In fact|Indeed|Finally|"
+    r"First|Second|Third|Next|Then|Now|So|Again|Similarly|Likewise|Meanwhile|Nevertheless|Nonetheless|Instead|Rather|"
+    r"Conversely|Consequently|As a result|In contrast|By contrast|On the other hand|In other words|That is|Of course|"
+    r"In summary|In short|In general|In particular|Importantly|Interestingly|Specifically|More specifically|Still|"
+    r"Yet),|But|And|Yet|Thus|Note that|Notice that|Recall that|Remember that) (?=\w)"
+)
+"""An opening that only ties a sentence to the one before. The sentence says the same without it."""
+_LEANS = re.compile(
+    r"^\W*(?:(?:[\w’'-]+ ){0,6}[\w’'-]+, )?(?:it(?! is (?:\w+ ){1,2}(?:that|to)\b)|its|they|their|he|his|she|her|"
+    r"that|those|both(?= (?:are|were|have|of)\b)|each(?= (?:is|has|of)\b)|(?:many |on the )?others?|another|here|then|"
+    r"one \w+ is|the (?:other|former|latter|same|first|second|third)(?! (?-i:[A-Z]))|"
+    r"the (?:result|reason|answer|problem|idea|process|method|rule|law)(?=,| is| was)|the \w+ (?:shows|depicts))\b"
+    r"|^\W*(?:[\w’'-]+,? ){0,7}(?:this|these|such(?! as)|them|him|also|too|however|therefore|thus|instead)\b"
+    r"|^\W*(?:when|while|after|before|once|if|because|since|although|though|as) (?:they|their)\b"
+    r"|^\W*(?:for (?:example|instance)|in (?:turn|response)|so|later|dann|dies\w*|cel\w+|cet?t?e?s?|est[aeo]s?)\b"
+    r"|^(?:これ|それ|この|その|这|它)",
+    re.IGNORECASE,
+)
+_SIGNPOST = re.compile(
+    r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|text|book|lecture|video|page|examples?)\b"
+    r"|https?://|\bwww\.|©|\b(?:click|let['’]s|let us|we will|we shall|we['’]ll|you will learn)\b"
+    r"|\b(?:shown|see|seen|illustrated) (?:in|here|below|above)\b|\bjust (?:given|described|discussed)\b"
+    r"|\b(?:described|discussed|mentioned|noted) (?:above|below|earlier|later)\b"
+    r"|\bthe (?:figure|diagram)\b|\b(?:fig(?:ure|\.)|table) \d|^(?:To see|Now|Try|Read|Look|See)\b",
+    re.IGNORECASE,
+)
+_SUPPOSITION = re.compile(r"\bimagine\b|^\W*(?:suppose|assume|consider|think)\b", re.IGNORECASE)
+_FULL_STOP = re.compile(r"[.!。！।][\"'”’)*_]*(?: ?\[\d+\])*$")
+
+
+def without_connective(sentence: str) -> str:
+    if not (connective := _CONNECTIVE.match(sentence)):
+        return sentence
+    rest = sentence[connective.end() :]
+    first = rest.split(" ", 1)[0]
+    # A symbol keeps its case.
+    return rest[0].upper() + rest[1:] if first.islower() and (len(first) > 1 or first == "a") else rest
+
+
+def leans(sentence: str) -> bool:
+    """Whether it makes sense only after the sentence before."""
+    return bool(_LEANS.search(sentence))
+
+
+def is_signpost(sentence: str) -> bool:
+    """Whether it speaks of the document, and not of its subject."""
+    return bool(_SIGNPOST.search(sentence))
+
+
+def is_supposition(sentence: str) -> bool:
+    return bool(_SUPPOSITION.search(sentence))
+
+
+def is_whole(sentence: str) -> bool:
+    """Whether it ends as a statement does."""
+    return bool(_FULL_STOP.search(sentence))
+
+
+def is_fragment(sentence: str) -> bool:
+    """Whether it was cut from a longer sentence, a bracket or a quotation."""
+    unpaired = any(sentence.count(opens) != sentence.count(closes) for opens, closes in ("()", "“”"))
+    return sentence[:1].islower() or unpaired or sentence.count('"') % 2 == 1
