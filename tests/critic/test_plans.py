@@ -64,7 +64,7 @@ async def test_a_models_wording_needs_a_whole_review(reply, status):
 
 
 async def test_false_wording_is_marked_wherever_it_stands():
-    model = ScriptedModel({"findings": [MINUTES, finding(2, "no_claim")]})
+    model = ScriptedModel(otherwise={"findings": [MINUTES, finding(2, "no_claim")]})
     made = (await review(draft("claude", "You have 90 minutes a day."), model)).artifact
     assert (made.verdict.status, made.overview) == ("flagged", f"You have 90 minutes a day. {UNSUPPORTED_MARK}")
     assert made.text == f"{made.overview}\n\n- {TIP}"
@@ -72,6 +72,6 @@ async def test_false_wording_is_marked_wherever_it_stands():
 
 async def test_a_models_goals_are_reviewed_and_cannot_vouch_for_themselves():
     goal = "Know that Zorblax crystals drive mitosis"
-    model = ScriptedModel({"findings": [MINUTES, finding(2, "no_claim"), finding(3, "supported", goal)]})
+    model = ScriptedModel(otherwise={"findings": [MINUTES, finding(2, "no_claim"), finding(3, "supported", goal)]})
     made = (await review(draft("claude", goals=[goal]), model)).artifact
     assert (made.verdict.status, made.weeks[0].goals) == ("flagged", [f"{goal} {UNSUPPORTED_MARK}"])

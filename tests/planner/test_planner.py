@@ -281,6 +281,8 @@ async def test_a_false_tip_is_revised_once_and_marked_if_it_stays(second, status
             return WORDING | {"weeks": [], "overview": "The plan runs evenly.", "tips": [tips.pop(0)]}
         evidence = [{"source": 1, "quote": "The plan runs for 14 days"}]
         tip = "contradicted" if "floats" in request.prompt.user else "no_claim"
+        if "already checked" in request.prompt.user:
+            return {"findings": [{"number": 1, "finding": tip, "evidence": [], "problem": ""}]}
         return {
             "findings": [
                 {"number": 1, "finding": "supported", "evidence": evidence, "problem": ""},
