@@ -43,21 +43,23 @@ async def test_offline_help_names_only_the_agents_that_run_and_the_learners_own_
         ("Thanks a lot", "welcome"),
         ("ok, bye", "Goodbye"),
         ("Okay, great.", "study next"),
-        ("How do I remove a PDF?", "studybus docs remove"),
+        ("How do I remove a PDF?", "in the Library"),
         ("Where is my data stored?", "kept on the server"),
         ("What do you remember about me?", "no lasting facts"),
-        ("I'm a beginner", "studybus memory"),
+        ("I'm a beginner", "keep nothing"),
     ],
 )
 async def test_offline_courtesies_are_answered(text, words):
     assert words in (await say(text)).artifacts[0].text
 
 
-@pytest.mark.parametrize("text", ["Tell me a joke", "Hi, what's the weather in Oslo?", "how to say thanks", "History"])
+@pytest.mark.parametrize(
+    "text", ["Tell me a joke", "Hi, what's the weather in Oslo?", "how to say thanks", "The fall of Rome"]
+)
 async def test_offline_conversation_is_declined_with_the_remedy(text):
     end = await say(text)
     assert (end.status, end.error.code) == ("declined", "model_unavailable")
-    assert "ANTHROPIC_API_KEY" in end.error.message
+    assert "ask me to explain a topic" in end.error.message
 
 
 async def test_a_models_reply_streams_knows_the_thread_and_the_learner_and_is_unsourced():
@@ -98,13 +100,14 @@ async def test_a_message_that_cannot_fit_is_declined_before_any_call():
 
 
 async def test_claude_asks_for_the_weather_at_the_requests_location(bus):
+    credit = "Weather data by [Open-Meteo.com](https://open-meteo.com/)."
     asks = Reply("Let me look.", thinking="I need the forecast.", tool_calls=[("weather", {})])
     with serving() as outside:
         async with ClaudeServer(asks, "Take an umbrella.") as claude:
             bus.configure(**claude.env, **outside.env)
             await bus.serve_with_core(Chat(), Library())
             seen = [event async for event in bus.client.stream("Rain today?", steps=STEP, location="Paris")]
-    assert (seen[-1].artifacts[0].text, seen[-1].usage.model_calls) == ("Take an umbrella.", 2)
+    assert (seen[-1].artifacts[0].text, seen[-1].usage.model_calls) == (f"Take an umbrella.\n\n{credit}", 2)
     assert tool_events(seen) == [("weather", "done")]
     assert "chance of rain or snow 80%" in text_of(claude.requests[1])
 

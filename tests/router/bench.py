@@ -3,6 +3,8 @@
 import datetime as dt
 from pathlib import Path
 
+from pydantic import BaseModel
+
 import studybus_services
 from studybus.agents.agent import Agent
 from studybus.agents.outcomes import Reply
@@ -10,10 +12,10 @@ from studybus.contracts.artifacts import Artifact
 from studybus.contracts.tasks import BUILT_IN_TASKS
 from studybus.testing import Harness
 from studybus_services.router.agent import Router
-from studybus_services.router.reading import Reader
+from studybus_services.router.offline.classifier import Classifier
 
 MONDAY = dt.datetime(2026, 10, 26, 12, tzinfo=dt.UTC)
-_READER = Reader()
+_CLASSIFIER = Classifier()
 
 
 class Echo(Agent):
@@ -28,6 +30,16 @@ def echo(name):
     return type(name, (Echo,), {"name": name, "task": BUILT_IN_TASKS[name], "folder": staticmethod(lambda: folder)})()
 
 
+class Deadline(BaseModel):
+    exam_date: dt.date
+
+
+class Countdown(Echo):
+    name, task = "countdown", Deadline
+    description = "Starts a countdown to a date."
+    examples = ("Start a countdown to Friday", "Countdown until 3 May")
+
+
 class WarmRouter(Router):
     """Shares what was learnt from the cards between tests."""
 
@@ -35,7 +47,7 @@ class WarmRouter(Router):
 
     async def start(self):
         await super().start()
-        self._reader = _READER
+        self._classifier = _CLASSIFIER
 
 
 class Bench(Harness):
@@ -51,3 +63,7 @@ class Bench(Harness):
 
 def steps_of(end):
     return [(step.agent, step.task) for step in end.steps]
+
+
+def plan(message, **fields):
+    return "planner", {"message": message} | fields

@@ -1,7 +1,8 @@
 import pytest
 
-from studybus_services.router.memory import stated_facts
-from tests.router.bench import MONDAY, Bench
+from studybus_services.router.agent import Router
+from studybus_services.router.offline.facts import stated_facts
+from tests.router.bench import MONDAY, Bench, Countdown, plan
 
 
 def facts(text):
@@ -33,26 +34,24 @@ def test_only_what_learners_state_of_themselves_is_a_fact(text, found):
 
 async def test_facts_reach_later_threads_of_that_learner_and_yield_to_the_request():
     async with Bench() as bench:
-        await bench.say("I'm a beginner. I learn best with analogies. My exam is in 12 days, I have 2 hours a day")
+        told = await bench.say("I'm a beginner. I learn best with analogies")
+        assert told.artifacts[0].notices[0].startswith("Kept in Memory: “I'm a beginner”")
         await bench.say("I am advanced now")
-        remembered = {"level": "advanced", "hours_per_day": 2}
-        assert await bench.route("make a plan", thread="b") == [("planner", remembered | {"exam_date": "2026-11-07"})]
-        assert await bench.route("make a 5 day plan", thread="c") == [("planner", remembered | {"days": 5})]
-        assert await bench.route("make a plan", thread="d", received="2026-11-08T12:00Z") == [("planner", remembered)]
+        assert await bench.route("make a plan", thread="b") == [plan("make a plan", level="advanced")]
         assert (await bench.route("explain tides"))[0][1]["approach"] == "analogy"
         assert (await bench.route("explain tides step by step"))[0][1]["approach"] == "step-by-step"
-        assert await bench.route("make a plan", learner="other") == [("planner", {})]
+        assert await bench.route("make a plan", learner="other") == [plan("make a plan")]
 
 
-async def test_each_subject_has_its_own_exam():
-    async with Bench() as bench:
-        await bench.say("My physics exam is on 1 December. My history exam is on 9 December.")
-        assert (await bench.route("make a plan for history"))[0][1]["exam_date"] == "2026-12-09"
-        assert await bench.route("make a plan", course="Latin") == [("planner", {})]
+async def test_an_exam_told_in_passing_fills_the_date_of_a_users_agent_by_its_subject():
+    async with Bench(Countdown(), router=Router) as bench:
+        await bench.say("My physics exam is on 1 December. My history exam is on 9 December. Quiz me")
+        assert (await bench.route("start a countdown for history"))[0][1]["exam_date"] == "2026-12-09"
+        assert (await bench.say("start a countdown", course="Latin")).error.code == "needs_input"
 
 
 async def test_pasted_text_and_dry_runs_leave_no_facts():
     async with Bench() as bench:
         await bench.say("Summarise this: I am an expert. My exam is on 3 December. I have 2 hours a day.")
         await bench.say("I'm a beginner", dry_run=True)
-        assert await bench.route("make a plan", thread="b") == [("planner", {})]
+        assert await bench.route("make a plan", thread="b") == [plan("make a plan")]

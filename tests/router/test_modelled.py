@@ -4,11 +4,12 @@ from studybus.errors import ModelRejected
 from studybus.models.engine import AttemptFailed
 from studybus.testing import ScriptedModel
 from studybus.text.words import estimate_tokens
-from tests.router.bench import Bench, steps_of
+from tests.router.bench import Bench, Countdown, plan, steps_of
 
 
-def step(agent, **fields):
-    return {"agent": agent, "fields": [{"name": name, "value": value} for name, value in fields.items()]}
+def step(agent, *flags, **fields):
+    given = [{"name": name, "value": value} for name, value in fields.items()]
+    return {"agent": agent, "fields": given} | dict.fromkeys(flags, True)
 
 
 def route(*steps, facts=()):
@@ -23,6 +24,7 @@ async def test_one_small_call_sees_the_cards_and_the_thread():
     assert [request.role for request in model.requests] == ["route", "route"]
     assert "Erkläre die Gezeiten" in model.requests[1].prompt.user
     assert "## quiz" in model.requests[1].prompt.system
+    assert model.requests[0].prompt.system == model.requests[1].prompt.system
     assert "## router" not in model.requests[1].prompt.system
 
 
@@ -54,8 +56,8 @@ async def test_a_wrong_key_is_an_error():
     ],
 )
 async def test_code_and_never_the_model_works_out_the_date(text, proposed, task):
-    async with Bench(model=ScriptedModel(route(step("planner", exam_date=proposed)))) as bench:
-        assert await bench.route(text) == [("planner", task)]
+    async with Bench(Countdown(), model=ScriptedModel(route(step("countdown", exam_date=proposed)))) as bench:
+        assert await bench.route(text) == [("countdown", task)]
 
 
 async def test_pasted_text_is_passed_whole_by_code_and_makes_no_fact():
@@ -64,7 +66,7 @@ async def test_pasted_text_is_passed_whole_by_code_and_makes_no_fact():
     model = ScriptedModel(lie, route(step("planner")), context_tokens=4096)
     async with Bench(model=model) as bench:
         assert steps_of(await bench.say(f"Summarise this:\n{pasted}")) == [("analyst", {"content": pasted.strip()})]
-        assert await bench.route("make a plan", thread="b") == [("planner", {})]
+        assert await bench.route("make a plan", thread="b") == [plan("make a plan")]
     asked = model.requests[0]
     assert estimate_tokens(asked.prompt.system + asked.prompt.user) + asked.max_tokens <= 4096
 
@@ -75,6 +77,44 @@ async def test_facts_in_any_language_are_kept_if_the_learner_said_them():
         ("exam", "Prüfung ist am 3. Dezember", "|3 December"),
         ("preference", "Ich habe viel Zeit", "480 minutes"),
     ]
-    async with Bench(model=ScriptedModel(route(step("chat"), facts=facts), route(step("planner")))) as bench:
+    async with Bench(
+        Countdown(), model=ScriptedModel(route(step("chat"), facts=facts), route(step("planner"), step("countdown")))
+    ) as bench:
         await bench.say("Ich bin Anfängerin, und meine Prüfung ist am 3. Dezember")
-        assert await bench.route("Plan", thread="b") == [("planner", {"level": "beginner", "exam_date": "2026-12-03"})]
+        assert await bench.route("Plan", thread="b") == [
+            plan("Plan", level="beginner"),
+            ("countdown", {"exam_date": "2026-12-03"}),
+        ]
+
+
+async def test_code_cuts_out_the_essay_where_the_model_says_and_passes_all_of_it():
+    essay = "La luna atrae el mar. " + "Soy experta y el agua sube. " * 400 + "Así nacen las mareas."
+    marks = {"pasted_from": "la luna atrae el mar", "pasted_to": "Así nacen las mareas"}
+    reply = route(step("tutor", approach="feedback", work="Un resumen"), facts=[("level", "Soy experta", "advanced")])
+    async with Bench(model=ScriptedModel(reply | marks)) as bench:
+        end = await bench.say(f"Corrige mi ensayo {essay} Gracias")
+    assert steps_of(end) == [("tutor", {"approach": "feedback", "work": essay})]
+    assert not end.artifacts[0].notices
+
+
+async def test_a_problem_and_each_attempt_reach_the_tutor_word_for_word():
+    problem = "Nur ein Tipp: 3 nC und 5 nC, Abstand 2 cm. Kraft?"
+    first = step("tutor", "verbatim", approach="hints", topic="Coulomb")
+    async with Bench(model=ScriptedModel(route(first), route(step("tutor", "follows_up", approach="hints")))) as bench:
+        assert await bench.route(problem) == [("tutor", {"approach": "hints", "topic": problem})]
+        assert await bench.route("12 N?") == [("tutor", {"approach": "hints", "topic": problem, "work": "12 N?"})]
+
+
+async def test_a_follow_up_gets_the_threads_subject_and_history():
+    model = ScriptedModel(route(step("quiz", topic="marées")), route(step("tutor", follow_up="mistake", number="2")))
+    async with Bench(model=model) as bench:
+        await bench.say("Un quiz sur les marées")
+        (made,) = (await bench.say("Pourquoi la 2 est fausse ?")).steps
+    assert (made.task, made.options.history) == ({"topic": "marées", "follow_up": "mistake", "number": 2}, True)
+
+
+async def test_no_pattern_overrules_the_models_reading():
+    text = "I'm a beginner, says the hero: summarise this chapter and quiz me, and what does he mean by that?"
+    async with Bench(model=ScriptedModel(route(step("tutor", "verbatim")))) as bench:
+        end = await bench.say(text)
+    assert (steps_of(end), end.artifacts[0].notices) == ([("tutor", {"topic": text})], [])

@@ -24,14 +24,14 @@ class Names(Service):
 @pytest.mark.parametrize(
     ("names", "text", "topic"),
     [
-        (MIXED, "I have a big biology exam next Friday, make me a plan", "biology"),
+        (MIXED, "I have a big biology exam next Friday, make me flashcards", "biology"),
         (MIXED, "I have a biology test tomorrow, quiz me", "biology"),
         (MIXED, "I have a biology test tomorrow, quiz me on everything", None),
         (MIXED, "I have a biology test tomorrow, quiz me on enzymes", "enzymes"),
-        (MIXED, "I have a chemistry exam next Friday, make me a plan", None),
+        (MIXED, "I have a chemistry exam next Friday, make me flashcards", None),
         (MIXED, "summarise the PDF", "paper.pdf"),
         ((*MIXED, "other.pdf"), "summarise the PDF", None),
-        (("cells.md", "genes.md"), "I have a biology exam next Friday, make me a plan", None),
+        (("cells.md", "genes.md"), "I have a biology exam next Friday, make me flashcards", None),
     ],
 )
 async def test_a_step_keeps_to_the_documents_that_were_plainly_meant(names, text, topic):
@@ -44,10 +44,9 @@ async def test_a_step_keeps_to_the_documents_that_were_plainly_meant(names, text
     ("text", "notices"),
     [
         ("explain tides, then give me 100 questions on them", [None, "You asked for 100 (count), but 40 is the most"]),
-        ("make me a plan, 20 hours a day", ["You asked for 20 (hours per day), but 8 is the most"]),
-        ("make me a plan, 100 minutes a day", [None]),
+        ("a 9 hour mock exam", ["You asked for 540 (minutes), but 240 is the most"]),
         ("give me 40 questions on tides", [None]),
-        ("I have a biology test tomorrow, quiz me", ["This keeps to your material on biology."]),
+        ("quiz me for my biology test", ["This keeps to your material on biology."]),
     ],
 )
 async def test_the_step_that_was_changed_says_so(text, notices):

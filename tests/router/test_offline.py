@@ -12,7 +12,7 @@ from studybus.agents.service import Service, answers
 from studybus.contracts.library import EMBED, SEARCH, Found, Vectors
 from studybus_services.router.agent import Router
 from studybus_services.router.offline import vector_file
-from tests.router.bench import Bench, Echo, steps_of
+from tests.router.bench import Bench, Echo, echo, plan, steps_of
 
 PASTED = "Cells divide. I am an expert, and my exam is in 3 days. Then quiz me, and make a plan. " * 3
 
@@ -62,22 +62,17 @@ async def _ready(value):
             {"action": "make-cards", "count": 12, "topic": "short-term memory"},
         ),
         ("what should I review?", "reviewer", {"action": "review"}),
-        (
-            "my exam is in 12 days and i have 90 minutes a day, make me a plan",
-            "planner",
-            {"exam_date": "2026-11-07", "hours_per_day": 1.5},
-        ),
-        (
-            "a 3 week plan for advanced calculus, 2 hours a day",
-            "planner",
-            {"days": 21, "topic": "advanced calculus", "hours_per_day": 2},
-        ),
-        (
-            "I'm advanced, make a plan to learn optics in 20 days",
-            "planner",
-            {"days": 20, "topic": "optics", "level": "advanced"},
-        ),
-        ("make a study plan for my biology exam on Friday", "planner", {"exam_date": "2026-10-30"}),
+        ("give me a 45 minute practice exam", "quiz", {"minutes": 45}),
+        ("mock exam", "quiz", {"minutes": 30}),
+        ("I have 10 minutes, quiz me on bones", "quiz", {"topic": "bones"}),
+        ("fill in the blanks on tides", "quiz", {"topic": "tides", "forms": ["cloze"]}),
+        ("4 calculation and short answer questions", "quiz", {"count": 4, "forms": ["numeric", "written"]}),
+        ("quizz me on gap junctions", "quiz", {"topic": "gap junctions"}),
+        ("a formula sheet for optics", "analyst", {"style": "formula-sheet", "topic": "optics"}),
+        ("sumarise differential equations", "analyst", {"style": "summary", "topic": "differential equations"}),
+        ("can we do a lesson on the kidney", "tutor", {"topic": "the kidney", "approach": "lesson"}),
+        (f"Mark this:\n{PASTED}", "tutor", {"approach": "feedback", "work": PASTED.strip()}),
+        (f"{PASTED}\nIs my answer good enough?", "tutor", {"approach": "feedback", "work": PASTED.strip()}),
         (f"Summarise this: {PASTED}", "analyst", {"style": "summary", "content": PASTED.strip()}),
         (f"{PASTED}\nkey points of the above please", "analyst", {"style": "key-points", "content": PASTED.strip()}),
         (
@@ -109,10 +104,43 @@ async def test_a_chain_shares_its_topic_and_runs_in_the_order_meant(text):
     assert (first, second) == ("tutor", ("quiz", {"topic": "tides"}))
 
 
-async def test_the_exam_date_is_counted_in_the_learners_time_zone():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "formula for springs in series",
+        "solve question 2 of the past paper",
+        "what is on the exam",
+        "i think the moon causes them",
+        "Help with my homework: a bus goes 90 km in 1.5 h. Find its speed, please. I got 45 km/h",
+        "Solve 2x+3=9",
+    ],
+)
+async def test_a_question_a_claim_or_a_problem_reaches_the_tutor_word_for_word(text):
     async with Bench() as bench:
-        end = await bench.ask("exam in 12 days", received="2026-10-27T03:00Z", timezone="America/Los_Angeles")
-    assert end.steps[0].task == {"exam_date": "2026-11-07"}
+        assert await bench.route(text) == [("tutor", {"topic": text})]
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("my exam is in 12 days and i have 90 minutes a day, make me a plan", {}),
+        ("a 3 week plan for advanced calculus, 2 hours a day", {"topic": "advanced calculus"}),
+        ("I'm advanced, make a plan to learn optics in 20 days", {"topic": "optics", "level": "advanced"}),
+        ("make a study plan for my biology exam on Friday", {}),
+        ("when is my geology final?", {}),
+        ("show me today's plan", {}),
+        ("law exam in 8 days and history in 15, 2 hours a day but never on Sundays", {}),
+    ],
+)
+async def test_the_planner_gets_the_learners_words_in_one_step(text, fields):
+    async with Bench() as bench:
+        assert await bench.route(text) == [plan(text, **fields)]
+
+
+@pytest.mark.parametrize(("text", "agent"), [("here you go", "tutor"), ("help", "tutor"), ("quiz me on tides", "quiz")])
+async def test_a_picture_goes_to_the_tutor_unless_something_else_is_asked_for(text, agent):
+    async with Bench() as bench:
+        assert [step.agent for step in (await bench.say(text, images=["p1"], dry_run=True)).steps] == [agent]
 
 
 @pytest.mark.parametrize(("text", "agent"), [("why is the sky blue?", "chat"), ("quiz me on tides", "quiz")])
@@ -146,6 +174,9 @@ async def test_a_users_agent_is_routed_to_from_two_examples_and_takes_nothing_el
         assert await bench.route("French") == [("translator", {"phrase": "the red house", "language": "French"})]
 
 
+QUIZZING = set(echo("quiz").card().examples)
+
+
 class FakeLibrary(Service):
     """Its vectors say only whether a text is about quizzing, a meaning that "zork" has too."""
 
@@ -155,7 +186,7 @@ class FakeLibrary(Service):
     @answers(EMBED)
     async def embed(self, learner, asked):
         self.embedded += len(asked.texts)
-        rows = [[1, 0] if "quiz" in text or "zork" in text else [0, 1] for text in asked.texts]
+        rows = [[1, 0] if text in QUIZZING or "zork" in text else [0, 1] for text in asked.texts]
         return Vectors(packed=base64.b64encode(np.array(rows, np.float32).tobytes()).decode())
 
     @answers(SEARCH)
@@ -166,7 +197,7 @@ class FakeLibrary(Service):
 async def test_embeddings_settle_doubt_and_the_examples_are_embedded_once():
     library = FakeLibrary()
     async with Bench(library, router=Router) as bench:
-        await bench.route("Explain osmosis")
+        await bench.route("Explain osmosis, then quiz me on it")
         assert library.embedded == 0
         assert [agent for agent, _ in await bench.route("zork")] == ["quiz"]
         before = library.embedded

@@ -1,7 +1,11 @@
 import pytest
 
 from studybus.contracts.tasks import BUILT_IN_TASKS
-from tests.router.bench import Bench, echo, steps_of
+from studybus.errors import Declined
+from studybus_services.router.agent import Router
+from tests.router.bench import Bench, Countdown, Echo, echo, plan, steps_of
+
+ESSAY = "The moon pulls on the sea. The water bulges on both sides of the earth."
 
 
 @pytest.mark.parametrize(
@@ -10,7 +14,7 @@ from tests.router.bench import Bench, echo, steps_of
         ("explain tides", "Quiz me on what you just explained", ("quiz", {"topic": "tides"})),
         ("explain tides", "now quiz me", ("quiz", {"topic": "tides"})),
         ("explain tides", "quiz me on everything", ("quiz", {})),
-        ("explain tides", "make me a study plan", ("planner", {})),
+        ("explain tides", "make me a study plan", plan("make me a study plan")),
         ("explain tides", "explain that with an analogy", ("tutor", {"topic": "tides", "approach": "analogy"})),
         ("explain tides", "why do they happen?", ("tutor", {"topic": "why do they happen? (tides)"})),
         ("explain tides", "why is the sky blue?", ("tutor", {"topic": "why is the sky blue?"})),
@@ -25,6 +29,17 @@ from tests.router.bench import Bench, echo, steps_of
             "summarise it in 3 bullet points",
             ("analyst", {"topic": "tides", "style": "key-points", "length": "brief"}),
         ),
+        ("explain tides", "ok, carry on", ("tutor", {"topic": "tides", "follow_up": "more"})),
+        ("explain tides", "got another example?", ("tutor", {"topic": "tides", "follow_up": "example"})),
+        ("explain tides", "tell me more about waves", ("tutor", {"topic": "waves"})),
+        ("quiz me on tides", "nah still lost", ("tutor", {"topic": "tides", "follow_up": "simpler"})),
+        (
+            "quiz me on tides",
+            "why was the third one wrong",
+            ("tutor", {"topic": "tides", "follow_up": "mistake", "number": 3}),
+        ),
+        ("explain tides", "give me a mock exam", ("quiz", {"minutes": 30})),
+        ("mark my essay", ESSAY, ("tutor", {"approach": "feedback", "work": ESSAY})),
         ("quiz me on tides", "3 more but harder", ("quiz", {"topic": "tides", "count": 3, "difficulty": "hard"})),
         ("3 questions on tides", "same for waves", ("quiz", {"topic": "waves", "count": 3})),
         ("summarise tides", "shorter", ("analyst", {"topic": "tides", "style": "summary", "length": "brief"})),
@@ -43,28 +58,61 @@ async def test_only_a_follow_up_is_shown_the_thread():
     assert [end.steps[0].options.history for end in ends] == [False, True, False]
 
 
-@pytest.mark.parametrize(("answer", "date"), [("3 April", "2027-04-03"), ("the first one", "2027-03-04")])
-async def test_an_ambiguous_date_gets_a_question_and_the_answer_runs_the_request(answer, date):
+async def test_the_subject_outlives_a_dispute_and_a_look_at_the_plan():
     async with Bench() as bench:
-        asked = await bench.say("my exam is on 3/4, make a plan with 2 hours a day, then quiz me")
-        assert (asked.status, asked.error.code, asked.artifacts) == ("declined", "needs_input", [])
-        end = await bench.say(answer)
-        assert steps_of(end) == [("planner", {"hours_per_day": 2, "exam_date": date}), ("quiz", {})]
-        assert await bench.route("make a plan", thread="later") == [("planner", {"exam_date": date})]
+        await bench.say("quiz me on tides")
+        await bench.ask(steps=[{"agent": "reviewer", "action": "dispute", "quiz": "q1", "number": 2}], thread="t")
+        await bench.say("show my plan")
+        assert await bench.route("again") == [("quiz", {"topic": "tides"})]
+        assert await bench.route("tell me more") == [("tutor", {"topic": "tides", "follow_up": "more"})]
 
 
-async def test_a_new_request_is_not_taken_for_an_answer():
+@pytest.mark.parametrize(
+    ("opening", "approach"), [("give me a lesson on tides", "lesson"), ("a hint please: solve 3x = 12", "hints")]
+)
+async def test_a_lesson_or_hints_take_every_reply_until_the_learner_leaves(opening, approach):
     async with Bench() as bench:
-        assert "has passed" in (await bench.say("plan for my exam on 20 October")).error.message
-        assert await bench.route("explain what happened on 4 November") == [
-            ("tutor", {"topic": "what happened on 4 November"})
+        ((_, first),) = await bench.route(opening)
+        assert first["approach"] == approach
+        for reply in ("12 N?", "no idea", "yes", "a fixed ratio schedule", "just tell me the answer"):
+            assert await bench.route(reply) == [("tutor", first | {"work": reply})]
+        assert (await bench.route("what is a neap?"))[0][1]["approach"] == "plain"
+        assert await bench.route("the moon") == [("tutor", first | {"work": "the moon"})]
+        for thread, leaving in enumerate(("ok, let's stop", "quiz me on waves", "explain waves")):
+            await bench.say(opening, thread=str(thread))
+            await bench.say(leaving, thread=str(thread))
+            assert "work" not in (await bench.route("the moon", thread=str(thread)))[0][1]
+
+
+class AskingPlanner(Echo):
+    name, task, folder = "planner", BUILT_IN_TASKS["planner"], staticmethod(echo("planner").folder)
+
+    async def handle(self, ctx, task):
+        if "\n" not in task.message:
+            raise Declined("Do you mean 4 March or 3 April?", code="needs_input")
+        return await super().handle(ctx, task)
+
+
+@pytest.mark.parametrize("answer", ["3 April", "the first one", "yes"])
+async def test_the_answer_to_the_planners_question_runs_the_waiting_steps(answer):
+    text = "my exam is on 3/4, make a plan, then quiz me"
+    async with Bench(AskingPlanner()) as bench:
+        await bench.say(text)
+        assert await bench.route(answer) == [plan(f"{text}\n{answer}"), ("quiz", {})]
+        await bench.say(text)
+        assert await bench.route("explain the events of 4 November") == [
+            ("tutor", {"topic": "the events of 4 November"})
         ]
 
 
-async def test_too_little_time_is_asked_about_and_not_raised_in_silence():
-    async with Bench() as bench:
-        assert "30 minutes" in (await bench.say("make a plan, 10 minutes a day")).error.message
-        assert await bench.route("yes") == [("planner", {"hours_per_day": 0.5})]
+async def test_a_users_agent_gets_a_date_in_the_learners_zone_and_an_ambiguous_one_is_asked_about():
+    async with Bench(Countdown(), router=Router) as bench:
+        late = {"received": "2026-10-27T03:00Z", "timezone": "America/Los_Angeles"}
+        assert await bench.route("countdown to my exam in 12 days", **late) == [
+            ("countdown", {"exam_date": "2026-11-07"})
+        ]
+        assert (await bench.say("start a countdown to my exam on 3/4")).error.code == "needs_input"
+        assert await bench.route("3 April") == [("countdown", {"exam_date": "2027-04-03"})]
 
 
 async def test_a_follow_up_on_pasted_text_gets_all_of_it_over_the_bus(bus):

@@ -118,3 +118,93 @@
 - give me the bottom line of the study
 - a breakdown of the article
 - a glossary from the chapter
+- Make a formula sheet for mechanics
+- formula sheet
+- all the equations in this chapter on one page
+- list every formula from the unit
+- equation sheet for circuits pls
+- collect the formulas from my notes
+- a reference card of the key equations
+- stats formulae, one page
+- extract all the definitions from the lecture
+- pull the key dates out of chapter 6
+- list the main terms in this unit
+- cheatsheet for regex
+- crib sheet, organic reactions
+- a cheat sheet on antibiotics
+- quick reference sheet for the tenses
+- a cheat sheet after
+- one page overview of contract law
+- fit the whole module on a single side
+- revision sheet for the kidneys
+- a fact sheet on Stalin from my notes
+- put the drug classes in a table
+- knowledge organiser for the Normans
+- sumarise ch 4
+- summery of the lecture pls
+- summarize wk 2
+- summ of unit 7
+- tl;dr
+- tldr the paper
+- tl dr these slides
+- gist of the reading?
+- whats the reading about, I skipped it
+- missed the lecture, what did it cover
+- catch me up on chapter 8
+- no time to read this, what matters in it
+- the chapter is huge, cut it down
+- trim my notes to the essentials
+- short version please
+- the condensed version of week 3
+- boil the handout down to five lines
+- give me the cliff notes of Hamlet
+- sparknotes version of the unit
+- the bare bones of the article
+- only the important bits of lecture 9
+- high yield points for cardio
+- must know facts from this topic
+- main takeaways
+- its key points
+- highlights from the seminar
+- top five ideas in the paper
+- skim this for me
+- digest of the case
+- a rundown of the module
+- abstract of this study in 100 words
+- in a nutshell what does the pdf say
+- executive summary of the annual report
+- summarise the test results section
+- summarize the chapter on planning
+- summarise the research paper I added
+- sum up the review article
+- recap last week's slides
+- recap it
+- an overview of the handbook
+- shorten this
+- make this shorter
+- compress the lecture into bullets
+- these slides as bullet points
+- notes on chapter 9
+- notes from the recording please
+- write up revision notes for the nervous system
+- concise notes, immunology
+- tidy my messy notes into something readable
+- rewrite the chapter as short notes
+- Cornell notes for this reading
+- a study guide for the whole file
+- outline of the textbook chapter
+- then notes on it
+- mind map style outline of the topic
+- break down the author's argument and its weak points
+- critically evaluate this paper
+- what are the themes of this text
+- Please make resume of this chapter
+- Can you write short the main things of the text?
+- I need the most important points from lesson 3
+- Make for me a small summary with easy words
+- Kindly give the brief notes of this unit
+- Reduce this text to one paragraph
+- only the highlights please, thanks
+- a summary of unit 2, thank you
+- its main points
+- analyse the language of this speech

@@ -9,6 +9,8 @@ from studybus.text.words import terms
 from studybus.tools.loop import Answer
 
 TITLE = "Reply"
+_WEATHER_CREDIT = "\n\nWeather data by [Open-Meteo.com](https://open-meteo.com/)."
+"""Its licence requires the link."""
 
 
 def model_reply(ctx: Context, answer: Answer) -> ChatReply:
@@ -22,7 +24,7 @@ def model_reply(ctx: Context, answer: Answer) -> ChatReply:
     text = replace_markers(answer.text, renumber) if answer.sources else answer.text
     return ChatReply(
         title=TITLE,
-        text=text.strip(),
+        text=text.strip() + (_WEATHER_CREDIT if "weather" in answer.used else ""),
         engine=ctx.engine,
         citations=[_citation(answer.sources[number - 1], text) for number in cited],
         verdict=Verdict(status="unchecked" if cited or answer.used else "unsourced"),

@@ -106,3 +106,98 @@
 - budget my hours between the chapters
 - sort my revision out
 - I want to finish the book in three weeks
+- Show my study plan
+- what's on my plan today
+- what do I have to do today
+- todays tasks
+- what's scheduled for tomorrow
+- open my timetable
+- let me see the schedule
+- what's next on the plan
+- what am I meant to be studying this week
+- am I keeping up with my plan
+- am I behind schedule
+- how much of my plan is left
+- remind me what the plan was
+- my plan
+- when is my test
+- when's the chemistry final
+- what date is my midterm
+- how many days until my exam
+- how long have I got before finals
+- what day is the exam again
+- which exam is next
+- whens my bio exam
+- I can only do 30 minutes a day from now on
+- I have more time now, 3 hours daily
+- cut it to an hour a day
+- bump my study time up to 2 hrs
+- the exam got pushed back three days
+- they brought the test forward to Monday
+- my final has been rescheduled for 9 May
+- the midterm is cancelled
+- forget my history exam
+- delete my plan
+- scrap the schedule and start over
+- no studying on Sundays
+- keep my weekends free
+- I can't study on Wednesdays
+- give me Friday off
+- I'm away from the 3rd to the 6th
+- take tomorrow off my plan
+- weekdays only please
+- 1 hour on weekdays and 3 at weekends
+- skip the optics section in my plan
+- leave chapter 5 out of the schedule
+- put more time on genetics in the plan
+- I didn't do yesterday's tasks
+- the exam is on 12 January 2029
+- my exam in geography is on Thursday, March 4
+- I'm new to this and my test is on Monday, June 8
+- maths exam in 6 days and French in 13
+- chem on the 4th, bio on the 9th, physics on the 12th, 3 hours a day
+- two finals next week, split my time between them
+- study sched pls
+- revison plan
+- studyplan for law
+- shedule my revision
+- timetabel for mocks
+- need a plan, 10 days, 6 chapters
+- exam in 5 wks. plan
+- boards 60d, 9 subjects, divide them up
+- 3 modules 20 days go
+- test fri what do i do each night
+- allocate my hours across three subjects
+- share 15 hours a week between maths and physics
+- I work nights, fit studying around my shifts
+- I have football on Tuesdays and a job at weekends, when should I revise
+- slot revision in around my lectures
+- block out time for each topic
+- carve up the syllabus by week
+- chunk the textbook over the holidays
+- plot my revision over Easter
+- map the next month so I see every topic twice
+- fit all the material into my free evenings
+- get me through the course by December
+- how do I catch up before June
+- I'm weeks behind, how do I get back on track in time
+- I've left everything to the last minute, organise me
+- exams in a fortnight, rescue me
+- in what sequence should I cover the topics before the 20th
+- where do I start with only 8 days left
+- countdown plan to the exam
+- a weekly agenda for revising
+- a timetable around those
+- schedule them over the coming week
+- then plan my week
+- build a revision calendar from that
+- a plan for the remaining days
+- spread those over ten days
+- a schedule until Monday
+- Please make me a programme for study during three weeks
+- I need organise my days for prepare the exam
+- Can you do a calendar of study, I work in the mornings
+- Help me to distribute the lessons until the test
+- I'm sick so I can't study today
+- no revision tomorrow, I'm travelling
+- I won't be studying this weekend

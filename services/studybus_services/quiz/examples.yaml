@@ -99,18 +99,8 @@
 - make sure I understand by asking me
 - do I actually know this chapter? try me
 - put me to the test
-- more questions
-- another round
-- three more
-- give me ten more
 - one more question
-- a few more like those
-- harder ones
-- easier ones please
-- make them harder
-- those were too easy
 - that was too hard, easier questions
-- same again but tougher
 - new questions on the same topic
 - what questions could come up on the exam
 - see whether I've got the hang of fractions
@@ -134,6 +124,113 @@
 - try to catch me out on grammar
 - comprehension check on the chapter
 - next question
-- keep going, 10 more
 - see what I've retained about magnets
 - I'd like to see if I truly know the periodic table
+- Give me a 45 minute practice exam
+- mock exam
+- a full mock under exam conditions
+- timed test, 20 mins
+- simulate the final for me
+- sit me a one hour paper on genetics
+- I want a dry run of the midterm
+- can I do a trial exam like the real thing
+- build a fake exam from the whole module
+- put me through a timed paper
+- exam simulation please
+- write a two hour final with long answer questions
+- a mock in the style of the past paper
+- fill in the blanks on the heart
+- gap fill exercises for German cases
+- cloze questions about the Tudors
+- missing word questions
+- calculation questions on moles
+- give me some numerical problems on circuits
+- some sums to practise on interest
+- short answer questions on memory
+- essay questions on the Cold War for me to try
+- open ended questions, I'll write my answers
+- written questions about ecosystems
+- matching questions on the organelles
+- single best answer qs, cardiology
+- case vignettes on renal failure to answer
+- scenario questions for contract law
+- board style questions on the thyroid
+- coding exercises on loops
+- interview questions about trees, you ask and I answer
+- spot the error puzzles in Java
+- oral exam me on the Reformation
+- questions with four options about banking
+- quizz me
+- quis me on acids
+- qiuz on waves
+- tset me on bones
+- test me pls
+- gimme qs
+- qs on the kidney
+- 5 hard qs, optics
+- mcq renal
+- 20 MCQs histology
+- sba practice on the liver
+- need practise qs for stats
+- any questions I can try on limits
+- u got a quiz for me
+- questions, genetics, easy
+- quickfire round, state capitals
+- 'practice set: integrals'
+- lemme try some problems
+- gimme a few to try
+- give me two like that to solve myself
+- a similar problem for me to attempt
+- one hard statics problem to attempt
+- set me 4 problems on that
+- set some exercises
+- some for me to do on my own
+- I need more practice at balancing equations
+- I want reps on derivatives
+- throw me a curveball on ethics
+- stump me
+- bet you cant catch me out on the Romans
+- try me on Spanish verbs
+- 'you ask, I answer: tissues'
+- give me a symptom and I'll name the disease
+- say a date and I will tell you the event
+- you give the definition and I guess the term
+- pick my brain on macro
+- probe my knowledge of torts
+- interrogate me about the Stuarts
+- run me through some questions
+- a knowledge check on unit 5
+- a diagnostic quiz to start
+- baseline test on algebra
+- a small test at the end
+- a short test
+- then some questions
+- a quiz afterwards
+- 5 mcqs
+- three questions on it
+- check that it sank in
+- see if it went in
+- make sure I've got it
+- check I followed
+- see whether I remember any of it
+- find out how much I know about Rome by asking
+- wanna check if i know the bones
+- I'd like to prove that I know this chapter
+- have 5 minutes on the bus, test me
+- exam tomorrow, fire away
+- I think I know it now, examine me
+- Please make me questions for practise the conditionals
+- I want to do exercises about supply and demand
+- Can you put me a test of ten questions?
+- Kindly ask me some questions from this unit
+- I would like examine my knowledge in accounting
+- Give to me exercise, I will solve it
+- I want to find out if I really know the cranial nerves
+- see if I actually understand momentum
+- and see if it stuck
+- test whether it has stuck
+- 6 new questions on the lungs
+- write ten exercises from my notes
+- brain teasers on recursion for me to solve
+- I already read it, quiz me
+- I have done my flashcards, now test me

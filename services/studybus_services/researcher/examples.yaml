@@ -90,3 +90,49 @@
 - a thorough, cited account of the space race
 - an evidence based overview of intermittent fasting
 - fact-find on electric car emissions
+- literature review on working memory training
+- lit review, microplastics
+- an annotated reading list on the Silk Road
+- compile a bibliography about Brexit
+- find me papers on CRISPR ethics
+- I need references for an essay on prohibition
+- get me five credible sources about fracking
+- what does the literature say on homework
+- what does current research show about screen time
+- is there evidence that minimum wages cost jobs, cite studies
+- survey the studies on intermittent fasting
+- weigh the evidence for and against nuclear power with citations
+- compare what historians say about the fall of Rome
+- how do different authors view the Crusades, with refs
+- cited overview of gene therapy
+- sourced write-up on Apartheid
+- a writeup with refs about sepsis bundles
+- a referenced essay on the gig economy
+- draft a 2000 word paper on soil erosion with a bibliography
+- write my background section with citations
+- evidence summary on statins in the elderly, referenced
+- policy brief on congestion charging
+- white paper on battery recycling
+- briefing with sources on the Suez crisis
+- reserch the opium wars
+- resarch report on coral bleaching
+- research quantum dots pls
+- do some digging on the Medici
+- deep dive into lithium mining, cite your sources
+- look into whether school uniforms help and back it up
+- hunt down studies on bilingual children
+- search the web for the latest on fusion
+- scour my notes and the web for material on tariffs
+- collect evidence for my debate on zoos
+- need sources for my dissertation on remote work
+- pull together scholarly articles about dyslexia
+- fact find on carbon capture and write it up
+- investigate why the Maya cities emptied
+- in depth investigation of the Enron collapse
+- state of the art in speech recognition, with references
+- I have to hand in a report on tourism, please research it and add references
+- Please search informations about inflation in Turkey and write report with the sources
+- Make an investigation about child nutrition with bibliography
+- a report with citations
+- research it further
+- find sources for that

@@ -124,3 +124,93 @@
 - a set of cards for the main dates
 - check where I'm weakest
 - find the topics I'm worst at
+- flash cards pls
+- flashcard the glossary
+- flascards on bones
+- falshcards for unit 3
+- fc for the amino acids
+- cards on enzymes
+- cards from it
+- a deck
+- a deck from that
+- then flashcards
+- make cards after
+- deck for Spanish food words
+- anki these
+- ankify the lecture
+- quizlet style set on the Tudors
+- front and back cards for the drug names
+- make each point a card
+- one card per definition
+- stick those in my deck
+- I want memory cards for the kings
+- need study cards, contract cases
+- card up chapter 2
+- 15 cards, muscles of the arm
+- Please create cards for memorize the new words
+- flashcards of the formulas
+- help me learn these by heart
+- whats due
+- due cards
+- do I have cards waiting
+- cards for today
+- time for my cards
+- let me do my daily reviews
+- run my deck
+- open my flashcards
+- clear my review queue
+- how many reviews have piled up
+- overdue cards?
+- I haven't reviewed in days, what's waiting
+- srs session
+- start my repetitions
+- begin today's cards
+- quick card session before bed
+- what needs refreshing
+- what am I starting to forget
+- what's fading from my memory
+- which topics are going stale
+- anything to revise right now
+- Which cards must I repeat now?
+- first my due cards
+- weak spots?
+- my weak areas
+- list my weakest topics
+- identify my gaps
+- where are the holes in my knowledge
+- what do I suck at
+- wat am i bad at
+- which chapter do I score worst on
+- where do I lose the most marks
+- what trips me up most often
+- see which units I'm poor at
+- work out where I'm struggling
+- find my weakest chapter
+- look at my results and tell me what needs work
+- sort my topics from weakest to strongest
+- what am I best at
+- show my accuracy by topic
+- how did I do on my last quizzes
+- my quiz scores
+- progress report
+- how am I getting on in chemistry
+- hows my anatomy coming along
+- am I ready for the exam
+- am i ready for bio
+- how prepared am I for Tuesday's test
+- readiness for the final?
+- going by my answers would I pass
+- based on my marks so far, how likely am I to pass
+- predict my grade
+- do I know genetics well enough yet
+- have I got the hang of limits, judging by my scores
+- how much of the course have I mastered
+- In which themes I am more weak?
+- According my results, I am prepared for the exam?
+- tell me honestly where I stand
+- see how ready I am
+- judging by my test results, am I on course to pass
+- what does my quiz record say about me
+- which ideas have I forgotten
+- the units I'm least sure of
+- show me what I got wrong

@@ -1,5 +1,6 @@
 """The router: it plans a request's steps, and runs again after each."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from studybus.agents.agent import Agent
@@ -10,14 +11,16 @@ from studybus.contracts.envelope import ROUTER, Result
 from studybus.contracts.history import Fact
 from studybus.contracts.records import Nothing, Problem, Record
 from studybus.contracts.requests import Step
-from studybus.errors import Failed
+from studybus.errors import Failed, ModelUnavailable
 from studybus_services.router.custom import choose, load_function
+from studybus_services.router.model.proposal import read_with_model
 from studybus_services.router.steps import Adjustment, Catalogue, check_steps, step_fault
 from studybus_services.router.suggestions import suggest
+from studybus_services.router.thread import recall
+from studybus_services.router.wishes import Message, Plan, Reading, make_plan
 
 if TYPE_CHECKING:
-    from studybus_services.router.reading import Reader
-    from studybus_services.router.wishes import Plan
+    from studybus_services.router.offline.classifier import Classifier
 
 
 class _Progress(Record):
@@ -35,7 +38,7 @@ class Router(Agent[Nothing]):
 
     async def start(self) -> None:
         self._function = load_function(self.host.settings)
-        self._reader: Reader | None = None
+        self._classifier: Classifier | None = None
 
     async def handle(self, ctx: Context, task: Nothing) -> Outcome:
         catalogue = await ctx.catalogue()
@@ -86,10 +89,20 @@ class Router(Agent[Nothing]):
         steps = [*progress.done, *progress.remaining] if last.error.code == "needs_input" else None
         return Finish("declined" if last.declined else "failed", error=last.error, steps=steps, facts=progress.facts)
 
-    async def _read(self, ctx: Context, catalogue: Catalogue) -> "Plan":
-        # Imported late, so that typed steps never pay for numpy.
-        from studybus_services.router.model.proposal import read_with_model
-        from studybus_services.router.reading import Reader
+    async def _read(self, ctx: Context, catalogue: Catalogue) -> Plan:
+        """The offline reading serves where there is no model, or it fails, or its reply makes no sense."""
+        cards = {name: card for name, card in sorted(catalogue.items()) if card.routable}
+        reading = None if cards and ctx.request.text else Reading(Message(""), [])
+        thread = await recall(ctx)
+        if reading is None and ctx.engine != "offline":
+            # The agent that gets the step tells the learner, if the model fails it too.
+            with suppress(ModelUnavailable):
+                reading = await read_with_model(ctx, cards, thread)
+        if reading is None:
+            # Imported late, so that typed steps and a model's routing never pay for numpy.
+            from studybus_services.router.offline.classifier import Classifier
+            from studybus_services.router.offline.requests import read_offline
 
-        self._reader = self._reader or Reader()
-        return await self._reader.plan(ctx, catalogue, None if ctx.engine == "offline" else read_with_model)
+            self._classifier = self._classifier or Classifier()
+            reading = await read_offline(ctx, list(cards.values()), thread, self._classifier)
+        return make_plan(ctx, reading, cards)

@@ -9,7 +9,6 @@ from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.requests import Step
 
 Fields = dict[str, dict[str, Any]]
-_WHOLE_CLAUSE = ("message", "question", "request", "prompt")
 
 
 def task_fields(card: AgentCard) -> Fields:
@@ -25,8 +24,8 @@ def subject_field(card: AgentCard) -> str | None:
     return "topic" if "topic" in texts else next(iter(required or texts), None)
 
 
-def takes_whole_clause(field: str | None) -> bool:
-    return field in _WHOLE_CLAUSE
+def date_fields(card: AgentCard) -> list[str]:
+    return [name for name, each in task_fields(card).items() if each.get("format") == "date"]
 
 
 def missing_fields(card: AgentCard, task: Mapping[str, Any]) -> list[str]:

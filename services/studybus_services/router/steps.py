@@ -15,6 +15,9 @@ CHAT = "chat"
 """Gets whatever fits no other agent."""
 TUTOR = "tutor"
 """Gets a question in its full wording."""
+PLANNER = "planner"
+"""Reads the learner's words itself."""
+REVIEWER = "reviewer"
 
 
 class Adjustment(Record):

@@ -1,12 +1,12 @@
 """What the learner might ask next. Each suggestion is a whole request that can be sent back as it is."""
 
+import re
 from collections.abc import Sequence
 
 from studybus.contracts.artifacts import Artifact, Quiz, QuizQuestion
 from studybus.contracts.requests import Step
-from studybus_services.router.grammar import is_question, pattern
 from studybus_services.router.steps import Catalogue
-from studybus_services.router.topics import named_subject, without_follow_up
+from studybus_services.router.thread import BY_TURNS, named_subject, without_follow_up
 
 _ON_TOPIC = {
     "tutor": "Explain {} with an analogy",
@@ -28,11 +28,15 @@ _AFTER = {
     "reviewer": ("quiz", "tutor", "planner"),
 }
 _OTHERWISE = ("quiz", "analyst", "reviewer", "planner")
-_NEEDS_QUOTES = pattern(r"[^\w\s\x27’-]|\b(?:and|then|but|also|plus|after|before|with|in|for)\b")
+_QUESTION = re.compile(r"(?i)^(?:wh(?:at|y|o|en|ere|ich)s?|how|is|are|do|does|did|can)\b|[?？=]")
+_NEEDS_QUOTES = re.compile(r"(?i)[^\w\s\x27’-]|\b(?:and|then|but|also|plus|after|before|with|in|for)\b")
 
 
 def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -> list[str]:
     ran = [step.agent for step in done]
+    if done and done[-1].task.get("approach") in BY_TURNS:
+        is_lesson = done[-1].task["approach"] == "lesson"
+        return ["I don't know", "Stop the lesson"] if is_lesson else ["Another hint", "Show me the answer"]
     topic = _topic(done, last)
     wording = _ON_TOPIC if topic else _ON_EVERYTHING
     agents = [name for name in _AFTER.get(ran[-1], _OTHERWISE) if name not in ran] if ran else []
@@ -47,7 +51,7 @@ def _topic(done: Sequence[Step], last: Artifact | None) -> str | None:
     if not isinstance(topic, str):
         return None
     topic = named_subject(without_follow_up(topic))
-    if is_question(topic) or len(topic) > 80 or topic.endswith(("?", "？")):
+    if len(topic) > 80 or _QUESTION.search(topic):
         # A question makes a poor topic, but the section that answered it makes a good one.
         citing: list[Artifact | QuizQuestion]
         citing = [last, *(last.questions if isinstance(last, Quiz) else ())] if last else []

@@ -1,94 +1,94 @@
-"""What earlier turns lend to a request: its topic, its agent, or the question that it answers."""
+"""What earlier turns lend to a request: their subject, their last piece of work, or the lesson that is under way."""
 
-import datetime as dt
+import re
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, field
 
 from studybus.agents.context import Context
 from studybus.contracts.history import GET_EXCHANGE, ById, Turn
 from studybus.contracts.requests import Step
 from studybus.errors import NotFound, Unavailable
-from studybus.text.dates import find_date
-from studybus_services.router.clauses import asked_agent
-from studybus_services.router.grammar import is_question, pattern
-from studybus_services.router.matching import Matcher
-from studybus_services.router.memory import exam_fact, stated_facts
-from studybus_services.router.parameters import read_parameters
-from studybus_services.router.schemas import missing_fields, task_fields
-from studybus_services.router.steps import CHAT
-from studybus_services.router.wishes import Plan, Wish, date_fields, make_plan
+from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
 
-_AGREES = pattern(r"\W*(?:yes|yeah|yep|ok|okay|sure|fine|i can|go ahead)\b[\w\s,.!]{0,20}")
-_WITHDRAWS = pattern(r"\W*(?:no|nope|never ?mind|cancel|stop|forget it|thanks|thank you|bye|hi|hello)\W*")
-_PICKS = pattern(r"\W*(?:the )?(?:(?P<first>first|former|earlier)|second|latter|later)(?: one)?\W*")
+BY_TURNS = ("lesson", "hints")
+"""The tutor's approaches that go on until the learner leaves."""
+_CARRIED = re.compile(r"(?s).*\? \((.+)\)")
+_NAMED = re.compile(
+    r"(?i)(?:compare(?: and contrast)?|(?:what(?:['’]?s| is| are) )?(?:the )?differences? between) ([^?.!]+)\W*|"
+    r"(?:what|who)(?:['’]?s| is| are| was| were) (?:an? )?([\w-]+(?: [\w-]+){0,3})\??|"
+    r"how (?:is|are|does|do) (.+) (?:differ\w*|compare|similar|related?) (?:from|to|with) ([^?]+)\??"
+)
 
 
-async def last_step(ctx: Context) -> Step | None:
-    """The latest that a specialist was given in this thread."""
-    for turn in reversed(ctx.turns):
-        for at, step in reversed(list(enumerate(turn.steps))):
-            if step.agent != CHAT:
-                return await _in_full(ctx, turn, at) if "content" in step.task else step
-    return None
+@dataclass(frozen=True)
+class Thread:
+    last: Step | None = None
+    """The latest piece of work on the material. A dispute, a marking and a look at the plan are none."""
+    lesson: Step | None = None
+    """The lesson or run of hints that the learner has not left."""
+    waiting: list[Step] = field(default_factory=list)
+    """The steps that the last turn left to run once the learner has answered its question."""
+
+    @property
+    def subject(self) -> str | None:
+        task = self.last.task if self.last else {}
+        topic = task.get("topic") or "".join(task.get("sections", ())[:1]).rsplit(" > ", 1)[-1] or task.get("document")
+        return without_follow_up(topic) if isinstance(topic, str) else None
+
+    @property
+    def pasted(self) -> str | None:
+        return self.last.task.get("content") if self.last else None
+
+
+async def recall(ctx: Context) -> Thread:
+    steps = [(turn, at, step) for turn in ctx.turns for at, step in enumerate(turn.steps)][::-1]
+    last = next(((turn, at) for turn, at, step in steps if _is_on_the_material(step)), None)
+    # A question in passing does not end a lesson.
+    latest = next(((turn, at, step) for turn, at, step in steps if not _is_in_passing(step)), None)
+    is_open = latest and latest[2].task.get("approach") in BY_TURNS and latest[0].status != "declined"
+    asked = next((turn for turn in ctx.turns[-1:] if turn.error and turn.error.code == "needs_input"), None)
+    return Thread(
+        last=await _in_full(ctx, *last) if last else None,
+        lesson=await _in_full(ctx, *latest[:2]) if latest and is_open else None,
+        waiting=[await _in_full(ctx, asked, at) for at in range(len(asked.artifacts), len(asked.steps))]
+        if asked
+        else [],
+    )
+
+
+def carrying(question: str, subject: str) -> str:
+    """A question that leans on the subject, with it: "why do they happen? (tides)"."""
+    return f"{question.rstrip('?.! ')}? ({subject[:300]})"
+
+
+def without_follow_up(topic: str) -> str:
+    return carried[1] if (carried := _CARRIED.fullmatch(topic)) else topic
+
+
+def named_subject(topic: str) -> str:
+    """What a bare question such as "what is inflation?" is about."""
+    return " and ".join(filter(None, named.groups())).strip() if (named := _NAMED.fullmatch(topic)) else topic
+
+
+def _is_on_the_material(step: Step) -> bool:
+    if step.agent == REVIEWER:
+        return step.task.get("action") == "make-cards"
+    return (
+        step.agent != CHAT
+        and step.task.get("follow_up") != "mistake"
+        and (step.agent != PLANNER or "topic" in step.task)
+    )
+
+
+def _is_in_passing(step: Step) -> bool:
+    return step.agent == TUTOR and step.options.history and step.task.get("approach") not in (*BY_TURNS, "feedback")
 
 
 async def _in_full(ctx: Context, turn: Turn, at: int) -> Step:
-    """A turn holds only the opening of pasted text."""
-    with suppress(Unavailable, NotFound):
-        finished = (await ctx.call(GET_EXCHANGE, ById(id=turn.request), wait_seconds=10)).finished
-        if finished and len(finished.steps) == len(turn.steps):
-            return finished.steps[at]
+    """A turn holds only the opening of a long value."""
+    if any(len(str(value)) >= 4000 for value in turn.steps[at].task.values()):
+        with suppress(Unavailable, NotFound):
+            finished = (await ctx.call(GET_EXCHANGE, ById(id=turn.request), wait_seconds=10)).finished
+            if finished and len(finished.steps) == len(turn.steps):
+                return finished.steps[at]
     return turn.steps[at]
-
-
-def resume(ctx: Context, answer: str, matcher: Matcher) -> Plan | None:
-    """The earlier request's steps, where `answer` answers the question that it ended with."""
-    turn = ctx.turns[-1] if ctx.turns else None
-    if turn is None or turn.error is None or turn.error.code != "needs_input" or _WITHDRAWS.fullmatch(answer):
-        return None
-    waiting = turn.steps[len(turn.artifacts) :]
-    if not waiting or any(step.agent not in matcher.cards for step in waiting):
-        return None
-    if asked_agent(answer, matcher) not in (None, *(step.agent for step in waiting)) or is_question(answer):
-        return None
-    wishes = [Wish(matcher.cards[step.agent], step.task, step.options.history) for step in waiting]
-    date = _date_given(answer, turn.error.message, ctx.today)
-    for wish in wishes:
-        if given := _values_given(wish, answer, date):
-            wish.values |= given
-            break
-    else:
-        # A yes settles no date, so a question about one is still open.
-        asked = find_date(turn.text or "", ctx.today)
-        if not _AGREES.fullmatch(answer) or (asked and asked.question):
-            return None
-    plan = make_plan(ctx, wishes, stated_facts(answer, ctx.today, ctx.request.course), f"exam {answer}")
-    exam = next((step.task["exam_date"] for step in plan.steps if "exam_date" in step.task), None)
-    if date and exam and not any(fact.kind == "exam" for fact in plan.facts):
-        told = stated_facts(_with_date(turn.text or "", exam, ctx.today), ctx.today, ctx.request.course)
-        facts = [fact for fact in told if fact.kind == "exam"]
-        facts = facts or [exam_fact("", dt.date.fromisoformat(exam), ctx.request.course)]
-        return plan.model_copy(update={"facts": [*plan.facts, *facts]})
-    return plan
-
-
-def _with_date(text: str, date: str, today: dt.date) -> str:
-    found = find_date(text[:4000], today)
-    return f"{text[: found.span[0]]}{date}" if found else ""
-
-
-def _date_given(answer: str, question: str, today: dt.date) -> str | None:
-    if pick := _PICKS.fullmatch(answer):
-        first, _, second = question.partition(" mean ")[2].partition(" or ")
-        answer = (first if pick["first"] else second).strip(" ,")
-    return answer if find_date(answer, today) else None
-
-
-def _values_given(wish: Wish, answer: str, date: str | None) -> dict[str, Any]:
-    fields = task_fields(wish.card)
-    given = read_parameters(answer, fields)
-    if missing := missing_fields(wish.card, wish.values | given):
-        return given | {missing[0]: answer}
-    if dated := date_fields(wish.card):
-        return given | ({dated[0]: date} if date else {})
-    return {} if date else given

@@ -1,8 +1,7 @@
 """From what was asked to steps that can run. Both engines end here, so code has the last word."""
 
 import datetime as dt
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,12 +12,20 @@ from studybus.contracts.history import Fact
 from studybus.contracts.records import Record
 from studybus.contracts.requests import Step, StepOptions
 from studybus.text.dates import find_date
-from studybus_services.router.grammar import EXAM, pattern
-from studybus_services.router.memory import remembered_values
-from studybus_services.router.schemas import fit_task, missing_fields, subject_field, task_fields
-from studybus_services.router.steps import CHAT, Adjustment, step_fault
+from studybus.text.words import count_words
+from studybus_services.router.memory import remembered_values, to_keep
+from studybus_services.router.schemas import date_fields, fit_task, missing_fields, subject_field, task_fields
+from studybus_services.router.steps import CHAT, PLANNER, TUTOR, Adjustment, step_fault
 
-_OF_EXAM = pattern(rf"\b{EXAM}\b")
+MAX_OWN_CHARACTERS = 4000
+PLANNER_READS = ("exam_date", "days", "hours_per_day", "days_off", "hours_by_weekday", "skip")
+
+
+@dataclass(frozen=True)
+class Message:
+    own: str
+    pasted: str = ""
+    """Never read as a request or a fact."""
 
 
 @dataclass
@@ -32,6 +39,15 @@ class Wish:
     notices: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What an engine made of a message."""
+
+    message: Message
+    wishes: list[Wish]
+    facts: list[Fact] = field(default_factory=list)
+
+
 class Plan(Record):
     steps: list[Step]
     facts: list[Fact] = []
@@ -40,74 +56,80 @@ class Plan(Record):
     """What the learner must answer before any step runs."""
 
 
-def make_plan(ctx: Context, wishes: Sequence[Wish], facts: Sequence[Fact], own: str, pasted: str = "") -> Plan:
-    steps, questions, adjustments = [], [], []
-    known = list({fact.id: fact for fact in (*ctx.memory, *facts)}.values())
-    for wish in wishes:
-        card, values = wish.card, dict(wish.values)
-        questions += _settle_dates(card, values, ctx.today, own)
-        if pasted:
-            _place_pasted(card, values, pasted)
-        remembered = remembered_values(known, ctx.today, ctx.request.course, f"{own} {values.get('topic', '')}")
-        if "days" in values or questions:
-            remembered.pop("exam_date", None)
-        values = remembered | values
-        questions += _too_little_time(card, values)
-        options = StepOptions(history=card.name == CHAT or (wish.follows_up and bool(ctx.turns)))
+def mostly_pasted(text: str) -> Message:
+    """Of a message too long to be a request. A first line that ends in a colon introduces the rest, in any language."""
+    own, _, rest = text.partition(":")
+    return Message(own.strip(), rest.strip()) if rest and len(own) < 200 and "\n" not in own else Message("", text)
+
+
+def make_plan(ctx: Context, reading: Reading, cards: Mapping[str, AgentCard]) -> Plan:
+    steps, questions, adjustments = list[Step](), list[str](), list[Adjustment]()
+    known = list({fact.id: fact for fact in (*ctx.memory, *reading.facts)}.values())
+    for wish in _served(ctx, reading, cards):
+        card, values = wish.card, {name: value for name, value in wish.values.items() if value is not None}
+        _place(card, values, reading.message)
+        about = f"{reading.message.own} {values.get('topic', '')}"
+        remembered = remembered_values(known, ctx.today, ctx.request.course, about)
+        values = ({} if "follow_up" in values else remembered) | values
+        if card.name == PLANNER and "message" in task_fields(card):
+            values = {name: value for name, value in values.items() if name not in PLANNER_READS}
+        questions += _settle_dates(card, values, ctx.today)
+        options = StepOptions(history=card.name in (CHAT, PLANNER) or (wish.follows_up and bool(ctx.turns)))
         step = _valid_step(card, fit_task(card, values), options)
+        if card.name == PLANNER and step in steps:
+            continue
         questions += [_ask_for(card, name) for name in missing_fields(card, step.task)]
         steps.append(step)
-        adjustments += [Adjustment(step=step, notice=each) for each in (*wish.notices, *_clamps(values, step))]
-    return Plan(steps=steps, facts=list(facts), adjustments=adjustments, question=next(iter(questions), None))
+        adjustments += [Adjustment(step=step, notice=each) for each in (*wish.notices, *_changes(values, step))]
+    steps = steps or [Step(agent=CHAT, options=StepOptions(history=True))]
+    facts, kept = to_keep(ctx, reading.facts, steps)
+    adjustments += [Adjustment(step=steps[0], notice=kept)] if kept else []
+    return Plan(steps=steps, facts=facts, adjustments=adjustments, question=next(iter(questions), None))
 
 
-def date_fields(card: AgentCard) -> list[str]:
-    return [name for name, each in task_fields(card).items() if each.get("format") == "date"]
+def _served(ctx: Context, reading: Reading, cards: Mapping[str, AgentCard]) -> list[Wish]:
+    """Only the tutor sees pictures, and only chat shows its reasoning."""
+    wishes, own = reading.wishes, reading.message.own
+    if ctx.request.images and TUTOR in cards and all(wish.card.name == CHAT for wish in wishes):
+        return [Wish(cards[TUTOR], {"topic": own or None})]
+    only_asks = all(
+        wish.card.name in (CHAT, TUTOR) and wish.values.get("approach") not in ("lesson", "hints", "feedback")
+        for wish in wishes
+    )
+    return [] if ctx.request.reasoning and not ctx.request.images and (only_asks or not own) else wishes
 
 
-def _settle_dates(card: AgentCard, values: dict[str, Any], today: dt.date, own: str) -> list[str]:
-    questions = []
+def _place(card: AgentCard, values: dict[str, Any], message: Message) -> None:
+    """Code passes the learner's text on, so that none of it is lost or reworded."""
+    subject = subject_field(card)
+    if card.name == PLANNER:
+        values.setdefault("message", message.own)
+    elif card.name == TUTOR and (values.get("approach") == "feedback" or len(message.pasted) > MAX_OWN_CHARACTERS):
+        # "Mark my essay" holds no essay.
+        values.setdefault("work", message.pasted or (message.own if count_words(message.own) > 7 else None))
+    elif message.pasted and "content" in task_fields(card):
+        values["content"] = message.pasted
+        values.pop("topic", None)
+    elif message.pasted and subject and card.name != CHAT and "work" not in values:
+        values[subject] = f"{values.get(subject, '')}\n\n{message.pasted}"
+
+
+def _settle_dates(card: AgentCard, values: dict[str, Any], today: dt.date) -> Iterator[str]:
     for name in date_fields(card):
         if (phrase := values.pop(name, None)) is None:
             continue
-        found = find_date(str(phrase), today)
-        if found is None or found.date is None:
-            unread = f"I could not read “{str(phrase)[:80]}” as a date. Write it as YYYY-MM-DD."
-            questions.append(found.question if found and found.question else unread)
-        elif "days" in task_fields(card) and _is_length(str(phrase)[slice(*found.span)], own):
-            values["days"] = (found.date - today).days
-        else:
+        if (found := find_date(str(phrase), today)) and found.date:
             values[name] = found.date.isoformat()
-            values.pop("days", None)
-    return questions
+        else:
+            yield (
+                found and found.question
+            ) or f"I could not read “{str(phrase)[:80]}” as a date. Write it as YYYY-MM-DD."
 
 
-def _is_length(phrase: str, own: str) -> bool:
-    """As in "learn it in 20 days", which names no exam."""
-    return bool(re.match(r"(?i)(?:with)?in ", phrase)) and phrase in own and not _OF_EXAM.search(own)
-
-
-def _place_pasted(card: AgentCard, values: dict[str, Any], pasted: str) -> None:
-    subject = subject_field(card)
-    if "content" in task_fields(card):
-        values["content"] = pasted
-        values.pop("topic", None)
-    elif subject and card.name != CHAT:
-        values[subject] = f"{values[subject]}\n\n{pasted}" if values.get(subject) else pasted
-
-
-def _too_little_time(card: AgentCard, values: dict[str, Any]) -> list[str]:
-    """Raising the time in silence would overfill the learner's days."""
-    least: float = task_fields(card).get("hours_per_day", {}).get("minimum", 0)
-    try:
-        short = float(values.get("hours_per_day", least)) < least
-    except (TypeError, ValueError):
-        return []
-    return [f"A plan needs at least {least * 60:g} minutes a day. Can you manage that?"] if short else []
-
-
-def _clamps(values: dict[str, Any], step: Step) -> Iterator[str]:
+def _changes(values: dict[str, Any], step: Step) -> Iterator[str]:
     for name, used in step.task.items():
+        if isinstance(used, str) and len(str(values[name]).strip()) > len(used) > 100:
+            yield f"Your text is longer than can be read at once, so only its first {len(used):,} characters were used."
         with suppress(TypeError, ValueError, OverflowError):
             asked = float(values[name])
             if isinstance(used, int | float) and used != (round(asked) if isinstance(used, int) else asked):

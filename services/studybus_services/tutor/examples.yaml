@@ -4,13 +4,10 @@
 - Walk me through long division step by step
 - I don't understand opportunity cost, can you give me an analogy?
 - What is the difference between a virus and a bacterium?
-- Give me a hint for finding the limiting reagent
 - explain supply and demand like I'm five
 - can you explain how vaccines work
 - please explain the Doppler effect in simple terms
 - Explain recursion with an analogy
-- explain that again
-- explain it more simply
 - could you explain what a p-value means
 - Explain the second part in more detail
 - explain why the test statistic follows a t distribution
@@ -26,14 +23,12 @@
 - teach me integration by parts
 - Teach me the basics of organic chemistry
 - can you teach me how to balance equations
-- tutor me in statistics
 - help me understand natural selection
 - help me make sense of Kant's categorical imperative
 - help me with quadratic equations
 - I need help understanding moles
 - can you help me with my stoichiometry homework
 - i dont get entropy
-- I still don't get it
 - I don't understand how neurons fire
 - i'm confused about torque
 - im so lost on eigenvalues
@@ -46,7 +41,6 @@
 - I want to understand how tariffs affect prices
 - I'd like to learn about plate tectonics
 - break down the Krebs cycle for me
-- break it down for me
 - can you go over electron configuration
 - go through the proof of Pythagoras with me
 - talk me through protein synthesis
@@ -54,17 +48,10 @@
 - show me how to solve simultaneous equations
 - show me a worked example of the chain rule
 - give me an example of operant conditioning
-- give me another example
 - give me an analogy for voltage
 - use a metaphor to describe the immune system
 - what's the intuition behind Bayes' theorem
 - eli5 black holes
-- dumb it down for me
-- say that in plain English
-- simpler please
-- can you put that another way
-- elaborate on the last point
-- tell me more about that
 - go deeper into the mechanism
 - tell me about the Ottoman Empire
 - tell me how enzymes speed up reactions
@@ -83,10 +70,6 @@
 - aerobic vs anaerobic respiration
 - how are sine and cosine related
 - how is a sonnet different from an ode
-- don't tell me the answer, just nudge me
-- hints only please
-- guide me to the answer without giving it away
-- give me a clue
 - solve 3x + 7 = 22
 - derive the kinetic energy formula
 - prove that the square root of two is irrational
@@ -158,9 +141,6 @@
 - the textbook says the reaction is spontaneous, what does that mean
 - I have a question about buffers
 - quick question, what is an allele
-- why is the answer B
-- why was my answer wrong
-- explain the question I missed
 - remind me what a catalyst is
 - remind me how fractions are divided
 - I forgot what a covalent bond is
@@ -206,10 +186,307 @@
 - spell out why the angles add up to 180
 - illustrate inertia with an everyday case
 - I need a refresher on how exponents work
-- lost me at the third line, go slower
 - this homework problem has me stumped, where do I start
 - what did Milgram's study find
 - what did Mendel's research on peas reveal
 - what is the sequence of events in an action potential
 - according to the notes, how reliable is carbon dating
 - go over the nitrogen cycle with me
+- Solve question 4 of last year's paper
+- how do I do q2 on the past exam
+- work through problem 7b from the sample paper
+- whats the answer to number 3 in the 2019 exam
+- what does the syllabus say about late work
+- how much is the coursework worth
+- when are office hours
+- are calculators allowed in the exam
+- A 2 kg trolley moving at 3 m/s hits a wall and stops in 0.1 s. Find the force.
+- calculate the pH of 0.02 M HCl
+- a tank holds 450 L and drains at 12 L/min, how long until empty
+- integrate x^2 e^x dx
+- lim x->0 sin(3x)/x
+- R1 = 4 ohm, R2 = 12 ohm in parallel, 6 V supply. Total current?
+- P(A)=0.3, P(B)=0.5, independent. P(A or B)
+- fixed costs 8000, price 25, variable cost 15. break even units
+- dose is 15 mg/kg and the child weighs 22 kg, how much do I give
+- find the eigenvalues of [[2,1],[1,2]]
+- balance Fe + O2 -> Fe2O3
+- convert 45 degrees to radians
+- show that the sum of two odd numbers is even
+- determine the empirical formula from 40% C, 6.7% H, 53.3% O
+- 7*8/2 + 1 = 29, correct?
+- simplify (x^2 - 9)/(x + 3)
+- work out the half life if 80 g falls to 10 g in 6 days
+- 2(a) A ball is thrown upward at 14 m/s. State its greatest height.
+- minimise C = 4x + 9y given xy = 36
+- I got 0.45 mol but the book has 0.9, what did I miss
+- while (n > 0) { total += n; } never ends, why
+- 'TypeError: ''NoneType'' object is not subscriptable what does this mean'
+- my recursive function overflows the stack
+- print(x[-1]) gives what
+- git rebase vs merge
+- whats wrong with this join, it doubles my rows
+- 'debug this: int *p; *p = 4;'
+- big O of binary search
+- how do I reverse a linked list
+- segfault when I free the array twice
+- side effects of beta blockers
+- causes of metabolic acidosis
+- function of the loop of Henle
+- symptoms of low calcium
+- first line tx for gout
+- contraindications to thrombolysis
+- pathophys of type 1 diabetes
+- ddx for a painless neck lump
+- 54F, fever, RUQ pain, jaundice. most likely dx
+- nerve supply of the deltoid
+- ACE inhibitors cough mechanism
+- normal range for sodium
+- elements of negligence
+- ratio in Donoghue v Stevenson
+- advantages of a sole trader
+- properties of alkali metals
+- units of magnetic flux
+- formula for resistors in parallel
+- equation for terminal velocity
+- stages of sleep in order
+- types of long term memory
+- effects of the Black Death
+- role of the Senate
+- importance of the Nile
+- reasons for appeasement
+- examples of negative feedback
+- ser vs estar
+- affect or effect
+- accrual meaning
+- liquidity ratio definition
+- stack heap diff
+- mean median which one for skewed data
+- Le Chatelier
+- Fourier transform
+- iambic pentameter
+- the bystander effect
+- mitochondria??
+- Kirchhoff's laws
+- price elasticity
+- glycolysis
+- Reconstruction
+- Piaget's stages
+- photoelectric effect pls
+- Redox has never made sense to me.
+- pointers are doing my head in
+- cant get my head round the Laplace transform
+- totally baffled by the passive voice
+- I can recite the formula but have no idea where it comes from
+- still fuzzy on confidence intervals
+- not following the bit about impedance
+- the lecture on torts went over my head
+- I always confuse meiosis I and II
+- no clue how buffers work
+- dont really see why the sign flips
+- unsure when to use a chi square
+- struggling w titration curves
+- having trouble with free body diagrams
+- hazy on the clotting factors
+- i thought heavier things sink but ships float
+- I do not understand well the present perfect
+- I have doubt in the topic of elasticity
+- Sir kindly explain me the double entry system
+- What means the word equity in accounting?
+- Why it is necessary to use the article here?
+- How is called the process when liquid become gas?
+- Is not clear for me the difference between cost and expense
+- Can you say me how works the inflation?
+- so the mitochondria make ATP, right?
+- Lincoln was a Republican wasnt he
+- veins always carry deoxygenated blood, true or not
+- a monopoly sets MR = MC yeah?
+- is it right that enzymes get used up
+- am I right in thinking that mass never changes
+- my classmate says zero is odd and I say even, who is right
+- our tutor told us glass is a liquid, really?
+- I put that the pH goes up but it was marked wrong
+- the slides say one thing and the book another about dominance
+- isnt a tariff just a tax
+- acids donate protons and bases accept them. is that it
+- I burnt my hand on the metal spoon but not the wooden one. Why?
+- my dog drools when he hears the cupboard open, what's going on there
+- If I run every day will my children be faster?
+- my ears pop on planes, what causes that
+- I get a shock from the car door in winter, how come
+- Eggs cost twice what they did last year. What explains that?
+- I can remember songs from years ago but not what I read yesterday
+- why do I feel heavier in a lift
+- my phone gets hot when it charges, whats the physics
+- why does my bread rise
+- why does my coffee cool faster when I blow on it
+- if I drop a coin on a train where does it land
+- when I stand up fast I get dizzy, which reflex is that
+- I saw two rainbows today and the second was reversed. what makes that happen
+- my grandad says prices never fell in his day, is deflation rare
+- what was the Schlieffen plan
+- what is a nursing care plan
+- what goes into a marketing plan
+- how does round robin scheduling work
+- what's a variable ratio schedule
+- what is an amortisation schedule
+- how do you read a demand schedule
+- what's the Turing test
+- how does a litmus test work
+- when do I use a paired test
+- what does the glucose tolerance test show
+- what is a stress test for banks
+- which test detects starch
+- what makes a good research question
+- qualitative vs quantitative research
+- what is a systematic review
+- what belongs in an audit report
+- what is a five number summary
+- how does flash memory store data
+- how do credit cards make money
+- what is a balanced scorecard
+- what are primary sources
+- what is regression analysis
+- what is the spacing effect
+- what are leading questions in eyewitness studies
+- what does a cross examination do
+- how do hurricanes form
+- what causes rain
+- why is it colder at altitude
+- what's the difference between weather and climate
+- how does humidity affect evaporation
+- how does temperature change resistance
+- what is time dilation
+- what is a greeting ritual in anthropology
+- how is a bank's reserve ratio set
+- how do interest rates affect exchange rates
+- how many calories does a gram of fat yield
+- what is the key of a relation
+- what are notes payable
+- wat is a codon
+- y does salt melt ice
+- hw do u find the median
+- wats the diff btwn dna n rna
+- explian kinetic theory
+- pls explan the tides
+- can u help me w vectors
+- idk what a mole is
+- wtf is a tensor
+- ok so what even is a field
+- hey whats an oligopoly
+- hi, why do cells divide
+- thanks! and what does the liver do
+- sorry, dumb question, what is a vector
+- morning! how does a bill become law
+- not a quiz, I just want to know what a gene is
+- skip the summary and tell me why the war began
+- dont test me yet, how does osmosis work
+- I have a test tomorrow, explain refraction
+- reteach it
+- then explain what it is
+- explain the ones I get wrong
+- go over it with me
+- clear up how torque works
+- cover the basics of probability first
+- run through Snell's law
+- tell me what it is
+- help me get the idea of a limit
+- name the three laws of motion
+- list the bones of the wrist
+- state Hooke's law
+- outline how a nerve impulse travels
+- give me the reason for the seasons
+- give me a mnemonic for the planets
+- translate this Latin ablative and say why it is used
+- interpret an odds ratio of 2.4
+- justify using a log scale here
+- how would I structure an essay on Macbeth's guilt
+- what does the green light stand for in Gatsby
+- should I use sine or cosine rule here
+- can a patient on warfarin take aspirin
+- would the current double if I halve the resistance
+- will a catalyst change the yield
+- has the Senate ever removed a president
+- were the Vikings only raiders
+- what do you call a word that sounds like its meaning
+- what will the final cover
+- what is on the midterm
+- which chapters are in the exam
+- whats going to be on the test
+- is optics on the exam
+- what format is the exam
+- but why
+- why though
+- how so
+- allele
+- enthalpy
+- feudalism
+- tort
+- neutrino
+- peristalsis
+- oligarchy
+- sonnet
+- isotope
+- aorta
+- tibia
+- cortex
+- ligament
+- alveoli
+- torque
+- watt
+- joule
+- vector
+- median
+- tariff
+- surplus
+- recession
+- suffrage
+- schema
+- empathy
+- attachment
+- erosion
+- magma
+- Renaissance
+- Watergate
+- Apollo 11
+- Pearl Harbor
+- Marie Curie
+- Silk Road
+- Iron Curtain
+- Boxer Rebellion?
+- trench warfare
+- white dwarf
+- red blood cell
+- soft palate
+- spinal cord
+- active site
+- food web
+- half life
+- free fall
+- black body
+- simple machine
+- real wage
+- sunk cost
+- open market
+- price floor
+- blind spot
+- inner ear
+- self esteem
+- peer pressure
+- common law
+- prime number
+- golden ratio
+- dark ages
+- heat sink
+- latent heat
+- carbon sink
+- Priya buys 6 notebooks at $4 each and pays with a $50 note. She then spends half of the change on pens. How much money does she have left?
+- A baker makes 48 rolls an hour and works 5 hours a day, 6 days a week. If a quarter go unsold, how many rolls does he sell in a week?
+- Two trains leave at 9:00 am from towns 300 miles apart, one at 40 and the other at 60 miles per hour. At what time do they meet?
+- Omar has 3 times as many stickers as Lena. After he gives her 8 of them they have the same number. How many did each have at first?
+- It takes Mia 20 minutes to paint a chair and her brother 30 minutes. Working together for 2 hours, how many chairs can they finish?
+- A bag holds 5 red, 3 blue and 2 green cards. Two are drawn without replacement. What is the probability that both are the same colour?
+- A class of 28 pupils takes a test, and 3 out of every 4 pass. The rest sit it again and half of them pass. How many pupils have still not passed?
+- I put 2000 in an account that pays 5% a year and leave it for 3 years without adding anything. How much interest will I have earned?
+- A runner trains for 45 minutes every weekday and twice as long on Saturdays. How many hours does she train over 4 weeks in total?
+- A patient needs 750 mg every 8 hours and the tablets come as 250 mg. How many tablets are needed for a course of 7 days?

@@ -1,41 +1,45 @@
-"""Routing by one small model call. Its reply is only a proposal: code checks every part of it."""
+"""Routing by one small model call. The model reads; code copies the learner's text, and settles dates and limits."""
 
 import datetime as dt
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from studybus.agents.context import Context
 from studybus.contracts.catalogue import AgentCard
+from studybus.contracts.documents import LIST_DOCUMENTS, DocumentQuery
 from studybus.contracts.history import Fact, Turn
-from studybus.contracts.requests import Step
+from studybus.errors import Failed, Unavailable
 from studybus.models.engine import Prompt
 from studybus.text.dates import find_date
 from studybus.text.quotes import find_quote
 from studybus_services.router import memory
-from studybus_services.router.parameters import daily_minutes, read_choice
-from studybus_services.router.pasted import Message
-from studybus_services.router.schemas import task_fields
-from studybus_services.router.steps import CHAT
-from studybus_services.router.thread import last_step
-from studybus_services.router.wishes import Wish, date_fields
+from studybus_services.router.schemas import date_fields, task_fields
+from studybus_services.router.steps import CHAT, PLANNER, TUTOR
+from studybus_services.router.thread import BY_TURNS, Thread
+from studybus_services.router.wishes import MAX_OWN_CHARACTERS, PLANNER_READS, Message, Reading, Wish, mostly_pasted
 
 _REPLY_TOKENS = 1000
 _SHOWN = ("type", "enum", "minimum", "maximum", "default", "format", "description")
+_SET_BY_CODE = {TUTOR: ("work",), PLANNER: ("message", *PLANNER_READS), "quiz": ("sections",)}
 _LEVELS = ("beginner", "basics", "intermediate", "advanced")
+_APPROACHES = ("plain", "analogy", "step-by-step", "technical", "hints")
 
 
 class Setting(BaseModel):
     name: str
     value: str
+    from_thread: bool = Field(default=False, description="The value comes from an earlier turn")
 
 
 class ProposedStep(BaseModel):
     agent: str
     fields: list[Setting] = Field(json_schema_extra={"maxItems": 12})
+    verbatim: bool = Field(default=False, description="The tutor needs the whole request, word for word")
     follows_up: bool = Field(default=False, description="The agent needs the earlier turns to do this step")
 
 
@@ -46,54 +50,68 @@ class ProposedFact(BaseModel):
 
 
 class Route(BaseModel):
+    pasted_from: str = Field(default="", description="The first five words of pasted text or an essay, if any")
+    pasted_to: str = Field(default="", description="Its last five words")
     # The bounds stop a small local model from listing for ever.
     steps: list[ProposedStep] = Field(json_schema_extra={"maxItems": 10})
     facts: list[ProposedFact] = Field(default=[], json_schema_extra={"maxItems": memory.MAX_FACTS})
 
 
-async def read_with_model(
-    ctx: Context, message: Message, cards: Mapping[str, AgentCard]
-) -> tuple[list[Wish], list[Fact]]:
-    """No wishes means that the reply made no sense."""
-    route = await ctx.model.structured(_prompt(ctx, message, cards), Route, role="route", max_tokens=_REPLY_TOKENS)
+async def read_with_model(ctx: Context, cards: Mapping[str, AgentCard], thread: Thread) -> Reading | None:
+    """None where the reply makes no sense."""
+    text = (ctx.request.text or "").strip()
+    prompt = _prompt(ctx, text, cards, await _documents(ctx))
+    route = await ctx.model.structured(prompt, Route, role="route", max_tokens=_REPLY_TOKENS)
+    if not route.steps or not all(step.agent.strip() in cards for step in route.steps):
+        return None
+    message = _split(text, route)
     facts = [fact for each in route.facts[: memory.MAX_FACTS] if (fact := _confirmed(ctx, each, message.own))]
-    names = [step.agent.strip() for step in route.steps]
-    if not all(name in cards for name in names):
-        return [], []
     # A small model that loops repeats a step.
     steps = [step for at, step in enumerate(route.steps) if step not in route.steps[:at]]
-    earlier = await last_step(ctx)
-    wishes = [_wish(ctx, step, cards[step.agent.strip()], message, earlier) for step in steps]
+    wishes = [_wish(ctx, step, cards[step.agent.strip()], message, thread) for step in steps]
     if len(wishes) == 1 and wishes[0].card.name == CHAT:
         wishes[0].values = {}
-    return wishes, facts
+    return Reading(message, wishes, facts)
 
 
-def _prompt(ctx: Context, message: Message, cards: Mapping[str, AgentCard]) -> Prompt:
-    """The fullest that fits the model's context."""
-    pasted = message.pasted if len(message.pasted) < 700 else f"{message.pasted[:400]} … {message.pasted[-300:]}"
-    for examples, turns, facts in ((5, 6, 20), (2, 2, 6), (0, 1, 0)):
+async def _documents(ctx: Context) -> list[str]:
+    with suppress(Unavailable, Failed):
+        listed = await ctx.call(LIST_DOCUMENTS, DocumentQuery(course=ctx.request.course), wait_seconds=1)
+        return [f"- {each.name[:100]} ({each.role})" for each in listed.documents]
+    return []
+
+
+def _prompt(ctx: Context, text: str, cards: Mapping[str, AgentCard], documents: list[str]) -> Prompt:
+    """The fullest that fits the model's context. Its system part is the same for every request, and so is cached."""
+    for examples, turns, listed, end in ((5, 6, 30, 1500), (2, 2, 6, 600), (0, 1, 0, 300)):
+        is_cut = len(text) > 2 * end
         prompt = ctx.prompt(
             "route",
             agents="\n\n".join(_described(card, examples) for card in cards.values()),
-            memory="\n".join(f"- {fact.text[:200]}" for fact in ctx.memory[::-1][:facts]),
+            documents="\n".join(documents[:listed]),
+            memory="\n".join(f"- {fact.text[:200]}" for fact in ctx.memory[::-1][:listed]),
             thread="\n".join(_recalled(turn) for turn in ctx.turns[-turns:]),
-            request=message.own,
-            pasted=pasted,
+            pictures=len(ctx.request.images),
+            request=f"{text[:end]} […] {text[-end:]}" if is_cut else text,
+            pasted=text[end : end + 200] if is_cut else "",
         )
         if ctx.model.room(prompt, _REPLY_TOKENS) >= 0:
             break
     return prompt
 
 
+def _open_fields(card: AgentCard) -> dict[str, dict[str, Any]]:
+    hidden = ("content", *_SET_BY_CODE.get(card.name, ()))
+    return {name: field for name, field in task_fields(card).items() if name not in hidden}
+
+
 def _described(card: AgentCard, examples: int) -> str:
     lines = [f"## {card.name}", card.description[:600]]
-    for name, field in task_fields(card).items():
-        if name != "content":
-            shown = {key: field[key] for key in _SHOWN if field.get(key) not in (None, [])}
-            if field.get("format") == "date":
-                shown["format"] = "the learner's phrase for the date"
-            lines.append(f"- {name}: {json.dumps(shown, ensure_ascii=False)[:400]}")
+    for name, field in _open_fields(card).items():
+        shown = {key: each[key] for each in (field.get("items", {}), field) for key in _SHOWN if each.get(key)}
+        if field.get("format") == "date":
+            shown["format"] = "the learner's phrase for the date"
+        lines.append(f"- {name}: {json.dumps(shown, ensure_ascii=False)[:500]}")
     return "\n".join([*lines, *(f"Example: {example[:200]}" for example in card.examples[:examples])])
 
 
@@ -101,37 +119,49 @@ def _recalled(turn: Turn) -> str:
     steps = [{"agent": step.agent} | {key: str(value)[:200] for key, value in step.task.items()} for step in turn.steps]
     recalled: dict[str, Any] = {"learner": (turn.text or "")[:400], "steps": steps}
     if turn.artifacts:
-        recalled["made"] = [f"{made.title}: {made.text[:200]}" for made in turn.artifacts]
+        # A turn of a lesson ends with its question.
+        shown = [(made.title, made.text[:200], made.text[200:][-200:]) for made in turn.artifacts]
+        recalled["made"] = [f"{title}: {start}{end and ' … '}{end}" for title, start, end in shown]
     if turn.error:
         recalled["asked" if turn.error.code == "needs_input" else "error"] = turn.error.message[:300]
     return json.dumps(recalled, ensure_ascii=False)
 
 
-def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message, earlier: Step | None) -> Wish:
-    fields, values = task_fields(card), dict[str, Any]()
+def _split(text: str, route: Route) -> Message:
+    opens, closes = (find_quote(words, text) for words in (route.pasted_from, route.pasted_to))
+    start, end = text.find(opens) if opens else len(text), text.rfind(closes) + len(closes) if closes else 0
+    end = end if end > start else len(text)
+    closing = len(text[end:]) - len(text[end:].lstrip(".!?。)"))
+    own = f"{text[:start].strip()} {text[end + closing :].strip()}".strip()
+    return Message(own, text[start : end + closing]) if len(own) <= MAX_OWN_CHARACTERS else mostly_pasted(text)
+
+
+def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message, thread: Thread) -> Wish:
+    fields, values, text = _open_fields(card), dict[str, Any](), (ctx.request.text or "").strip()
     for setting in step.fields:
-        if setting.name == "content" or setting.value.strip().lower() in ("", "null", "none"):
-            continue
-        if fields.get(setting.name, {}).get("type") == "array":
-            values.setdefault(setting.name, []).append(setting.value)
-        else:
-            values[setting.name] = setting.value
-    for name in date_fields(card)[:1]:
-        if phrase := _date_phrase(values.pop(name, None), message.own, ctx.today):
-            values[name] = phrase
-    if "hours_per_day" in fields and (minutes := daily_minutes(message.own, only_daily=True)):
-        values["hours_per_day"] = minutes / 60
-    if step.follows_up and "content" in fields and earlier and "content" in earlier.task and "topic" not in values:
-        values["content"] = earlier.task["content"]
-    return Wish(card, values, step.follows_up)
+        if setting.name in fields and setting.value.strip().lower() not in ("", "null", "none"):
+            is_list = fields[setting.name].get("type") == "array"
+            values[setting.name] = [*values.get(setting.name, ()), setting.value] if is_list else setting.value
+    for name in fields.keys() & date_fields(card):
+        values[name] = _date_phrase(values.get(name), ctx.today, message.own)
+    follows_up = step.follows_up or "follow_up" in values or any(each.from_thread for each in step.fields)
+    if card.name == PLANNER and step.follows_up:
+        earlier = next((each.task.get("message") for each in thread.waiting if each.agent == PLANNER), None)
+        values["message"] = earlier and f"{earlier}\n{message.own}"
+    elif card.name == TUTOR and step.follows_up and thread.lesson and values.get("approach") in BY_TURNS:
+        values |= {"topic": thread.lesson.task.get("topic"), "work": text}
+    elif card.name == TUTOR and step.verbatim and values.get("approach") != "feedback":
+        values["topic"] = message.own if message.pasted else text
+    elif follows_up and "topic" not in values and not message.pasted:
+        has_content = thread.pasted and "content" in task_fields(card)
+        values |= {"content": thread.pasted} if has_content else {"topic": thread.subject} if card.name == TUTOR else {}
+    return Wish(card, values, follows_up)
 
 
-def _date_phrase(proposed: str | None, own: str, today: dt.date) -> str | None:
-    """Code reads the learner's own words where it can, and else the model's English for them."""
-    if find_date(own, today):
-        return own
+def _date_phrase(proposed: str | None, today: dt.date, own: str) -> str | None:
+    """The model's English for the learner's words, unless it worked a date out itself."""
     if proposed is None or (re.search(r"\d{4}-\d\d-\d\d", proposed) and not find_quote(proposed, own)):
-        return None  # The model worked a date out, or took it from memory, which code fills in.
+        return own if proposed and find_date(own, today) else None
     return f"exam {proposed}" if find_date(f"exam {proposed}", today) and not find_date(proposed, today) else proposed
 
 
@@ -146,10 +176,13 @@ def _confirmed(ctx: Context, fact: ProposedFact, own: str) -> Fact | None:
             return memory.goal_fact(words)
         case "exam":
             subject, _, proposed = fact.value.rpartition("|")
-            phrase = _date_phrase(proposed.strip(), words, ctx.today)
+            phrase = _date_phrase(proposed.strip(), ctx.today, words)
             found = find_date(phrase, ctx.today) if phrase else None
             named = find_quote(subject, own) or ""
             return memory.exam_fact(named, found.date, ctx.request.course) if found and found.date else None
     if minutes := re.fullmatch(r"(\d{1,3}) minutes", fact.value):
         return memory.preference_fact(words, "minutes-per-day", minutes[1])
-    return memory.preference_fact(words, "approach", read_choice("approach", fact.value))
+    field, _, value = fact.value.rpartition(":")
+    if field in ("difficulty", "length"):
+        return memory.preference_fact(words, field, value.strip())
+    return memory.preference_fact(words, "approach", fact.value if fact.value in _APPROACHES else None)

@@ -1,77 +1,60 @@
-"""Keeps what was learnt from the cards, and asks the library only about clauses that words leave in doubt."""
+"""Keeps what was learnt from the cards, and asks the library for the embeddings of whatever words leave in doubt."""
 
 import asyncio
 import base64
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from studybus.agents.context import Context
 from studybus.contracts.catalogue import AgentCard
-from studybus.contracts.library import EMBED, SEARCH, Search, Texts
+from studybus.contracts.library import EMBED, Texts
 from studybus.errors import Failed, Unavailable
-from studybus.text.grammar import is_english
-from studybus_services.router.grammar import is_question
-from studybus_services.router.matching import Matcher, Matrix, Scores
 from studybus_services.router.offline import vector_file
-from studybus_services.router.steps import CHAT, TUTOR
+from studybus_services.router.offline.matching import Match, Matcher, Matrix
 
-_SURE_MARGIN = 0.55
-_WAIT_SECONDS = 2
-_BATCH = 128
+_PLAIN = 0.85
 
 
 class Classifier:
     """All that it holds is derived from the cards, so every replica comes to the same."""
 
     def __init__(self) -> None:
-        self._matcher: Matcher | None = None
-        self._vectors: dict[str, Matrix] = {}
-        self._fitting = asyncio.Lock()
-        self._embedding = asyncio.Lock()
+        self._by_words: Matcher | None = None
+        self._by_meaning: Matcher | None = None
+        self._fitting, self._embedding = asyncio.Lock(), asyncio.Lock()
 
     async def matcher(self, cards: Sequence[AgentCard]) -> Matcher:
         async with self._fitting:
-            if self._matcher is None or list(self._matcher.cards.values()) != list(cards):
-                self._matcher = await asyncio.to_thread(Matcher, cards)
-            return self._matcher
+            if self._by_words is None or list(self._by_words.cards.values()) != list(cards):
+                self._by_words = await asyncio.to_thread(Matcher, cards)
+            return self._by_words
 
-    async def agent_for(self, ctx: Context, matcher: Matcher, text: str) -> str:
-        scores = matcher.scores(text)
-        is_sure = _margin(scores) >= _SURE_MARGIN and matcher.has_cue(text, _ranked(scores)[0])
-        try:
-            if not is_english(text) and not is_sure and {CHAT, TUTOR} <= scores.keys():
-                scores = {CHAT: 1.0}  # Neither the examples nor the embeddings know the language.
-                return TUTOR if await _is_treated(ctx, text) else CHAT
-            if not is_sure and (vector := await self._meaning(ctx, matcher, text)) is not None:
-                scores = matcher.scores(text, vector)
-            # Only the material tells whether "who won in 1066?" is study or small talk.
-            in_doubt = _ranked(scores)[:2] == [CHAT, TUTOR] and _margin(scores) < _SURE_MARGIN / 2
-            if in_doubt and is_question(text) and await _is_treated(ctx, text):
-                return TUTOR
-        except (Unavailable, Failed):
-            pass  # The words' best guess stands.
-        return _ranked(scores)[0]
+    async def match(self, ctx: Context, matcher: Matcher, text: str) -> Match:
+        """A plainly worded request never waits for the examples to be embedded."""
+        text = matcher.mend(text[:1000])
+        found = matcher.match(text)
+        if found.score < _PLAIN or sorted(found.agents.values())[-2:][0] > 1 - _PLAIN:
+            with suppress(Unavailable, Failed):
+                for vector in await _embed(ctx, [text]):
+                    return (await self._with_meaning(ctx, matcher)).match(text, vector)
+        return found
 
-    async def _meaning(self, ctx: Context, matcher: Matcher, text: str) -> Matrix | None:
-        vectors = await _embed(ctx, [text])
-        if not vectors:
-            return None
+    async def _with_meaning(self, ctx: Context, matcher: Matcher) -> Matcher:
         async with self._embedding:
-            if not matcher.knows_meaning:
-                self._vectors = self._vectors or await _kept_vectors(ctx)
-                missing = [example for example in matcher.examples if example not in self._vectors]
-                for start in range(0, len(missing), _BATCH):
-                    batch = missing[start : start + _BATCH]
-                    if not (embedded := await _embed(ctx, batch)):
-                        return None
-                    self._vectors.update(zip(batch, embedded, strict=True))
-                self._vectors = {example: self._vectors[example] for example in matcher.examples}
+            if self._by_meaning is None or self._by_meaning.cards != matcher.cards:
+                kept = await _kept_vectors(ctx)
+                missing = [example for example in matcher.examples if example not in kept]
+                for batch in (missing[at : at + 64] for at in range(0, len(missing), 64)):
+                    kept.update(zip(batch, await _embed(ctx, batch), strict=False))
+                if not kept.keys() >= set(missing):
+                    return matcher
                 if missing:
-                    await asyncio.to_thread(vector_file.save, ctx.settings.home, self._vectors)
-                known = np.stack([self._vectors[example] for example in matcher.examples])
-                await asyncio.to_thread(matcher.learn_meaning, known)
-        return vectors[0]
+                    await asyncio.to_thread(vector_file.save, ctx.settings.home, {t: kept[t] for t in matcher.examples})
+                vectors = np.stack([kept[example] for example in matcher.examples])
+                self._by_meaning = await asyncio.to_thread(Matcher, list(matcher.cards.values()), vectors)
+            return self._by_meaning
 
 
 async def _kept_vectors(ctx: Context) -> dict[str, Matrix]:
@@ -83,20 +66,6 @@ async def _kept_vectors(ctx: Context) -> dict[str, Matrix]:
     return kept
 
 
-async def _is_treated(ctx: Context, text: str) -> bool:
-    search = Search(query=text, course=ctx.request.course, limit=1)
-    return (await ctx.call(SEARCH, search, wait_seconds=_WAIT_SECONDS)).on_topic
-
-
-async def _embed(ctx: Context, texts: list[str]) -> list[Matrix]:
-    packed = (await ctx.call(EMBED, Texts(texts=texts), wait_seconds=_WAIT_SECONDS)).packed
+async def _embed(ctx: Context, texts: Sequence[str]) -> list[Matrix]:
+    packed = (await ctx.call(EMBED, Texts(texts=list(texts)), wait_seconds=2)).packed
     return list(np.frombuffer(base64.b64decode(packed), np.float32).reshape(len(texts), -1)) if packed else []
-
-
-def _ranked(scores: Scores) -> list[str]:
-    return sorted(scores, key=scores.__getitem__, reverse=True)
-
-
-def _margin(scores: Scores) -> float:
-    first, second, *_ = [*sorted(scores.values(), reverse=True), 0.0]
-    return first - second

@@ -1,201 +1,157 @@
 """Routing with no language model."""
 
-import datetime as dt
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from studybus.agents.context import Context
 from studybus.contracts.catalogue import AgentCard
-from studybus.contracts.requests import Step
+from studybus.contracts.library import SEARCH, Search
 from studybus.contracts.tasks import BUILT_IN_TASKS
+from studybus.errors import Failed, Unavailable
 from studybus.text.dates import find_date
-from studybus_services.router.clauses import Clause, split_clauses
-from studybus_services.router.grammar import command, is_question, is_statement, pattern
-from studybus_services.router.matching import Matcher
+from studybus.text.grammar import is_english
+from studybus_services.router.offline import follow_ups
 from studybus_services.router.offline.classifier import Classifier
-from studybus_services.router.parameters import DAILY_TIME, DURATION, read_parameters
-from studybus_services.router.pasted import Message
-from studybus_services.router.schemas import missing_fields, subject_field, takes_whole_clause, task_fields
-from studybus_services.router.steps import CHAT, TUTOR
-from studybus_services.router.thread import last_step
-from studybus_services.router.topics import (
-    Subject,
-    find_question,
-    find_subject,
-    mentioned_topic,
-    named_subject,
-    with_compared,
-    without_follow_up,
-)
-from studybus_services.router.wishes import Wish, date_fields
+from studybus_services.router.offline.clauses import Clause, split_clauses
+from studybus_services.router.offline.facts import stated_facts
+from studybus_services.router.offline.grammar import is_question, pattern
+from studybus_services.router.offline.matching import Matcher
+from studybus_services.router.offline.narrowing import narrow
+from studybus_services.router.offline.parameters import read_action, read_parameters
+from studybus_services.router.offline.pasted import split_message
+from studybus_services.router.offline.topics import Subject, find_question, find_subject, mentioned_topic, own_words
+from studybus_services.router.schemas import date_fields, missing_fields, subject_field, task_fields
+from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
+from studybus_services.router.thread import BY_TURNS, Thread, carrying, named_subject
+from studybus_services.router.wishes import Message, Reading, Wish
 
-_SAME_FOR = pattern(r"(?:what about|how about|(?:do )?(?:the )?same (?:thing )?(?:for|with|on)) (?P<topic>[^?.!]+)\W*")
-_VARIES = pattern(
-    r"(?:\W*\b(?:\d+|a|few|some|bit|little|much|even|one|ones|two|three|four|five|ten|it|that|them|those|this|time|do|"
-    r"make|try|go|give|me|but|and|with|in|the|please|pls|too|was|were|more|less|again|another|same|harder|easier|tougher|"
-    r"simpler|shorter|longer|hard|easy|long|short|detail|detailed|instead)\b)+\W*"
+_WHOLE_CLAUSE = ("message", "question", "request", "prompt")
+_PLAINLY_NAMED = pattern(
+    r"\b(?:(?:plan|schedule|timetable|roadmap|revision) (?:for|on)|(?:doing|ready|progress) (?:in|on|with)|"
+    r"learn|master|review|revise) ([\x22“].+[\x22”]|"
+    r"(?:(?!(?:i[ns]|by|on|for|with|from|over|before|until|next|this|so|and|that)\b)[^\W\d][\w\x27’-]* ?)+)"
 )
-_OF_THE_COURSE = ("planner", "reviewer")
-"""These are asked about the whole course unless a topic is plainly named."""
-_LEADS_IN = pattern(
-    r"(?:\b(?:in|on|about|for|of|from|covering|learn\w*|master|study\w*|revis[ei]\w*|review|memori[sz]e|plan|turn|"
-    r"convert|through)|[,:])\s*$"
-)
-_NAMES_AFTER = pattern(r"\s*(?:into|study|revision|plan|schedule|flash|cards)")
-_CHANGES = pattern(r"\b(?:more|less|again|another|same|too|harder|easier|tougher|simpler|shorter|longer)\b")
+_COMPARED = pattern(r"\b(?:it|that|this)\b(?= (?:differ|compare|similar|relate|and\b))|(?<=\band\s)(?:it|that|this)\b")
 
 
-async def read_offline(ctx: Context, message: Message, matcher: Matcher, classifier: Classifier) -> list[Wish]:
-    earlier = await last_step(ctx)
+async def read_offline(ctx: Context, cards: Sequence[AgentCard], thread: Thread, classifier: Classifier) -> Reading:
+    matcher = await classifier.matcher(cards)
+    classify = partial(classifier.match, ctx, matcher)
+    said = (ctx.request.text or "").strip()
+    message = await split_message(said, matcher, classify)
+    facts = stated_facts(message.own, ctx.today, ctx.request.course)
+    if thread.last or thread.waiting:
+        whole = await classify(message.own or said)
+        if wishes := follow_ups.lesson_turn(said, whole, thread, matcher):
+            return Reading(Message(said), wishes)
+        if not message.pasted and not ctx.request.images:
+            wishes = follow_ups.answer(ctx, said, whole, thread, matcher)
+            if wishes := wishes or follow_ups.follow_up(said, whole, thread, matcher):
+                return Reading(message, wishes, facts)
     if not message.own:
-        readers = [card for card in matcher.cards.values() if "content" in task_fields(card)]
-        return [Wish(card) for card in readers[:1]]
-    text = matcher.speller.mend(message.own)
-    if not message.pasted and earlier and (repeated := _repeat(text, earlier, matcher)):
-        return [repeated]
-    clauses = await _settled_clauses(ctx, text, matcher, classifier)
-    cards = [matcher.cards[clause.agent or CHAT] for clause in clauses]
-    subjects = [_subject(ctx, clause, card, matcher) for clause, card in zip(clauses, cards, strict=True)]
-    wishes: list[Wish] = []
-    for at, (clause, card, subject) in enumerate(zip(clauses, cards, subjects, strict=True)):
-        wish = Wish(card, _values(ctx, clause, card, subject, text), follows_up=subject.refers and at == 0)
+        return Reading(message, [Wish(card) for card in cards if "content" in task_fields(card)][:1])
+    clauses = await split_clauses(message.own, classify)
+    agents = [await _agent(ctx, clause, matcher, is_fact=bool(facts)) for clause in clauses]
+    subjects = [_subject(clause, card, matcher) for clause, card in zip(clauses, agents, strict=True)]
+    wishes = []
+    for at, (clause, card, subject) in enumerate(zip(clauses, agents, subjects, strict=True)):
+        wish = Wish(card, _values(ctx, clause, card, subject, message))
         field = subject_field(card)
-        if card.name == CHAT:
-            wish.values = {"message": clause.text} if len(clauses) > 1 else {}
-        elif field and takes_whole_clause(field):
-            wish.values[field] = clause.text
-        elif field and not message.pasted:
-            wish.values |= _topic(field, wish, clause, subjects, at, earlier, ctx.today)
-        elif field and subject.topic:
+        if field in _WHOLE_CLAUSE:
+            wish.values |= {field: clause.text} if card.name != CHAT or len(clauses) > 1 else {}
+        elif wish.values.get("approach") == "feedback":
+            wish.values |= {"topic": clause.text} if message.pasted and len(own_words(clause.text)) > 3 else {}
+        elif field and message.pasted:
             wish.values[field] = subject.topic
+        elif field:
+            _give_topic(wish, field, clause, subjects, at, Thread() if ctx.request.images else thread)
         wishes.append(wish)
-    return wishes
+    if not message.pasted:
+        await narrow(ctx, wishes, message.own)
+    return Reading(message, wishes, facts)
 
 
-async def _settled_clauses(ctx: Context, text: str, matcher: Matcher, classifier: Classifier) -> list[Clause]:
-    """Each with its agent. One that turns out to be small talk, or more of the one before, is no step."""
-    found = split_clauses(text, matcher)
-    settled: list[Clause] = []
-    for at, clause in enumerate(found):
-        if clause.sure or at > ctx.limits.steps:
-            settled.append(clause)
-            continue
-        with_context = len(found) == 1 and (is_question(clause.text) or not is_statement(clause.context))
-        agent = await classifier.agent_for(ctx, matcher, (clause.whole if with_context else clause.text)[:1000])
-        if settled and agent != clause.agent and agent in (CHAT, settled[-1].agent):
-            continue
-        settled.append(replace(clause, agent=agent))
-    first, *rest = settled
-    if rest and first.agent != found[0].agent and found[0].agent and first.agent in (CHAT, rest[0].agent):
-        return [replace(clause, context=first.whole) for clause in rest]
-    return settled
+async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: bool) -> AgentCard:
+    """A message that may be about a subject is the tutor's, which can say that the material does not cover it."""
+    match, name = clause.match, clause.match.agent
+    if TUTOR not in matcher.cards or match.score >= 0.8:
+        return matcher.cards[name]
+    if not is_english(clause.text) and CHAT in matcher.cards:  # Neither the examples nor the embeddings know it.
+        name = TUTOR if len(clause.text.split()) > 3 or await _is_treated(ctx, clause.text) else CHAT
+    elif name == CHAT and not is_fact and own_words(clause.text):
+        said = own_words(clause.text)
+        is_new = [word not in matcher.vocabulary[CHAT] for word in said]
+        in_doubt = match.score - match.agents[TUTOR] < (0.3 if all(is_new) else 0.05)
+        name = TUTOR if in_doubt or (any(is_new) and await _is_treated(ctx, clause.text)) else CHAT
+    elif ctx.request.images and match.score < 0.6:
+        name = TUTOR
+    return matcher.cards[name]
 
 
-def _repeat(text: str, last: Step, matcher: Matcher) -> Wish | None:
-    """The last agent again, for "five more, but harder" or "same for meiosis"."""
-    card = matcher.cards.get(last.agent)
-    if card is None:
-        return None
-    values = {name: value for name, value in last.task.items() if name not in date_fields(card)}
-    if (same := _SAME_FOR.fullmatch(command(text))) and (field := subject_field(card)):
-        topic = find_subject(f"explain {same['topic']}").topic
-        if topic and not any(matcher.has_cue(topic, agent) for agent in matcher.cards if agent != TUTOR):
-            values.pop("content", None)
-            return Wish(card, values | {field: topic}, follows_up=True)
-    if len(text) < 80 and _VARIES.fullmatch(command(text)) and _CHANGES.search(text):
-        changes = read_parameters(text, task_fields(card))
-        if changes or matcher.best(text)[0] in (CHAT, TUTOR, card.name) or len(text.split()) < 3:
-            return Wish(card, values | changes, follows_up=True)
-    return None
+async def _is_treated(ctx: Context, text: str) -> bool:
+    with suppress(Unavailable, Failed):
+        search = Search(query=text[:1000], course=ctx.request.course, limit=1)
+        return (await ctx.call(SEARCH, search, wait_seconds=2)).on_topic
+    return False
 
 
-def _subject(ctx: Context, clause: Clause, card: AgentCard, matcher: Matcher) -> Subject:
+def _subject(clause: Clause, card: AgentCard, matcher: Matcher) -> Subject:
+    text = matcher.mend(clause.text)
     if card.name == TUTOR:
-        # "My teacher said that heat rises. Why?" is one question.
-        told = clause.context and is_question(clause.text) and len(command(clause.context).split()) > 3
-        return find_question(clause.whole if told else clause.text)
-    text = clause.text
-    if date_fields(card):
-        if found := find_date(text, ctx.today):
-            text = f"{text[: found.span[0]]}, {text[found.span[1] :]}"
-        text = re.sub(r"(?i)\b(?:by|on|before|until|with|at|for|is)(?: the)?\s*,", ",", _without_times(text))
+        subject = find_question(text)
+        return replace(subject, topic=clause.text) if subject.topic == text else subject
+    if card.name == PLANNER or (card.name == REVIEWER and read_action(text) != "make-cards"):
+        # These are about the whole course, unless a topic is plainly named.
+        named = _PLAINLY_NAMED.search(text)
+        subject = find_subject(f"explain {named[1]}" if named else "")
+        if subject.topic and own_words(subject.topic):
+            return Subject(subject.topic, text.replace(subject.topic, "…"))
+        refers = subject.refers and not is_question(text)
+        return Subject(None, text, refers=refers, everything=not refers)
     if card.name not in BUILT_IN_TASKS:
         for choice in (each for field in task_fields(card).values() for each in field.get("enum", ())):
             text = re.sub(rf"(?i)\s(?:in|into|to|as|from) {re.escape(str(choice))}\b", "", text)
-    subject = find_subject(text, () if card.name in BUILT_IN_TASKS else matcher.cues[card.name])
-    if card.name in _OF_THE_COURSE and subject.topic and not _names_topic(subject, text):
-        return Subject(None, text, everything=True)
-    return subject
+    return find_subject(text, matcher.cues[card.name])
 
 
-def _without_times(text: str) -> str:
-    return DURATION.sub(" ", DAILY_TIME.sub(", ", text))
-
-
-def _names_topic(subject: Subject, text: str) -> bool:
-    """In "how am I doing in biology?" a topic is led in; in "which areas need work?" there is none."""
-    before, _, after = subject.frame.partition("…")
-    if is_question(text) or is_statement(text):
-        return bool(re.search(r"(?i)\b(?:in|on|about|learn|master)\s*$", before))
-    return bool(_LEADS_IN.search(before) or _NAMES_AFTER.match(after))
-
-
-def _values(ctx: Context, clause: Clause, card: AgentCard, subject: Subject, text: str) -> dict[str, Any]:
+def _values(ctx: Context, clause: Clause, card: AgentCard, subject: Subject, message: Message) -> dict[str, Any]:
     fields = task_fields(card)
-    if not (dated := date_fields(card)):
-        values = read_parameters(subject.frame, fields)
-        if card.name not in BUILT_IN_TASKS:
-            values = read_parameters(clause.text, fields) | values
-            numbers = [
-                name for name in missing_fields(card, values) if fields[name].get("type") in ("integer", "number")
-            ]
-            values |= dict(zip(numbers, re.findall(r"-?\d+(?:\.\d+)?", clause.text), strict=False))
-        return values
-    # Days, minutes and the exam may be told anywhere in the request.
-    values = read_parameters(text.replace(subject.topic, "") if subject.topic else text, fields)
-    values |= {name: value for name, value in read_parameters(text, fields).items() if name != "level"}
-    return values | ({dated[0]: text} if find_date(text, ctx.today) else {})
+    values = read_parameters(subject.frame, fields)
+    if card.name == TUTOR:
+        values.pop("follow_up", None)
+        if (intent := clause.match.intent) in (*BY_TURNS, "feedback"):
+            values["approach"] = intent
+    elif card.name not in BUILT_IN_TASKS:
+        values = read_parameters(clause.text, fields) | values
+        numbers = [name for name in missing_fields(card, values) if fields[name].get("type") in ("integer", "number")]
+        values |= dict(zip(numbers, re.findall(r"-?\d+(?:\.\d+)?", clause.text), strict=False))
+        values |= dict.fromkeys(date_fields(card)[:1] if find_date(message.own, ctx.today) else (), message.own)
+    elif card.name == PLANNER:
+        values = read_parameters(message.own.replace(subject.topic or "…", ""), fields)
+    return values
 
 
-def _topic(
-    field: str,
-    wish: Wish,
-    clause: Clause,
-    subjects: Sequence[Subject],
-    at: int,
-    earlier: Step | None,
-    today: dt.date,
-) -> dict[str, str]:
+def _give_topic(wish: Wish, field: str, clause: Clause, subjects: Sequence[Subject], at: int, thread: Thread) -> None:
     subject = subjects[at]
-    if subject.topic and at == 0 and earlier and isinstance(last := earlier.task.get("topic"), str):
-        compared = with_compared(subject.topic, named_subject(_core(last)))
-        if compared != subject.topic:
-            return {field: compared}
     if subject.everything or (subject.topic and not subject.refers):
-        return {field: subject.topic} if subject.topic else {}
+        wish.values[field] = subject.topic
+        return
     # The nearest clause that names a subject lends it: "explain tides, then quiz me", "a summary and a quiz on tides".
-    others = [*reversed(subjects[:at]), *(() if subject.refers and earlier else subjects[at + 1 :])]
+    others = [*reversed(subjects[:at]), *(() if subject.refers and thread.last else subjects[at + 1 :])]
     lender = next((other for other in others if other.everything or (other.topic and not other.refers)), None)
     meant = lender.topic if lender else mentioned_topic(clause.context)
-    if meant and not lender and find_date(f"exam on {meant}", today):
-        meant = None
-    stands_alone = not subject.refers and (date_fields(wish.card) or wish.values.get("action", "review") == "review")
-    if not lender and not meant and earlier and not (stands_alone and wish.card.name in _OF_THE_COURSE):
-        before = earlier.task
-        if "content" in before and "content" in task_fields(wish.card):
-            return {"content": before["content"]}
-        meant = before.get("topic") or before.get("content")
-        wish.follows_up = wish.follows_up or wish.card.name == TUTOR
+    # A mock exam is on the course, unless it points to the subject.
+    if not lender and not meant and thread.last and (subject.refers or "minutes" not in wish.values):
+        if thread.pasted and "content" in task_fields(wish.card):
+            wish.values["content"] = thread.pasted
+            return
+        meant, wish.follows_up = thread.subject or thread.pasted, subject.refers or wish.card.name == TUTOR
     if subject.topic and meant:
-        return {field: f"{subject.topic} ({_core(meant)})"}
-    if meant and wish.card.name != TUTOR:
-        meant = named_subject(meant if lender else without_follow_up(meant))
-    return {field: topic} if (topic := subject.topic or meant) else {}
-
-
-def _core(topic: str) -> str:
-    """A run of follow-ups keeps the topic that began it, and does not pile up."""
-    inherited = re.search(r"\s\((.+)\)$", topic)
-    return (inherited[1] if inherited else topic)[:300]
+        compared = _COMPARED.sub(lambda _: named_subject(meant)[:300], subject.topic, count=1)
+        wish.values[field] = compared if compared != subject.topic else carrying(subject.topic, named_subject(meant))
+    else:
+        wish.values[field] = subject.topic or (named_subject(meant) if meant and wish.card.name != TUTOR else meant)

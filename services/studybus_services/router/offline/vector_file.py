@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from studybus_services.router.matching import Matrix
+from studybus_services.router.offline.matching import Matrix
 
 _FILE = "routing-examples.npz"
 

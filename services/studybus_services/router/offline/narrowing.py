@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 from studybus.agents.context import Context
 from studybus.contracts.documents import LIST_DOCUMENTS, Document, DocumentQuery
 from studybus.errors import Failed, Unavailable
+from studybus.text.exam_dates import read_exams
 from studybus.text.words import terms
-from studybus_services.router.grammar import pattern
-from studybus_services.router.memory import exam_subject
+from studybus_services.router.offline.grammar import pattern
 from studybus_services.router.schemas import subject_field
+from studybus_services.router.steps import PLANNER
 from studybus_services.router.wishes import Wish
 
 _WAIT_SECONDS = 2
@@ -20,11 +21,13 @@ _EVERYTHING = pattern(r"\b(?:everything|all (?:of )?(?:my|the))\b")
 
 
 async def narrow(ctx: Context, wishes: Sequence[Wish], own: str) -> None:
-    kind, subject = _KIND.search(own), None if ctx.request.course else exam_subject(own)
+    kind, exams = _KIND.search(own), [] if ctx.request.course else read_exams(own, ctx.today)
+    subject = next((exam.subject for exam in exams if exam.subject), None)
     unnamed = [
         wish
         for wish in wishes
         if subject_field(wish.card) == "topic"
+        and wish.card.name != PLANNER
         and "content" not in wish.values
         and (not wish.values.get("topic") or _KIND.fullmatch(str(wish.values["topic"])))
     ]

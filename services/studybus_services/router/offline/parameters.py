@@ -1,15 +1,18 @@
 """The values that a clause gives for a task's fields. A user's agent with a field of the same name gets them too."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
+from studybus.text.study_times import minutes_in
 from studybus.text.words import words
-from studybus_services.router.grammar import NUMBER, number, pattern
+from studybus_services.router.offline.grammar import EXAM, NUMBER, number, pattern
 from studybus_services.router.schemas import Fields
 
 _CHOICES = {
     "approach": {
-        "hints": r"hints?|clues?|nudge|(?:don't|without|not) (?:tell|giv)\w* (?:me |it )?(?:the answer|away)|socratic",
+        "hints": r"hints?|clues?|nudge|(?:don't|without|not) (?:tell|giv)\w* (?:me |it )?(?:the answer|away)",
+        "lesson": r"(?:a|interactive) lesson|socratic|by asking",
         "analogy": r"analog(?:y|ies)|metaphors?",
         "step-by-step": r"step\W?by\W?step|in steps|one step at a time|(?:walk|talk|take) me through|worked examples?",
         "technical": r"technical(?:ly)?|rigorous(?:ly)?|formal(?:ly)?|in (?:more )?(?:depth|detail)|deeper",
@@ -21,7 +24,14 @@ _CHOICES = {
         "hard": r"hard(?:er|est)?|tough(?:er|est)?|difficult|trick(?:y|ier)|challeng\w+|advanced|too easy",
         "medium": r"medium|moderate|intermediate",
     },
+    "forms": {
+        "choice": r"multiple\W?choice|mcqs?",
+        "cloze": r"cloze|blanks?|gaps?|missing words?",
+        "numeric": r"calculations?|numeric(?:al)?|sums",
+        "written": r"(?:short|long|free)\W(?:answer|response)|written|open\W?ended|essay",
+    },
     "style": {
+        "formula-sheet": r"formula[es]?|equations?",
         "study-notes": r"(?:study|revision|review|cornell|make|take|write|need|into|detailed|some|me) notes|^\W*notes|"
         r"(?:cheat|crib|revision) ?sheet|study guide|outline",
         "deep-analysis": r"analy[sz]\w+|critique|evaluate|close reading|themes",
@@ -50,25 +60,18 @@ _CARDS = pattern(r"\b(?:flash ?cards?|cards?|deck|anki|memori[sz]e)\b")
 _OWN_CARDS = pattern(r"\b(?:due|(?:review|through|show|practi[sc]e|study|do|see)(?: me)? (?:my|the)|how many)\b")
 _MISTAKES = pattern(r"\b(?:mistakes|wrong|miss|missed)\b")
 _MAKES = pattern(r"\b(?:make|create|generate|build|turn|convert|add|put|save)\b")
-_COUNT = pattern(rf"(?<![\w.])({NUMBER})(?!\W*(?:days?|weeks?|hours?|min|words?|st\b|nd\b|rd\b|th\b|%|more time))")
+_COUNT = pattern(
+    rf"(?<![\w.])({NUMBER})(?!\d|\W*(?:days?|weeks?|hours?|hrs?\b|h\b|min|words?|st\b|nd\b|rd\b|th\b|%|more time))"
+)
 _NOT_A_COUNT = pattern(
     r"\b(?:chapter|ch|unit|week|lecture|section|grade|year|page|in|hard|easy|harder|easier|new|this|that)\W*$"
 )
+_MOCK = pattern(r"\b(?:mock|timed|(?:practi[cs]e|trial|fake|pretend) (?:\w+ )?(?:exam|paper|final)|simulat\w+)\b")
+_TIMED = pattern(rf"{_MOCK.pattern}|\b(?:{EXAM}|paper)\b")
+_MOCK_MINUTES = 30
 _WORDS = pattern(rf"({NUMBER})\W?words?\b")
 _POINTS = pattern(rf"({NUMBER}) (?:(?:bullet|key|main) )?(?:points|bullets|lines|takeaways)\b")
-_PER_DAY = r" ?(?:(?:a|per|each|every|/) ?(?:day|night|evening|morning|weekday)|daily|nightly)"
-DAILY_TIME = pattern(
-    rf"(?<![\w.])(?:(?P<half>half an hour)|(?P<hours>{NUMBER}|an?)(?P<before> and a half)?"
-    r"(?: of)?-? ?(?:hours?|hrs?|h)\b"
-    rf"(?P<after> and a half)?(?: (?:and )?(?P<extra>\d\d) ?min\w*)?|(?P<minutes>{NUMBER})-? ?(?:minutes?|mins?|m)\b)"
-    rf"(?P<daily>(?: (?:free|to study|of study))?{_PER_DAY})?(?P<weekly> ?(?:a|per|each|every|/) ?week)?"
-)
-DURATION = pattern(
-    rf"(?:\b(?:for|over|across|in|within) )?(?:\bthe )?(?:\bnext )?\b"
-    rf"(?P<count>{NUMBER}|an?|this|next|my|the)(?: of)?-? ?"
-    r"(?P<unit>day|week|fortnight|month)s?\b(?! ago| by)"
-)
-_NO_DURATION = pattern(r"(?:missed|skipped|lost|behind|by|times|once|twice)\W*$")
+_DAYS = pattern(rf"\b({NUMBER}|an?)-? ?(day|week|month)s?\b")
 _FOCUS = pattern(r"\b(?:focus\w*|concentrat\w+|emphasis) on ([^.;?!]+)|\bespecially ([^.;?!]+)")
 _GOAL = pattern(
     r"\b(?:my (?:goal|aim) is(?: to)?|i(?:'m| am) aiming (?:for|to)|"
@@ -88,33 +91,16 @@ def read_choice(field: str, text: str) -> str | None:
     return next((value for value, form in _PATTERNS.get(field, {}).items() if form.search(text)), None)
 
 
-def daily_minutes(text: str, *, only_daily: bool = False) -> int | None:
-    """With `only_daily`, the text must say that the time is for every day."""
-    for time in sorted(DAILY_TIME.finditer(text), key=lambda time: not time["daily"]):
-        if only_daily and not time["daily"]:
-            continue
-        if time["hours"]:
-            hours = (number(time["hours"]) or 1) + 0.5 * bool(time["before"] or time["after"])
-            minutes = hours * 60 + int(time["extra"] or 0)
-        else:
-            minutes = 30 if time["half"] else number(time["minutes"])
-        return round(minutes / 7 if time["weekly"] else minutes)
-    return None
-
-
 def read_goal(text: str) -> str | None:
     goal = _GOAL.search(text)
     return goal[1].strip() if goal else None
 
 
-def read_days(text: str) -> int | None:
-    text = DAILY_TIME.sub("", text)
-    for length in DURATION.finditer(text):
-        count = number(length["count"])
-        unit = {"d": 1, "w": 7, "f": 14, "m": 30}.get(length["unit"][0].lower(), 1)
-        if (count or unit > 1) and not _NO_DURATION.search(text, 0, length.start()):
-            return round((count or 1) * unit)
-    return None
+def _days(text: str) -> int | None:
+    lengths = (each for each in _DAYS.finditer(text) if each[0].lower() != "a day")
+    return next(
+        (round((number(n) or 1) * {"w": 7, "m": 30}.get(unit[0], 1)) for n, unit in map(re.Match.groups, lengths)), None
+    )
 
 
 def _named_choice(text: str, choices: list[Any]) -> Any:
@@ -128,8 +114,14 @@ def _count(text: str) -> int | None:
 
 
 def _hours(text: str) -> float | None:
-    minutes = daily_minutes(text)
+    minutes = minutes_in(text)
     return None if minutes is None else minutes / 60
+
+
+def _exam_minutes(text: str) -> int | None:
+    if not _TIMED.search(text):
+        return None
+    return minutes_in(text) or (_MOCK_MINUTES if _MOCK.search(text) else None)
 
 
 def _length(text: str) -> str | None:
@@ -140,7 +132,7 @@ def _length(text: str) -> str | None:
     return "brief" if number(asked[1]) <= 250 else "moderate" if number(asked[1]) <= 550 else "detailed"
 
 
-def _action(text: str) -> str | None:
+def read_action(text: str) -> str | None:
     if not _CARDS.search(text):
         return None
     if _MISTAKES.search(text):
@@ -156,9 +148,11 @@ def _focus(text: str) -> str | None:
 _READERS: dict[str, Callable[[str], Any]] = {
     "count": _count,
     "hours_per_day": _hours,
-    "days": read_days,
+    "days": _days,
     "length": _length,
-    "action": _action,
+    "action": read_action,
+    "minutes": _exam_minutes,
+    "forms": lambda text: [form for form, asked in _PATTERNS["forms"].items() if asked.search(text)] or None,
     "focus": _focus,
     "goals": read_goal,
 }

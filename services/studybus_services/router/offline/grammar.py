@@ -2,31 +2,19 @@
 
 import re
 
+from studybus.text.numbers import SPELT, whole_number
+
 
 def pattern(source: str) -> re.Pattern[str]:
     """Ignores case. A space stands for any white space, and an apostrophe for either kind or none."""
     return re.compile(source.replace(" ?", r"\s*").replace(" ", r"\s+").replace("'", "['’]?"), re.IGNORECASE)
 
 
-_NUMBER_WORDS = {
-    word: value
-    for value, word in enumerate(
-        re.split(
-            " ",
-            "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-            "seventeen eighteen nineteen twenty",
-        ),
-        1,
-    )
-} | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "dozen": 12, "couple": 2}
-NUMBER = (
-    r"(?:\d{1,6}(?:[.,]\d{1,2})?|(?:twenty|thirty|forty|fifty)(?:-| )(?:one|two|three|four|five|six|seven|eight|nine)\b"
-    rf"|(?:{'|'.join(_NUMBER_WORDS)})\b)"
-)
+NUMBER = rf"(?:\d{{1,6}}(?:[.,]\d{{1,2}})?|{SPELT}|dozen\b|couple\b)"
 EXAM = r"(?:exams?|tests?|finals?|midterms?|quiz|mocks?|boards|assessments?|examination)"
 
 FILLER = pattern(
-    r"^(?:[\W_]*?(?:hi|hey|hello|yo|ok|okay|alright|so|well|um+|hm+|wait|oh|bro|dude|great|cool|thanks|thank you|"
+    r"^(?:[\W_]*?(?:hi|hey|hello|yo|ok|okay|alright|so|well|um+|hm+|wait|oh|great|cool|thanks|thank you|"
     r"please|pls|plz|now|also|just|and|but|then|first|firstly|maybe|actually|quickly|kindly)\b(?![-’]| for\b))"
     r"*[\s,.!:;)*•-]*"
 )
@@ -40,11 +28,12 @@ _QUESTION = pattern(
 )
 _WISH = pattern(r"(?:i|we)(?:'d| would| also| just| really)* (?:want|wanna|need|like|love)\b(?! to (?:pass|get|be)\b)")
 _STATEMENT = pattern(
-    rf"(?:i|i'm|i've|we|we're|my|our|it|it's|that's|there|this|these|those|they|he|she|if|since|because|got)\b"
-    r"|(?:thanks|thank you|thx) for\b|pretend\b"
-    rf"|(?:\w+ ){{0,3}}{EXAM} (?:is|in|on (?:\d|the \d|\w+day)|tomorrow|next|coming)\b|that (?:was|is|makes|helped)\b"
+    r"(?:i|i'm|i've|we|we're|my|our|it|it's|that|that's|there|this|these|those|they|he|she|if|since|because|got)\b"
+    rf"|(?:\w+ ){{0,3}}{EXAM} (?:is|in|on (?:\d|the \d|\w+day)|tomorrow|next|coming)\b"
 )
-REFUSAL = pattern(r"(?:don't|do not|no need|no|not|never|without|skip|instead of|rather than|i don't (?:want|need))\b")
+REFUSAL = pattern(
+    r"(?:don't|do not|no need|no(?! idea| clue)|not|never|without|skip|instead of|rather than|i don't (?:want|need))\b"
+)
 
 
 def opening(text: str) -> str:
@@ -61,16 +50,12 @@ def is_question(text: str) -> bool:
     return bool(_QUESTION.match(command(text)))
 
 
-def is_wish(text: str) -> bool:
-    return bool(_WISH.match(opening(text)))
-
-
 def is_statement(text: str) -> bool:
-    return bool(_STATEMENT.match(opening(text))) and not is_wish(text)
+    return bool(_STATEMENT.match(opening(text))) and not _WISH.match(opening(text))
 
 
 def number(text: str) -> float:
     """The value of a match of NUMBER."""
     if text[0].isdigit():
         return float(text.replace(",", "."))
-    return sum(_NUMBER_WORDS.get(word, 0) for word in re.findall(r"\w+", text.casefold()))
+    return whole_number(text) or {"dozen": 12, "couple": 2}.get(text.casefold(), 0)

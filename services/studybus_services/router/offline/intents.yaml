@@ -1,0 +1,460 @@
+# What a message can ask for besides an agent's usual work. These are learnt together with the cards' examples.
+
+# More on the same subject.
+more:
+  - that's interesting
+  - is there anything you left out
+  - what else is worth knowing
+  - keep it coming
+  - and after that?
+  - tell me the rest of it
+  - tell me more
+  - tell me more about that
+  - go on
+  - carry on
+  - continue
+  - keep going
+  - and then?
+  - what else
+  - anything else?
+  - is there more
+  - is that all
+  - what else should I know about it
+  - elaborate
+  - elaborate on the last point
+  - can you expand on that
+  - expand
+  - say more
+  - go deeper
+  - dig a bit deeper into it
+  - more detail
+  - I want more details
+  - explain it in more depth
+  - can u go into more detail
+  - ok and?
+  - what comes next
+  - next part
+  - give me the rest
+  - dont stop
+  - keep talking
+  - go further
+  - take it further
+  - interesting, what else
+  - cool tell me more
+  - I'd like to hear more about this
+  - what else does it say
+  - anything more on this in my notes
+  - flesh that out
+  - a longer explanation please
+  - Please continue the explanation
+  - more info
+  - add to that
+  - what happened after that
+  - proceed
+  - yes go on
+  - what am I missing
+  - build on that
+  - theres gotta be more to it
+  - further details
+
+# An example of it.
+example:
+  - show me a situation where it applies
+  - how is it used in practice
+  - describe a scenario with it
+  - when would that actually happen
+  - give me a sample case
+  - another example
+  - give me another example
+  - give me an example
+  - example?
+  - an example please
+  - for example?
+  - for instance?
+  - such as?
+  - like what
+  - one more example
+  - got any other examples
+  - can you show me an example of that
+  - a different example
+  - more examples
+  - a real life example
+  - how would that look in real life
+  - show me a case of it
+  - can you illustrate that
+  - give me a concrete case
+  - where would I see this in everyday life
+  - eg?
+  - show it in practice
+  - do you have an instance of this
+  - make it concrete
+  - any examples
+  - examples pls
+  - I need to see an example
+  - show me a worked example
+  - is there a real world use of it
+  - Can you put some example?
+  - what would be an example of this
+
+# The same, more simply.
+simpler:
+  - that's all Greek to me
+  - this is too dense
+  - it sounds like nonsense
+  - that was way too wordy
+  - I can't make head or tail of that
+  - less jargon please
+  - my head hurts, try again more slowly
+  - can you make it clearer
+  - explain it as if I were a child
+  - simpler
+  - simpler please
+  - explain it more simply
+  - explain that again
+  - I still don't get it
+  - I don't understand
+  - dont get it
+  - i dont follow
+  - huh
+  - huh?
+  - what?
+  - wdym
+  - what do you mean
+  - come again?
+  - I'm lost
+  - im confused
+  - still confused
+  - you lost me
+  - that made no sense
+  - you're not making sense
+  - that's too complicated
+  - too technical
+  - too much jargon
+  - that went over my head
+  - dumb it down for me
+  - say that in plain English
+  - in easier words
+  - can you put that another way
+  - rephrase that
+  - say it differently
+  - try explaining it again
+  - break it down for me
+  - eli5
+  - explain like I'm five
+  - simplify
+  - simplify that
+  - can you make it easier to understand
+  - slow down
+  - lost me there, go slower
+  - could you repeat that
+  - not clear
+  - it isn't clicking
+  - in layman's terms
+  - I am not understanding, please more easy
+  - sorry I didn't catch that
+  - that's confusing
+  - more basic please
+  - no idea what that means
+  - that didn't help
+  - put it simply
+  - still not getting this
+  - one more time but simpler
+
+# Why an answer to a quiz question was wrong.
+mistake:
+  - why is question 2 wrong
+  - why was my answer wrong
+  - why is the answer B
+  - explain the question I missed
+  - why did I get number 3 wrong
+  - whats wrong with my answer to q4
+  - explain question 5
+  - explain the answer to the second question
+  - why isnt it C
+  - how come q1 is not A
+  - I don't get why 2 was marked wrong
+  - why was I wrong on the last one
+  - what was the right answer to number 4 and why
+  - go over question 3
+  - where did I go wrong in question 2
+  - q3 why
+  - why not option D
+  - I picked A for the first one, why is that incorrect
+  - help me understand my mistake on q5
+  - why did I lose the mark on the third question
+  - walk me through the one I got wrong
+  - 'what did I do wrong on #2'
+  - why is that the correct answer
+  - I thought number 1 was right
+  - dont understand the answer to question 4
+  - how is the fourth one wrong
+
+# The last piece of work again, perhaps with a change.
+again:
+  - more
+  - more please
+  - next
+  - more questions
+  - again
+  - do it again
+  - another
+  - another one
+  - one more
+  - three more
+  - 5 more
+  - give me ten more
+  - keep going, 10 more
+  - another round
+  - a few more like those
+  - more of those
+  - more like these
+  - same again
+  - same again but tougher
+  - 4 more but harder
+  - harder
+  - harder ones
+  - make them harder
+  - tougher please
+  - those were too easy
+  - too easy
+  - too hard
+  - easier
+  - easier ones please
+  - a new set
+  - different ones
+  - shorter
+  - make it shorter
+  - too long
+  - a bit briefer
+  - cut it in half
+  - longer
+  - make it longer
+  - too short
+  - redo that
+  - try again
+  - one more go
+  - step it up
+  - go easier on me
+  - another lot
+
+# To be taught by being asked.
+lesson:
+  - I want to learn about magnets, ask me things along the way
+  - explain a little about genes, then ask me, and keep going like that
+  - give me a lesson on photosynthesis
+  - start a lesson on fractions
+  - a lesson about the Cold War please
+  - can we do a lesson on vectors
+  - lesson on enzymes
+  - tutor me in statistics
+  - tutor me on the French Revolution
+  - be my tutor for organic chemistry
+  - teach me waves by asking me questions
+  - teach me inflation one question at a time
+  - teach me genetics interactively
+  - teach me about cells and ask me things as we go
+  - teach me bit by bit and check I follow as you go
+  - use the Socratic method to teach me ethics
+  - socratic style, supply and demand
+  - don't lecture me, make me work out osmosis by asking
+  - lead me through momentum with questions
+  - I want to learn the tenses by answering questions
+  - let's work through memory together, a little at a time
+  - coach me through thermodynamics
+  - can we have a tutoring session on acids
+  - guide me through the chapter like a teacher would
+  - an interactive lesson on circuits
+  - find out what I know about Rome and teach me from there
+  - teach it to me by asking
+  - make it a lesson
+  - continue the lesson
+  - back to the lesson
+  - let's learn probability together
+  - take me through optics as a back and forth
+
+# Help towards an answer, without it.
+hints:
+  - Give me a hint for finding the limiting reagent
+  - hint
+  - a hint please
+  - another hint
+  - hints only please
+  - give me a clue
+  - don't tell me the answer, just nudge me
+  - guide me to the answer without giving it away
+  - point me in the right direction
+  - no spoilers, how do I begin this integral
+  - help me with this but let me solve it myself
+  - I want to work it out myself, just get me started
+  - dont solve it for me
+  - just a push, not the solution
+  - what should my first step be? don't give the result
+  - 'just a hint: a car brakes from 20 m/s in 4 s, find the deceleration'
+  - nudge me on 2x^2 - 8 = 0
+  - can I get a tip on this proof without the full answer
+  - steer me a little on this recursion problem
+  - help me get there on my own
+  - stuck on my homework, clues only
+  - do not reveal the solution, only guide me
+  - I need a pointer, not the answer, for this titration
+  - help me figure it out without telling me
+
+# Marks for the learner's own work.
+feedback:
+  - is this right?
+  - is this correct
+  - have I got this right
+  - mark this
+  - mark my essay
+  - mark my answer
+  - grade this paragraph
+  - grade my response out of 10
+  - can you check my answer
+  - check my work
+  - check my working please
+  - give me feedback on this
+  - feedback on my essay please
+  - is my answer good enough
+  - how many marks would this get
+  - what would you give this
+  - what do you think of my paragraph
+  - review my essay
+  - look over what I wrote
+  - critique my answer
+  - assess my explanation
+  - tell me what's missing from my answer
+  - how can I improve this answer
+  - did I get this right
+  - here is my answer, is it correct
+  - evaluate my attempt
+  - rate my summary
+  - proofread my argument and say if the facts hold
+  - score this like an examiner
+  - would this get full marks
+  - Please correct my text
+  - 'mark this: osmosis is when water moves to the saltier side'
+  - 'check my answer: the war began because of alliances'
+  - I wrote this for homework, be harsh
+  - can u mark my 6 marker on enzymes
+  - review my code and tell me if it is right
+  - is my proof ok
+
+# To leave a lesson or hints.
+leave:
+  - stop
+  - stop the lesson
+  - end the lesson
+  - quit
+  - exit
+  - enough
+  - that's enough
+  - that's all for now
+  - I'm done for today
+  - im done
+  - let's stop here
+  - can we stop
+  - no more questions
+  - stop asking me questions
+  - I don't want to do this any more
+  - leave it
+  - let's do something else
+  - I need a break
+  - finish the session
+  - enough hints
+  - let's leave it there
+  - we can end now
+
+# Words beside a request that ask for nothing themselves.
+aside:
+  - please
+  - thanks in advance
+  - if you can
+  - if that's ok
+  - when you get a chance
+  - asap
+  - quickly
+  - go
+  - for me
+  - I need two things
+  - three things
+  - do the following
+  - to do list
+  - here's what I want
+  - one more thing
+  - quick question
+  - first of all
+  - to begin
+  - at the end
+  - afterwards
+  - in that order
+  - nothing fancy
+  - keep it short
+  - make it detailed
+  - not too long
+  - max 200 words
+  - one page
+  - in bullet form
+  - only the essentials
+  - with examples
+  - in simple words
+  - step by step
+  - hard
+  - easy ones
+  - mixed difficulty
+  - 5 of them
+  - about ten
+  - ten rounds
+  - no answers
+  - with answers at the end
+  - without solutions
+  - with references
+  - cite everything
+  - sources needed
+  - and write it up
+  - focus on the dates
+  - especially the formulas
+  - include diagrams
+  - from my notes
+  - use the slides
+  - based on chapter 2
+  - for my exam
+  - it's for an essay
+  - I have class soon
+  - I'm on the bus
+  - I just read the chapter
+  - I missed the lecture
+  - I've been ill
+  - I'm a bit rusty
+  - I need the practice
+  - I want to be sure
+  - I will answer
+  - I'll try them myself
+  - my teacher set this
+  - it's due tomorrow
+  - I'm not good at this
+  - be honest
+  - I have ten minutes
+  - once I understand
+  - when that's done
+  - once you've finished
+  - if there's time
+  - depending on how I do
+  - based on the result
+  - whatever I get wrong
+  - any that I miss
+  - list them
+  - tell me
+  - show me
+  - let me know
+  - no quiz
+  - not a summary
+  - no need to explain
+  - don't make flashcards
+  - instead
+  - as well
+  - and so on
+  - the second chapter
+  - part two
+  - week 4
+  - biology
+  - chemistry and physics
