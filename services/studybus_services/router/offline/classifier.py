@@ -4,6 +4,7 @@ import asyncio
 import base64
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class Classifier:
     async def matcher(self, cards: Sequence[AgentCard]) -> Matcher:
         async with self._fitting:
             if self._by_words is None or list(self._by_words.cards.values()) != list(cards):
-                self._by_words = await asyncio.to_thread(Matcher, cards)
+                self._by_words = await asyncio.to_thread(_by_words, *(card.model_dump_json() for card in cards))
             return self._by_words
 
     async def match(self, ctx: Context, matcher: Matcher, text: str) -> Match:
@@ -55,6 +56,12 @@ class Classifier:
                 vectors = np.stack([kept[example] for example in matcher.examples])
                 self._by_meaning = await asyncio.to_thread(Matcher, list(matcher.cards.values()), vectors)
             return self._by_meaning
+
+
+@lru_cache(maxsize=2)
+def _by_words(*cards: str) -> Matcher:
+    """Fitting takes a second, so the routers of one process share it."""
+    return Matcher([AgentCard.model_validate_json(card) for card in cards])
 
 
 async def _kept_vectors(ctx: Context) -> dict[str, Matrix]:

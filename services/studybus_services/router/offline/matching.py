@@ -70,15 +70,17 @@ class Matcher:
         self._known = sum(self.vocabulary.values(), Counter[str]())
         self._common = [word for word, count in self._known.most_common() if count >= 6 and len(word) >= 4]
         self.cues = {name: self._cues(name) for name in self.cards}
-        self._fit(np.array([[label == each for each in self._labels] for _, label in taught], np.float32))
+        self._words_share = 1 if vectors is None else 1 - _MEANING_SHARE
+        self._weights = self._fit([label for _, label in taught])
 
     def match(self, text: str, vector: Matrix | None = None) -> Match:
-        total: Matrix = np.zeros(len(self._labels), np.float32)
+        likeness = np.zeros(len(self.examples), np.float32)
         for feature, value in self._weighted(_features(text)).items():
-            total += value * self._weights.get(feature, np.float32(0))
+            if holders := self._holders.get(feature):
+                likeness[list(holders)] += self._words_share * value * np.fromiter(holders.values(), np.float32)
         if vector is not None and self._vectors is not None:
-            total += _closeness(self._vectors @ vector) @ self._solved
-        scores = dict(zip(self._labels, total.tolist(), strict=True))
+            likeness += _closeness(self._vectors @ vector)
+        scores = dict(zip(self._labels, (likeness @ self._weights).tolist(), strict=True))
         intents = {name: scores.pop(f"/{name}") for name in _INTENTS}
         stems = [stem(word) for word in words(command(text))]
         for name, cues in self.cues.items():
@@ -107,29 +109,27 @@ class Matcher:
         own = self.vocabulary[name] if self._sizes[name] < _FEW_EXAMPLES else {}
         return {stem(word) for word, count in own.items() if count >= 2 and self._known[word] <= 3 * count}
 
-    def _fit(self, targets: Matrix) -> None:
+    def _fit(self, labels: Sequence[str]) -> Matrix:
         features = [_features(text) for text in self.examples]
-        users: dict[str, list[int]] = defaultdict(list)
+        self._holders: dict[str, dict[int, float]] = defaultdict(dict)
+        """For each feature, its value in the examples that have it."""
+        uses = Counter(feature for each in features for feature in each)
+        by_label = Counter((feature, label) for each, label in zip(features, labels, strict=True) for feature in each)
+        # A feature counts for more where many examples have it, and all with one label. The commonest comes last.
+        self._worth = {name: 0.5 + (n / (uses[name] + 1.5)) ** 2 for (name, _), n in reversed(by_label.most_common())}
         for row, each in enumerate(features):
-            for feature in each:
-                users[feature].append(row)
-        # A feature counts for more where many examples have it, and all with one label.
-        self._worth = {
-            feature: 0.5 + float(targets[rows].sum(axis=0).max() / (len(rows) + 1.5)) ** 2
-            for feature, rows in users.items()
-        }
-        weighted = [self._weighted(each) for each in features]
-        columns = {name: np.array([weighted[row][name] for row in rows], np.float32) for name, rows in users.items()}
-        share = 1 if self._vectors is None else 1 - _MEANING_SHARE
-        kernel = np.zeros((len(features), len(features)), np.float32)
-        for name, rows in users.items():
-            if len(rows) > 1:
-                kernel[np.ix_(rows, rows)] += np.outer(share * columns[name], columns[name])
-        if self._vectors is not None:
-            kernel += _closeness(self._vectors @ self._vectors.T)
+            for feature, value in self._weighted(each).items():
+                self._holders[feature][row] = value
+        size = len(labels)
+        kernel = (
+            np.zeros((size, size), np.float32) if self._vectors is None else _closeness(self._vectors @ self._vectors.T)
+        )
+        for holders in (each for each in self._holders.values() if len(each) > 1):
+            rows, values = np.fromiter(holders, np.intp), np.fromiter(holders.values(), np.float32)
+            kernel[rows[:, None], rows] += self._words_share * values[:, None] * values
         np.fill_diagonal(kernel, 1 + _RIDGE)
-        self._solved = np.linalg.solve(kernel, targets).astype(np.float32)
-        self._weights = {name: share * columns[name] @ self._solved[rows] for name, rows in users.items()}
+        targets = np.array([[label == each for each in self._labels] for label in labels], np.float32)
+        return np.asarray(np.linalg.solve(kernel, targets), np.float32)
 
     def _weighted(self, features: dict[str, float]) -> dict[str, float]:
         values = {feature: value * self._worth.get(feature, 0.4) for feature, value in features.items()}
