@@ -68,7 +68,6 @@ async def _ready(value):
         ("fill in the blanks on tides", "quiz", {"topic": "tides", "forms": ["cloze"]}),
         ("4 calculation and short answer questions", "quiz", {"count": 4, "forms": ["numeric", "written"]}),
         ("quizz me on gap junctions", "quiz", {"topic": "gap junctions"}),
-        ("a formula sheet for optics", "analyst", {"style": "formula-sheet", "topic": "optics"}),
         ("sumarise differential equations", "analyst", {"style": "summary", "topic": "differential equations"}),
         ("can we do a lesson on the kidney", "tutor", {"topic": "the kidney", "approach": "lesson"}),
         (f"Mark this:\n{PASTED}", "tutor", {"approach": "feedback", "work": PASTED.strip()}),

@@ -40,7 +40,7 @@ def stated_facts(own: str, today: dt.date, course: str | None) -> list[Fact]:
     for sentence in sentences(_QUOTED.sub("", own)):
         parts = [part for part in _PARTS.split(sentence) if not is_question(part) and not _SUPPOSED.search(part)]
         for exam in read_exams(", ".join(parts), today):
-            facts.append(exam.date and exam_fact(exam.subject, exam.date, course, exam.kind))
+            facts.append(exam_fact(exam.subject, exam.date, course, exam.kind) if exam.date else None)
         for part in parts:
             facts += _facts_in(part.strip(" .!"))
     return list({fact.id: fact for fact in facts if fact}.values())[:MAX_FACTS]
