@@ -91,6 +91,7 @@ async def test_a_role_is_set_a_document_moved_and_its_course_renamed(page, learn
     await button(page, "Save").click()
     await expect(page.locator("main h2")).to_have_text(["Sea"])
     await expect(page.locator("li.document .tag")).to_have_text("Exam paper")
+    await expect(button(page, "Change b.md")).to_be_focused()
     await page.locator("select.course").select_option("Sea")
     await button(page, "Rename the course Sea").click()
     await page.get_by_label("Name", exact=True).fill("Oceans / 2")

@@ -39,7 +39,8 @@ def hear_as(monkeypatch, seconds, *cues):
     from studybus_services.library.recordings.messages import News
     from studybus_services.library.recordings.transcribing import reading_of
 
-    async def transcribe(_path, name, _settings, _report):
+    async def transcribe(_path, name, _settings, _report, turn):
+        await turn()
         return reading_of(name, [News(heard=seconds, cues=list(cues))]), seconds
 
     monkeypatch.setattr(preparing, "transcribe", transcribe)

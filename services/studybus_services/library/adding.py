@@ -12,7 +12,6 @@ from pydantic import Field
 
 from studybus.agents.host import Host
 from studybus.contracts.documents import Added, Change, Document, Progress, Upload, Which
-from studybus.contracts.recordings import recording_type
 from studybus.contracts.records import Problem
 from studybus.errors import Failed, StudybusError, Unavailable
 from studybus.settings import SettingsGroup
@@ -21,6 +20,7 @@ from studybus_services.library import store, uploads, versions
 from studybus_services.library.embedding import Embedder
 from studybus_services.library.placing import Placement, place
 from studybus_services.library.preparing import Preparation, Report
+from studybus_services.library.recordings.transcribing import Turn
 from studybus_services.library.uploads import Claim
 from studybus_services.library.versions import Prepared
 
@@ -108,13 +108,19 @@ class Adder:
             raise Failed(f"The library stopped each time it tried to add {claim.upload.name}. Try a smaller file.")
         share = self._shares.setdefault(claim.learner, asyncio.Semaphore(self._share))
         async with contextlib.AsyncExitStack() as turn:
-            for queue in (self._listening,) if recording_type(claim.upload.name) else (share, self._places):
+
+            async def queue_to_listen() -> None:
+                await turn.aclose()
+                report(Progress(stage="waiting"))
+                await turn.enter_async_context(self._listening)
+
+            for queue in (share, self._places):
                 await turn.enter_async_context(queue)
             report(Progress(stage="reading"))
             with tempfile.TemporaryDirectory(prefix="studybus-") as folder:
                 file = Path(folder, "upload")
                 await self._fetch(claim, file)
-                await self._add_file(claim, Preparation(self._db, self._embedder, claim, file, report))
+                await self._add_file(claim, Preparation(self._db, self._embedder, claim, file, report), queue_to_listen)
 
     async def _fetch(self, claim: Claim, file: Path) -> None:
         if claim.upload.again:
@@ -124,11 +130,11 @@ class Adder:
         with await asyncio.to_thread(file.open, "wb") as into:
             await self._host.blobs.get(claim.learner, claim.upload.blob, into)
 
-    async def _add_file(self, claim: Claim, work: Preparation) -> None:
+    async def _add_file(self, claim: Claim, work: Preparation, queue_to_listen: Turn) -> None:
         await work.measure()
         if not claim.upload.again and await self._db.write(_is_unchanged, claim, work.digest):
             return
-        await work.read(self._host.settings)
+        await work.read(self._host.settings, queue_to_listen)
         # Another upload may take the name while this one is embedded.
         while True:
             placement = await self._db.read(place, claim.learner, claim.upload, work.digest, work.text)

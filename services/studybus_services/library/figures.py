@@ -74,7 +74,7 @@ def listed(connection: sa.Connection, learner: str, query: FigureQuery) -> list[
     wanted = [column for column in figures.c if column is not figures.c.picture]
     own = sa.select(*wanted, documents.c.name).select_from(_WITH_DOCUMENT).where(figures.c.learner == learner)
 
-    def of(document_id: str) -> Sequence[sa.Row[Any]]:
+    def of(document_id: str) -> Sequence[Any]:
         return connection.execute(own.where(figures.c.document == document_id).order_by(figures.c.position)).all()
 
     if query.document_id:

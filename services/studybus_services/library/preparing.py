@@ -16,7 +16,7 @@ from studybus_services.library.figures import place_figures
 from studybus_services.library.likeness import renamed_sections, successors
 from studybus_services.library.placing import Placement
 from studybus_services.library.reading import Unreadable
-from studybus_services.library.recordings.transcribing import transcribe
+from studybus_services.library.recordings.transcribing import Turn, transcribe
 from studybus_services.library.roles import guess_role
 from studybus_services.library.uploads import Claim
 from studybus_services.library.versions import Prepared, Version
@@ -39,11 +39,11 @@ class Preparation:
     async def measure(self) -> None:
         self.digest, self._size = await asyncio.to_thread(_measure, self._file)
 
-    async def read(self, settings: Settings) -> None:
+    async def read(self, settings: Settings, queue_to_listen: Turn) -> None:
         await self._embedder.encoder(wait_seconds=0)  # It loads while the file is read.
         name = self._claim.upload.name
         if recording_type(name):
-            self._reading, self._seconds = await transcribe(self._file, name, settings, self._report)
+            self._reading, self._seconds = await transcribe(self._file, name, settings, self._report, queue_to_listen)
         else:
             self._reading = await readers.read_file(self._file, name, settings)
         self.text = "\n\n".join(block.text for block in self._reading.blocks)

@@ -1,5 +1,6 @@
 """All but the model itself, which tests/real_model runs."""
 
+import asyncio
 import io
 
 import numpy as np
@@ -7,10 +8,12 @@ import pytest
 
 from studybus.errors import Failed
 from studybus.settings import Settings
+from studybus_services.library import preparing
 from studybus_services.library.recordings import transcribing
 from studybus_services.library.recordings.listening import Cue, Heard, listen
 from studybus_services.library.recordings.messages import News
 from studybus_services.library.recordings.sound import RATE, Sound
+from tests.support.bus import eventually
 from tests.support.material import add_bytes
 from tests.support.speech import hear_as, tone, video_of, wav_of
 
@@ -63,12 +66,11 @@ def test_passages_are_headed_by_their_time_and_what_was_not_made_out_is_named():
     ],
     ids=["playlist", "silent film", "too long", "too large"],
 )
-async def test_a_bad_recording_is_refused_before_any_model_is_fetched(tmp_path, monkeypatch, content, cause):
-    monkeypatch.setattr(transcribing, "model_folder", None)
+async def test_a_bad_recording_is_refused_before_it_waits_or_fetches_a_model(tmp_path, content, cause):
     (tmp_path / "upload").write_bytes(content)
     settings = Settings.load({"STUDYBUS_MAX_RECORDING_HOURS": "0.001", "STUDYBUS_MAX_FILE_MB": "1"})
     with pytest.raises(Failed, match=rf"^talk\.mp4 .*{cause}"):
-        await transcribing.transcribe(tmp_path / "upload", "talk.mp4", settings, lambda _progress: None)
+        await transcribing.transcribe(tmp_path / "upload", "talk.mp4", settings, report=None, turn=None)
 
 
 async def test_the_same_recording_again_is_not_transcribed_again(harness, monkeypatch):
@@ -76,6 +78,28 @@ async def test_the_same_recording_again_is_not_transcribed_again(harness, monkey
     assert (await add_bytes(harness, "talk.wav", b"sound")).document.seconds == 5
     hear_as(monkeypatch, 5, (0, 5, "Dunes move with the wind."))
     assert (await add_bytes(harness, "talk.wav", b"sound")).change == "unchanged"
+
+
+async def test_recordings_are_heard_one_at_a_time_and_hold_up_no_document(harness, monkeypatch):
+    queued, heard, may_end = [], [], asyncio.Event()
+
+    async def transcribe(_path, name, _settings, _report, turn):
+        queued.append(name)
+        await turn()
+        heard.append(name)
+        await may_end.wait()
+        return transcribing.reading_of(name, [News(cues=[(0, 5, "Dunes move.")])]), 5
+
+    async def all_are_queued():
+        return len(queued) == 3
+
+    monkeypatch.setattr(preparing, "transcribe", transcribe)
+    talks = asyncio.gather(*(add_bytes(harness, f"talk{number}.mp3", b"sound") for number in range(3)))
+    await eventually(all_are_queued)
+    await add_bytes(harness, "notes.md", b"Tides rise.")
+    assert len(heard) == 1
+    may_end.set()
+    assert len(await talks) == 3
 
 
 def test_the_time_left_follows_the_pace_so_far(monkeypatch):

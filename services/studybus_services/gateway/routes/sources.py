@@ -35,6 +35,7 @@ async def list_figures(document: Id, bus: Bus) -> Figures:
 
 @router.get("/passages/{passage}/figures")
 async def list_passage_figures(passage: Id, bus: Bus) -> Figures:
+    await bus.documents.passage(passage)
     return await bus.call(LIST_FIGURES, FigureQuery(passages=[passage]))
 
 

@@ -23,8 +23,12 @@ _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safe
 
 
 class _Progress(tqdm):
+    """Counts for itself, as a bar that is not shown does not."""
+
+    fetched = 0.0
+
     def update(self, n: float | None = 1) -> None:
-        self.fetched = getattr(self, "fetched", self.n) + (n or 0)
+        self.fetched = (self.fetched or self.n) + (n or 0)
         if (self.total or 0) > 2**24:
             print(int(self.fetched), int(self.total), flush=True)
 

@@ -3,7 +3,7 @@
 import asyncio
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +17,7 @@ from studybus_services.library.readers.isolation import run_apart
 from studybus_services.library.readers.limits import ReaderSettings
 from studybus_services.library.readers.source import Source
 from studybus_services.library.readers.subtitles import read_subtitles
-from studybus_services.library.reading import Reading
+from studybus_services.library.reading import Block, Reading
 from studybus_services.library.recordings.messages import Job, News
 from studybus_services.library.recordings.model import model_folder
 from studybus_services.library.recordings.settings import SpeechSettings
@@ -26,6 +26,7 @@ _CHILD = "studybus_services.library.recordings.child"
 _BY_MACHINE = "Transcribed by machine, so names, numbers and symbols may be misheard. Play a source to check it."
 _TIMES_NAMED = 8
 Report = Callable[[Progress], None]
+Turn = Callable[[], Awaitable[None]]
 
 
 @dataclass
@@ -41,13 +42,14 @@ class _Pace:
         return round(max(0, total - done) * (monotonic() - began) / (done - before))
 
 
-async def transcribe(path: Path, name: str, settings: Settings, report: Report) -> tuple[Reading, float]:
-    """Also returns how long it plays."""
+async def transcribe(path: Path, name: str, settings: Settings, report: Report, turn: Turn) -> tuple[Reading, float]:
+    """Also returns how long it plays. It awaits its `turn` once the file is known to be sound."""
     source, speech = Source(path, name, settings.group(ReaderSettings)), settings.group(SpeechSettings)
     await asyncio.to_thread(source.check_size)
     limits = source.limits.model_dump(by_alias=True)
     job = Job(path=str(path), name=name, limits=limits, speech=speech.model_dump(by_alias=True))
     await _run(job, source, lambda _news: None)  # A bad file is refused before any model is fetched.
+    await turn()
     fetching, listening = _Pace(), _Pace()
 
     def on_fetched(done: int, total: int) -> None:
@@ -90,7 +92,9 @@ def reading_of(name: str, windows: Sequence[News]) -> Reading:
         for start, end, text in window.cues
         if re.search(r"\w", text)
     )
-    blocks, last = read_subtitles("\n\n".join(["WEBVTT", *cues]) + "\n").blocks, windows[-1]
+    blocks, last = list[Block](), windows[-1]
+    for said in read_subtitles("\n\n".join(["WEBVTT", *cues]) + "\n").blocks:
+        blocks += [Block(text=f"# {said.headings[-1]}", headings=said.headings, is_heading=True), said]
     if not blocks:
         raise Failed(f"No speech could be made out in {name}. Check that it is the right file.", code=NO_SPEECH)
     notices = [_BY_MACHINE]

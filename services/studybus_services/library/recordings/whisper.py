@@ -34,7 +34,7 @@ class Whisper:
         if self._model.is_multilingual:
             language, sureness = (self._language, 1) if self._language else self._model.detect_language(encoded)[0][0]
             prompt += [language, "<|transcribe|>"]
-        for search in ({"beam_size": 1}, {"beam_size": 3, "repetition_penalty": 1.2}):
+        for search in ({}, {"repetition_penalty": 1.2}):
             result = self._generate(encoded, prompt, search)
             ids, unsure = result.sequences_ids[0], result.scores[0] < _UNSURE
             # Over noise, the model makes up a word or two of farewell.
@@ -48,7 +48,9 @@ class Whisper:
         return Heard([], seconds, unclear=True)
 
     def _generate(self, encoded: Any, prompt: list[str], search: dict[str, Any]) -> Any:
-        return self._model.generate(encoded, [prompt], return_scores=True, return_no_speech_prob=True, **search)[0]
+        return self._model.generate(
+            encoded, [prompt], beam_size=5, return_scores=True, return_no_speech_prob=True, **search
+        )[0]
 
     def _timed(self, ids: list[int], seconds: float, *, is_last: bool) -> Heard:
         """Each phrase stands between two times. One that the window cuts off is opened, and left for the next."""

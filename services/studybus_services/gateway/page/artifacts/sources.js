@@ -69,7 +69,8 @@ async function openSource(citation) {
     box.classList.add("wide");
     body.before(pagePicture(file, page, citation.quote));
   }
-  if (passage && file?.seconds) body.before(player(file, secondsOf(passage.section) ?? 0, true));
+  if (passage && file?.seconds)
+    body.before(player(file, secondsOf(passage.section) ?? 0, true), h("p.muted", "Transcribed by machine:"));
   if (passage) await showPassage(body, passage.text, citation.quote);
   else fill(body, quoteAlone(), reason.status !== 422 && notice("plain", reason.message));
   if (!file) return;

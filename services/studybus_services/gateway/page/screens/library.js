@@ -39,11 +39,15 @@ export async function libraryScreen(_id, signal) {
     const outdated = documents.filter((each) => each.outdated);
     sample.hidden = documents.length > 0;
     const title = (course) => course || (groups.length > 1 ? "In no course" : "Your documents");
+    const focused = shelves.contains(document.activeElement) && document.activeElement.ariaLabel;
     show([
       outdated.length && [`outdated/${outdated.map(({ id }) => id)}`, () => offerToReread(outdated)],
       ...groups.map(([course]) => [`course/${course}/${title(course)}`, () => shelf(course, title(course), rows)]),
     ]);
     for (const [course, held] of groups) rows.get(course)(held.map((file) => [JSON.stringify(file), () => row(file)]));
+    // A row that has changed is built anew.
+    if (focused && document.activeElement === document.body)
+      [...shelves.querySelectorAll("button")].find((each) => each.ariaLabel === focused)?.focus();
   }
 
   const offerCourses = () => fill(courses, session.courses.map((name) => h("option", { value: name })));

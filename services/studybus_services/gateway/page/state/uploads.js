@@ -6,7 +6,6 @@ import { kept, refreshCourses, session } from "./session.js";
 
 const AT_ONCE = 2;
 const MOST_KEPT = 50;
-const LONG_STAGES = ["downloading", "transcribing"];
 const active = [];
 const isOpen = (upload) => !upload.added && !upload.error && !upload.note;
 const refusals = () => kept.get("refusals", []);
@@ -123,9 +122,10 @@ function end(upload, error) {
 }
 
 function advance() {
-  const waiting = (upload) => ["asking", ...LONG_STAGES].includes(upload.stage) || upload.elsewhere;
-  const next = active.filter((upload) => isOpen(upload) && !waiting(upload)).slice(0, AT_ONCE);
-  for (const upload of next) if (upload.stage === "queued") transfer(upload);
+  const own = active.filter((upload) => isOpen(upload) && upload.stage !== "asking" && !upload.elsewhere);
+  // Recordings take minutes, so they queue by themselves.
+  for (const queue of Map.groupBy(own, ({ file }) => /^(audio|video)\//.test(file?.type)).values())
+    for (const upload of queue.slice(0, AT_ONCE)) if (upload.stage === "queued") transfer(upload);
   tell("uploads");
 }
 
@@ -138,7 +138,7 @@ async function ask(upload) {
 // fetch cannot report how much of a body has gone.
 function transfer(upload) {
   const request = new XMLHttpRequest();
-  const report = (news) => (Object.assign(upload, news), advance());
+  const report = (news) => (Object.assign(upload, news), tell("uploads"));
   const latest = () => JSON.parse([...request.responseText.matchAll(/^data: (.*)\n\n/gm)].at(-1)?.[1] ?? "{}");
   request.upload.onprogress = ({ loaded, total }) => report({ share: total ? loaded / total : null });
   request.onprogress = () => latest().stage && report(shown(latest()));
