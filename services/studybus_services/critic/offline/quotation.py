@@ -25,6 +25,7 @@ def review_quotation(draft: Draft) -> Review:
     false = {fault.quote for fault in faults}
     real = [each.quote for each in cited if each.quote not in false]
     quotes = [_bare(form) for quote in real for form in (quote, plain_sentence(quote))]
+    rows = {_cells(_bare(plain_sentence(quote))) for quote in real if quote.startswith("|") or "\t" in quote}
     framing = [bare for lines in draft.framing for line in lines.splitlines() if (bare := _bare(line))]
     quoted: list[Claim] = []
     unsupported: list[str] = []
@@ -36,7 +37,12 @@ def review_quotation(draft: Draft) -> Review:
         def suffix(claim: Claim) -> str | None:
             said = _bare(claim.written)
             labelled = (said[len(label) :].strip(_EDGES + "-") for label in framing if said.startswith(label))
-            if any(_within(each, quotes) for each in (said, *labelled) if each) or _joins(said, seamed, quotes):
+            is_row = _cells(said) in rows or _cells(said, framing) in rows
+            if (
+                is_row
+                or any(_within(each, quotes) for each in (said, *labelled) if each)
+                or _joins(said, seamed, quotes)
+            ):
                 quoted.append(claim)
             elif said and not _within(said, framing):
                 unsupported.append(claim.text)
@@ -66,6 +72,13 @@ def _bare(text: str) -> str:
     unescaped = undecorated(html.unescape(text).replace("\\", ""))
     unmarked = MARKER.sub(lambda marker: marker[0] if marker[1].startswith("0") else "", unescaped)
     return fold(undecorated(unmarked)).strip(_EDGES)
+
+
+def _cells(row: str, columns: Sequence[str] = ()) -> str:
+    """A whole row's values in order, without the columns' names that stand before them."""
+    for name in sorted(columns, key=len, reverse=True):
+        row = re.sub(f"(?:^|(?<=; )){re.escape(name)}: ", "", row)
+    return " ".join(re.sub("[|;:]", " ", row).split())
 
 
 def _within(said: str, texts: Sequence[str]) -> bool:
