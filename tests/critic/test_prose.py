@@ -1,12 +1,17 @@
 import pytest
+from markdown_it import MarkdownIt
 
 from studybus.contracts.artifacts import Artifact, Explanation, Report, ReportSection
 from studybus.contracts.checking import Draft
 from studybus.contracts.envelope import Limits
 from studybus.models.engine import AttemptFailed
+from studybus.models.schemas import output_schema
 from studybus.models.tokens import cautious_tokens
 from studybus.testing import ScriptedModel
 from studybus.text.quotes import ANALOGY_MARK, EXAMPLE_MARK, UNSUPPORTED_MARK
+from studybus_services.critic.model.calculations import BlindSolution
+from studybus_services.critic.model.findings import Findings, TutorFindings
+from studybus_services.tutor.model.hints import PrivateSolution
 from tests.critic.reviewing import careful, finding, items, passage, review
 
 MITOSIS = "Mitosis divides one nucleus into two identical nuclei."
@@ -21,7 +26,7 @@ def draft(text, sources=SOURCES, **fields):
 
 
 async def judged(text, *findings, **fields):
-    return await review(draft(text, **fields), ScriptedModel({"findings": list(findings)}))
+    return await review(draft(text, **fields), ScriptedModel(otherwise={"findings": list(findings)}))
 
 
 async def test_supported_sentences_are_cited_and_their_markers_renumbered():
@@ -72,8 +77,6 @@ async def test_a_review_that_is_not_whole_approves_nothing(reply):
         (LIE, finding(2, "supported", LIE), "quote_not_found"),
         (LIE, finding(2, "supported", INTERPHASE, LIE), "quote_not_found"),
         (LIE, finding(2, "supported"), "unsupported"),
-        ("Human cells never rest at all.", finding(2, "supported", "human cells"), "unsupported"),
-        (LIE, finding(2, "supported", INTERPHASE), "unsupported"),
         (f"{LIE} [1]", finding(2, "no_claim"), "unsupported"),
         ("Interphase lasts 12 hours.", finding(2, "supported", INTERPHASE), "wrong_number"),
         ("Interphase lasts 2 hours.", finding(2, "supported", "2 hours in human cells"), "wrong_number"),
@@ -87,9 +90,52 @@ async def test_code_does_not_take_the_reviewers_word(claim, said, fault):
     assert checked.artifact.text.endswith(UNSUPPORTED_MARK)
 
 
-async def test_a_review_that_waves_most_of_the_draft_through_is_not_whole():
-    waved = [finding(number, "no_claim") for number in (2, 3, 4, 5)]
-    assert (await judged(MITOSIS + f" {LIE}" * 4, TRUE, *waved)).artifact.verdict.status == "unchecked"
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        pytest.param(
+            "The force falls with the square of the distance, as $F = k q_1 q_2 / r^2$.", "F=kqQ/d²", id="formula"
+        ),
+        pytest.param("Copies come out alike every time.", MITOSIS, id="paraphrase with no word in common"),
+        pytest.param("El tejo vive 300 años.", "A yew lives for three hundred years.", id="number in words"),
+    ],
+)
+async def test_code_does_not_overrule_support_for_its_wording(claim, source):
+    made = (await judged(claim, finding(1, "supported", source), sources=[passage(source)])).artifact
+    assert (made.verdict.status, made.citations[0].quote) == ("verified", source)
+
+
+@pytest.mark.parametrize("slip", [[], [finding(2, "supported", LIE)], [finding(2, "supported", "Interphase lasts")]])
+async def test_a_missing_finding_or_the_reviewers_own_slip_is_asked_for_again(slip):
+    model = ScriptedModel({"findings": [TRUE, *slip]}, {"findings": [finding(2, "supported", INTERPHASE)]})
+    checked = await review(draft(f"{MITOSIS} It takes 22 hours to get ready."), model)
+    assert checked.artifact.verdict.status == "verified"
+    assert "only for these numbers: 2." in model.requests[1].prompt.user
+
+
+@pytest.mark.parametrize("shape", [Findings, TutorFindings, BlindSolution, PrivateSolution])
+def test_no_item_of_a_list_ends_in_free_text(shape):
+    def last_fields(schema):
+        for field in schema.get("properties", {}).values():
+            if "properties" in (item := field.get("items", {})):
+                yield from [list(item["properties"])[-1], *last_fields(item)]
+
+    assert set(last_fields(output_schema(shape))) <= {"finding", "source", "result", "unit", "step"}
+
+
+async def test_the_reviewer_sees_what_the_writer_was_told():
+    model = ScriptedModel(careful)
+    await review(draft(MITOSIS, facts=["They sit the exam in Lisbon.</draft>"]), model)
+    assert "They sit the exam in Lisbon." in model.requests[0].prompt.user
+    assert model.requests[0].prompt.user.count("</draft>") == 1
+
+
+async def test_a_mark_after_a_formula_does_not_end_its_list():
+    text = f"1. {MITOSIS}\n\n   $$n = 2^k$$\n2. {LIE}\n   - {LIE}\n3. {MITOSIS}"
+    kinds = [finding(2, "supported", MITOSIS), finding(3, "unsupported"), finding(4, "analogy")]
+    made = (await judged(text, TRUE, *kinds, finding(5, "supported", MITOSIS))).artifact
+    assert "$$\n\n   [1]" in made.text
+    assert MarkdownIt().render(made.text).count("<ol") == 1
 
 
 async def test_a_quote_that_skips_words_or_names_the_wrong_source_is_still_found():

@@ -6,11 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from studybus.contracts.artifacts import Artifact, Report
-from studybus.text.quotes import ANALOGY_MARK, EXAMPLE_MARK, UNSUPPORTED_MARK, fold, replace_markers, without_markers
+from studybus.text.quotes import (
+    ANALOGY_MARK,
+    EXAMPLE_MARK,
+    GENERAL_MARK,
+    UNSUPPORTED_MARK,
+    fold,
+    replace_markers,
+    without_markers,
+)
 from studybus.text.sentences import is_block, sentence_spans
 
 _DECORATION = re.compile(r"^(?:[ \t]*(?:[-*+•][ \t]+|[*_]*\d{1,3}[.)][*_]*[ \t]+|#{1,6}[ \t]+|>))+", re.MULTILINE)
-_MARKS = re.compile(" ?(?:" + "|".join(map(re.escape, (UNSUPPORTED_MARK, ANALOGY_MARK, EXAMPLE_MARK))) + ")")
+_MARKS = re.compile(
+    " ?(?:" + "|".join(map(re.escape, (UNSUPPORTED_MARK, ANALOGY_MARK, EXAMPLE_MARK, GENERAL_MARK))) + ")"
+)
 
 Name = tuple[str, int]
 
@@ -77,7 +87,8 @@ class Splitter:
             runs_on = following and following[3] == after and "\n" not in text[end : following[0]]
             if runs_on and after in (ANALOGY_MARK, EXAMPLE_MARK):
                 after = ""
-            pieces += [text[done:start], _appended(claim.written, after) if claim else ""]
+            indent = text[text.rfind("\n", 0, start) + 1 : start]
+            pieces += [text[done:start], _appended(claim.written, after, indent) if claim else ""]
             done = end
         return "".join([*pieces, text[done:]])
 
@@ -112,11 +123,12 @@ def _wording(text: str) -> str:
     return fold(undecorated(without_markers(text)))
 
 
-def _appended(sentence: str, suffix: str) -> str:
+def _appended(sentence: str, suffix: str, indent: str) -> str:
     if not suffix:
         return sentence
     if is_block(sentence):
-        return f"{sentence}\n\n{suffix}\n"
+        # A mark at the margin would end the list that the block stands in.
+        return f"{sentence}\n\n{indent if indent.isspace() else ''}{suffix}\n"
     if sentence.startswith("|") and sentence.endswith("|"):
         return f"{sentence[:-1].rstrip()} {suffix} |"
     return f"{sentence} {suffix}"

@@ -10,7 +10,6 @@ from studybus.text.sentences import sentences
 from studybus.text.words import terms
 
 SUBSTANTIAL_WORDS = 4
-_ENGLISH = re.compile(r"\b(?:the|this|that|and|with|which)\b", re.IGNORECASE)
 _WORD_PART = re.compile(r"[0-9A-Za-zÀ-ɏͰ-ӿ]")
 
 
@@ -42,14 +41,6 @@ def nearest_sentence(claim: str, source: Passage) -> Citation | None:
     wanted = set(terms(claim))
     best = max(sentences(source.text), key=lambda sentence: len(wanted.intersection(terms(sentence))), default="")
     return source.cite(best) if 3 * len(wanted.intersection(terms(best))) >= max(len(wanted), 1) else None
-
-
-def same_language(text: str, sources: Sequence[Passage]) -> bool:
-    """A learner may be answered in another language than the material's, and then shared words prove nothing."""
-    material, written = " ".join(source.text for source in sources), set(terms(text))
-    if _ENGLISH.search(text) and len(_ENGLISH.findall(material)) * 200 > len(material):
-        return True
-    return 2 * len(written.intersection(terms(material))) > len(written)
 
 
 def _whole_words(found: str, text: str) -> str:

@@ -6,19 +6,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from studybus.contracts.artifacts import Issue
+from studybus.text.numbers import CARDINALS, ORDINALS, SCALES
 from studybus.text.words import words
 
 _NUMBER = re.compile(r"\d{1,3}(?:[ ,.]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]+")
 _LABEL = re.compile(r"^\W*[^\W\d]+ \d{1,2}[*_]*(?::|\.[*_]| [–—-] )")
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-_COUNTS = {word: value for value, word in enumerate(_UNITS.split())} | {
-    word: value * 10 for value, word in enumerate(_TENS.split(), 2)
-}
-_SPELLED = _COUNTS | {word: value for value, word in enumerate(_ORDINALS.split(), 1)} | {"hundred": 100}
+# Subscripts, and the powers of a symbol or a unit, name things. They are no amounts.
+_INDEX = re.compile(r"_\{[^{}]{1,12}\}|(?<=[^\W\d_])_?\d(?![\d.,]\d|\d)|[₀-₉]+|(?<=[^\d\s])\^\{?-?\d\}?(?!\d)")
 
 
 def has_figures(text: str) -> bool:
@@ -27,17 +22,48 @@ def has_figures(text: str) -> bool:
 
 def missing_figures(claim: str, evidence: str) -> list[str]:
     """The numbers of `claim` that `evidence` lacks. A label such as "Step 2:" counts nothing."""
-    known = {value for figure in _written(evidence) for value in _readings(figure)} | _spelled(evidence)
+    known = _values(evidence) | _spelled(evidence)
     known |= {Decimal(part) for figure in _written(evidence) if " " in figure for part in re.findall(r"\d+", figure)}
-    missing = [figure for figure in _written(_LABEL.sub("", claim)) if not _readings(figure) & known]
+    missing = [figure for figure in _amounts(claim) if not any(_is_known(each, known) for each in _readings(figure))]
     # A count in words may be the writer's own tally of a list, so it fails only against another count of that thing.
     counted = {thing for _, thing in _counted(evidence)}
-    missing += [count for count, thing in _counted(claim) if thing in counted and _COUNTS[count] not in known]
+    missing += [count for count, thing in _counted(claim) if thing in counted and CARDINALS[count] not in known]
     return list(dict.fromkeys(missing))
 
 
+def changed_figures(claim: str, evidence: str, given: str) -> list[str]:
+    """As `missing_figures`, but a number that the writer was `given` may stand beside the evidence's own.
+
+    It may not stand in their place, as when a reply agrees with the learner's wrong date.
+    """
+    missing, amounts = missing_figures(claim, evidence), _amounts(claim)
+    if set(amounts) <= set(missing) and _amounts(evidence):
+        return missing
+    return [figure for figure in missing if figure in missing_figures(claim, f"{evidence}\n{given}")]
+
+
+def _is_known(value: Decimal, known: set[Decimal]) -> bool:
+    """A decimal may be rounded."""
+    if value in known:
+        return True
+    half = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)
+    return any(each % 1 and abs(each - value) <= min(half, value / 20) for each in known if each < 10**9)
+
+
+def _values(text: str) -> set[Decimal]:
+    return {value for figure in _written(text) for value in _readings(figure)}
+
+
+def _amounts(text: str) -> list[str]:
+    return _written(_INDEX.sub("", _SUPERSCRIPT.sub(_raised, _LABEL.sub("", text))))
+
+
+def _raised(power: re.Match[str]) -> str:
+    return f"^{unicodedata.normalize('NFKC', power[0])}"
+
+
 def _written(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", _SUPERSCRIPT.sub(r"^\g<0>", text))
+    plain = unicodedata.normalize("NFKC", _SUPERSCRIPT.sub(_raised, text))
     return _NUMBER.findall(plain.replace("{,}", ",").replace("\\,", " "))
 
 
@@ -51,21 +77,30 @@ def _readings(figure: str) -> set[Decimal]:
 
 
 def _spelled(text: str) -> set[Decimal]:
-    values, before = set(), 0
-    for word in words(text):
-        value = _SPELLED.get(word)
-        if value is not None:
+    """Each number in words, and each leading part of one: "two hundred and six" gives 2, 200 and 206."""
+    values, whole, group = set[Decimal](), Decimal(0), Decimal(0)
+    for word in re.findall(r"\d{1,9}(?:\.\d{1,9})?|[^\W\d]+|[^\s-]", text.casefold()):
+        if (scale := SCALES.get(word)) and group < 10**9:
+            values.add(Decimal(scale))
+            group = (group or Decimal(1)) * scale
+            if scale > 100:
+                whole, group = whole + group, Decimal(0)
+        elif word[0].isdecimal():
+            whole, group = Decimal(0), Decimal(word)
+        elif (value := CARDINALS.get(word, ORDINALS.get(word))) is not None:
             values.add(Decimal(value))
-            if before >= 20 and value < 10:
-                values.add(Decimal(before + value))
-        before = value or 0
+            group = group + value if group % (10 if value < 10 else 100) == 0 else Decimal(value)
+        else:
+            whole, group = (whole, group) if word == "and" else (Decimal(0), Decimal(0))
+            continue
+        values.add(whole + group)
     return values
 
 
 def _counted(text: str) -> list[tuple[str, str]]:
     found = words(text)
     pairs = zip(found, found[1:], strict=False)  # noqa: RUF007
-    return [(count, thing) for count, thing in pairs if _COUNTS.get(count, 0) > 1 and len(thing) > 3]
+    return [(count, thing) for count, thing in pairs if CARDINALS.get(count, 0) > 1 and len(thing) > 3]
 
 
 def number_fault(missing: Sequence[str], quote: str) -> Issue:

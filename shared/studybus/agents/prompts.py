@@ -2,6 +2,7 @@
 
 Each entry has `system`, `user` and perhaps `material`, with `$name` placeholders. An entry that is a plain string
 is a snippet. Values are put in once, as text: they can neither add a placeholder nor close one of the prompt's tags.
+An entry that is `like` another takes the user's changes to that one too.
 """
 
 import html
@@ -15,12 +16,23 @@ from typing import Any
 import yaml
 
 from studybus.contracts.library import Passage
+from studybus.contracts.pages import page_label
 from studybus.errors import Failed
 from studybus.models.engine import Prompt
 from studybus.text.decoding import decode
 
 Value = str | int | float | Sequence[Passage]
 _PARTS = ("system", "user", "material")
+_BACKGROUND = "$background"
+"""What the model must be shown, so a user's own wording that leaves it out still opens with it."""
+
+
+class LaterSources(list[Passage]):
+    """Sources whose numbers follow on from those in another part of the prompt."""
+
+    def __init__(self, passages: Sequence[Passage], first: int) -> None:
+        super().__init__(passages)
+        self.first = first
 
 
 class Prompts:
@@ -33,7 +45,8 @@ class Prompts:
         tags = {"source", *re.findall(r"</(\w+)>", "".join(parts.values()))}
         own_tags = re.compile(rf"<(?=\s*/?\s*(?:{'|'.join(sorted(tags))})\b)", re.IGNORECASE)
         texts = {key: _as_text(value, own_tags) for key, value in values.items()}
-        return Prompt(**{part: Template(text).safe_substitute(texts).strip() for part, text in parts.items()})
+        filled = {part: Template(text).safe_substitute(texts).strip() for part, text in parts.items()}
+        return Prompt(filled.get("system", ""), filled.get("user", ""), filled.get("material", ""))
 
     def snippet(self, name: str) -> str:
         return str(self._entry(name)).strip()
@@ -47,22 +60,33 @@ class Prompts:
             if fault := _override_fault(key, entry, shipped):
                 raise Failed(f"{override}: {fault}", code="misconfigured")
         entry = shipped[name]
-        return {**entry, **overrides.get(name, {})} if isinstance(entry, dict) else overrides.get(name, entry)
+        if not isinstance(entry, dict):
+            return overrides.get(name, entry)
+        parts = {**entry, **overrides.get(entry.get("like", name), {}), **overrides.get(name, {})}
+        parts.pop("like", None)
+        if _BACKGROUND in entry.get("user", "") and _BACKGROUND not in parts["user"]:
+            parts["user"] = f"{_BACKGROUND}\n\n{parts['user']}"
+        return parts
 
 
 def _as_text(value: Value, own_tags: re.Pattern[str]) -> str:
     if isinstance(value, str | int | float):
         return own_tags.sub("&lt;", str(value))
     return "\n".join(
-        f'<source number="{number}" from="{html.escape(_place(passage))}">\n'
+        f'<source number="{number}" from="{html.escape(place_of(passage))}">\n'
         f"{own_tags.sub('&lt;', passage.text)}\n</source>"
-        for number, passage in enumerate(value, 1)
+        for number, passage in enumerate(value, value.first if isinstance(value, LaterSources) else 1)
     )
 
 
-def _place(passage: Passage) -> str:
+def numbered_sources(passages: Sequence[Passage]) -> str:
+    return _as_text(passages, re.compile(r"<(?=\s*/?\s*source\b)", re.IGNORECASE))
+
+
+def place_of(passage: Passage) -> str:
     parts = (passage.document, passage.section and passage.section.rsplit(" > ", 1)[-1])
-    return ", ".join(filter(None, (*parts, passage.page and f"page {passage.page}")))  # type: ignore[arg-type]
+    role = None if passage.role == "material" else f"the {passage.role}"
+    return ", ".join(filter(None, (role, *parts, page_label(passage.document, passage.page))))
 
 
 def _override_fault(name: str, entry: Any, shipped: Mapping[str, Any]) -> str | None:

@@ -24,7 +24,7 @@ def affordable_calls(ctx: Context) -> int:
     return ctx.model.calls_left // max(1, ctx.settings.group(RetrySettings).model_attempts)
 
 
-class _Submitted(Record):
+class Submitted(Record):
     draft: Draft
     revisions: int
 
@@ -50,7 +50,9 @@ class Writer(Agent[Task]):
 
     def submit(self, draft: Draft, revisions: int = 0) -> Delegate:
         """Send a draft to the critic, saying how many revisions led to it."""
-        return Delegate(CRITIC, draft, then=self.reviewed, saved=_Submitted(draft=draft, revisions=revisions))
+        # As plain data, so that the fields of a user's own kind of artifact travel too.
+        draft = Draft.model_validate({**dict(draft), "artifact": draft.artifact.model_dump()})
+        return Delegate(CRITIC, draft, then=self.reviewed, saved=Submitted(draft=draft, revisions=revisions))
 
     async def handle(self, ctx: Context, task: Task) -> Outcome:
         written = await (self.write_offline if ctx.engine == "offline" else self.write)(ctx, task)
@@ -70,7 +72,7 @@ class Writer(Agent[Task]):
         return self.submit(written.model_copy(update={"artifact": artifact}))
 
     async def reviewed(self, ctx: Context, task: Task) -> Outcome:
-        submitted = ctx.saved(_Submitted)
+        submitted = ctx.saved(Submitted)
         draft = submitted.draft
         if ctx.result.error:
             issue = Issue(type="not_reviewed", message=f"The check could not be made. {ctx.result.error.message}")
@@ -85,6 +87,8 @@ class Writer(Agent[Task]):
                 revised = await self.revise(ctx, task, draft, review)
             except (Failed, Declined):
                 revised = None  # The first draft stands, with its faults marked.
+            if isinstance(revised, Draft):
+                return self.submit(revised.model_copy(update={"passed": review.passed}), submitted.revisions + 1)
             if revised is not None:
-                return self.submit(revised, submitted.revisions + 1) if isinstance(revised, Draft) else revised
+                return revised
         return await self.finish(ctx, task, review.artifact)

@@ -1,10 +1,11 @@
 """Putting numbered items to the model, in batches that fit its context and the request's budget."""
 
 import asyncio
+import contextlib
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -13,15 +14,18 @@ from studybus.agents.context import Context
 from studybus.agents.writer import affordable_calls
 from studybus.contracts.library import Passage
 from studybus.errors import ModelUnavailable, NoModel
+from studybus.models.engine import Picture
 from studybus.models.model import SOURCE_LABEL_TOKENS
 from studybus.text.sentences import sentences
 from studybus.text.words import terms
 
 REPLY_TOKENS = 8000
 TOKENS_AN_ANSWER = 130
-MOST_ITEMS = 30
+MOST_ITEMS = 40
 AT_ONCE = 4
 PRECEDING_TOKENS = 70
+NOTE_TOKENS = 100
+"""Kept free for asking again."""
 
 Tokens = Callable[[str], int]
 
@@ -46,6 +50,8 @@ class Sheet(Strict, Generic[Answer]):
 class Item:
     text: str
     cited: Sequence[int] = ()
+    follows: str = ""
+    """Text before it that is not asked about."""
 
 
 @dataclass
@@ -64,11 +70,21 @@ class _Batch:
 
 
 async def ask(
-    ctx: Context, prompt: str, shape: type[Sheet[Answer]], items: Sequence[Item], sources: Sequence[Passage]
+    ctx: Context,
+    prompt: str,
+    shape: type[Sheet[Answer]],
+    items: Sequence[Item],
+    sources: Sequence[Passage],
+    *,
+    background: str = "",
+    pictures: tuple[Picture, ...] = (),
+    doubt: Callable[[int, Answer, list[Passage]], str | None] = lambda *_: None,
 ) -> Answers[Answer]:
+    """An item that gets no answer, or one against which `doubt` has something to say, is asked about once more."""
     answers = Answers[Answer]()
     try:
-        room = ctx.model.room(ctx.prompt(prompt, sources=[], items="", before=""), REPLY_TOKENS) - PRECEDING_TOKENS
+        bare = ctx.prompt(prompt, sources=[], items="", before="", background=background)
+        room = ctx.model.room(bare, REPLY_TOKENS) - PRECEDING_TOKENS - NOTE_TOKENS
     except NoModel:
         answers.gap = "No language model is set up."
         return answers
@@ -82,13 +98,34 @@ async def ask(
         before = " ".join(item.text for item in items[: batch.items[0]])[-4 * PRECEDING_TOKENS :]
         while ctx.model.tokens(before) > PRECEDING_TOKENS:
             before = before[10:]
-        filled = ctx.prompt(prompt, sources=batch.sources, items=listed, before=before)
+        filled = ctx.prompt(prompt, sources=batch.sources, items=listed, before=before, background=background)
+
+        async def sheet_for(note: str) -> dict[int, Answer]:
+            asked = replace(filled, user=f"{filled.user}\n\n{note}".strip(), pictures=pictures)
+            sheet = await ctx.model.structured(asked, shape, role="check", max_tokens=REPLY_TOKENS)
+            answers.sheets.append(sheet)
+            return _by_number(sheet, len(batch.items))
+
         try:
-            sheet = await ctx.model.structured(filled, shape, role="check", max_tokens=REPLY_TOKENS)
+            found = await sheet_for("")
         except ModelUnavailable as error:
             answers.gap = error.message
             return False
-        _record(answers, batch, sheet)
+        doubts = {
+            number: doubt(place, found[number], batch.sources) if number in found else "It got no single finding."
+            for number, place in enumerate(batch.items, 1)
+        }
+        doubts = {number: why for number, why in doubts.items() if why}
+        if doubts and affordable_calls(ctx) >= AT_ONCE:
+            note = f"{ctx.snippet('again')} {', '.join(map(str, doubts))}."
+            reasons = "".join(f"\nNumber {number}: {why}" for number, why in doubts.items())
+            fits = ctx.model.tokens(note + reasons) <= ctx.model.room(filled, REPLY_TOKENS)
+            with contextlib.suppress(ModelUnavailable):
+                again = await sheet_for(note + reasons if fits else note)
+                found |= {number: answer for number, answer in again.items() if number in doubts}
+        if len(found) < len(batch.items):
+            answers.gap = "The review did not give exactly one finding for each part."
+        answers.by_item |= {batch.items[number - 1]: (answer, batch.sources) for number, answer in found.items()}
         return True
 
     while waiting:
@@ -119,14 +156,12 @@ def excerpts(sources: Sequence[Passage], about: str, room: int, tokens: Tokens) 
     return cut
 
 
-def _record(answers: Answers[Answer], batch: _Batch, sheet: Sheet[Answer]) -> None:
-    answers.sheets.append(sheet)
+def _by_number(sheet: Sheet[Answer], count: int) -> dict[int, Answer]:
+    """Those given once. None, if one is for an item that is not there: the rest may then be misnumbered too."""
     counts = Counter(answer.number for answer in sheet.findings)
-    if counts != Counter(range(1, len(batch.items) + 1)):
-        answers.gap = "The review did not give exactly one finding for each part."
-    for answer in sheet.findings:
-        if counts[answer.number] == 1 and 1 <= answer.number <= len(batch.items):
-            answers.by_item[batch.items[answer.number - 1]] = (answer, batch.sources)
+    if not all(1 <= number <= count for number in counts):
+        return {}
+    return {answer.number: answer for answer in sheet.findings if counts[answer.number] == 1}
 
 
 def _batches(items: Sequence[Item], sources: Sequence[Passage], room: int, most: int, tokens: Tokens) -> list[_Batch]:
@@ -159,7 +194,8 @@ def _batches(items: Sequence[Item], sources: Sequence[Passage], room: int, most:
 
 def _line(number: int, item: Item) -> str:
     # As a JSON string, so that a line break in a draft cannot pose as the next item.
-    return f"{number}. {json.dumps(item.text, ensure_ascii=False)}"
+    follows = f"(already checked: {json.dumps(item.follows, ensure_ascii=False)})\n" if item.follows else ""
+    return f"{follows}{number}. {json.dumps(item.text, ensure_ascii=False)}"
 
 
 def _cost(source: Passage, tokens: Tokens) -> int:

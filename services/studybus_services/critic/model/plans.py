@@ -1,6 +1,7 @@
 """Checking a model's words about a plan."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from studybus.agents.context import Context
 from studybus.contracts.artifacts import Plan
@@ -8,9 +9,8 @@ from studybus.contracts.checking import Draft, Review
 from studybus.contracts.library import Passage
 from studybus.text.quotes import UNSUPPORTED_MARK
 from studybus_services.critic.claims import Claim, Splitter
-from studybus_services.critic.model.batches import Item, ask
 from studybus_services.critic.model.findings import Findings
-from studybus_services.critic.model.prose import rulings_on
+from studybus_services.critic.model.rulings import rule_on
 from studybus_services.critic.schedule import _day, plan_faults
 from studybus_services.critic.verdicts import verdict_of
 
@@ -19,11 +19,10 @@ async def review_plan(ctx: Context, draft: Draft, plan: Plan) -> Review:
     faults = plan_faults(draft, plan)
     goals = [goal for week in plan.weeks for goal in week.goals]
     claims = Splitter(draft.framing).claims(plan.overview, *plan.tips, *goals)
-    sources = [*_schedule(plan), *draft.sources]
+    sources = [*_schedule(plan, draft.framing), *draft.sources]
     # Each sentence is shown beside the plan's figures and outline, which come first.
-    items = [Item(claim.written, (0, 1)) for claim in claims]
-    answers = await ask(ctx, "plan", Findings, items, sources)
-    wording = {name[0]: ruling.fault for name, ruling in rulings_on(claims, answers, sources).items() if ruling.fault}
+    rulings = await rule_on(ctx, draft, claims, sources, "plan", Findings, beside=(0, 1))
+    wording = {name[0]: ruling.fault for name, ruling in rulings.by_claim.items() if ruling.fault}
     faults += wording.values()
 
     def mark(text: str) -> str:
@@ -33,17 +32,20 @@ async def review_plan(ctx: Context, draft: Draft, plan: Plan) -> Review:
         return Splitter().rewrite(text, suffix)
 
     sourced = bool(draft.sources) or any(task.document for task in plan.tasks)
-    verdict = verdict_of(faults, answers.gap, sourced=sourced, method="model" if answers.sheets else "code")
+    verdict = verdict_of(
+        faults, rulings.gap, sourced=sourced, method="model" if rulings.sheets or draft.passed else "code"
+    )
     marked = {"text": mark(plan.text), "overview": mark(plan.overview), "tips": [mark(tip) for tip in plan.tips]}
     weeks = [week.model_copy(update={"goals": [mark(goal) for goal in week.goals]}) for week in plan.weeks]
     return Review(
         artifact=plan.model_copy(update={**marked, "weeks": weeks, "verdict": verdict}),
         faults=faults,
         unsupported_claims=[fault.quote for fault in wording.values() if fault.quote],
+        passed=rulings.passed,
     )
 
 
-def _schedule(plan: Plan) -> list[Passage]:
+def _schedule(plan: Plan, framing: Sequence[str]) -> list[Passage]:
     """What code wrote of the plan, as a source: its figures, its outline, and each week's tasks."""
     total, days = sum(task.minutes for task in plan.tasks), (plan.last_day - plan.first_day).days + 1
     activities = Counter(task.activity for task in plan.tasks)
@@ -58,6 +60,7 @@ def _schedule(plan: Plan) -> list[Passage]:
         if plan.exam_date
         else "No exam date is set.",
         f"Left out for lack of time: {'; '.join(plan.dropped[:10]) or 'nothing'}.",
+        *framing[:2],  # The overview and tips that code wrote, which the model was given as facts.
     ]
     outline = [f"Week {number} covers: {week.title}" for number, week in enumerate(plan.weeks, 1)]
     weeks = [
