@@ -78,7 +78,7 @@ async def test_a_long_result_is_cut_and_says_so():
 
 async def test_a_model_that_never_stops_calling_is_made_to_answer():
     def greedy(request):
-        return calls(call("say", text="a"), call("say", text="b")) if request.tools else "Enough."
+        return calls(call("say", text="a"), call("say", text="b")) if request.may_call else "Enough."
 
     end, model, used, _ = await run(otherwise=greedy, settings={"STUDYBUS_MAX_TOOL_CALLS": "3"})
     assert (end.artifacts[0].text, len(used), end.usage.model_calls) == ("Enough.", 3, 3)
@@ -153,3 +153,10 @@ async def test_each_call_has_a_span_without_the_learners_words():
         ("execute_tool misbehave", False),
     ]
     assert "private" not in "".join(span.to_json() for span in exporter.get_finished_spans())
+
+
+async def test_a_correction_stays_in_the_history_before_the_turn_that_it_led_to():
+    _, model, _, _ = await run("", call("say", text="a"), "Done.")
+    _, corrected, last = model.requests
+    assert "could not be used" in corrected.later[0].text
+    assert last.later[0] == corrected.later[0]

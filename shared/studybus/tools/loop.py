@@ -1,7 +1,8 @@
 """The tool loop. Each model turn and each call is a hop, so a call's arguments always come from a stored message."""
 
+import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
@@ -10,10 +11,11 @@ from pydantic import BaseModel
 from studybus.agents.agent import Agent, Task
 from studybus.agents.context import Context
 from studybus.agents.outcomes import AskApproval, Continue, Delegate, Outcome, Stage
+from studybus.agents.prompts import numbered_sources
 from studybus.contracts.events import Action
 from studybus.contracts.library import Passage
 from studybus.errors import Invalid, ModelUnavailable, UnusableReply
-from studybus.models.engine import Malformed, Message, ModelRequest, Prompt, ToolSpec
+from studybus.models.engine import Malformed, Message, ModelRequest, Prompt
 from studybus.models.replies import read_shape
 from studybus.models.turns import later_turns
 from studybus.tools import delegates
@@ -42,7 +44,13 @@ class Answer:
     used: list[str]
     """The name of the tool of each call that succeeded."""
     notices: list[str]
+    results: dict[str, list[str]] = field(default_factory=dict)
+    """What each tool returned, by its name."""
     _saved: dict[str, Any] | None = None
+
+    @property
+    def has_saved(self) -> bool:
+        return self._saved is not None
 
     def saved(self, shape: type[Shape]) -> Shape:
         return shape.model_validate(self._saved)
@@ -76,10 +84,15 @@ class ToolUser(Agent[Task]):
         saved: BaseModel | None = None,
         max_tokens: int = 2000,
         max_calls: int | None = None,
+        max_delegations: int | None = None,
+        shelved: Sequence[Passage] | None = None,
+        private: bool = False,
     ) -> Outcome:
         """Asks the model until it answers, and goes on in the method `then(ctx, task, answer)`.
 
         `sources` are those that the prompt numbers. A model that calls nothing costs one model call and no hop.
+        `shelved` are numbered before them, and travel by id: `with_material` puts them into the prompt for each turn.
+        A `private` loop streams no draft, and tells the learner only the names of the tools that it calls.
         """
         listing = await self._toolbox(ctx)
         offered = [*(each.spec for each in listing.tools), *await delegates.offers(ctx, self.may_delegate_to)]
@@ -96,11 +109,24 @@ class ToolUser(Agent[Task]):
             saved=saved.model_dump(mode="json") if saved else None,
             sources=list(sources),
             notices=[*notices, *listing.notices],
+            shelved=None if shelved is None else [passage.id for passage in shelved],
+            delegations_left=max_delegations,
+            private=private,
         )
-        return await self._take_turn(ctx, task, transcript)
+        return await self._take_turn(ctx, task, transcript, shelved or [])
+
+    async def with_material(self, ctx: Context, transcript: Transcript, passages: Sequence[Passage]) -> Prompt:
+        """The transcript's prompt, with its shelved passages."""
+        return replace(transcript.prompt, material=numbered_sources(passages))
+
+    async def shelved(self, ctx: Context, ids: Sequence[str]) -> list[Passage]:
+        """One that was removed meanwhile is left empty, so that the others keep their numbers."""
+        kept = {passage.id: passage for passage in await ctx.library.passages(ids)} if ids else {}
+        return [kept.get(name) or Passage(id=name, document="removed", document_id="", text="") for name in ids]
 
     async def ask_model(self, ctx: Context, task: Task) -> Outcome:
-        return await self._take_turn(ctx, task, ctx.saved(Transcript))
+        transcript = ctx.saved(Transcript)
+        return await self._take_turn(ctx, task, transcript, await self.shelved(ctx, transcript.shelved or []))
 
     async def call_tool(self, ctx: Context, task: Task) -> Outcome:
         transcript = ctx.saved(Transcript)
@@ -137,23 +163,36 @@ class ToolUser(Agent[Task]):
     async def delegate_returned(self, ctx: Context, task: Task) -> Outcome:
         return await self._settle(ctx, ctx.saved(Transcript).pending[0].arguments, await delegates.returned(ctx))
 
-    async def _take_turn(self, ctx: Context, task: Task, transcript: Transcript) -> Outcome:
+    async def _take_turn(self, ctx: Context, task: Task, transcript: Transcript, shelved: Sequence[Passage]) -> Outcome:
         may_call = transcript.calls_left > 0 and ctx.model.calls_left > _CALLS_TO_FINISH
-        tools = transcript.offered if may_call else []
+        prompt = transcript.prompt if transcript.shelved is None else await self.with_material(ctx, transcript, shelved)
+        # Claude's cache, and its thinking, are bound to the tools that were offered.
+        tools = transcript.offered if may_call or (ctx.engine == "claude" and not self.answer_shape) else []
+        request = ModelRequest(
+            prompt,
+            schema=self.answer_shape,
+            tools=tools,
+            earlier=transcript.earlier,
+            later=transcript.later,
+            max_tokens=transcript.max_tokens,
+            may_call=may_call or not tools,
+        )
         try:
-            turn = await self._turn(ctx, transcript, tools)
+            turn, corrections = await _turn(ctx, request, stream=not transcript.private)
         except ModelUnavailable as error:
             # Many local models take no tools, and their servers then refuse the whole request.
             if not (tools and ctx.engine == "openai" and "tool" in error.message.casefold()):
                 raise
-            turn = await self._turn(ctx, transcript, tools := [])
-        if tools and turn.tool_calls:
-            return Continue(self.call_tool, saved=transcript.asked(turn))
+            may_call = False
+            turn, corrections = await _turn(ctx, replace(request, tools=[]), stream=not transcript.private)
+        if tools and may_call and turn.tool_calls:
+            return Continue(self.call_tool, saved=transcript.asked(turn, corrections))
         if not turn.text.strip():
             raise UnusableReply("The model kept calling tools, and gave no answer.")
         answer = Answer(
             text=turn.text,
-            sources=transcript.sources,
+            sources=[*shelved, *transcript.sources],
+            results=transcript.results_by_tool(),
             used=transcript.used,
             notices=transcript.notices,
             _saved=transcript.saved,
@@ -161,32 +200,17 @@ class ToolUser(Agent[Task]):
         outcome: Outcome = await getattr(self, transcript.then)(ctx, task, answer)
         return outcome
 
-    async def _turn(self, ctx: Context, transcript: Transcript, tools: list[ToolSpec]) -> Message:
-        shape, prompt, earlier, size = self.answer_shape, transcript.prompt, transcript.earlier, transcript.max_tokens
-        request = ModelRequest(prompt, schema=shape, earlier=earlier, later=transcript.later, max_tokens=size)
-        if shape is None:
-            return (await ctx.model.complete(replace(request, tools=tools), stream=True)).message
-        if tools:
-            turn = (await ctx.model.complete(replace(request, tools=tools))).message
-            try:
-                return turn if turn.tool_calls else _said(read_shape(turn.text, shape))
-            except Malformed:
-                pass  # Asked again below, where a malformed reply is corrected and retried.
-        told = "\n\n".join([prompt.material, *(each.text for each in later_turns(request) if each.role == "user")])
-        return _said(
-            await ctx.model.structured(replace(prompt, material=told), shape, earlier=earlier, max_tokens=size)
-        )
-
     def _delegate(self, ctx: Context, transcript: Transcript, agent: str) -> Delegate:
         call = transcript.pending[0]
         _refuse_repeat(transcript, call.arguments)
-        if not delegates.has_room(ctx):
+        left = transcript.delegations_left
+        if left == 0 or not delegates.has_room(ctx):
             raise Invalid("That agent cannot be asked now. Answer with what you have.")
         return Delegate(
             agent,
             call.arguments,
             then=self.delegate_returned,
-            saved=transcript,
+            saved=transcript.model_copy(update={"delegations_left": left and left - 1}),
             with_history=agent in self.shares_history_with and bool(ctx.turns),
             needs_approval=not ctx.settings.group(ToolSettings).needs_approval.isdisjoint((agent, call.name)),
         )
@@ -194,7 +218,8 @@ class ToolUser(Agent[Task]):
     async def _settle(self, ctx: Context, arguments: Arguments, called: Called) -> Continue:
         transcript = ctx.saved(Transcript)
         summary = " ".join(called.text[: 2 * _SUMMARY_CHARACTERS].split())[:_SUMMARY_CHARACTERS]
-        await ctx.tool_used(transcript.pending[0].name[:64], arguments, called.state, summary)
+        told, summary = ({}, "") if transcript.private else (arguments, summary)
+        await ctx.tool_used(transcript.pending[0].name[:64], told, called.state, summary)
         transcript = transcript.answered(arguments, called)
         stage = self.call_tool if transcript.pending else self.ask_model
         return Continue(stage, saved=transcript, updates=called.state_updates())
@@ -214,6 +239,22 @@ class ToolUser(Agent[Task]):
     @cached_property
     def _mcp(self) -> McpServers:
         return McpServers(self.host.settings)
+
+
+async def _turn(ctx: Context, request: ModelRequest, *, stream: bool) -> tuple[Message, Sequence[Message]]:
+    """The model's turn, and the corrections that came before it."""
+    shape, prompt = request.schema, request.prompt
+    if shape is None or request.tools:
+        reply = await ctx.model.complete(request, stream=stream and shape is None)
+        # A malformed answer is asked for again below, where it is corrected and retried.
+        with contextlib.suppress(Malformed):
+            if shape is None or reply.message.tool_calls:
+                return reply.message, reply.corrections
+            return _said(read_shape(reply.message.text, shape)), ()
+    assert shape is not None
+    results = (each.text for each in later_turns(replace(request, tools=[])) if each.role == "user")
+    told = replace(prompt, material="\n\n".join([prompt.material, *results]))
+    return _said(await ctx.model.structured(told, shape, earlier=request.earlier, max_tokens=request.max_tokens)), ()
 
 
 def _refuse_repeat(transcript: Transcript, arguments: Arguments) -> None:

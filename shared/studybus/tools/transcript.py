@@ -2,8 +2,10 @@
 
 import html
 import re
+from collections.abc import Sequence
 from typing import Any, Self
 
+from studybus.agents.prompts import place_of
 from studybus.contracts.library import Passage
 from studybus.contracts.records import Record
 from studybus.models.engine import Message, Prompt, ToolCall, ToolResult, ToolSpec
@@ -30,20 +32,30 @@ class Transcript(Record):
     used: list[str] = []
     closed: list[tuple[str, dict[str, Any]]] = []
     """Calls that were denied or whose outcome is unknown. A model cannot make them again."""
+    shelved: list[str] | None = None
+    """The ids of the sources that come before `sources`. They are read from the library again for each turn."""
+    delegations_left: int | None = None
+    private: bool = False
 
-    def asked(self, turn: Message) -> Self:
+    def asked(self, turn: Message, corrections: Sequence[Message] = ()) -> Self:
         allowed, over = turn.tool_calls[: self.calls_left], turn.tool_calls[self.calls_left :]
         refused = [ToolResult(call=call.id, text=_OVER_LIMIT, failed=True) for call in over]
         left = self.calls_left - len(allowed)
-        return self.model_copy(
-            update={"later": [*self.later, turn], "pending": allowed, "results": refused, "calls_left": left}
-        )
+        later = [*self.later, *corrections, turn]
+        return self.model_copy(update={"later": later, "pending": allowed, "results": refused, "calls_left": left})
+
+    def results_by_tool(self) -> dict[str, list[str]]:
+        names = {call.id: call.name for turn in self.later for call in turn.tool_calls}
+        results: dict[str, list[str]] = {}
+        for result in (result for turn in self.later for result in turn.tool_results if not result.failed):
+            results.setdefault(names[result.call], []).append(result.text)
+        return results
 
     def answered(self, arguments: dict[str, Any], called: Called) -> Self:
         """With the first pending call settled."""
         call, *pending = self.pending
         sources = list(self.sources)
-        shown = [_numbered(source, sources) for source in called.sources]
+        shown = [_numbered(source, self.shelved or [], sources) for source in called.sources]
         text = "\n\n".join(filter(None, [_SOURCE_TAG.sub("&lt;", called.text), *shown]))
         results = [*self.results, ToolResult(call=call.id, text=text, failed=called.state != "done")]
         update: dict[str, Any] = {"pending": pending, "results": results, "sources": sources}
@@ -58,10 +70,11 @@ class Transcript(Record):
         return self.model_copy(update=update)
 
 
-def _numbered(source: Passage, known: list[Passage]) -> str:
+def _numbered(source: Passage, shelved: list[str], known: list[Passage]) -> str:
     """Adds it to `known` if it is new, so that its number follows those of the prompt's own sources."""
-    if any(each.id == source.id and source.text in each.text for each in known):
-        return ""
+    ids = [*shelved, *(each.id if source.text in each.text else None for each in known)]
+    if source.id in ids:
+        return f"Source {ids.index(source.id) + 1}, which you have already."
     known.append(source)
-    place = html.escape(", ".join(filter(None, (source.document, source.url))))
-    return f'<source number="{len(known)}" from="{place}">\n{_SOURCE_TAG.sub("&lt;", source.text)}\n</source>'
+    place = html.escape(", ".join(filter(None, (place_of(source), source.url))))
+    return f'<source number="{len(ids) + 1}" from="{place}">\n{_SOURCE_TAG.sub("&lt;", source.text)}\n</source>'
