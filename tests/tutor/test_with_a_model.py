@@ -1,3 +1,5 @@
+import pytest
+
 from studybus.models.engine import AttemptFailed
 from studybus.testing import ScriptedModel
 from studybus.text.words import estimate_tokens
@@ -19,11 +21,11 @@ def writing(model):
 
 async def test_an_explanation_is_streamed_in_the_approach_asked_for_and_cited():
     model = writer(TRUE)
-    end, events = await taught(model, topic="erosion", approach="hints")
+    end, events = await taught(model, topic="erosion", approach="analogy")
     (made,), (request,) = end.artifacts, writing(model)
     assert "".join(event.text for event in events if event.type == "delta") == TRUE
     assert (made.engine, made.verdict.status, made.citations[0].document) == ("claude", "verified", "land.md")
-    assert "do NOT state the answer" in request.prompt.user
+    assert "one analogy" in request.prompt.user
     assert "ploughed slope" in request.prompt.material
 
 
@@ -36,15 +38,11 @@ async def test_a_revision_is_told_what_failed_and_sees_the_same_sources():
     assert (made.verdict.status, "Penguins" in made.text) == ("verified", False)
 
 
-async def test_a_topic_that_the_material_lacks_is_answered_with_no_sources():
-    model = writer("Opera is sung drama.")
-    (made,) = (await taught(model, topic="baroque opera"))[0].artifacts
-    assert (made.verdict.status, made.citations, writing(model)[0].prompt.material) == ("unsourced", [], "")
+@pytest.mark.parametrize("size", [4096, 200_000])
+async def test_the_model_may_find_that_the_passages_do_not_treat_the_topic(size):
+    model = writer("[Not in the material]", "Enamel wears away.", context_tokens=size)
+    (made,) = (await taught(model, topic="erosion"))[0].artifacts
     assert "general knowledge" in made.notices[0]
-
-
-async def test_the_model_may_find_that_the_passages_do_not_treat_the_topic():
-    (made,) = (await taught(writer("[Not in the material]", "Enamel wears away."), topic="erosion"))[0].artifacts
     assert (made.text, made.verdict.status) == ("Enamel wears away.", "unsourced")
 
 
@@ -61,7 +59,12 @@ async def test_a_draft_and_its_revision_fit_a_small_context():
     end, _ = await taught(model, notes={"long.md": long}, asks=["erosion"], topic="What removes soil and rock?")
     assert (end.status, len(writing(model))) == ("done", 3)
     for request in writing(model):
-        said = (*vars(request.prompt).values(), *(turn.text for turn in request.earlier))
+        said = (
+            request.prompt.system,
+            request.prompt.material,
+            request.prompt.user,
+            *(turn.text for turn in request.earlier),
+        )
         assert "<source number" in request.prompt.material
         assert estimate_tokens("".join(said)) + request.max_tokens <= 4096
 

@@ -1,48 +1,137 @@
-"""The tutor."""
+"""The tutor. A capable model reads the course and has tools; a small one gets a fitted prompt; with none, it quotes."""
+
+from collections.abc import Sequence
 
 from studybus.agents.context import Context
-from studybus.agents.outcomes import Outcome
-from studybus.agents.writer import Writer
+from studybus.agents.outcomes import Outcome, Reply
+from studybus.agents.writer import Submitted, Writer, affordable_calls
+from studybus.contracts.artifacts import Artifact, Explanation
 from studybus.contracts.checking import Draft, Review
+from studybus.contracts.library import Passage
 from studybus.contracts.tasks import TutorTask
+from studybus.errors import UnusableReply
+from studybus.models.engine import Message, Prompt
+from studybus.text.quotes import find_quote
+from studybus.tools.delegates import LEAST_CONTEXT_TOKENS
 from studybus.tools.loop import Answer, ToolUser
-from studybus_services.tutor.model import teaching
+from studybus.tools.tool import Tool
+from studybus.tools.transcript import Transcript
+from studybus_services.tutor.model import fitted, hints, learner, notes, reading, replies, sitting, tools
+from studybus_services.tutor.model.sitting import Sitting
 from studybus_services.tutor.offline import explanation
+
+_REPLY_TOKENS = 2500
+_TOOL_CALLS = 6
+_FIGURES_SHOWN = 4
 
 
 class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
     name = "tutor"
     task = TutorTask
     description = (
-        "Explains a concept or answers a question about a subject, with examples, analogies and citations. "
-        "Can go step by step, be technical, or give only hints."
+        "Explains a concept, answers a question or solves a problem, with examples, analogies and citations. "
+        "Can go step by step, be technical, give only hints, teach a lesson by asking, or mark the learner's own work."
     )
     may_delegate_to = ("researcher",)
 
-    async def write(self, ctx: Context, task: TutorTask) -> Outcome:
-        """The model teaches from the material, and may first ask the researcher for more."""
-        material = await teaching.find_material(ctx, task)
-        lesson = teaching.prepare(ctx, task, material.passages)
-        return await self.use_tools(
-            ctx,
-            task,
-            lesson.prompt,
-            then=self.taught,
-            earlier=lesson.earlier,
-            sources=lesson.sources,
-            notices=material.notices,
-            max_tokens=teaching.REPLY_TOKENS,
-            max_calls=1,
-        )
+    def own_tools(self, ctx: Context) -> Sequence[Tool]:
+        return tools.TOOLS
+
+    async def write(self, ctx: Context, task: TutorTask) -> Draft | Outcome:
+        if ctx.model.context_tokens < LEAST_CONTEXT_TOKENS:
+            return await fitted.write(ctx, task)
+        earlier = await learner.conversation(ctx)
+        turn, passages = await sitting.prepare(ctx, task, self.host.blobs, earlier)
+        return await self._ask(ctx, task, turn, earlier, passages, "teach")
 
     async def taught(self, ctx: Context, task: TutorTask, answer: Answer) -> Outcome:
-        text, sources = answer.text, answer.sources
-        if sources and teaching.declines(text):
-            text, sources = await teaching.from_knowledge(ctx, task), []
-        return self.submit(teaching.first_draft(ctx, task, text, sources, answer.notices))
+        if not answer.has_saved:  # The request began under a release that saved nothing here.
+            return self.submit(fitted.first_draft(ctx, task, answer.text, answer.sources, answer.notices))
+        turn = answer.saved(Sitting)
+        if fitted.declines(answer.text) and not turn.secret:  # A user's own prompt may ask for those words.
+            return self.submit(await fitted.from_knowledge(ctx, task, answer.notices))
+        turn = _heard(ctx, task, turn, answer)
+        if turn.solved and turn.notes.new_problem and not turn.solved_now:
+            turn = await sitting.with_solution(ctx, task, self.host.blobs, turn, turn.more)
+        if turn.secret and (telling := turn.secret.sentences_in(turn.text)):
+            if not turn.held_back and affordable_calls(ctx) >= 2:
+                faults = "\n".join(f"- “{sentence}”: {ctx.snippet('gives_away')}" for sentence in telling)
+                return await self._ask_again(ctx, task, turn.model_copy(update={"held_back": True}), faults)
+            turn = turn.model_copy(update={"text": hints.without(turn.text, telling)})
+        return self.submit(replies.draft_of(ctx, task, turn, answer.sources), turn.revisions)
 
-    async def revise(self, ctx: Context, task: TutorTask, draft: Draft, review: Review) -> Draft | None:
-        return await teaching.revise(ctx, task, draft, review.faults)
+    async def revise(self, ctx: Context, task: TutorTask, draft: Draft, review: Review) -> Draft | Outcome | None:
+        if not draft.kept:
+            return await fitted.revise(ctx, task, draft, review.faults)
+        turn = Sitting.model_validate(draft.kept)
+        turn = turn.model_copy(update={"revisions": turn.revisions + 1, "passed": review.passed})
+        return await self._ask_again(ctx, task, turn, fitted.listed(review.faults))
 
     async def write_offline(self, ctx: Context, task: TutorTask) -> Draft:
         return await explanation.quote(ctx, task)
+
+    async def finish(self, ctx: Context, task: TutorTask, artifact: Artifact) -> Outcome:
+        if not isinstance(artifact, Explanation):
+            return Reply(artifact)
+        used = [citation.passage for citation in artifact.citations if citation.passage]
+        if kept := ctx.saved(Submitted).draft.kept:
+            turn = Sitting.model_validate(kept)
+            artifact, used = await replies.concluded(ctx, task, turn, artifact), [*turn.cited, *used]
+        # A figure may show what a hint keeps back.
+        if task.approach != "hints" and artifact.answered and not artifact.figures:
+            figures = await reading.figures_on(ctx, list(dict.fromkeys(used)))
+            artifact = artifact.model_copy(update={"figures": figures[:_FIGURES_SHOWN]})
+        return Reply(artifact)
+
+    async def with_material(self, ctx: Context, transcript: Transcript, passages: Sequence[Passage]) -> Prompt:
+        return await sitting.with_material(ctx, Sitting.model_validate(transcript.saved), transcript.prompt, passages)
+
+    async def _ask_again(self, ctx: Context, task: TutorTask, turn: Sitting, faults: str) -> Outcome:
+        earlier, passages = await learner.conversation(ctx), await self.shelved(ctx, turn.shelved)
+        return await self._ask(ctx, task, turn, earlier, passages, "teach_again", draft=turn.text, faults=faults)
+
+    async def _ask(
+        self,
+        ctx: Context,
+        task: TutorTask,
+        turn: Sitting,
+        earlier: Sequence[Message],
+        passages: Sequence[Passage],
+        name: str,
+        **more: str,
+    ) -> Outcome:
+        return await self.use_tools(
+            ctx,
+            task,
+            sitting.prompt_for(ctx, task, turn, earlier, name, **more),
+            then=self.taught,
+            earlier=earlier,
+            shelved=passages,
+            sources=turn.more,
+            notices=turn.notices,
+            saved=turn,
+            max_tokens=_REPLY_TOKENS,
+            max_calls=_TOOL_CALLS,
+            max_delegations=0 if turn.text or turn.lesson else 1,
+            private=turn.lesson is not None,
+        )
+
+
+def _heard(ctx: Context, task: TutorTask, turn: Sitting, answer: Answer) -> Sitting:
+    """With the model's reply, and what its tools brought. A revision that leaves its notes out keeps the first."""
+    text, noted = notes.split(answer.text) if turn.lesson else (answer.text.strip(), None)
+    if not text:
+        raise UnusableReply("The model gave no answer.")
+    noted = noted or turn.notes
+    latest = ctx.request.text or task.work or task.topic or ""
+    papers = answer.results.get(tools.read_past_papers.spec.name, [])
+    return turn.model_copy(
+        update={
+            "text": text,
+            "notes": noted,
+            "told": turn.told or bool(noted.asked_for_result and find_quote(noted.asked_for_result, latest)),
+            "more": answer.sources[len(turn.shelved) :],
+            "exercise": "\n\n".join(filter(None, (turn.exercise, *papers))),
+            "notices": answer.notices,
+        }
+    )

@@ -1,15 +1,17 @@
-"""Teaching with a model: what it is shown, within whatever context it has."""
+"""Teaching with a small model: one short prompt, with the passages that fit its context."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from studybus.agents.context import Context
+from studybus.agents.pictures import sent_pictures
 from studybus.contracts.artifacts import Explanation, Issue
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material, Passage
 from studybus.contracts.tasks import TutorTask
 from studybus.errors import ContextTooSmall
 from studybus.models.engine import Message, Prompt
+from studybus.text.fitting import shortened
 from studybus.text.quotes import without_markers
 from studybus.text.words import estimate_tokens
 from studybus_services.tutor import topics
@@ -19,72 +21,81 @@ _QUESTION_PASSAGES = 8
 _TOPIC_WORDS = 3500
 _NOT_TREATED = "[not in the material]"
 _FROM_KNOWLEDGE = "Your material does not cover this, so the answer comes from the model's general knowledge."
-_FROM_WEB = "The researcher was asked, so some sources are web pages and not your material."
+FROM_WEB = "The researcher was asked, so some sources are web pages and not your material."
 
 
 @dataclass(frozen=True)
-class Lesson:
+class _Fitted:
     prompt: Prompt
     earlier: list[Message]
     sources: list[Passage]
 
 
-async def find_material(ctx: Context, task: TutorTask) -> Material:
+async def write(ctx: Context, task: TutorTask) -> Draft:
+    material = await _find_material(ctx, task)
+    if material.passages:
+        fitted = _fitted(ctx, task, "explain", material.passages)
+        if not declines(text := await _write(ctx, fitted)):
+            return first_draft(ctx, task, text, fitted.sources, material.notices)
+    return await from_knowledge(ctx, task, material.notices)
+
+
+async def _find_material(ctx: Context, task: TutorTask) -> Material:
     """The passages to teach from, the most relevant first, so that a small context loses the least."""
-    asked = topics.without_request(task.topic or "")
-    if topics.is_question(asked) and not topics.names_a_part(asked):
+    asked = topics.without_request(task.topic or task.work or "")[:1000]
+    is_question = topics.is_question(asked) and not topics.names_a_part(asked)
+    words = min(_TOPIC_WORDS, ctx.model.context_tokens // 4)
+    material = Material(passages=[]) if is_question else await ctx.library.gather(asked or None, words)
+    if asked and not material.passages:
         found = await ctx.library.search(asked, _QUESTION_PASSAGES)
-        if found.on_topic:
-            return Material(passages=[hit.passage for hit in found.hits], notices=found.notices)
-    material = await ctx.library.gather(asked or None, min(_TOPIC_WORDS, ctx.model.context_tokens // 4))
-    if not asked and not material.passages:
+        return Material(passages=[hit.passage for hit in found.hits], notices=found.notices)
+    if not (material.passages or ctx.request.images):
         raise ctx.library.lacks(None, empty=True)
     ranked = sorted(material.passages, key=lambda passage: -material.relevance.get(passage.id, 1))
     return material.model_copy(update={"passages": ranked})
 
 
-def prepare(ctx: Context, task: TutorTask, passages: Sequence[Passage]) -> Lesson:
-    return _lesson(ctx, task, "explain" if passages else "explain_from_knowledge", passages)
-
-
-async def from_knowledge(ctx: Context, task: TutorTask) -> str:
-    return await _write(ctx, prepare(ctx, task, []))
+async def from_knowledge(ctx: Context, task: TutorTask, notices: list[str]) -> Draft:
+    return first_draft(ctx, task, await _write(ctx, _fitted(ctx, task, "explain_from_knowledge", [])), [], notices)
 
 
 def first_draft(ctx: Context, task: TutorTask, text: str, sources: list[Passage], notices: list[str]) -> Draft:
     """With a notice wherever the sources are not the learner's own."""
     from_web = any(source.url for source in sources)
-    origin = [_FROM_WEB] if from_web else [] if sources else [_FROM_KNOWLEDGE]
+    origin = [FROM_WEB] if from_web else [] if sources else [_FROM_KNOWLEDGE]
     return _draft(ctx, task, text, sources, [*origin, *notices])
 
 
 async def revise(ctx: Context, task: TutorTask, draft: Draft, faults: Sequence[Issue]) -> Draft | None:
-    listed = "\n".join(
-        f"- “{fault.quote}”: {fault.message}" if fault.quote else f"- {fault.message}" for fault in faults
-    )
     name = "revise" if draft.sources else "revise_from_knowledge"
-    faults_shown = _shortened(listed, ctx.model.context_tokens // 8)
-    lesson = _lesson(ctx, task, name, draft.sources, draft=draft.artifact.text, faults=faults_shown)
-    text = await _write(ctx, lesson)
-    return None if declines(text) else _draft(ctx, task, text, lesson.sources, draft.artifact.notices)
+    faults_shown = shortened(listed(faults), ctx.model.context_tokens // 8)
+    fitted = _fitted(ctx, task, name, draft.sources, draft=draft.artifact.text, faults=faults_shown)
+    text = await _write(ctx, fitted)
+    return None if declines(text) else _draft(ctx, task, text, fitted.sources, draft.artifact.notices)
 
 
-async def _write(ctx: Context, lesson: Lesson) -> str:
-    return await ctx.model.text(lesson.prompt, earlier=lesson.earlier, max_tokens=REPLY_TOKENS)
+def listed(faults: Sequence[Issue]) -> str:
+    return "\n".join(f"- “{fault.quote}”: {fault.message}" if fault.quote else f"- {fault.message}" for fault in faults)
 
 
-def _lesson(ctx: Context, task: TutorTask, name: str, passages: Sequence[Passage], **more: str) -> Lesson:
+async def _write(ctx: Context, fitted: _Fitted) -> str:
+    return await ctx.model.text(fitted.prompt, earlier=fitted.earlier, max_tokens=REPLY_TOKENS)
+
+
+def _fitted(ctx: Context, task: TutorTask, name: str, passages: Sequence[Passage], **more: str) -> _Fitted:
     share = ctx.model.context_tokens // 16
+    follow_up = [f"follow_up_{task.follow_up}"] if task.follow_up else []
     values = {
-        "topic": _shortened(task.topic or ctx.snippet("overview"), 3 * share),
-        "request": _shortened(ctx.request.text or "", share),
-        "learner": _shortened(" ".join(fact.text for fact in ctx.memory), share // 2),
-        "approach": ctx.snippet(task.approach),
+        "topic": shortened(task.topic or ctx.snippet("overview"), 3 * share),
+        "request": shortened(ctx.request.text or "", share),
+        "learner": shortened(" ".join(fact.text for fact in ctx.memory), share // 2),
+        "approach": " ".join(map(ctx.snippet, [task.approach, *follow_up])),
+        "background": ctx.prompt("told_work", text=shortened(task.work, 3 * share)).user if task.work else "",
         **more,
     }
 
     def prompt(sources: Sequence[Passage]) -> Prompt:
-        return ctx.prompt(name, sources=sources, **values)
+        return replace(ctx.prompt(name, sources=sources, **values), pictures=tuple(sent_pictures(ctx.request.images)))
 
     bare = prompt([])
     earlier = _latest(ctx.conversation, ctx.model.room(bare, REPLY_TOKENS) // 4)
@@ -92,7 +103,7 @@ def _lesson(ctx: Context, task: TutorTask, name: str, passages: Sequence[Passage
     sources = ctx.model.fit(passages, with_earlier, REPLY_TOKENS)
     if passages and not sources:
         raise ContextTooSmall("The model's context is too small to hold even one passage.")
-    return Lesson(prompt(sources), earlier, sources)
+    return _Fitted(prompt(sources), earlier, sources)
 
 
 def _draft(ctx: Context, task: TutorTask, text: str, sources: list[Passage], notices: list[str]) -> Draft:
@@ -110,16 +121,10 @@ def _latest(conversation: list[Message], tokens: int) -> list[Message]:
     kept: list[Message] = []
     for at in range(len(conversation) - 2, -1, -2):
         pair = [
-            Message(role=turn.role, text=_shortened(without_markers(turn.text), max(tokens // 2, 0)))
+            Message(role=turn.role, text=shortened(without_markers(turn.text), max(tokens // 2, 0)))
             for turn in conversation[at : at + 2]
         ]
         if sum(estimate_tokens(turn.text) for turn in (*pair, *kept)) > tokens:
             break
         kept[:0] = pair
     return kept
-
-
-def _shortened(text: str, tokens: int) -> str:
-    while text and (size := estimate_tokens(text)) > tokens:
-        text = text[: len(text) * tokens // (size + 1)]
-    return text
