@@ -1,5 +1,6 @@
 """The loop that every writer shares: draft, check, revise once, check again."""
 
+import contextlib
 from abc import abstractmethod
 
 from pydantic import Field
@@ -7,10 +8,10 @@ from pydantic import Field
 from studybus.agents.agent import Agent, Task
 from studybus.agents.context import Context
 from studybus.agents.outcomes import Delegate, Outcome, Reply
-from studybus.contracts.artifacts import Artifact, Issue, Verdict
+from studybus.contracts.artifacts import Artifact, Issue, Plan, Quiz, Verdict
 from studybus.contracts.checking import CRITIC, Draft, Review
 from studybus.contracts.records import Record
-from studybus.errors import Declined, Failed, ModelUnavailable
+from studybus.errors import Declined, Failed, ModelUnavailable, NoModel
 from studybus.models.model import RetrySettings
 from studybus.settings import SettingsGroup
 
@@ -34,10 +35,16 @@ class Writer(Agent[Task]):
 
     @abstractmethod
     async def write(self, ctx: Context, task: Task) -> Draft | Outcome:
-        """Draft with the model. Set the artifact's `engine` to `ctx.engine`."""
+        """Draft with the model. The artifact's `engine` is `ctx.engine`, unless it is set."""
 
     async def write_offline(self, ctx: Context, task: Task) -> Draft | Outcome:
-        """Draft from the material alone. Also runs when the model stays unavailable."""
+        """Draft from the material alone. Also runs when the model stays unavailable.
+
+        By default it is `write`, which serves offline as long as it calls no model.
+        """
+        if ctx.engine == "offline":
+            with contextlib.suppress(NoModel):
+                return await self.write(ctx, task)
         raise Declined(f"{self.name} needs a language model.", code="model_unavailable")
 
     async def revise(self, ctx: Context, task: Task, draft: Draft, review: Review) -> Draft | Outcome | None:
@@ -55,8 +62,11 @@ class Writer(Agent[Task]):
         return Delegate(CRITIC, draft, then=self.reviewed, saved=Submitted(draft=draft, revisions=revisions))
 
     async def handle(self, ctx: Context, task: Task) -> Outcome:
+        calls_left = ctx.model.calls_left
         written = await (self.write_offline if ctx.engine == "offline" else self.write)(ctx, task)
-        return self.submit(written) if isinstance(written, Draft) else written
+        if not isinstance(written, Draft):
+            return written
+        return self.submit(_by_model(ctx, written) if ctx.model.calls_left < calls_left else written)
 
     async def on_model_unavailable(self, ctx: Context, task: Task, error: ModelUnavailable) -> Outcome:
         try:
@@ -88,7 +98,16 @@ class Writer(Agent[Task]):
             except (Failed, Declined):
                 revised = None  # The first draft stands, with its faults marked.
             if isinstance(revised, Draft):
-                return self.submit(revised.model_copy(update={"passed": review.passed}), submitted.revisions + 1)
+                revised = _by_model(ctx, revised).model_copy(update={"passed": review.passed})
+                return self.submit(revised, submitted.revisions + 1)
             if revised is not None:
                 return revised
         return await self.finish(ctx, task, review.artifact)
+
+
+def _by_model(ctx: Context, draft: Draft) -> Draft:
+    """Prose that names no engine and brings no citations is the model's, and could never pass as quotation."""
+    artifact = draft.artifact
+    if "engine" in artifact.model_fields_set or artifact.citations or isinstance(artifact, Plan | Quiz):
+        return draft
+    return draft.model_copy(update={"artifact": artifact.model_copy(update={"engine": ctx.engine})})

@@ -4,12 +4,13 @@ import html
 import re
 from collections.abc import Sequence
 
-from studybus.contracts.artifacts import Explanation, Issue, Report, Verdict
+from studybus.contracts.artifacts import Artifact, Citation, Explanation, Issue, Report, Verdict
 from studybus.contracts.checking import Draft, Review
 from studybus.text.plain import plain_sentence
 from studybus.text.quotes import MARKER, UNSUPPORTED_MARK, fold
 from studybus_services.critic.citations import with_section_citations
 from studybus_services.critic.claims import Claim, Splitter, parts_of, undecorated, with_parts
+from studybus_services.critic.evidence import locate
 from studybus_services.critic.misquotations import misquotations
 from studybus_services.critic.verdicts import verdict_of
 
@@ -18,7 +19,7 @@ _WORD_PART = "0-9a-zà-ɏͰ-ӿ"
 
 
 def review_quotation(draft: Draft) -> Review:
-    artifact = draft.artifact
+    artifact = draft.artifact if draft.artifact.citations else _cited(draft)
     sections = artifact.sections if isinstance(artifact, Report) else []
     cited = [*artifact.citations, *(each for section in sections for each in section.citations)]
     faults = misquotations(cited, draft.sources)
@@ -62,6 +63,25 @@ def review_quotation(draft: Draft) -> Review:
         verdict = Verdict()
     checked = marked.model_copy(update={"text": text, "verdict": verdict})
     return Review(artifact=checked, faults=faults, unsupported_claims=unsupported)
+
+
+def _cited(draft: Draft) -> Artifact:
+    """In a draft that brings no citations, [n] points to the nth source, which must hold the words before it."""
+    artifact, numbered = draft.artifact, dict[Citation, int]()
+    if isinstance(artifact, Report):
+        return artifact
+    claims = Splitter(draft.framing, len(draft.sources)).claims(artifact.text)
+    # One marker may close several sentences.
+    named = {
+        claim.name: next((each.cited for each in claims[at:] if each.cited), ()) for at, claim in enumerate(claims)
+    }
+
+    def suffix(claim: Claim) -> str:
+        found = locate(claim.text, [draft.sources[place] for place in named[claim.name]])
+        return f"[{numbered.setdefault(found, len(numbered) + 1)}]" if found else ""
+
+    text = Splitter(draft.framing, len(draft.sources)).rewrite(artifact.text, suffix)
+    return artifact.model_copy(update={"text": text, "citations": [*numbered]}) if numbered else artifact
 
 
 def _markers(claim: Claim) -> str:
