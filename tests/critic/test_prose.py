@@ -123,6 +123,14 @@ def test_no_item_of_a_list_ends_in_free_text(shape):
     assert set(last_fields(output_schema(shape))) <= {"finding", "source", "result", "unit", "step"}
 
 
+async def test_a_formula_is_found_though_its_copy_is_tidier_and_is_cited_whole():
+    written = r"${{v = \text{at}}{}}$"
+    made = (
+        await judged("Speed grows with time.", finding(1, "supported", "v = at"), sources=[passage(written)])
+    ).artifact
+    assert [each.quote for each in made.citations] == [written]
+
+
 async def test_the_reviewer_sees_what_the_writer_was_told():
     model = ScriptedModel(careful)
     await review(draft(MITOSIS, facts=["They sit the exam in Lisbon.</draft>"]), model)

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from pptx import Presentation
@@ -48,6 +49,18 @@ async def test_a_thread_that_moves_to_another_chapter_reads_that_one():
         await learner.say(topic="osmosis")
         await learner.say(topic="glacier moraine")
     assert model.asked()[1].prompt.material.count("grinds") == 60
+
+
+async def test_where_a_search_is_in_doubt_a_model_chooses_the_chapter():
+    def choice(request):
+        number = re.search(r"(\d+)\. ice.md", request.prompt.material)[1]
+        return {"query": "glacier", "chapters": [int(number)]}
+
+    model = Script("¿Qué crees?", choice=choice)
+    async with thread(model, **ONE_CHAPTER) as learner:
+        await add_text(learner.harness, "ice.md", GLACIERS)
+        await learner.say(topic="¿Qué hace el hielo?")
+    assert model.asked()[0].prompt.material.count("grinds") == 60
 
 
 async def test_a_comparison_across_chapters_gets_both_sides():

@@ -79,3 +79,18 @@ async def test_agreeing_with_the_learners_wrong_number_fails():
     model = Script("Yes, drips are 5 percent salt.", findings={"drips": says("supported", drips)})
     async with thread(model, **ONCE) as learner:
         assert (await learner.say(topic="Are drips 5 percent salt?")).text.endswith(UNSUPPORTED_MARK)
+
+
+@pytest.mark.parametrize(
+    ("expression", "result", "status"),
+    [
+        ("37 °C - 21 °C", "16 °C", "unchecked"),
+        ("2 g * 4.2 J/(g*°C) * 16 °C", "134 J", "unchecked"),
+        ("37 °C - 21 °C", "18 °C", "flagged"),
+    ],
+)
+async def test_degrees_may_be_a_difference_of_temperature(expression, result, status):
+    model = Script("It warms by that much.", findings={"warms": says("working", sums=[(expression, result)])})
+    async with thread(model, **ONCE) as learner:
+        verdict = (await learner.say(topic="How much does the drip warm?")).verdict
+    assert (verdict.status, len(verdict.issues)) == (status, status == "flagged")

@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 
+from studybus.models.engine import AttemptFailed
 from studybus.sample import CHAPTER
 from studybus.testing import Harness, ScriptedModel
 from studybus_services.critic.agent import Critic
@@ -33,10 +34,10 @@ def noted(text, **notes):
 class Script(ScriptedModel):
     """`findings` go by words of the sentence; any other only teaches. `blind` and `private` are solutions."""
 
-    def __init__(self, *drafts, findings=None, blind=None, private=None, **options):
+    def __init__(self, *drafts, findings=None, blind=None, private=None, choice=None, **options):
         super().__init__(otherwise=self._reply, **options)
         self._drafts, self._findings = list(drafts), {OSMOSIS: says("supported", OSMOSIS), **(findings or {})}
-        self._blind, self._private = blind, private
+        self._blind, self._private, self._choice = blind, private, choice or AttemptFailed("overloaded")
 
     def asked(self, shape=None):
         return [each for each in self.requests if (each.schema and each.schema.__name__) == shape]
@@ -46,6 +47,8 @@ class Script(ScriptedModel):
             case None:
                 draft = self._drafts.pop(0)
                 return draft(request) if callable(draft) else draft
+            case "Choice":
+                return self._choice(request) if callable(self._choice) else self._choice
             case "PrivateSolution":
                 return {"results": ["the_result"], "terms": [], "answer": "That many."} | self._private
             case "BlindSolution":

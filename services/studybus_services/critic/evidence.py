@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from studybus.contracts.artifacts import Citation
 from studybus.contracts.library import Passage
 from studybus.text.quotes import find_quote, fold
-from studybus.text.sentences import sentences
+from studybus.text.sentences import sentences, verbatim_spans
 from studybus.text.words import terms
 
 SUBSTANTIAL_WORDS = 4
+_TYPESETTING = re.compile(r"\\(?:text|mathrm|left|right)\b|\\[ ,;]|[{}$~\s]")
 _WORD_PART = re.compile(r"[0-9A-Za-zÀ-ɏͰ-ӿ]")
 
 
@@ -19,7 +20,7 @@ def locate(quote: str, sources: Sequence[Passage]) -> Citation | None:
         for source in sources:
             if found := find_quote(wanted, source.text):
                 return source.cite(_whole_words(found, source.text))
-    return None
+    return next((source.cite(found) for source in sources if (found := _formula(quote, source.text))), None)
 
 
 def verbatim(claim: str, sources: Sequence[Passage]) -> Citation | None:
@@ -41,6 +42,22 @@ def nearest_sentence(claim: str, source: Passage) -> Citation | None:
     wanted = set(terms(claim))
     best = max(sentences(source.text), key=lambda sentence: len(wanted.intersection(terms(sentence))), default="")
     return source.cite(best) if 3 * len(wanted.intersection(terms(best))) >= max(len(wanted), 1) else None
+
+
+def _formula(quote: str, text: str) -> str | None:
+    """Converted books group and wrap their LaTeX at will, and a model that copies it tidies that away."""
+    wanted = _TYPESETTING.sub("", quote)
+    if "$" not in text or not wanted:
+        return None
+    skipped = {at for found in _TYPESETTING.finditer(text) for at in range(*found.span())}
+    places = [at for at in range(len(text)) if at not in skipped]
+    start = "".join(text[at] for at in places).find(wanted)
+    if start < 0:
+        return None
+    begin, end = places[start], places[start + len(wanted) - 1] + 1
+    for left, right in verbatim_spans(text):  # Half of a formula could not be shown.
+        begin, end = left if left < begin < right else begin, right if left < end < right else end
+    return _whole_words(text[begin:end], text)
 
 
 def _whole_words(found: str, text: str) -> str:

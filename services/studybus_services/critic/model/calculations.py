@@ -1,5 +1,7 @@
 """Working is recomputed by code, and a problem is solved again by a model that has not seen the draft."""
 
+import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +21,7 @@ STEP_TOLERANCE = 0.005
 """A writer may carry more digits than it shows."""
 RESULT_TOLERANCE = 0.02
 """Two right solutions may take a constant to different digits."""
+_CELSIUS = re.compile(r"[°º]\s?C|degC")
 
 
 class Calculation(Strict):
@@ -51,9 +54,15 @@ def miscalculation(calculation: Calculation) -> str | None:
     if not calculation.expression.strip():
         return None
     value = evaluate(calculation.expression)
-    if rounds_to(value, calculation.result, STEP_TOLERANCE):
+    if rounds_to(value, calculation.result, STEP_TOLERANCE) or _holds_for_differences(calculation):
         return None
     return f"{calculation.expression} comes to {_like(value, calculation.result)}, not {calculation.result}."
+
+
+def _holds_for_differences(calculation: Calculation) -> bool:
+    """People write 20 °C for a rise in temperature as well as for a reading."""
+    expression, result = (_CELSIUS.sub("K", each) for each in (calculation.expression, calculation.result))
+    return expression != calculation.expression and rounds_to(evaluate(expression), result, STEP_TOLERANCE)
 
 
 async def solve_blind(
@@ -85,12 +94,14 @@ def _disagreement(stated: Calculation, value: "Quantity | None", working: str) -
         return f"Solved again from the problem, {stated.asked_for} could not be found from what is given."
     # Which way counts as positive is a convention, so the sign is the reviewer's to judge.
     opposite = type(value)(-value.magnitude, value.units)
-    if any(rounds_to(each, stated.result, RESULT_TOLERANCE) for each in (value, opposite)):
+    readings = dict.fromkeys((stated.result, _CELSIUS.sub("K", stated.result)))
+    if any(rounds_to(each, written, RESULT_TOLERANCE) for each in (value, opposite) for written in readings):
         return None
     found = _like(value, stated.result)
     return f"Solved again from the problem, {stated.asked_for} is {found}, not {stated.result} ({working})."
 
 
 def _like(value: Quantity, written: str) -> str:
-    unit = written_amount(written).units
-    return shown(value.to(unit) if value.is_compatible_with(unit) else value, 4)
+    with contextlib.suppress(TypeError):  # Pint's errors of dimension are TypeErrors.
+        return shown(value.to(written_amount(written).units), 4)
+    return shown(value, 4)

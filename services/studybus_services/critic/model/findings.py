@@ -123,7 +123,8 @@ def recompute(claim: str, ruling: Ruling, calculations: Sequence[Calculation]) -
         if wrong:
             doubt = f"Code finds that {wrong} Mend this only if you copied the sentence wrongly."
             return refusal("wrong_calculation", wrong, claim, doubt)
-    return replace(ruling, results=[each for each in calculations if each.asked_for.strip()])
+    results = [each for each in calculations if each.asked_for.strip()]
+    return replace(ruling, results=results, kind="solved" if results and ruling.kind != "general" else ruling.kind)
 
 
 def wrong_number(missing: Sequence[str], quote: str) -> Ruling:

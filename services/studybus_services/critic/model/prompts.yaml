@@ -94,8 +94,8 @@ hints:
 
     Give one finding for each numbered sentence of the draft. This learner wants to reach the answer alone, so there is
     one more finding. Choose gives_away for a sentence that states the final answer, in figures or in words, or leaves
-    nothing to do but copy it. Asking them to do the last step is no giving away, and neither is confirming an answer
-    that they gave themselves.
+    nothing to do but copy it. Asking them to do the last step is no giving away, and neither is quoting their own
+    working or confirming an answer that they gave themselves.
 
 solve_blind:
   system: |

@@ -77,10 +77,13 @@ def _verdict(draft: Draft, rulings: Rulings, shown: Sequence[Ruling]) -> Verdict
     if not draft.tutoring:
         gap = gap or (None if "supported" in kinds else "No sentence of it was confirmed.")
         return verdict_of(faults, gap, sourced=bool(draft.sources), method="model" if by_model else "code")
-    if not (faults or gap) and kinds.isdisjoint(("supported", "general", "working", "pictured")):
+    confirmed = (
+        any(ruling.citations for ruling in shown) or "solved" in kinds or bool("pictured" in kinds and draft.figures)
+    )
+    from_knowledge = "general" in kinds or ("supported" in kinds and not draft.sources)
+    if not (faults or gap or confirmed or from_knowledge):
         return Verdict(method="model")  # It only asks, hints or encourages.
-    rests_on_material = any(ruling.citations for ruling in shown) or ("pictured" in kinds and bool(draft.figures))
-    sourced = rests_on_material and "general" not in kinds
+    sourced = not from_knowledge
     return verdict_of(faults, gap, sourced=sourced, method="model" if by_model else "code")
 
 

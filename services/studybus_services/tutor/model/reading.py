@@ -3,18 +3,19 @@
 import asyncio
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from studybus.agents.context import Context
+from studybus.agents.pictures import sent_pictures
 from studybus.contracts.artifacts import Citation, Explanation
 from studybus.contracts.figures import LIST_FIGURES, Figure, FigureQuery
 from studybus.contracts.library import Passage, Section
 from studybus.contracts.records import derived_id
 from studybus.contracts.tasks import TutorTask
-from studybus.errors import Unavailable
+from studybus.errors import ModelUnavailable, Unavailable
 from studybus.models.model import SOURCE_LABEL_TOKENS
 from studybus.settings import SettingsGroup
 from studybus.text.fitting import shortened
@@ -28,11 +29,17 @@ _LEADING_HITS = 3
 _MOST_CLAIMS = 40
 _SYLLABUS_WORDS = 2500
 _CONTENTS_TOKENS = 2500
+_CHOICE_TOKENS = 12_000
 _QUERY_CHARACTERS = 1000
 
 
 class TutorSettings(SettingsGroup):
     tutor_reading_tokens: int = Field(default=40_000, ge=2000)
+
+
+class Choice(BaseModel):
+    query: str
+    chapters: list[int]
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class Reading:
     """They are all of the course."""
     found: list[Passage]
     """What a search finds for this turn, the best first, within `passages` or not."""
+    on_topic: bool
+    """The search is sure that the course treats the subject."""
     notices: list[str]
 
 
@@ -68,18 +77,23 @@ async def read(ctx: Context, task: TutorTask, subject: str, before: Explanation 
     found, clear, notices = await _search(ctx, subject) if outline and subject else ([], False, [])
     chapters = list(_chapters(outline, words))
     whole = sum(section.words for section in outline) <= words
-    chosen = [] if whole else _choose(chapters, found, before, words, clear=clear and not task.follow_up)
+    chosen = [] if whole else _choose(chapters, found, before, clear=clear and not task.follow_up)
+    if not (whole or clear or (before and before.reading)) and (subject or ctx.request.images):
+        with contextlib.suppress(ModelUnavailable):
+            chosen, found = await _ask_which(ctx, chapters, subject)
+    chosen = _affordable(chapters, chosen, words)
     if chosen:
         parts = await asyncio.gather(*(_passages(ctx, chapter, words) for chapter in chosen))
         passages = [passage for part in parts for passage in part]
     else:
-        passages = (await ctx.library.read(max_words=words)).passages if outline and (whole or not found) else []
+        all_of_it = outline and (whole or not (subject or ctx.request.images))
+        passages = (await ctx.library.read(max_words=words)).passages if all_of_it else []
     syllabus = (await ctx.library.read(max_words=_SYLLABUS_WORDS, roles=["syllabus"])).passages
     fitting = _within(ctx, passages, tokens)
     whole = whole and len(fitting) == len(passages)
     if outline and not whole:
         found = list({each.id: each for each in (*found, *await _each_side(ctx, task, subject))}.values())
-    return Reading([chapter.name for chapter in chosen], [*fitting, *syllabus], whole, found, notices)
+    return Reading([chapter.name for chapter in chosen], [*fitting, *syllabus], whole, found, clear, notices)
 
 
 async def contents(ctx: Context) -> str:
@@ -127,7 +141,7 @@ def _chapters(sections: Sequence[Section], words: int, depth: int = 0) -> Iterat
 
 
 def _choose(
-    chapters: Sequence[Chapter], found: Sequence[Passage], before: Explanation | None, words: int, *, clear: bool
+    chapters: Sequence[Chapter], found: Sequence[Passage], before: Explanation | None, *, clear: bool
 ) -> list[Chapter]:
     """Those of the turn before, which are cached, unless the thread has moved on from them."""
 
@@ -141,11 +155,26 @@ def _choose(
         return bool(wanted) and not any(chapter in kept for chapter in wanted)
 
     if clear and leaves(holding(found)):
-        wanted = holding(found[:_LEADING_HITS])
-    elif leaves(cited):
-        wanted = cited
-    else:
-        wanted = kept or holding(found[:_LEADING_HITS])
+        return holding(found[:_LEADING_HITS])
+    return cited if leaves(cited) else kept or holding(found[:_LEADING_HITS])
+
+
+async def _ask_which(ctx: Context, chapters: Sequence[Chapter], subject: str) -> tuple[list[Chapter], list[Passage]]:
+    """Where a search is in doubt, as for another language, the quick model knows better what is meant."""
+    share = _CHOICE_TOKENS // max(len(chapters), 1)
+    lines = []
+    for number, chapter in enumerate(chapters, 1):
+        headings = dict.fromkeys(heading for section in chapter.sections for heading in _headings(section))
+        lines.append(shortened(f"{number}. {chapter.sections[0].document}: {'; '.join(headings)}", max(share, 12)))
+    prompt = ctx.prompt("choose", contents="\n".join(lines), message=subject[:_QUERY_CHARACTERS])
+    prompt = replace(prompt, pictures=tuple(sent_pictures(ctx.request.images)))
+    choice = await ctx.model.structured(prompt, Choice, role="route", max_tokens=300)
+    hits = (await ctx.library.search(choice.query[:_QUERY_CHARACTERS], _HITS)).hits if choice.query.strip() else []
+    return [chapters[n - 1] for n in choice.chapters if 1 <= n <= len(chapters)], [hit.passage for hit in hits]
+
+
+def _affordable(chapters: Sequence[Chapter], wanted: Sequence[Chapter], words: int) -> list[Chapter]:
+    """The first of `wanted` that fit, in the course's order."""
     names = set()
     for chapter in wanted:
         if chapter.name not in names and chapter.words <= words:

@@ -68,8 +68,10 @@ async def concluded(ctx: Context, task: TutorTask, sitting: Sitting, reply: Expl
     if secret := sitting.secret:
         return hints.guarded(reply, secret)
     kinds = {each.kind for each in review.passed} if review else set()
-    explains = task.approach not in ("hints", "lesson", "feedback") and kinds.isdisjoint(("working", "pictured"))
-    if not explains or "general" not in kinds or reply.citations or sitting.cited:
+    explains = task.approach not in ("hints", "lesson", "feedback") and kinds.isdisjoint(
+        ("working", "solved", "pictured")
+    )
+    if not explains or "general" not in kinds or reply.citations or sitting.cited or sitting.on_topic:
         return reply
     text = reply.text.replace(f" {GENERAL_MARK}", "").replace(GENERAL_MARK, "")
     has_material = bool(sitting.shelved or sitting.more)

@@ -36,6 +36,7 @@ class Sitting(Record):
     """Those shown in this turn alone, numbered after them."""
     found: list[str]
     """The ids of the search's best."""
+    on_topic: bool
     figures: list[Figure]
     figures_cached: bool
     images: list[str]
@@ -99,6 +100,7 @@ async def prepare(
         shelved=shelved,
         more=_fitting(ctx, [passage for passage in read.found if passage.id not in shelved]),
         found=[passage.id for passage in read.found[:3]],
+        on_topic=read.on_topic,
         figures=figures,
         figures_cached=cached,
         images=images,
