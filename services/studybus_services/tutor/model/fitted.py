@@ -49,7 +49,7 @@ async def _find_material(ctx: Context, task: TutorTask) -> Material:
     if asked and not material.passages:
         found = await ctx.library.search(asked, _QUESTION_PASSAGES)
         return Material(passages=[hit.passage for hit in found.hits], notices=found.notices)
-    if not (material.passages or ctx.request.images):
+    if not (material.passages or ctx.request.images or task.approach == "feedback"):
         raise ctx.library.lacks(None, empty=True)
     ranked = sorted(material.passages, key=lambda passage: -material.relevance.get(passage.id, 1))
     return material.model_copy(update={"passages": ranked})

@@ -303,7 +303,8 @@ lesson: >-
   thing, ask one question, and stop.
 
 feedback: >-
-  Give feedback on the learner's own work, claim by claim: what is right, what is wrong and what is missing.
+  Give feedback on the learner's own work, claim by claim: what is right, what is wrong and what is missing. If they
+  have not shown it yet, only ask for it.
 
 follow_up_more: They want more than you said before. Go further, and repeat nothing.
 

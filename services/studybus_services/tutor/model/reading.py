@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -29,6 +30,8 @@ _LEADING_HITS = 3
 _MOST_CLAIMS = 40
 _SYLLABUS_WORDS = 2500
 _CONTENTS_TOKENS = 2500
+_LONGEST_COMPARISON = 160
+_BETWEEN = re.compile(r"\s(?:and|or|vs\.?|versus|from|with)\s", re.IGNORECASE)
 _CHOICE_TOKENS = 12_000
 _QUERY_CHARACTERS = 1000
 
@@ -86,7 +89,7 @@ async def read(ctx: Context, task: TutorTask, subject: str, before: Explanation 
         parts = await asyncio.gather(*(_passages(ctx, chapter, words) for chapter in chosen))
         passages = [passage for part in parts for passage in part]
     else:
-        all_of_it = outline and (whole or not (subject or ctx.request.images))
+        all_of_it = outline and (whole or not (subject or ctx.request.images or task.approach == "feedback"))
         passages = (await ctx.library.read(max_words=words)).passages if all_of_it else []
     syllabus = (await ctx.library.read(max_words=_SYLLABUS_WORDS, roles=["syllabus"])).passages
     fitting = _within(ctx, passages, tokens)
@@ -126,7 +129,8 @@ async def _search(ctx: Context, subject: str) -> tuple[list[Passage], bool, list
 async def _each_side(ctx: Context, task: TutorTask, subject: str) -> list[Passage]:
     """One search for all of a comparison, or of an essay, would find only its loudest part."""
     claims = sentences(task.work or "")[:_MOST_CLAIMS] if task.approach == "feedback" else []
-    asked = [*((side, 3) for side in topics.compared_subjects(subject)[:4]), *((claim, 1) for claim in claims)]
+    sides = _BETWEEN.split(subject) if len(subject) < _LONGEST_COMPARISON else []
+    asked = [*((side, 2) for side in sides[:4] if len(sides) > 1), *((claim, 1) for claim in claims)]
     found = [await ctx.library.search(query[:_QUERY_CHARACTERS], limit) for query, limit in asked]
     return [hit.passage for each in found for hit in each.hits]
 

@@ -86,7 +86,7 @@ async def prepare(
     posed = ""
     subject = posed or topics.without_request(task.topic or "") or (task.work or "")
     read = await reading.read(ctx, task, subject, before)
-    if not (subject or images or read.passages or earlier):
+    if not (subject or images or read.passages or earlier or task.approach == "feedback"):
         raise ctx.library.lacks(None, empty=True)
     shelved = [passage.id for passage in read.passages]
     figures = await reading.figures_on(ctx, shelved)
