@@ -17,10 +17,10 @@ from studybus_services.library.encoder import FILES, REPOSITORY; \
     && rm -rf /opt/embedding-model/.cache && chmod -R a+rX /opt/embedding-model
 
 FROM ${BASE}
-# Further languages for scanned pages, such as "tesseract-ocr-deu tesseract-ocr-fra".
+# For scans in scripts that the built-in OCR lacks, such as "tesseract-ocr tesseract-ocr-rus".
 ARG OCR_PACKAGES=""
 RUN apt-get update --quiet \
-    && apt-get install --quiet --yes --no-install-recommends tesseract-ocr ${OCR_PACKAGES} \
+    && apt-get install --quiet --yes --no-install-recommends ${OCR_PACKAGES} \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
     && useradd --uid 10001 --home-dir /var/lib/studybus --create-home --shell /usr/sbin/nologin studybus
 COPY --from=build /opt/studybus /opt/studybus

@@ -30,7 +30,7 @@ class _LibrarySettings(SettingsGroup):
     embeddings: Literal["on", "off"] = "on"
     embedding_model_dir: str = ""
     ocr: bool = True
-    ocr_languages: str = "eng"
+    ocr_languages: str = ""
 
 
 @click.command()
@@ -128,8 +128,11 @@ async def _ocr(settings: Settings) -> AsyncIterator[Finding]:
     options = settings.group(_LibrarySettings)
     if not options.ocr:
         yield Finding("ocr", "ok", "Turned off: scanned pages are named as unread.")
+    elif not options.ocr_languages:
+        yield Finding("ocr", "ok", "Built in, for print in Latin letters, Chinese and Japanese.")
     elif (program := shutil.which("tesseract")) is None:
-        yield Finding("ocr", "warning", "Scanned pages and pictures cannot be read. Install tesseract to read them.")
+        advice = "Install it, or unset STUDYBUS_OCR_LANGUAGES. Until then the built-in OCR is used."
+        yield Finding("ocr", "warning", f"tesseract is missing, and {options.ocr_languages} is asked for. {advice}")
     else:
         installed = (await asyncio.to_thread(_output_of, program, "--list-langs")).splitlines()
         if missing := [language for language in options.ocr_languages.split("+") if language not in installed]:
