@@ -14,7 +14,8 @@ from tests.support.material import add_text
 async def test_a_plan_is_shown_ticked_moved_exported_and_dropped_over_the_bus(bus):
     await bus.serve_with_core(library := Library(), Critic(), Planner())
     await add_text(library.host, "tides.md", "# Tides\n\n" + "The moon pulls the sea towards it twice a day. " * 200)
-    (plan,) = (await bus.client.ask(steps=[{"agent": "planner", "days": 5}])).artifacts
+    made = await bus.client.ask(steps=[{"agent": "planner", "days": 5}])
+    (plan,) = made.artifacts
     first = plan.tasks[0]
 
     ticked = await bus.run("plan", "tick", "nothing", first.id)
@@ -23,8 +24,14 @@ async def test_a_plan_is_shown_ticked_moved_exported_and_dropped_over_the_bus(bu
     assert "1 of " in (await bus.run("plan")).stdout
 
     exam = plan.first_day + dt.timedelta(days=9)
-    moved = json.loads((await bus.run("plan", "refit", "--exam", f"{exam.day} {exam:%b}", "--json")).stdout)
+    moved = json.loads(
+        (await bus.run("plan", "refit", "--exam", f"{exam.day} {exam:%b}", "--off", "sun", "--json")).stdout
+    )
     assert moved["plan"]["exam_date"] == str(exam)
+    assert moved["days_off"] == ["Sunday"]
+    await bus.client.delete_thread(made.thread)
+    assert f"- [x] {first.task}" in (await bus.run("export", "markdown", plan.id)).stdout
+    assert b"studybus plan" not in await bus.client.plans.calendar()
     assert icalendar.Calendar.from_ical(await bus.client.plans.calendar()).walk("VEVENT")[-1].start == exam
     with pytest.raises(Invalid, match="hours_per_day"):
         await bus.client.plans.refit(hours_per_day=20)

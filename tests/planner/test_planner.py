@@ -1,75 +1,17 @@
-import contextlib
 import datetime as dt
 
 import icalendar
 import pytest
 
-from studybus.agents.service import Service, answers
-from studybus.contracts.planning import CURRENT_PLANS, DROP, REFIT, TICK, Drop, PlansQuery, Refit, Tick
-from studybus.contracts.reviewing import READINESS, Readiness, SectionReadiness
+from studybus.contracts.planning import DROP, REFIT, TICK, Drop, Refit, Tick
 from studybus.errors import Declined, Invalid, NotFound
 from studybus.exports.calendar import calendar
 from studybus.models.engine import AttemptFailed
-from studybus.testing import Harness, ScriptedModel
+from studybus.testing import ScriptedModel
 from studybus.text.quotes import UNSUPPORTED_MARK
 from studybus.text.words import estimate_tokens
-from studybus_services.critic.agent import Critic
-from studybus_services.library.service import Library
-from studybus_services.planner.agent import Planner
-from tests.support.material import KEYWORDS_ONLY, add_text
-
-EVENING = dt.datetime(2026, 10, 27, 3, tzinfo=dt.UTC)  # 26 October, 20:00, in Los Angeles
-EXAM = dt.date(2026, 11, 7)
-
-
-def notes(*subjects):
-    def body(subject):
-        lines = (f"Finding {n} about {subject} was recorded with care by the survey team." for n in range(130))
-        return " ".join(lines)
-
-    return "# Geology\n\n" + "\n\n".join(f"## {subject}\n\n{body(subject)}" for subject in subjects)
-
-
-class Results(Service):
-    name = "reviewer"
-    weak = ()
-
-    @answers(READINESS)
-    async def readiness(self, learner, query):
-        rows = [SectionReadiness(document="rocks.md", section=f"Geology > {n}", standing="weak") for n in self.weak]
-        return Readiness(sections=rows)
-
-
-class Desk:
-    now = EVENING
-
-    async def ask(self, text=None, id=None, **task):
-        fields = {"received": self.now, "timezone": "America/Los_Angeles"} | ({"id": id} if id else {})
-        return await self.harness.ask(text, steps=[{"agent": "planner", **task}], **fields)
-
-    async def plan(self, text=None, **task):
-        finished = await self.ask(text, **task)
-        assert finished.status == "done", finished.error
-        return finished.artifacts[0]
-
-    async def call(self, call, question, learner="me"):
-        return await self.harness.call(call, learner, question)
-
-    async def current(self, learner="me"):
-        return (await self.call(CURRENT_PLANS, PlansQuery(), learner)).plans
-
-    def wait(self, days):
-        self.now += dt.timedelta(days=days)
-
-
-@contextlib.asynccontextmanager
-async def opened(model=None, reviewer=True):
-    desk = Desk()
-    desk.results = Results()
-    services = [Library(), Critic(), Planner(lambda: desk.now), *([desk.results] if reviewer else [])]
-    async with Harness(*services, model=model, settings=KEYWORDS_ONLY) as desk.harness:
-        await add_text(desk.harness, "rocks.md", notes("Basalt", "Granite", "Marble", "Shale"))
-        yield desk
+from tests.planner.desk import EXAM, notes, opened
+from tests.support.material import add_text
 
 
 @pytest.fixture

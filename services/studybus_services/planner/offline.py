@@ -11,10 +11,11 @@ from studybus.text.exam_dates import NO_SUBJECT, read_exams, without_dates
 from studybus.text.study_times import StudyTime, clauses, days_named, minutes_in, read_study_time
 from studybus_services.planner.wishes import Ask, Wishes
 
-_PLAN = r"(?:plans?|s\w{0,2}edule|time ?table|calendar|roadmap|routine|programme|tasks|sessions)"
+_WHOLE = r"(?:plans?|s\w{0,2}edule|time ?(?:table|line)|calendar|roadmap|routine|programme|curriculum|checklist|path)"
+_PLAN = rf"(?:{_WHOLE}|tasks|sessions)"
 _MAKES = phrase(
     rf"\b(?:make|create|build|give|draw|write|design|set up|put together|generate|need|want|get|start)\b"
-    rf"(?! (?:my|the|it|to)\b)[^.,;?!]{{0,40}}\b{_PLAN}|\b(?:new|another|fresh) (?:\w+ )?{_PLAN}|"
+    rf"(?! (?:my|the|it|to)\b)[^.,;?!]{{0,40}}\b{_WHOLE}|\b(?:new|another|fresh) (?:\w+ )?{_PLAN}|"
     r"(?:^|[.,;!?] |\b(?:me|you|to|then|and|please|pls) )(?:plan|schedule|map out|organi[sz]e|spread|split|divide)\b"
     r"(?! for (?:today|tomorrow))"
 )
@@ -27,13 +28,15 @@ _DROPS = phrase(
     r"that) ((?:[\w-]+ ){0,3})(?:plan|schedule|timetable)\b"
 )
 _OWN_PLAN = phrase(rf"\b(?:my|the|today['’]?s|tomorrow['’]?s) ((?:[\w-]+ ){{0,3}}?){_PLAN}\b")
-_LOOKS = phrase(r"\b(?:what|whats|which|show|see|view|open|list|remind|tell|how|where|is|are|do i|check|look|read)\b")
+_LOOKS = phrase(
+    r"\b(?:what|whats|which|show|see|view|open|list|remind|tell|how|where|is|are|am|do i|check|look|read)\b"
+)
 _PROGRESS = phrase(
     r"\b(?:on (?:track|schedule|course)|am i (?:behind|ahead)|progress|how (?:am i doing|far)|"
     r"(?:planned|scheduled|due|on|left|have|do|study|studying|doing|read) (?:for |on )?(?:today|tonight|tomorrow))\b"
 )
 _ASKS_WHEN = phrase(
-    r"\b(?:when(?:['’]?s| is| are| was| do i (?:have|sit|take))|(?:what|which) (?:day|date)|date of|"
+    r"\b(?:when(?:['’]?s| my| the| is| are| was| do i (?:have|sit|take))|(?:what|which) (?:day|date)|date of|"
     r"how (?:long|many (?:days|weeks)|much time)\b.*\b(?:until|till|before|to|left)|what (?:\w+ )?(?:exams|"
     r"tests|finals))\b"
 )
@@ -146,7 +149,13 @@ def _asked(text: str, wishes: Wishes) -> Ask:
         if wishes.exams and _ASKS_WHEN.search(text):
             return "exam-date"
         about_plan = _OWN_PLAN.search(text)
-        if wishes.exams and _ASKS_SCOPE.search(text) and not about_plan and not re.search(r"(?i)\bi\b", text):
+        if (
+            wishes.exams
+            and _IS_QUESTION.search(text)
+            and _ASKS_SCOPE.search(text)
+            and not about_plan
+            and not re.search(r"(?i)\bi\b", text)
+        ):
             return "exam-scope"
         looks = _LOOKS.match(re.sub(r"(?i)^\W*(?:(?:hi|hey|ok|so|please|can|could|you|i|let|me)\b\W*)*", "", text))
         is_bare = re.fullmatch(rf"(?i)\W*(?:my|the|today['’]?s)\s(?:[\w-]+\s)?{_PLAN}(?:\sfor\s\w+|\splease)?\W*", text)

@@ -79,9 +79,7 @@ class PlanKeeper(Service):
         notes: list[str] = []
         agenda, basis = _as_wished(wish, kept, stored, kept.today(now), notes, alone=len(plans) == 1)
         materials = await _materials(sources, plans, agenda)
-        for name in set(basis.skip) - set(kept.basis.skip):
-            if not sections_named(name, materials[kept.plan.id].sections):
-                raise Declined(f"This plan has no section “{name[:120]}”.", code="needs_input")
+        _check_skips(basis.skip, kept.basis.skip, materials[kept.plan.id])
         await sources.call(CHANGE_FACTS, agenda.changes_from(stored))
         edits = {kept.plan.id: basis.model_dump(include={"exam", "own", "time", "skip"})}
         fitted = store.choose(await self.fit(learner, now, None, agenda, materials, edits), kept.plan.id).shown(now)
@@ -169,6 +167,15 @@ async def _materials(sources: Sources, plans: Sequence[Kept], agenda: Agenda) ->
         exam = agenda.exam(kept.basis.exam)
         materials[kept.plan.id] = await sources.material(kept.basis, exam.kind if exam else ANY_KIND)
     return materials
+
+
+def _check_skips(skip: Sequence[str], before: Sequence[str], material: Material) -> None:
+    named = {name: sections_named(name, material.sections) for name in skip}
+    for name in (name for name in skip if name not in before):
+        if not named[name]:
+            raise Declined(f"This plan has no section “{name[:120]}”.", code="needs_input")
+        if len({id(section) for sections in named.values() for section in sections}) == len(material.sections):
+            raise Declined(f"Skipping “{name[:120]}” would leave nothing to study.", code="needs_input")
 
 
 def _as_wished(

@@ -46,3 +46,4 @@ LABEL = phrase(
 )
 NEXT_WORD = re.compile(r"\s*([^\W\d_]*)")
 CLAUSE_OPENERS = STOP_WORDS - {"of"} | {"", "make", "plan", "help", "give", "build", "please", "pls", "im", "need"}
+CLAUSE_OPENERS |= {"now", "instead", "actually", "apparently"}

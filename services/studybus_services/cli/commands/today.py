@@ -7,7 +7,9 @@ import click
 from studybus.contracts.artifacts import PlanTask, Quiz
 from studybus.contracts.planning import CurrentPlan
 from studybus.contracts.reviewing import SectionReadiness
+from studybus.errors import Declined
 from studybus_services.cli.card_prompt import card_lines, review_cards
+from studybus_services.cli.commands.plans import quiz_for, sit
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
 from studybus_services.cli.prompting import read_line, say
 from studybus_services.cli.quiz_prompt import take_quiz
@@ -51,18 +53,27 @@ async def _tick_tasks(bus: "Client", current: CurrentPlan) -> bool:
         say(_task_line(task))
         if task.completed:
             continue
-        done = await read_line("    Done? [y/N] ")
+        can_start = task.activity in ("practice", "mock-exam")
+        done = await read_line("    Start it now (s), or is it done? [s/y/N] " if can_start else "    Done? [y/N] ")
         if done in (None, "q"):
             return False
         if (done or "").casefold() in ("y", "yes"):
             await bus.plans.tick(task.id)
+        elif can_start and (done or "").casefold() in ("s", "start"):
+            try:
+                await sit(bus, await quiz_for(bus, task.id), task.id)
+            except Declined as error:
+                say(error.message)
     return True
 
 
 async def _practise(bus: "Client", sections: list[SectionReadiness], count: int, course: str | None) -> int:
-    topic = ", ".join(dict.fromkeys(section.heading for section in sections))
-    say(f"\nQuestions on: {topic}", bold=True)
-    finished = await bus.ask(steps=[{"agent": "quiz", "topic": topic[:4000], "count": count}], course=course)
+    say(f"\nQuestions on: {', '.join(dict.fromkeys(section.heading for section in sections))}", bold=True)
+    step = {"agent": "quiz", "sections": [section.section or "" for section in sections], "count": count}
+    documents = {section.document for section in sections}
+    finished = await bus.ask(
+        steps=[step | ({"document": documents.pop()} if len(documents) == 1 else {})], course=course
+    )
     for artifact in finished.artifacts:
         if isinstance(artifact, Quiz):
             await take_quiz(bus, artifact)

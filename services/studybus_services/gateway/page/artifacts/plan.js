@@ -1,25 +1,38 @@
 // A plan to tick off. While it is current it is shown as it stands today, not as it was made.
 
-import { button, field, fill, form, h, own } from "../parts/dom.js";
-import { attempt, confirmed, notice } from "../parts/feedback.js";
+import { button, fill, h, own } from "../parts/dom.js";
+import { attempt, confirmed, notice, toast } from "../parts/feedback.js";
 import { countdown, day, heading, joined } from "../parts/format.js";
 import { icon } from "../parts/icons.js";
 import { phrase, prose } from "../parts/prose.js";
-import { download, get, patch, post, remove } from "../state/api.js";
+import { keptFresh, refill } from "../parts/redrawing.js";
+import { download, get, patch, post, remove, timezone } from "../state/api.js";
 import { send } from "../state/conversations.js";
 import { on, tell } from "../state/news.js";
+import { beside } from "../state/place.js";
 import { openDocument } from "./document.js";
+import { termsForm } from "./plan-terms.js";
 import { citing } from "./sources.js";
 
 export async function planView({ artifact }, signal) {
   const element = h("div.plan.stack");
-  const find = async () => (await get("plans")).plans.find((each) => each.plan.id === artifact.id);
+  const progress = h("div.stack.tight");
 
-  function draw(current) {
+  function draw({ plans }) {
+    const current = plans.find((each) => each.plan.id === artifact.id);
+    const others = plans.filter((each) => each !== current);
+    // What was said as it was made no longer holds after a refit.
+    const notices = current?.revision && !current.plan.notices.length ? [] : artifact.notices;
     const plan = current?.plan ?? artifact;
     const cited = (text) => phrase(text, plan.citations.length);
     const content = [
-      current ? standing(current, signal) : notice("plain", "This plan has ended, or a newer one has replaced it."),
+      notices.map((text) => notice("plain", text)),
+      current ? standing(progress, current) : notice("plain", "This plan has ended, or a newer one has replaced it."),
+      others.length &&
+        h(
+          "div.chips",
+          others.map(({ plan }) => h("a.button.chip", { href: beside("artifact", plan.id) }, own(plan.title))),
+        ),
       current?.changes.length &&
         notice(
           "plain",
@@ -47,7 +60,7 @@ export async function planView({ artifact }, signal) {
             h(
               `div.plan-day.${date === current?.today ? "now" : ""}`,
               h("p.overline", date === current?.today ? "Today" : day(date)),
-              taskList(tasks, current, signal),
+              taskList(tasks, current),
             ),
           ),
         ),
@@ -70,70 +83,70 @@ export async function planView({ artifact }, signal) {
             plan.tips.map((tip) => h("li", cited(tip))),
           ),
         ),
-      current && adjustments(current, draw),
+      current && adjustments(current, others.length > 0),
     ];
-    fill(element, citing(h("div.stack", content), plan.citations));
+    refill(element, citing(h("div.stack", content), plan.citations));
   }
 
-  draw(await find());
+  function ticked({ task, plan: current }) {
+    if (current.plan.id !== artifact.id) return;
+    standing(progress, current);
+    for (const box of element.querySelectorAll(`[data-key="${task.id}"]`)) box.checked = task.completed;
+  }
+
+  on("ticked", ticked, signal);
+  await keptFresh(() => get("plans", { timezone }), draw, ["plans", "finished"], signal)();
   return element;
 }
 
-function standing(current, signal) {
-  const element = h("div.stack.tight");
-  function draw({ plan, today }) {
-    if (plan.id !== current.plan.id) return;
-    const tasks = plan.weeks.flatMap((week) => week.tasks);
-    const done = tasks.filter((task) => task.completed).length;
-    const words = joined(`${done} of ${tasks.length} tasks done`, plan.exam_date && countdown(today, plan.exam_date));
-    fill(
-      element,
-      h("p", h("strong", words)),
-      h("progress", { value: done, max: tasks.length || 1, "aria-label": "Tasks done" }),
-    );
-  }
-  on("ticked", (ticked) => draw(ticked.plan), signal);
-  draw(current);
-  return element;
-}
-
-/** Without `current`, the tasks can only be read. */
-export function taskList(tasks, current, signal) {
-  return h(
-    "ul.tasks",
-    tasks.map((task) => taskRow(task, current, signal)),
+function standing(element, { plan, today }) {
+  const tasks = plan.weeks.flatMap((week) => week.tasks);
+  const done = tasks.filter((task) => task.completed).length;
+  const words = joined(`${done} of ${tasks.length} tasks done`, plan.exam_date && countdown(today, plan.exam_date));
+  return fill(
+    element,
+    h("p", h("strong", words)),
+    h("progress", { value: done, max: tasks.length || 1, "aria-label": "Tasks done" }),
   );
 }
 
-function taskRow(task, current, signal) {
-  const box = h("input", { type: "checkbox", checked: task.completed, disabled: !current });
+/** Where the plan or the task went meanwhile, every view of plans catches up. */
+async function ofCurrentPlan(action) {
+  try {
+    return await action();
+  } catch (error) {
+    if (error.status !== 404) throw error;
+    toast("That plan was changed elsewhere. This is how things stand now.");
+    tell("plans");
+  }
+}
+
+/** Without `current`, the tasks can only be read. */
+export function taskList(tasks, current) {
+  return h(
+    "ul.tasks",
+    tasks.map((task) => taskRow(task, current)),
+  );
+}
+
+function taskRow(task, current) {
+  const box = h("input", { type: "checkbox", checked: task.completed, disabled: !current, "data-key": task.id });
   box.addEventListener("change", async () => {
     const completed = box.checked;
-    const ticked = await attempt(() => patch(`tasks/${task.id}`, { completed }));
+    const ticked = await attempt(() => ofCurrentPlan(() => patch(`tasks/${task.id}`, { completed })));
     if (ticked) tell("ticked", ticked);
     else box.checked = !completed;
   });
-  on("ticked", (ticked) => ticked.task.id === task.id && (box.checked = ticked.task.completed), signal);
   const label = h("label", box, h("span", own(task.task), h("span.muted.minutes", `${task.minutes} min`)));
-  return h("li", label, task.date === current?.today && starter(task, current));
+  return h("li", label, current && starter(task, current));
 }
 
-function starter(task, { course, topic }) {
-  if (task.activity === "review") return h("a.button.small", { href: "#/review" }, "Cards");
-  if (task.activity === "read") return task.document && button(".small", "Read", () => read(task, course));
-  const focus = task.sections
-    .slice(0, 20)
-    .map((section) => heading({ section, document: task.document }))
-    .filter(Boolean);
-  const mock = task.activity === "mock-exam";
-  const step = {
-    agent: "quiz",
-    topic: task.document ?? topic,
-    focus,
-    count: Math.min(Math.max(Math.floor(task.minutes / 2), 3), 40),
-    difficulty: mock ? "mixed" : "medium",
-  };
-  return button(".small", "Start", () => send({ text: task.task, steps: [step], course }));
+function starter(task, { course, today }) {
+  if (task.activity === "review") return task.date === today && h("a.button.small", { href: "#/review" }, "Cards");
+  if (task.activity === "read")
+    return task.date === today && task.document && button(".small", "Read", () => read(task, course));
+  const start = () => ofCurrentPlan(async () => send(await get(`tasks/${task.id}/start`)));
+  return (task.date === today || task.activity === "mock-exam") && button(".small", "Start", start);
 }
 
 async function read({ document, sections: [section] }, course) {
@@ -142,40 +155,25 @@ async function read({ document, sections: [section] }, course) {
   else location.assign("#/library");
 }
 
-function adjustments({ plan, course }, draw) {
-  const refit = async ({ hours, exam }) => {
-    const changed = { hours_per_day: Number(hours), exam_date: exam && exam !== plan.exam_date ? exam : null };
-    draw(await post(`plans/${plan.id}/refit`, changed));
-    tell("plans");
-  };
+function adjustments(current, shares) {
+  const { plan, course, revision } = current;
+  const refit = (terms) =>
+    ofCurrentPlan(async () => {
+      const fitted = await post(`plans/${plan.id}/refit`, terms);
+      const isSame = fitted.revision === revision && String(fitted.changes) === String(current.changes);
+      toast(isSame ? "The plan is on course, so nothing moved." : fitted.changes.slice(0, 2).join(" ") || "Saved.");
+      tell("plans");
+    });
   const drop = async () => {
     if (!(await confirmed("Drop this plan?", "Its tasks leave your days. Your cards and results stay.", "Drop it")))
       return;
-    await remove(`plans/${plan.id}`);
-    draw(null);
+    await ofCurrentPlan(() => remove(`plans/${plan.id}`));
     tell("plans");
   };
   return h(
     "section.stack",
     h("h3", "Adjust"),
-    form(
-      ".actions.fields",
-      refit,
-      field(
-        "Hours a day",
-        h("input", {
-          name: "hours",
-          type: "number",
-          min: 0.5,
-          max: 8,
-          step: "any",
-          required: true,
-          value: +(plan.minutes_per_day / 60).toFixed(2),
-        }),
-      ),
-      field("Exam date", h("input", { name: "exam", type: "date", value: plan.exam_date })),
-      h("button", "Refit"),
-    ),
+    termsForm(current, shares, refit),
     h(
       "div.actions.spread",
       button("", [icon("download"), "Add to calendar"], () => download("exports/calendar", "studybus.ics", { course })),

@@ -1,22 +1,30 @@
 // What studybus remembers from thread to thread.
 
-import { button, empty, fill, h, own, screen } from "../parts/dom.js";
+import { button, empty, h, own, screen } from "../parts/dom.js";
 import { capitalised } from "../parts/format.js";
+import { keptFresh, refill } from "../parts/redrawing.js";
 import { get, remove } from "../state/api.js";
+import { tell } from "../state/news.js";
 
-export async function memoryScreen() {
+async function forgetFact({ id }) {
+  // One that was forgotten elsewhere is as good as done.
+  await remove(`memory/${id}`).catch((error) => error.status === 404 || Promise.reject(error));
+  tell("plans");
+}
+
+export async function memoryScreen(_id, signal) {
   const body = h("div");
 
-  async function draw() {
-    const { facts } = await get("memory");
+  function draw({ facts }) {
     const forget = (fact) =>
-      button(".small", "Forget", () => remove(`memory/${fact.id}`).then(draw), {
+      button(".small", "Forget", () => forgetFact(fact), {
+        "data-key": fact.id,
         "aria-label": `Forget: ${fact.text}`,
       });
     const rows = facts.map((fact) =>
       h("li", h("div", own(fact.text), h("p.muted", capitalised(fact.kind))), forget(fact)),
     );
-    fill(
+    refill(
       body,
       rows.length
         ? h("ul.card.rows", rows)
@@ -24,6 +32,6 @@ export async function memoryScreen() {
     );
   }
 
-  await draw();
-  return screen("Memory", "What you have told studybus about yourself. It shapes later answers and plans.", body);
+  await keptFresh(() => get("memory"), draw, ["plans", "finished"], signal)();
+  return screen("Memory", "What you have told studybus about yourself. Your plans and cards follow it: to change something, just say so.", body);
 }

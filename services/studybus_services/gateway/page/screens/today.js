@@ -1,35 +1,32 @@
 // One sitting: the cards that are due, the plans' tasks, and a few sections to practise.
 
 import { taskList } from "../artifacts/plan.js";
-import { button, fill, h, own, screen } from "../parts/dom.js";
-import { attempt, notice } from "../parts/feedback.js";
+import { button, h, own, screen } from "../parts/dom.js";
+import { notice } from "../parts/feedback.js";
 import { countdown, counted, heading, joined } from "../parts/format.js";
 import { icon } from "../parts/icons.js";
+import { keptFresh, refill } from "../parts/redrawing.js";
 import { get, timezone } from "../state/api.js";
 import { send } from "../state/conversations.js";
-import { on } from "../state/news.js";
 import { beside } from "../state/place.js";
 import { session } from "../state/session.js";
 import { quizButton, resultOf } from "./readiness.js";
 
 export async function todayScreen(_id, signal) {
   const body = h("div.stack");
-  async function draw() {
-    const { cards, plans, sections } = await get("today", { course: session.course, timezone });
-    fill(
+  const date = h("span");
+  function draw({ cards, plans, sections }) {
+    date.textContent = new Date().toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" });
+    refill(
       body,
       dueCards(cards.length),
-      plans.length ? plans.map((plan) => tasksToday(plan, signal)) : noPlan(),
+      plans.length ? plans.map(tasksToday) : noPlan(),
       sections.length && practice(sections),
     );
   }
-  for (const topic of ["plans", "cards"]) on(topic, () => attempt(draw), signal);
-  await draw();
-  return screen(
-    "Today",
-    new Date().toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" }),
-    body,
-  );
+  const load = () => get("today", { course: session.course, timezone });
+  await keptFresh(load, draw, ["plans", "cards", "ticked", "finished"], signal)();
+  return screen("Today", date, body);
 }
 
 function block(symbol, title, note, action, ...children) {
@@ -60,25 +57,27 @@ function dueCards(count) {
   );
 }
 
-function tasksToday(current, signal) {
+function tasksToday(current) {
   const { plan, today, changes } = current;
   const tasks = plan.weeks.flatMap((week) => week.tasks).filter((task) => task.date === today);
-  const minutes = tasks.reduce((sum, task) => sum + task.minutes, 0);
+  const minutes = tasks.reduce((sum, task) => sum + (task.completed ? 0 : task.minutes), 0);
+  const left = minutes ? `${minutes} minutes left today` : "All done for today";
   return block(
     "plan",
     plan.title,
     joined(
       plan.exam_date && countdown(today, plan.exam_date),
-      tasks.length ? `${minutes} minutes today` : "Nothing planned for today",
+      tasks.length ? left : "Nothing planned for today",
     ),
     h("a.button", { href: beside("artifact", plan.id) }, "Whole plan"),
     changes.length && notice("plain", changes.join(" ")),
-    tasks.length && taskList(tasks, current, signal),
+    tasks.length && taskList(tasks, current),
   );
 }
 
 function noPlan() {
-  const make = () => send({ text: "Make me a study plan", steps: [{ agent: "planner" }] });
+  const text = "Make me a study plan";
+  const make = () => send({ text, steps: [{ agent: "planner", message: text }] });
   return block(
     "plan",
     "No plan yet",

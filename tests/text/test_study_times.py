@@ -1,0 +1,49 @@
+import datetime as dt
+
+import pytest
+
+from studybus.contracts.agenda import Agenda, Exam, same_subject
+from studybus.text.study_times import minutes_in, read_study_time
+
+MONDAY = dt.date(2026, 10, 26)
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [("1h30", 90), ("an hour and a half", 90), ("forty-five mins", 45), ("2-3 hrs", 120), ("1,5 hours", 90)],
+)
+def test_durations(text, minutes):
+    assert minutes_in(text) == minutes
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes", "by_day"),
+    [
+        ("90 mins every day except Sundays", 90, {"Sun": 0}),
+        ("an hour Mon-Wed, 3 hours on sat and sun", None, {"Mon": 60, "Tue": 60, "Wed": 60, "Sat": 180, "Sun": 180}),
+        ("2 hours on Mondays and 4 on Sundays", None, {"Mon": 120, "Sun": 240}),
+        ("half an hour daily, on work days only", 30, {"Sat": 0, "Sun": 0}),
+        ("I work Tuesdays and Thursdays", None, {"Tue": 0, "Thu": 0}),
+        ("keep the weekends clear", None, {"Sat": 0, "Sun": 0}),
+        ("I'm away on Saturday", None, {"10-31": 0}),
+        ("on holiday from 2 Nov to 4 Nov", None, {"11-02": 0, "11-03": 0, "11-04": 0}),
+        ("I only have 30 minutes today", None, {"10-26": 30}),
+        ("I didn't study on Sunday", None, {}),
+        ("the paper lasts 2 hours", None, {}),
+    ],
+)
+def test_days_and_their_times(text, minutes, by_day):
+    said = read_study_time(text, MONDAY)
+    short = {day[5:] if day[0].isdigit() else day[:3]: time for day, time in said.by_day.items()}
+    assert (said.minutes, short) == (minutes, by_day)
+
+
+def test_an_agenda_is_read_back_from_its_facts():
+    exams = [Exam.new(MONDAY, "Art in Italy: 1500", "final"), Exam.new(MONDAY + dt.timedelta(days=1))]
+    agenda = Agenda(exams=exams, minutes=45, by_day={"Sunday": 0, "2026-11-02": 0, "Saturday": 180})
+    assert Agenda.of(agenda.facts()) == agenda
+
+
+def test_a_subject_may_be_shortened():
+    assert all(same_subject(*pair) for pair in (("psych", "Psychology 101"), ("stats", "statistics")))
+    assert not any(same_subject(*pair) for pair in (("physics", "physiology"), ("art history", "world history")))
