@@ -35,7 +35,7 @@ export async function artifactPanel(id, signal) {
   if (!Object.hasOwn(WORKED_ON, artifact.kind)) return h("div.panel-view", written(artifact, { inThread: false }));
   const view = await WORKED_ON[artifact.kind](stored, signal);
   const head = h("header", title(artifact), h("div.artifact-tools", badge(artifact), saveButton(artifact)));
-  return h("div.panel-view", head, notices(artifact), view, issueList(artifact.verdict));
+  return h("div.panel-view", head, artifact.kind !== "plan" && notices(artifact), view, issueList(artifact.verdict));
 }
 
 const title = (artifact) => h("h2", { dir: "auto" }, artifact.title);

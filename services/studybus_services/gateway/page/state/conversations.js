@@ -25,7 +25,9 @@ export function runsIn(thread) {
 export function send(request) {
   const thread = request.thread ?? newId();
   const run = runOf(newId());
-  const unsent = { course: session.course || null, timezone, ...request, id: run.id, thread };
+  // A follow-up names no course, and so keeps its thread's.
+  const course = (!request.thread && session.course) || null;
+  const unsent = { course, timezone, ...request, id: run.id, thread };
   Object.assign(run, { thread, text: request.text, steps: request.steps ?? [], images: request.images ?? [], unsent });
   keep();
   deliver(run);
