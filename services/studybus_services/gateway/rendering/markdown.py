@@ -11,11 +11,11 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
-from studybus.text.quotes import ANALOGY_MARK, EXAMPLE_MARK, MARKER, UNSUPPORTED_MARK
+from studybus.text.quotes import ANALOGY_MARK, EXAMPLE_MARK, GENERAL_MARK, MARKER, UNSUPPORTED_MARK
 from studybus_services.gateway.rendering.maths import to_mathml
 
 _WEB_LINK = re.compile(r"https?://", re.IGNORECASE)
-_MARKS = {UNSUPPORTED_MARK: "unsupported", ANALOGY_MARK: "aside", EXAMPLE_MARK: "aside"}
+_MARKS = {UNSUPPORTED_MARK: "unsupported", ANALOGY_MARK: "aside", EXAMPLE_MARK: "aside", GENERAL_MARK: "aside"}
 # A lone dollar opens maths only before a non-space, and closes it only after one and before no digit.
 _INLINE_MATHS = re.compile(
     r"\$\$(?P<shown>[^$]{1,2000})\$\$|\\\((?P<bracketed>[^\n]{1,500}?)\\\)"
