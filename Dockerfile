@@ -15,6 +15,7 @@ RUN python -c "from huggingface_hub import hf_hub_download as get; \
 from studybus_services.library.encoder import FILES, REPOSITORY; \
 [get(REPOSITORY, name, local_dir='/opt/embedding-model', token=False) for name in FILES]" \
     && rm -rf /opt/embedding-model/.cache && chmod -R a+rX /opt/embedding-model
+RUN python -m studybus_services.library.answering.conversion /opt/answer-model && chmod -R a+rX /opt/answer-model
 
 FROM ${BASE}
 # For scans in scripts that the built-in OCR lacks, such as "tesseract-ocr tesseract-ocr-rus".
@@ -25,7 +26,9 @@ RUN apt-get update --quiet \
     && useradd --uid 10001 --home-dir /var/lib/studybus --create-home --shell /usr/sbin/nologin studybus
 COPY --from=build /opt/studybus /opt/studybus
 COPY --from=build /opt/embedding-model /opt/embedding-model
+COPY --from=build /opt/answer-model /opt/answer-model
 ENV PATH=/opt/studybus/bin:$PATH \
+    STUDYBUS_ANSWER_MODEL_DIR=/opt/answer-model \
     PYTHONUNBUFFERED=1 \
     STUDYBUS_HOME=/var/lib/studybus \
     STUDYBUS_EMBEDDING_MODEL_DIR=/opt/embedding-model
