@@ -34,7 +34,6 @@ def test_content_decides_where_the_name_misleads(read, name, content, kind):
         ("a.docx", OLD_OFFICE, "save it as DOCX"),
         ("a.ppt", OLD_OFFICE, "save it as PPTX"),
         ("a.docx", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "password-protected"),
-        ("a.txt", "{\\rtf1 Tides}", "save it as DOCX"),
         ("a.pages", zipped({"Index/Document.iwa": "x"}), "Export it as PDF"),
         ("a.zip", zipped({"word/list.txt": "x"}), "Unpack it"),
         ("a.mp4", NOISE, "subtitles"),
@@ -45,7 +44,7 @@ def test_content_decides_where_the_name_misleads(read, name, content, kind):
         ("a.docx", zipped({"word/document.xml": "x"})[:40], "damaged"),
         ("a.pptx", zipped({"[Content_Types].xml": "<", "ppt/presentation.xml": "<"}), "damaged"),
     ],
-    ids=range(16),
+    ids=range(15),
 )
 def test_a_refusal_names_the_file_and_the_cause_or_the_cure(read, name, content, message):
     with pytest.raises(Unreadable, match=f"^{name} .*{message}"):
@@ -63,9 +62,17 @@ def test_too_much_text_is_refused(read):
 
 
 def test_control_characters_do_not_reach_the_library(texts):
-    assert texts("a.txt", "Tides \x1b[32mturn\x1b[0m.\x07") == ["Tides turn."]
+    assert texts("a.txt", "Tides rise.\n" * 40 + "\nTides \x1b[32mturn\x1b[0m.\x07")[1] == "Tides turn."
 
 
 def test_a_folder_yields_documents_and_not_their_trimmings():
-    names = ["week 1/Notes.PDF", "talk.vtt", "page_files/logo.png", "page_files/site.css"]
-    assert list(map(is_supported, names)) == [True, True, False, False]
+    names = [
+        "week 1/Notes.PDF",
+        "talk.vtt",
+        "board.HEIC",
+        "IMG_0042.jpg",
+        "cell.jpg",
+        "page_files/logo.png",
+        "page_files/site.css",
+    ]
+    assert list(map(is_supported, names)) == [True] * 4 + [False] * 3

@@ -87,4 +87,6 @@ async def test_the_process_is_given_no_secrets(endless, monkeypatch):
 def test_importing_the_readers_loads_no_format_library():
     code = "import sys, studybus_services.library.readers.isolation; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pypdfium2", "lxml", "pptx", "PIL", "markdown_it", "charset_normalizer"} & set(loaded)
+    assert not {"pypdfium2", "lxml", "pptx", "PIL", "markdown_it", "chardet", "rapidocr", "python_calamine"} & set(
+        loaded
+    )

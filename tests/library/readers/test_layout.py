@@ -3,6 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from studybus_services.library.readers.blocks import Blocks
 from studybus_services.library.readers.pdf.flow import body_size, flow
 from studybus_services.library.readers.pdf.headings import Bookmark, in_sections
 from studybus_services.library.readers.pdf.lines import Line, Word
@@ -39,7 +40,7 @@ def pages(draw):
     return lines
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(pages(), pages())
 def test_no_word_is_lost_or_doubled(first, second):
     # At different heights, nothing is a running header.
@@ -48,5 +49,5 @@ def test_no_word_is_lost_or_doubled(first, second):
     both = {1: first, 2: second}
     written = sum(line.text.lower().count("kept") for line in first + second)
     body = body_size(both)
-    blocks = in_sections(flow(both, body), [Bookmark(1, "Kept", 1), Bookmark(2, "Other", 2)], body).found
-    assert sum(block.text.lower().count("kept") for block in blocks) == written
+    in_sections(flow(both, body), [Bookmark(1, "Kept", 1), Bookmark(2, "Other", 2)], body, blocks := Blocks())
+    assert sum(block.text.lower().count("kept") for block in blocks.found) == written

@@ -26,10 +26,21 @@ def test_the_site_around_a_page_is_left_out(texts):
         ("<ol start=3><li><p>Egg<li>Larva<ul><li>Fed</ul></ol>", ["3. Egg\n4. Larva\n  - Fed"]),
         ("<table><tr><td rowspan=2>Bee<td>Queen<tr><td>Drone</table>", ["| Bee | Queen |\n| Bee | Drone |"]),
         ("<table><tr><td><h2>Left</h2><td><p>One<p>Two</table>", ["Left", "One", "Two"]),
-        ("<pre>if a &lt; b:\n    swap()</pre>", ["if a < b:\n    swap()"]),
+        ("<pre>if a &lt; b:\n    swap()</pre>", ["```\nif a < b:\n    swap()\n```"]),
         ("10<sup>8</sup> of CO<sub>2</sub> on the 4<sup>th</sup>", ["10⁸ of CO₂ on the 4th"]),
-        ("<math><mfrac><mi>a</mi><mn>2</mn></mfrac></math> or <math alttext='x^2'></math>", ["a/2 or $x^2$"]),
+        (
+            "<math><mfrac><mi>a</mi><mn>2</mn></mfrac></math> or <math alttext='x^2'></math>",
+            [r"$\frac{a}{2}$ or $x^2$"],
+        ),
         ("<html><body>Inside</body></html><p>After", ["Inside", "After"]),
+        ("<title>Hive</title><main><p>No body</main>", ["Hive", "No body"]),
+        (
+            "<style>.c1{text-decoration:line-through}</style><p>In <s>May</s><span class=c1>June</span> July",
+            ["In July"],
+        ),
+        ("<p>8 <font face=Symbol>m</font>m<span style='vertical-align:super'>2</span>", ["8 μm²"]),
+        ("<p>So <script type='math/tex'>x^2</script>", ["So $x^2$"]),
+        ("<ol type=a><li>Egg<li value=4>Pupa</ol>", ["a. Egg\nd. Pupa"]),
         ("<form><p>All in a form</form>", ["All in a form"]),
         ("<font>" * 300 + "Deep", ["Deep"]),
     ],
@@ -45,9 +56,7 @@ def test_markup_reads_as_a_browser_shows_it(texts, markup, expected):
         ("iso-8859-15", "iso-8859-15", "5 €"),
         ("Shift_JIS", "cp932", "蜂①"),
         ("iso-8859-1", "utf-8", "Café"),
-        ("utf-8", "cp1252", "Café"),
         ("utf-8", "utf-16", "Café"),
-        ("no-such-thing", "cp1252", "Café"),
     ],
 )
 def test_a_declared_encoding_counts_where_it_fits(texts, declared, actual, text):

@@ -9,7 +9,7 @@ from latex2mathml.converter import convert_to_element
 _LONGEST = 2000
 _TAGS = frozenset(
     "mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover "  # noqa: SIM905
-    "mtable mtr mtd mstyle mpadded mphantom mmultiscripts mprescripts".split()
+    "mtable mtr mtd mstyle mpadded mphantom mmultiscripts mprescripts menclose".split()
 )
 _FLAG, _LENGTH = "true|false", r"-?\d?\.?\d{1,4}(?:em|ex|pt|px)?"
 _ATTRIBUTES = {
@@ -17,9 +17,12 @@ _ATTRIBUTES = {
     **dict.fromkeys(("width", "linethickness", "lspace", "rspace", "minsize", "maxsize"), _LENGTH),
     "form": "prefix|infix|postfix",
     "columnalign": "left|right|center",
+    "notation": "[a-z ]{1,60}",
     "mathvariant": "[a-z-]{1,30}",
     "scriptlevel": "[0-2]",
 }
+# The converter lays out rows only under the plainest name for them.
+_ROWS = re.compile(r"\\(begin|end)\{(?:aligned|align|flalign|gather|gathered|multline|eqnarray)\*?\}")
 _REFERENCE = re.compile(r"&#x[0-9A-Fa-f]{1,6};")
 
 
@@ -27,7 +30,7 @@ def to_mathml(latex: str, *, block: bool) -> str:
     """What cannot be converted is shown as it was written."""
     if len(latex) <= _LONGEST:
         try:
-            root = convert_to_element(latex, display="block" if block else "inline")
+            root = convert_to_element(_ROWS.sub(r"\\\1{align*}", latex), display="block" if block else "inline")
             return f'<math display="{"block" if block else "inline"}">{_inside(root)}</math>'
         except Exception:  # The converter's errors share no base, and bad input also raises built-in ones.
             pass

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from studybus.settings import Settings
-from studybus_services.library.readers.formats import KINDS, recognise, suffix_of
+from studybus_services.library.readers.formats import KINDS, is_photo, recognise, suffix_of
 from studybus_services.library.readers.limits import ReaderSettings
 from studybus_services.library.readers.parsing import PLAIN, parse
 from studybus_services.library.readers.source import Source
@@ -18,7 +18,7 @@ _SMALL_TEXT = 256 * 1024
 
 def is_supported(name: str) -> bool:
     """Whether a file of this name is worth taking from a folder. `read_file` also tries others, such as pictures."""
-    return suffix_of(name) in KINDS
+    return suffix_of(name) in KINDS or is_photo(name)
 
 
 async def read_file(path: Path, name: str, settings: Settings) -> Reading:

@@ -1,4 +1,4 @@
-"""The zipped XML that DOCX and EPUB files are made of."""
+"""The zipped XML that DOCX, ODT and EPUB files are made of."""
 
 import posixpath
 import zipfile
@@ -13,8 +13,8 @@ def parse_xml(data: bytes) -> Element:
     return etree.fromstring(data, etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True))
 
 
-def local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+def local_name(element: Element | None) -> str:
+    return element.tag.rpartition("}")[2] if element is not None and isinstance(element.tag, str) else ""
 
 
 def attribute(element: Element | None, name: str) -> str | None:

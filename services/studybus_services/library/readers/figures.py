@@ -3,6 +3,7 @@
 import hashlib
 import io
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -68,6 +69,17 @@ class Figures:
         )
         self._kept.append(_Kept(figure, digest))
         self._bytes += len(data)
+
+    def place_by_page(self, blocks: list[Block]) -> None:
+        """Moves each to before its caption or, if it has none, to the end of its page."""
+        pages = [block.page or 0 for block in blocks]
+        for at, (figure, digest) in enumerate(self._kept):
+            start, end = bisect_left(pages, figure.page or 0), bisect_right(pages, figure.page or 0)
+            opening = figure.caption[:15] or "\0"
+            place = next((at for at in range(start, end) if blocks[at].text.startswith(opening)), end)
+            caption = blocks[place].text if place < end else figure.caption
+            self._kept[at] = _Kept(figure.model_copy(update={"place": place, "caption": caption}), digest)
+        self._kept.sort(key=lambda kept: kept.figure.place)
 
     def among(self, blocks: list[Block]) -> list[Figure]:
         """Each with the best caption that the text around it gives."""

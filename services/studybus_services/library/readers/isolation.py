@@ -16,7 +16,7 @@ from studybus_services.library.readers.source import Source
 from studybus_services.library.reading import Reading, Unreadable
 
 _WATCH_SECONDS = 0.05
-# What Python and tesseract need to start. Keys and addresses are not passed on.
+# What Python and the programs that it runs need to start. Keys and addresses are not passed on.
 _PASSED_ON = ("PATH", "PYTHON", "LANG", "LC_", "LD_", "DYLD_", "HOME", "TMP", "TEMP", "SYSTEMROOT", "APPDATA", "TESS")
 
 
@@ -78,7 +78,7 @@ def _memory(pid: int) -> int:
 
 
 def _kill(pid: int) -> None:
-    """Along with the OCR program, if it is running."""
+    """Along with any program that it is running."""
     with suppress(psutil.Error):
         parent = psutil.Process(pid)
         for process in [parent, *parent.children(recursive=True)]:

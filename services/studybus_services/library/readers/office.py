@@ -1,83 +1,101 @@
 """The text of Word's and PowerPoint's paragraphs, as it reads with tracked changes accepted."""
 
+from collections.abc import Callable, Iterator
+
 from studybus_services.library.readers.archive import Element, attribute, local_name, parse_xml
-from studybus_services.library.readers.blocks import lowered, raised
+from studybus_services.library.readers.blocks import Blocks
+from studybus_services.library.readers.equations import UNREAD_EQUATION
+from studybus_services.library.readers.inline import Run, as_drawn, joined
+from studybus_services.library.readers.tables import table_text
 
-_SKIPPED = frozenset(["del", "moveFrom", "Fallback", "txbxContent", "pPr", "rPr", "rt"])
-_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_EQUATION_PARTS = {"num": "{}/", "den": "{}", "sup": "^{}", "sub": "_{}"}
+Styles = Callable[[Element], list[Element]]
+"""Gives the properties that a run has from styles, the nearest first."""
+
+_SKIPPED = frozenset(["del", "moveFrom", "Fallback", "txbxContent", "rt"])
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
-def paragraph_text(element: Element) -> str:
+def runs_of(element: Element, styles: Styles = lambda _: [], look: dict[str, Element] | None = None) -> Iterator[Run]:
     name = local_name(element)
     if name in _SKIPPED or name.endswith("Pr"):
-        return ""
-    if name == "t":
-        return element.text or ""
-    if name in _CHARACTERS:
-        return _CHARACTERS[name]
-    if name == "sym":
-        return _symbol(element)
-    text = "".join(map(paragraph_text, element))
-    return _run(element, text) if name == "r" else _equation_part(element, name, text)
+        return
+    if name in ("r", "fld"):
+        look = look_of(element, styles)
+    if name == "oMath":
+        yield Run(f"{element.text} " if local_name(element.getnext()) == "oMath" else element.text or "")
+    elif (text := _text(element, name, look or {})) is None:
+        for child in element:
+            yield from runs_of(child, styles, look)
+    elif not is_on((look or {}).get("vanish")):
+        yield Run(text, *_shift_and_strike(look or {}))
 
 
-def diagram_text(data: bytes) -> list[str]:
+def look_of(run: Element, styles: Styles) -> dict[str, Element]:
+    """Its properties by name. PowerPoint keeps some as attributes of the whole, which is under "rPr"."""
+    own = run.findall("{*}rPr")
+    look = {local_name(part): part for holder in reversed([*own, *styles(run)]) for part in holder}
+    return look | {"rPr": own[0]} if own else look
+
+
+def font_of(look: dict[str, Element]) -> str:
+    fonts = look.get("rFonts")
+    return attribute(fonts, "ascii") or attribute(fonts, "hAnsi") or attribute(look.get("latin"), "typeface") or ""
+
+
+def is_on(switch: Element | None) -> bool:
+    return switch is not None and attribute(switch, "val") not in ("0", "false", "off")
+
+
+def write_diagram(data: bytes, blocks: Blocks) -> None:
     """The labels of a SmartArt diagram."""
-    return [text for paragraph in parse_xml(data).iter("{*}p") if (text := paragraph_text(paragraph).strip())]
+    blocks.add("\n".join(f"- {label}" for label in _labels(parse_xml(data))))
 
 
-def chart_rows(data: bytes) -> tuple[str, list[list[str]]]:
+def write_chart(data: bytes, blocks: Blocks) -> None:
     """A chart's titles, and its figures with a row for each series."""
     chart, rows = parse_xml(data), list[list[str]]()
     for series in chart.iter("{*}ser"):
-        name, labels, values = (
-            [value.text or "" for part in parts for value in series.iterfind(f"{{*}}{part}//{{*}}v")]
-            for parts in (["tx"], ["cat", "xVal"], ["val", "yVal"])
-        )
-        rows += [] if ["", *labels] in rows else [["", *labels]]
-        rows.append([" ".join(name), *values])
-    return " ".join(diagram_text(data)), rows
+        name, labels, values = (_points(series, *parts) for parts in (["tx"], ["cat", "xVal"], ["val", "yVal"]))
+        places = sorted({*labels, *values})
+        header = ["", *(labels.get(at, "") for at in places)]
+        rows += [] if header in rows else [header]
+        rows.append([" ".join(name.values()), *(values.get(at, "") for at in places)])
+    blocks.add(" ".join(_labels(chart)))
+    blocks.add(table_text(rows))
 
 
-def _run(run: Element, text: str) -> str:
-    style = run.find("{*}rPr")
-    if style is None:
-        return text
-    place, shift = attribute(style.find("{*}vertAlign"), "val"), style.get("baseline", "0")
-    if place == "subscript" or shift.startswith("-"):
-        return lowered(text)
-    return raised(text) if place == "superscript" or shift.strip("0%") else text
+def _points(series: Element, *parts: str) -> dict[int, str]:
+    """By their places, as a point with no value is left out of the file."""
+    values = [value for part in parts for value in series.iterfind(f"{{*}}{part}//{{*}}v")]
+    return {int(attribute(value.getparent(), "idx") or 0): value.text or "" for value in reversed(values)}
 
 
-def _equation_part(element: Element, name: str, text: str) -> str:
-    if name in _EQUATION_PARTS and text:
-        return _EQUATION_PARTS[name].format(text if text.isalnum() else f"({text})")
-    if name == "rad":
-        degree, body = ["", "", *map(paragraph_text, element.iterchildren("{*}deg", "{*}e"))][-2:]
-        return f"{raised(degree)}√({body})"
-    if name == "d":
-        opening, closing = (attribute(element.find(f"{{*}}dPr/{{*}}{end}Chr"), "val") for end in ("beg", "end"))
-        inner = ", ".join(map(paragraph_text, element.iterchildren("{*}e")))
-        return f"{'(' if opening is None else opening}{inner}{')' if closing is None else closing}"
-    if name == "nary":
-        return (attribute(element.find("{*}naryPr/{*}chr"), "val") or "∫") + text
-    return f"{text} " if name in ("fName", "mr") else text
+def _labels(root: Element) -> list[str]:
+    return [text for paragraph in root.iter("{*}p") if (text := joined(runs_of(paragraph)).strip())]
 
 
-# The Symbol and Wingdings fonts draw these in the places of other characters.
-_SYMBOLS = {
-    "Symbol": dict(
-        zip(
-            "abcdefghiklmnopqrstuwxyzDFGLPQSWY\xa3\xa5\xab\xac\xae\xb0\xb1\xb3\xb4\xb9\xbb\xde",
-            "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΨ≤∞↔←→°±≥×≠≈⇒",
-            strict=True,
-        )
-    ),
-    "Wingdings": {"\xdf": "←", "\xe0": "→", "\xe7": "←", "\xe8": "→", "\xfc": "✓"},
-}
+def _text(element: Element, name: str, look: dict[str, Element]) -> str | None:
+    """None for an element that only holds others."""
+    if name == "t":
+        return as_drawn(element.text or "", font_of(look), attribute(look.get("sym"), "typeface") or "")
+    if name == "sym":
+        code, font = int(attribute(element, "char") or "20", 16), attribute(element, "font") or ""
+        return as_drawn(chr(code), font)
+    if name == "checkBox":
+        state = [*element.findall("{*}checked"), *element.findall("{*}default"), None][0]
+        return "☒" if is_on(state) else "☐"
+    if name == "ddList":
+        chosen = int(attribute(element.find("{*}result"), "val") or 0)
+        return "".join(attribute(entry, "val") or "" for entry in element.findall("{*}listEntry")[chosen : chosen + 1])
+    if name == "OLEObject" and element.get("ProgID", "").startswith("Equation"):
+        return UNREAD_EQUATION
+    return _CHARACTERS.get(name)
 
 
-def _symbol(element: Element) -> str:
-    place = chr(int(attribute(element, "char") or "20", 16) & 0xFF)
-    return _SYMBOLS.get(attribute(element, "font") or "", {}).get(place, " ")
+def _shift_and_strike(look: dict[str, Element]) -> tuple[int, bool]:
+    whole, place = look.get("rPr"), attribute(look.get("vertAlign"), "val")
+    baseline = attribute(whole, "baseline") or "0"
+    is_lowered = place == "subscript" or baseline.startswith("-")
+    shift = -1 if is_lowered else int(place == "superscript" or bool(baseline.strip("0%")))
+    is_struck = is_on(look.get("strike")) or is_on(look.get("dstrike"))
+    return shift, is_struck or attribute(whole, "strike") in ("sngStrike", "dblStrike")

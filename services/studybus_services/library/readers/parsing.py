@@ -1,17 +1,34 @@
 """Hands a file to the reader of its kind, which is imported only then."""
 
 import re
+from collections.abc import Callable
+from importlib import import_module
 from itertools import accumulate
 
 from studybus.text.decoding import NotText, decode
+from studybus_services.library.readers.blocks import listed
 from studybus_services.library.readers.formats import Kind, not_text
+from studybus_services.library.readers.inline import UNKNOWN
 from studybus_services.library.readers.source import Source
 from studybus_services.library.reading import Block, Reading, Unreadable
 
-PLAIN = ("text", "markdown", "subtitles")
+PLAIN = ("text", "markdown", "subtitles", "csv")
+_READERS: dict[Kind, tuple[str, str]] = {
+    "pdf": ("pdf.document", "read_pdf"),
+    "docx": ("word", "read_word"),
+    "pptx": ("slides", "read_slides"),
+    "opendocument": ("opendocument", "read_opendocument"),
+    "sheets": ("sheets", "read_sheets"),
+    "rtf": ("rtf", "read_rtf"),
+    "latex": ("latex", "read_latex"),
+    "notebook": ("notebook", "read_notebook"),
+    "epub": ("epub", "read_epub"),
+    "picture": ("pictures", "read_picture"),
+    "html": ("webpage", "read_webpage"),
+    "mhtml": ("webpage", "read_web_archive"),
+}
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u2060\ufeff]")
 
 
@@ -35,35 +52,30 @@ def parse(source: Source, kind: Kind) -> Reading:
         figure.model_copy(update={"place": places[figure.place], "caption": _UNPRINTABLE.sub("", figure.caption)})
         for figure in reading.figures
     ]
-    return reading.model_copy(update={"blocks": [block for block in blocks if block.text.strip()], "figures": figures})
+    blocks, notices = [block for block in blocks if block.text.strip()], reading.notices + _unknown_characters(reading)
+    return reading.model_copy(update={"blocks": blocks, "figures": figures, "notices": notices})
 
 
 def _read_plain(source: Source, kind: Kind) -> Reading:
-    from studybus_services.library.readers import subtitles, text
+    from studybus_services.library.readers import sheets, subtitles, text
 
     source.check_text(source.path.stat().st_size)
-    content = _COLOUR_CODE.sub("", decode(source.path.read_bytes()))
-    if kind == "subtitles":
-        return subtitles.read_subtitles(content)
-    return text.read_markdown(content) if kind == "markdown" else text.read_text(content)
+    content = text.COLOUR_CODE.sub("", decode(source.path.read_bytes()))
+    readers = {"subtitles": subtitles.read_subtitles, "markdown": text.read_markdown, "csv": sheets.read_csv}
+    return readers.get(kind, text.read_text)(content)
 
 
 def _read_document(source: Source, kind: Kind) -> Reading:
-    if kind == "pdf":
-        from studybus_services.library.readers.pdf.document import read_pdf as read
-    elif kind == "docx":
-        from studybus_services.library.readers.word import read_word as read
-    elif kind == "pptx":
-        from studybus_services.library.readers.slides import read_slides as read
-    elif kind == "epub":
-        from studybus_services.library.readers.epub import read_epub as read
-    elif kind == "picture":
-        from studybus_services.library.readers.ocr import read_picture as read
-    else:
-        from studybus_services.library.readers.webpage import read_web_archive, read_webpage
-
-        return (read_webpage if kind == "html" else read_web_archive)(source.path.read_bytes())
+    module, name = _READERS[kind]
+    read: Callable[[Source], Reading] = getattr(import_module(f"{__package__}.{module}"), name)
     return read(source)
+
+
+def _unknown_characters(reading: Reading) -> list[str]:
+    found = [block for block in reading.blocks if UNKNOWN in block.text]
+    pages = [block.page for block in found if block.page]
+    where = f" on {listed(reading.page_unit, pages)}" if pages else ""
+    return [f"Some symbols or equations{where} could not be read, and are shown as {UNKNOWN}."] if found else []
 
 
 def _printable(block: Block, *, is_exact: bool) -> Block:

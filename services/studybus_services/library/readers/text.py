@@ -9,6 +9,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from studybus_services.library.readers.blocks import Blocks
 from studybus_services.library.reading import Reading
 
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _PARAGRAPH_GAP = re.compile(r"\n(?:[^\S\n]*\n)+")
 _MARKED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINED_HEADING = re.compile(r"(\S.*)\n(?:(={3,})|-{3,}) *")
@@ -16,8 +17,14 @@ _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 
 
 def read_markdown(text: str) -> Reading:
+    blocks = Blocks()
+    write_markdown(text, blocks)
+    return blocks.reading("markdown")
+
+
+def write_markdown(text: str, blocks: Blocks) -> None:
     parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin).disable("inline")
-    tokens, lines, blocks, done = parser.parse(text), text.split("\n"), Blocks(), 0
+    tokens, lines, done = parser.parse(text), text.split("\n"), 0
     for index, token in enumerate(tokens):
         if token.level or token.map is None:
             continue
@@ -30,7 +37,6 @@ def read_markdown(text: str) -> Reading:
         elif token.type != "hr":
             blocks.add(source)
     blocks.add("\n".join(lines[done:]).strip())
-    return Reading(format="markdown", blocks=blocks.found)
 
 
 def read_text(text: str) -> Reading:

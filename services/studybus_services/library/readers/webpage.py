@@ -1,10 +1,15 @@
 """A saved web page, without the site around it."""
 
+import base64
 import email
 import re
+from contextlib import suppress
 
+from studybus.text.decoding import decode
 from studybus_services.library.readers.blocks import Blocks
-from studybus_services.library.readers.markup import Element, flat_text, parse_html, write_blocks
+from studybus_services.library.readers.equations import in_dollars
+from studybus_services.library.readers.markup import Element, parse_html, write_blocks
+from studybus_services.library.readers.source import Source
 from studybus_services.library.reading import Reading
 
 _SITE_ROLES = ("navigation", "banner", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar")
@@ -17,9 +22,23 @@ _SITE_NAME = re.compile(
 _NOTICE_NAME = re.compile(r"(?:cookie|consent)s?[_-]?(?:banner|bar|notice|consent|popup)|\bnoprint\b", re.IGNORECASE)
 
 
-def read_webpage(data: bytes, charset: str | None = None) -> Reading:
-    root = parse_html(data, charset)
+def read_webpage(source: Source) -> Reading:
+    return _read(source, decode(source.path.read_bytes()), {})
+
+
+def read_web_archive(source: Source) -> Reading:
+    """MHTML, which browsers call "Webpage, Single File"."""
+    parts = list(email.message_from_bytes(source.path.read_bytes()).walk())
+    contents = {part: data for part in parts if isinstance(data := part.get_payload(decode=True), bytes)}
+    page = next(data for part, data in contents.items() if part.get_content_type() == "text/html")
+    return _read(source, decode(page), {str(part["Content-Location"]): data for part, data in contents.items()})
+
+
+def _read(source: Source, page: str, files: dict[str, bytes]) -> Reading:
+    root = parse_html(page)
     title = root.findtext("head/title") or ""
+    for script in root.xpath("//script[starts-with(@type, 'math/tex')]"):
+        script.tag, script.text = "span", in_dollars(script.text or "", is_displayed="display" in script.get("type"))
     for element in list(root.iter("script", "style", "template", "head")):
         element.drop_tree()
     whole = _length(root)
@@ -33,17 +52,19 @@ def read_webpage(data: bytes, charset: str | None = None) -> Reading:
     blocks = Blocks()
     if main.find(".//h1") is None:
         heading = root.find(".//h1")
-        blocks.heading(1, title if heading is None else flat_text(heading))
-    write_blocks(main, blocks)
+        blocks.heading(1, title if heading is None else heading.text_content())
+
+    def keep(link: str, description: str) -> None:
+        """Only a picture that the file itself holds."""
+        if link.startswith("data:"):
+            with suppress(ValueError):
+                blocks.figure(base64.b64decode(link.partition(",")[2]), description)
+        elif link in files:
+            blocks.figure(files[link], description)
+
+    write_blocks(main, blocks, source, keep)
     # A page that a script fills in is saved with a title and nothing else.
-    return Reading(format="html", blocks=blocks.found if _length(main) else [])
-
-
-def read_web_archive(data: bytes) -> Reading:
-    """MHTML, which browsers call "Webpage, Single File"."""
-    page = next(part for part in email.message_from_bytes(data).walk() if part.get_content_type() == "text/html")
-    content = page.get_payload(decode=True)
-    return read_webpage(content if isinstance(content, bytes) else b"", page.get_content_charset())
+    return (blocks if _length(main) else Blocks()).reading("html")
 
 
 def _is_site(element: Element) -> bool:
@@ -52,7 +73,10 @@ def _is_site(element: Element) -> bool:
     if element.tag == "button":
         # An accordion's button holds the heading or the question.
         return _length(element) < 20 and not element.xpath("ancestor::h2 | ancestor::h3 | ancestor::h4")
-    if element.get("aria-hidden") == "true" and "katex-html" in element.get("class", ""):
+    # KaTeX and MathJax draw an equation beside its source.
+    if re.search(r"katex-html|MathJax_Preview", element.get("class", "")) or element.tag == "mjx-math":
+        return True
+    if "MathJax" in element.get("class", "") and element.xpath("following-sibling::*[1][starts-with(@type, 'math/')]"):
         return True
     if element.get("hidden") not in (None, "until-found") or _HIDDEN.search(element.get("style", "")):
         return element.find(".//math") is None

@@ -1,49 +1,46 @@
-"""DOCX. Its XML is walked directly, since python-docx passes over text boxes, footnotes and tracked insertions."""
+"""DOCX. Its XML is walked directly, since the converters lose automatic numbers, charts and double strikes."""
 
-import re
 import zipfile
-from collections import Counter
 from collections.abc import Iterator
 
 from studybus_services.library.readers.archive import Archive, Element, attribute, local_name
 from studybus_services.library.readers.blocks import Blocks
-from studybus_services.library.readers.ocr import Ocr
-from studybus_services.library.readers.office import chart_rows, diagram_text, paragraph_text
+from studybus_services.library.readers.equations import write_office_equations
+from studybus_services.library.readers.inline import MONOSPACED
+from studybus_services.library.readers.office import font_of, is_on, look_of, runs_of, write_chart, write_diagram
+from studybus_services.library.readers.pictures import Pictures
 from studybus_services.library.readers.source import Source
+from studybus_services.library.readers.tables import LONGEST_CELL, Cell
+from studybus_services.library.readers.word_styles import WordStyles, by_id, value
 from studybus_services.library.reading import Reading
 
-_HEADING_STYLE = re.compile(r"heading (\d)|title", re.IGNORECASE)
-_LONGEST_CELL = 1500
+_NOTES = ("footnote", "endnote", "comment")
 
 
 def read_word(source: Source) -> Reading:
     with zipfile.ZipFile(source.path) as file:
-        return _Document(Archive(file), Ocr(source)).read()
+        return _Document(Archive(file), source).read()
 
 
 class _Document:
-    def __init__(self, archive: Archive, ocr: Ocr) -> None:
-        self._archive, self._ocr, self._blocks = archive, ocr, Blocks()
-        self._path = self._links("")["officeDocument"]
-        self._parts = self._links(self._path)
-        self._styles = self._by_id("styles", "style", "styleId")
-        self._lists = self._by_id("numbering", "num", "numId")
-        self._list_kinds = self._by_id("numbering", "abstractNum", "abstractNumId")
-        self._notes = {kind: self._by_id(f"{kind}s", kind, "id") for kind in ("footnote", "endnote")}
-        self._counts: Counter[tuple[str, int]] = Counter()
-        self._pictures = 0
-        self._read_pictures: list[int] = []
-        self._bold_is_heading = False
+    def __init__(self, archive: Archive, source: Source) -> None:
+        self._archive, self._source, self._blocks = archive, source, Blocks()
+        self._pictures = Pictures(source, self._blocks)
+        self._parts = self._links("")
+        self._parts |= self._links(self._parts["officeDocument"])
+        self._styles = WordStyles(self._part("styles"), self._part("numbering"))
+        self._notes = {kind: by_id(self._part(f"{kind}s"), kind, "id") for kind in _NOTES}
+        self._bold_is_heading = self._monospaced_is_code = False
+        self._capital = ""
 
     def read(self) -> Reading:
-        root = self._archive.xml(self._path)
-        self._bold_is_heading = not any(self._level(paragraph) for paragraph in root.iter("{*}p"))
+        root = self._part("officeDocument")
+        assert root is not None
+        written = [paragraph for paragraph in root.iter("{*}p") if paragraph.find(".//{*}t") is not None]
+        self._bold_is_heading = not any(map(self._styles.level, written))
+        self._monospaced_is_code = sum(map(self._is_monospaced, written)) < 0.9 * len(written)
         self._walk(root)
-        if self._pictures and not self._blocks.found:
-            raise self._ocr.refusal()
-        unread = [number for number in range(1, self._pictures + 1) if number not in self._read_pictures]
-        notices = self._ocr.notices("picture", read=self._read_pictures, unread=unread)
-        return Reading(format="docx", blocks=self._blocks.found, notices=notices)
+        return self._pictures.reading("docx")
 
     def _walk(self, parent: Element) -> None:
         for element in _within(parent, "p", "tbl"):
@@ -53,37 +50,45 @@ class _Document:
                 self._paragraph(element)
 
     def _paragraph(self, paragraph: Element) -> None:
-        text, level = paragraph_text(paragraph).strip(), self._level(paragraph)
-        if level is not None:
-            self._blocks.heading(level, text)
-        elif text and (mark := self._list_mark(paragraph)):
+        whole, level = self._capital + self._text(paragraph), self._styles.level(paragraph)
+        text, mark, self._capital = whole.strip(), self._mark(paragraph), ""
+        if attribute(paragraph.find("{*}pPr/{*}framePr"), "dropCap") in ("drop", "margin"):
+            self._capital = whole
+        elif level is not None:
+            self._blocks.heading(level, text and mark.lstrip(" -") + text)
+        elif text and mark:
             self._blocks.item(mark + text)
-        elif self._bold_is_heading and _looks_like_heading(paragraph, text):
+        elif self._monospaced_is_code and self._is_monospaced(paragraph):
+            self._blocks.code_line(whole)
+        elif self._bold_is_heading and self._looks_like_heading(paragraph, text):
             self._blocks.heading(1, text)
         else:
             self._blocks.add(text)
         self._attachments(paragraph)
 
     def _table(self, table: Element) -> None:
-        rows: list[list[str]] = []
-        for row in _within(table, "tr"):
-            cells: list[str] = []
-            for cell in _within(row, "tc"):
-                text = " ".join(map(paragraph_text, _within(cell, "p")))
-                if cell.find("{*}tcPr/{*}vMerge") is not None and not text.strip() and rows:
-                    text = "".join(rows[-1][len(cells) : len(cells) + 1])
-                cells += [text] + [""] * (min(int(_value(cell, "tcPr/gridSpan") or 1), 64) - 1)
-            rows.append(cells)
-        if all(len(cells) == 1 for cells in rows) or any(len(text) > _LONGEST_CELL for row in rows for text in row):
+        rows = [(row, list(_within(row, "tc"))) for row in _within(table, "tr") if row.find("{*}trPr/{*}del") is None]
+        lengths = (sum(len(text.text or "") for text in cell.iter("{*}t")) for _, cells in rows for cell in cells)
+        if all(len(cells) == 1 for _, cells in rows) or max(lengths, default=0) > LONGEST_CELL:
             # The table only lays out the page.
             self._walk(table)
-        else:
-            self._blocks.table(rows)
-            self._attachments(table)
+            return
+        grid: list[list[Cell]] = []
+        for row, cells in rows:
+            places = [Cell("") for _ in range(min(int(value(row, "trPr/gridBefore") or 0), 64))]
+            for element in cells:
+                cell = Cell(" ".join(self._mark(inner) + self._text(inner) for inner in _within(element, "p")))
+                is_merged = element.find("{*}tcPr/{*}vMerge") is not None and value(element, "tcPr/vMerge") != "restart"
+                if is_merged and not cell.text.strip() and grid and len(places) < len(grid[-1]):
+                    cell = grid[-1][len(places)]
+                places += [cell] * min(int(value(element, "tcPr/gridSpan") or 1), 64)
+            grid.append(places)
+        self._blocks.table(grid)
+        self._attachments(table)
 
     def _attachments(self, parent: Element) -> None:
         """Text boxes, notes, diagrams, charts and pictures follow the paragraph that holds them."""
-        kinds = ("txbxContent", "footnoteReference", "endnoteReference", "relIds", "chart", "blip", "imagedata")
+        kinds = ("txbxContent", *(f"{kind}Reference" for kind in _NOTES), "relIds", "chart", "blip", "imagedata")
         for element in _within(parent, *kinds):
             name = local_name(element)
             link = attribute(element, "dm") or attribute(element, "embed") or attribute(element, "id") or ""
@@ -91,56 +96,42 @@ class _Document:
                 self._walk(element)
             elif name.endswith("Reference"):
                 note = self._notes[name.removesuffix("Reference")].pop(link, None)
-                if note is not None:
-                    self._blocks.add(" ".join(map(paragraph_text, _within(note, "p"))).strip())
+                if note is not None and (text := " ".join(map(self._text, _within(note, "p"))).strip()):
+                    self._blocks.add(f"Comment: {text}" if name == "commentReference" else text)
             elif link in self._parts:
-                self._drawing(name, self._archive.read(self._parts.pop(link)))
+                data = self._archive.read(self._parts.pop(link))
+                if name in ("chart", "relIds"):
+                    (write_chart if name == "chart" else write_diagram)(data, self._blocks)
+                else:
+                    drawing = next(element.iterancestors("{*}drawing"), element)
+                    self._pictures.add(data, attribute(drawing.find(".//{*}docPr"), "descr") or "")
 
-    def _drawing(self, name: str, data: bytes) -> None:
-        if name == "chart":
-            title, rows = chart_rows(data)
-            self._blocks.add(title)
-            self._blocks.table(rows)
-        elif name == "relIds":
-            for label in diagram_text(data):
-                self._blocks.item(f"- {label}")
-        else:
-            self._pictures += 1
-            paragraphs = self._ocr.read(data)
-            self._read_pictures += [self._pictures] if paragraphs else []
-            for text in paragraphs:
-                self._blocks.add(text)
+    def _text(self, paragraph: Element) -> str:
+        return self._blocks.text_of(runs_of(paragraph, self._styles.of_run))
 
-    def _level(self, paragraph: Element) -> int | None:
-        for holder in self._with_styles(paragraph):
-            if named := _HEADING_STYLE.fullmatch(_value(holder, "name") or ""):
-                return int(named[1] or 0)
-            if level := _value(holder, "pPr/outlineLvl"):
-                return int(level) + 1 if int(level) < 9 else None
-        return None
+    def _mark(self, paragraph: Element) -> str:
+        is_deleted = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None and paragraph.find("{*}r/{*}t") is None
+        return "" if is_deleted else self._styles.mark(paragraph)
 
-    def _list_mark(self, paragraph: Element) -> str:
-        numbers = (_value(holder, "pPr/numPr/numId") for holder in self._with_styles(paragraph))
-        number = next(filter(None, numbers), "")
-        if number not in self._lists:
-            return ""
-        depth = min(int(_value(paragraph, "pPr/numPr/ilvl") or 0), 8)
-        kind = self._list_kinds.get(_value(self._lists[number], "abstractNumId") or "")
-        level = next(iter([] if kind is None else kind.findall("{*}lvl")[depth:]), paragraph)
-        self._counts[number, depth] += 1
-        del self._counts[number, depth + 1]
-        count = self._counts[number, depth] + int(_value(level, "start") or 1) - 1
-        letter = chr(ord("a") + (count - 1) % 26)
-        marks = {"bullet": "-", "none": "-", "lowerLetter": f"{letter})", "upperLetter": f"{letter.upper()})"}
-        return f"{'  ' * depth}{marks.get(_value(level, 'numFmt') or 'bullet', f'{count}.')} "
+    def _looks(self, paragraph: Element) -> Iterator[dict[str, Element]]:
+        runs = (run for run in _within(paragraph, "r") if (run.findtext("{*}t") or "").strip())
+        return (look_of(run, self._styles.of_run) for run in runs)
 
-    def _with_styles(self, paragraph: Element) -> list[Element]:
-        """The paragraph, its style, and those that the style is based on."""
-        chain, name = [paragraph], _value(paragraph, "pPr/pStyle")
-        while name in self._styles and self._styles[name] not in chain:
-            chain.append(self._styles[name])
-            name = _value(chain[-1], "basedOn")
-        return chain
+    def _is_monospaced(self, paragraph: Element) -> bool:
+        fonts = (MONOSPACED.search(font_of(look)) for look in self._looks(paragraph))
+        return bool(next(fonts, None)) and all(fonts)
+
+    def _looks_like_heading(self, paragraph: Element, text: str) -> bool:
+        if not 2 < len(text) < 80 or text.endswith((".", ",", "!", "$")) or "\n" in text:
+            return False
+        return {is_on(look.get("b")) for look in self._looks(paragraph)} == {True}
+
+    def _part(self, kind: str) -> Element | None:
+        if kind not in self._parts:
+            return None
+        root = self._archive.xml(self._parts[kind])
+        write_office_equations(root, self._source)
+        return root
 
     def _links(self, origin: str) -> dict[str, str]:
         """The paths of the entries that `origin` links to, by each link's id and by its kind."""
@@ -151,10 +142,6 @@ class _Document:
                 links[link.get("Id", "")] = links[link.get("Type", "").rpartition("/")[2]] = path
         return links
 
-    def _by_id(self, part: str, tag: str, key: str) -> dict[str, Element]:
-        found = self._archive.xml(self._parts[part]).iterchildren(f"{{*}}{tag}") if part in self._parts else ()
-        return {attribute(element, key) or "": element for element in found}
-
 
 def _within(parent: Element, *names: str) -> Iterator[Element]:
     """The outermost elements with these names, leaving out deleted text and the copies kept for older programs."""
@@ -164,14 +151,3 @@ def _within(parent: Element, *names: str) -> Iterator[Element]:
             yield child
         elif name not in ("del", "moveFrom", "Fallback"):
             yield from _within(child, *names)
-
-
-def _value(element: Element, path: str) -> str | None:
-    return attribute(element.find("{*}" + path.replace("/", "/{*}")), "val")
-
-
-def _looks_like_heading(paragraph: Element, text: str) -> bool:
-    if not 2 < len(text) < 80 or text.endswith((".", ",", "!")) or "\n" in text:
-        return False
-    runs = [run for run in paragraph.iter("{*}r") if paragraph_text(run).strip()]
-    return all(run.find("{*}rPr/{*}b") is not None and _value(run, "rPr/b") not in ("0", "false") for run in runs)

@@ -19,7 +19,7 @@ class Bookmark(NamedTuple):
     page: int
 
 
-def in_sections(parts: list[Part], outline: list[Bookmark], body: float) -> Blocks:
+def in_sections(parts: list[Part], outline: list[Bookmark], body: float, blocks: Blocks) -> None:
     # An outline of "Slide 1", "Slide 2" says nothing.
     if len({_letters(mark.title) for mark in outline}) < 2:
         outline = []
@@ -29,7 +29,6 @@ def in_sections(parts: list[Part], outline: list[Bookmark], body: float) -> Bloc
         pages[part.page].append(part)
     for mark in outline:
         marks[mark.page].append(mark)
-    blocks = Blocks()
     for page in sorted({*pages, *marks}):
         blocks.page = page
         named = _place(marks[page], pages[page], blocks)
@@ -40,7 +39,6 @@ def in_sections(parts: list[Part], outline: list[Bookmark], body: float) -> Bloc
                 blocks.heading(_level(part), part.text)
             else:
                 blocks.add(part.text)
-    return blocks
 
 
 def _place(marks: list[Bookmark], parts: list[Part], blocks: Blocks) -> dict[int, Bookmark]:

@@ -20,7 +20,7 @@ def without_margins(pages: dict[int, list[Line]], body_size: float) -> dict[int,
     edges = [
         (number, line, list(_marks(line, number)))
         for number, lines in pages.items()
-        for line in _edge_lines(lines)
+        for line in [*_edge_lines(lines), *(line for line in lines if line.sideways and len(line.words) > 2)]
         if line.size <= 1.15 * body_size
     ]
     seen: defaultdict[Mark, set[int]] = defaultdict(set)
@@ -48,7 +48,11 @@ def _is_page_number(text: str, page: int) -> bool:
 def _marks(line: Line, page: int) -> Iterator[Mark]:
     text, height = line.text, round(line.baseline / 4)
     yield text, height, 0
-    if len(line.words) > 14 or text.endswith((".", "?")):
+    if text.endswith((".", "?")):
+        return
+    if len(line.words) > 14:
+        # So long a line recurs by no accident, whatever its numbers are.
+        yield from [(_NUMBER.sub("", text).strip(), 0, 0)] if sum(map(str.isalpha, text)) > 30 else []
         return
     for number in _NUMBER.finditer(text):
         offset = int(number[0]) - page

@@ -1,15 +1,17 @@
 """Rebuilds a page's paragraphs and tables from its lines."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import combinations_with_replacement, groupby, pairwise
 
 from studybus_services.library.readers.joining import ends_sentence
 from studybus_services.library.readers.pdf.columns import LIST_MARK
 from studybus_services.library.readers.pdf.lines import Line
 
 _MOST_LINES_IN_CELL = 8
+_VALUE = re.compile(r"[−+<>~$€£(-]?\d[\d.,\s±%)]*")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u9fff]")
 
 
@@ -31,6 +33,8 @@ class Paragraph:
 @dataclass(slots=True)
 class Table:
     rows: list[list[Paragraph | None]]
+    groups: list[Paragraph | None] | None = None
+    """In a header of two rows, the upper cell over each column."""
 
 
 def lay_out(lines: list[Line]) -> list[Paragraph | Table]:
@@ -123,12 +127,54 @@ def _with_tables(paragraphs: list[Paragraph]) -> list[Paragraph | Table]:
     for has_cells, group in groupby(rows, lambda row: len(row) > 1):
         run = list(group)
         if has_cells and len(run) > 1:
-            parts.append(Table(_aligned(run)))
-        elif has_cells and all(len(cell.lines) == 1 for cell in run[0]):
+            parts.append(_table(run))
+        elif has_cells and all(len(cell.lines) == 1 for cell in run[0]) and not all(map(_is_label, run[0])):
             parts.append(Paragraph([cell.lines[0] for cell in run[0]]))
         else:
             parts += [paragraph for row in run for paragraph in row]
     return parts
+
+
+def _is_label(cell: Paragraph) -> bool:
+    """Captions and the boxes of a diagram stand side by side without being one line."""
+    return len(cell.lines[0].words) > 1 and cell.lines[0].text[0].isupper()
+
+
+def _table(rows: list[list[Paragraph]]) -> Table:
+    upper, lower, *body = rows
+    columns = [cell.span for cell in max(rows, key=len)]
+    is_named = not any(_VALUE.fullmatch(cell.lines[0].text) for cell in lower)
+    if (
+        not body
+        or len(upper) >= len(columns)
+        or not is_named
+        or not any(_VALUE.fullmatch(cell.lines[0].text) for cell in body[0])
+    ):
+        return Table(_aligned(rows))
+    aligned = _aligned(rows[1:])
+    groups: list[Paragraph | None] = [None] * len(aligned[0])
+    columns = [cell.span for cell in max(rows[1:], key=len)]
+    for cell in upper:
+        # It names the widest run of columns that it is centred over or, if there is none, starts at.
+        left, right = cell.span
+        others = [sum(other.span) / 2 for other in upper if other is not cell]
+        runs = [
+            (first, last)
+            for first, last in combinations_with_replacement(range(len(columns)), 2)
+            if abs(columns[first][0] + columns[last][1] - left - right) < 3 * cell.size
+            and not any(groups[first : last + 1])
+            and not any(columns[first][0] - cell.size < middle < columns[last][1] + cell.size for middle in others)
+            and (first == last or all(aligned[0][first : last + 1]))
+        ]
+        first, last = max(runs, key=lambda run: run[1] - run[0], default=(0, -1))
+        if last <= first:
+            first = min(range(len(columns)), key=lambda at: abs(columns[at][0] - left))
+            end = min((other.span[0] - cell.size for other in upper if other.span[0] > left), default=math.inf)
+            last = max(first, sum(column[1] < end for column in columns) - 1) if aligned[0][first] else first
+        groups[first : last + 1] = [cell] * (last + 1 - first)
+    if not all(any(cell is group for group in groups) for cell in upper):
+        return Table(_aligned(rows))
+    return Table(aligned, groups)
 
 
 def _aligned(rows: list[list[Paragraph]]) -> list[list[Paragraph | None]]:

@@ -8,6 +8,10 @@ _LATIN = re.compile(r"[A-Za-z]")
 _MIRRORED = str.maketrans("()[]", ")(][")
 
 
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
+
+
 def is_right_to_left(text: str) -> bool:
     return len(RIGHT_TO_LEFT.findall(text)) > len(_LATIN.findall(text))
 
