@@ -38,6 +38,7 @@ class _State:
     stand_ins: int = 1
     """How many characters follow a Unicode one, for programs that do not know it."""
     is_number: bool = False
+    is_unprinted: bool = False
 
 
 def read_rtf(source: Source) -> Reading:
@@ -56,7 +57,7 @@ def _spelled_out(text: str, pictures: list[bytes], source: Source) -> str:
     table = text[max(text.find("\\fonttbl"), 0) :].partition("\\pard")[0]
     fonts = {number: (name.strip(), _encoding(words, usual)) for number, words, name in _FONT.findall(table)[::-1]}
     default = first[1] if (first := re.search(r"\\deff(\d+)", text)) else ""
-    states, written, skipped = [_State(default)], list[str](), 0
+    states, written, skipped, number = [_State(default)], list[str](), 0, ""
     for token in _TOKEN.finditer(text):
         state, word = states[-1], token["word"]
         # pandoc takes whatever follows a word for its end, so each is given a space.
@@ -89,6 +90,13 @@ def _spelled_out(text: str, pictures: list[bytes], source: Source) -> str:
             is_signs = signs_of(name) is not None and ";" not in raw
             piece = _escaped(as_drawn(raw, name) if is_signs else raw.encode("latin-1").decode(encoding, "replace"))
         skipped = state.stand_ins if word == "u" else 0
+        state.is_unprinted |= piece == "\\*"
+        is_text = bool(token["text"] or word == "u") and bool(piece)
+        # A number stands before its paragraph's settings, and is moved to its first word.
+        if state.is_number and piece not in ("{", "}"):
+            number, piece = number + piece * is_text, ""
+        elif number and is_text and not state.is_unprinted:
+            number, piece = "", f"{number} {piece}"
         written.append(piece)
     raise source.damaged()
 

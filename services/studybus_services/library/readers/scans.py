@@ -63,7 +63,7 @@ def by_own_model(image: Image.Image) -> list[Phrase]:
     level = corners @ np.array([[math.cos(tilt), -math.sin(tilt)], [math.sin(tilt), math.cos(tilt)]])
     phrases = []
     for box, text, score in zip(level, read.txts, read.scores, strict=True):
-        left, width, height = box[:, 0].min(), np.ptp(box[:, 0]), max(np.linalg.norm(box[3] - box[0]), 1)
+        left, width, height = box[:, 0].min(), np.ptp(box[:, 0]), max(math.dist(box[3], box[0]), 1)
         # In a script that it lacks, the model is sure of the few letters that look Latin, and skips the rest.
         is_legible = bool(text.strip()) and score >= _LEAST_SCORE and width < 1.5 * height * (len(text) + 1)
         phrases.append(Phrase(text, float(left), float(box[:, 1].mean()), float(width), float(height), is_legible))
