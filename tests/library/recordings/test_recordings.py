@@ -35,11 +35,11 @@ def test_a_phrase_that_a_window_cuts_off_is_heard_again_and_silence_is_not_heard
         lengths.append(len(window) / RATE)
         return Heard([Cue(2, 20, "words")], min(20, lengths[-1]))
 
-    pieces = iter(np.split(np.concatenate([np.zeros(30 * RATE), tone(45)]), 75))
+    pieces = iter(np.split(np.concatenate([np.zeros(36 * RATE), tone(39)]), 75))
     heard = list(listen(pieces, hear))
     assert lengths == [30, 25, 5]
     assert [each.seconds for each in heard] == [30, 50, 70, 75]
-    assert [cue.start for each in heard for cue in each.cues] == [32, 52, 72]
+    assert [cue.start for each in heard for cue in each.cues] == pytest.approx([36, 52, 72], abs=0.01)
 
 
 def test_passages_are_headed_by_their_time_and_what_was_not_made_out_is_named():

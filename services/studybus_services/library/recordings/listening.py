@@ -9,6 +9,7 @@ from studybus_services.library.recordings.sound import RATE, Samples
 
 WINDOW = 30 * RATE
 _SILENT = 1e-3
+_AUDIBLE = 0.1
 _SHORTEST = RATE // 4
 
 
@@ -41,5 +42,11 @@ def listen(pieces: Iterator[Samples], hear: Callable[[Samples], Heard]) -> Itera
         heard = hear(window) if np.abs(window).max() > _SILENT else Heard([], len(window) / RATE)
         start, used = offset / RATE, round(heard.seconds * RATE)
         held, offset = held[used:], offset + used
-        cues = [Cue(start + cue.start, start + cue.end, cue.text) for cue in heard.cues]
+        cues = [Cue(start + _onset(window, cue), start + cue.end, cue.text) for cue in heard.cues]
         yield Heard(cues, offset / RATE, heard.unclear)
+
+
+def _onset(window: Samples, cue: Cue) -> float:
+    """The model counts a pause before a phrase as part of it."""
+    levels = np.abs(window[int(cue.start * RATE) : int(cue.end * RATE)])
+    return cue.start + (float(np.argmax(levels >= _AUDIBLE * levels.max())) / RATE if len(levels) else 0)
