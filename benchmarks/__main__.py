@@ -14,6 +14,7 @@ BENCHMARKS = {
     "big-pdf": "product.big_pdf",
     "growth": "product.growth",
     "footprint": "product.footprint",
+    "offline-question": "product.offline_question",
     "requests": "product.requests",
 }
 
