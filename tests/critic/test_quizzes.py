@@ -35,8 +35,7 @@ def solved(*correct, problem=""):
         (question(answer_index=4), "malformed_question"),
         (question(quote="Cells spend Zorblax."), "quote_not_found"),
         (question(quote=None, explanation="It is so."), "quote_not_found"),
-        (question(options=["38 ATP", "2 ATP", "4 ATP", "6 ATP"]), "wrong_number"),
-        (question(options=["ATP, the molecule that carries energy", "NADH", "DNA", "RNA"]), "key_given_away"),
+        (question("Do muscle cells spend ATP?"), "key_given_away"),
         (GOOD.model_copy(update={"id": "again"}), "duplicate_question"),
         (question(answer_index=1), "wrong_key"),
         (question(explanation="Zorblax crystals power this whole process."), "unsupported_explanation"),
@@ -48,6 +47,13 @@ async def test_a_failing_question_is_dropped_and_the_rest_verified(bad, fault):
     assert bad.question not in checked.artifact.text
     assert [(each.type, each.quote) for each in checked.faults] == [(fault, bad.question)]
     assert (checked.artifact.verdict.status, checked.artifact.verdict.issues) == ("verified", [])
+
+
+async def test_a_key_that_is_reasoned_out_need_not_have_its_number_in_the_source():
+    asked = question("The work is doubled. How much is spent?", options=["2 times as much", "Less", "None", "As much"])
+    model = ScriptedModel(solved("A"), {"findings": [finding(1, "supported", ENERGY)]})
+    made = (await review(draft(asked), model)).artifact
+    assert (made.questions, made.verdict.status) == ([asked], "verified")
 
 
 async def test_the_solver_is_shown_nothing_that_depends_on_the_key():

@@ -53,36 +53,6 @@ Note: exam moved to the small hall on Friday
 | Opportunity cost | value of the best alternative given up |
 """
 
-SLIDES = """# Sorting
-
-## Agenda
-
-- Four classic algorithms and when to choose them
-
-## Bubble Sort
-
-- Swaps adjacent elements until no swaps remain
-- Easy to code
-
-## Merge Sort
-
-- Splits the list in halves and combines the ordered halves
-- Needs extra memory proportional to the input
-
-## Insertion Sort
-
-- Grows an ordered prefix one element at a time
-- Easy to code
-
-## Heap Sort
-
-- Repeatedly extracts the maximum from a binary tree stored in an array
-
-## Questions
-
-- Office hours take place on Monday afternoons in room four
-"""
-
 HISTORY = """# The Reform Years in Valdoria
 
 Queen Ilse Marden came to the throne in 1821 with an empty treasury. The Salt Act doubled the duty on salt shipped from
@@ -131,37 +101,18 @@ Chalk meadows provide the nectar on which many rare blue butterflies feed.
 Coral reefs protect the young of countless fish from larger hunting predators.
 """
 
-PAPER = """We study how bridges age. Crack detection on steel decks relies on small acoustic sensors.
-Our survey drone maps the underside of each span using a scanning laser rangefinder.
-
-Corrosion of buried cables results from salty meltwater runoff. The yearly inspection budget depends on regional toll
-revenue. Fatigue in welded joints is caused by heavy lorry traffic. Both the ASD and the SLR were built for the DOT.
+FORMULAS = """oscillations
+- pendulum: T = 2π sqrt(L/g)
+- spring: F = -kx
 """
 
-LAWS = """# Gases
+USES = ("Barrel staves", "Tool handles", "Water pipes", "Long bows")
+TABLE = """# Timber trees
 
-Boyle's Law
-
-A gas squeezed into half the space pushes twice as hard on the walls.
-
-Charles's Law
-
-A gas kept at steady pressure swells in step with absolute temperature.
-
-Dalton's Law
-
-The pressure of a mixture equals the sum of the partial pressures.
-
-Graham's Law
-
-Light molecules escape through a pinhole faster than heavy molecules.
-
-Chemists rely on Boyle's law and Charles's law daily. Divers must know Dalton's law and Graham's law.
-"""
-
-UNLIKE_TERMS = """A kiln is an oven that hardens shaped clay. Potters load the kiln at dusk.
-Slip is a runny mixture of clay and water. Potters keep slip in jars.
-Plasticity is the ability of damp clay to hold a new shape. Plasticity fades.
-Crazing is a network of fine cracks in a glaze. Crazing spoils plates.
-A rib is a flat tool that smooths wet walls. Potters carve the rib from wood.
+| Tree | Fruit | Old use |
+| --- | --- | --- |
+| Oak | Acorn | Barrel staves |
+| Ash | Winged key | Tool handles |
+| Elm | Papery disc | Water pipes |
+| Yew | Red berry | Long bows |
 """

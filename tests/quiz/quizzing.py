@@ -10,8 +10,8 @@ from tests.support.material import KEYWORDS_ONLY, add_text
 
 
 @asynccontextmanager
-async def studying(text, *, critic=Critic, **harness):
-    async with Harness(Library(), critic(), QuizWriter(), settings=KEYWORDS_ONLY, **harness) as bus:
+async def studying(text, *others, critic=Critic, **harness):
+    async with Harness(Library(), critic(), QuizWriter(), *others, settings=KEYWORDS_ONLY, **harness) as bus:
         if text:
             await add_text(bus, "notes.md", text)
         yield bus

@@ -81,7 +81,6 @@ async def test_a_key_that_is_always_written_first_lands_on_every_letter():
 BROKEN = {
     "same options": {"correct": "right ATP", "distractors": [" right atp", "NADH", "DNA"]},
     "three options": {"distractors": ["NADH", "DNA"]},
-    "longest key": {"correct": "right, for a reason that is set out with the greatest care"},
     "invented quote": {"quote": "Rivers flow uphill at night."},
     "by position": {"distractors": ["NADH", "DNA", "All of the above"]},
     "wrong key": {"correct": "wrong one", "distractors": ["right one", "NADH", "DNA"]},
@@ -96,13 +95,28 @@ async def test_a_spare_replaces_a_broken_question_without_a_revision(fields):
 
 
 async def test_one_revision_replaces_only_what_failed_and_is_told_why():
-    model = model_of(reply("ant", written("bee", **BROKEN["longest key"])), reply("cat"))
+    model = model_of(reply("ant", written("bee", **BROKEN["same options"]), "cat"), reply("dog"))
     quiz = await quiz_on(notes.CHAPTER, model=model, count=3)
     _, revision = writing(model)
-    assert [question.key for question in quiz.questions] == ["right ant", "right cat"]
-    assert re.search(r"<rejected>.*the bee.*much longer.*</rejected>", revision.user, re.DOTALL)
+    assert [question.key for question in quiz.questions] == ["right ant", "right cat", "right dog"]
+    assert re.search(r"<rejected>.*the bee.*are the same.*</rejected>", revision.user, re.DOTALL)
+    assert list(map(len, map(items, model.requests[-2:]))) == [1, 1], "only the new question is checked again"
     assert re.search(r"<already_asked>.*the ant.*</already_asked>", revision.user, re.DOTALL)
+
+
+async def test_a_list_that_stops_early_is_asked_for_again_once():
+    model = model_of(reply("ant"), reply("bee"), reply("cat"))
+    quiz = await quiz_on(notes.CHAPTER, model=model, count=3)
+    assert [question.key for question in quiz.questions] == ["right ant", "right bee"]
+    assert "the ant" in writing(model)[1].user
     assert "2 of the 3" in quiz.notices[-1]
+
+
+async def test_a_key_that_is_much_the_longest_option_is_the_last_to_be_asked():
+    wordy = written("ant", correct="right, for a reason that is set out with the greatest care")
+    for count, first in ((1, ["right bee"]), (2, ["right bee", wordy["correct"]])):
+        quiz = await quiz_on(notes.CHAPTER, model=model_of(reply(wordy, "bee")), count=count)
+        assert [question.key for question in quiz.questions] == first
 
 
 @pytest.mark.parametrize("first", [reply(written("ant", **BROKEN["same options"])), reply()], ids=["broken", "none"])

@@ -2,8 +2,12 @@ import re
 
 import pytest
 
+from studybus_services.quiz.offline import questions as offline
 from tests.quiz import notes
 from tests.quiz.quizzing import bare, quiz_on, studying
+from tests.support.material import add_text
+
+KINDS = ("red", "hard", "glassy", "rare")
 
 
 async def test_a_chapter_without_bold_terms_gives_verified_questions_on_its_terms():
@@ -22,41 +26,9 @@ async def test_no_question_leans_on_its_page():
         assert not re.search(r"^(This|These)\b|Figure|mentioned", question.question)
 
 
-async def test_no_wrong_option_is_another_name_for_the_key_or_its_parent():
-    by_key = {
-        bare(each.key): set(map(bare, each.options)) for each in (await quiz_on(notes.CHAPTER, count=40)).questions
-    }
-    assert not any({"infiltration", "percolation"} <= options for options in by_key.values())
-    assert by_key["abrasion"] == {"abrasion", "attrition", "cavitation", "corrosion"}
-    assert by_key["saltation"] >= {"traction", "suspension"}
-    assert "transport" not in by_key["saltation"]
-
-
-async def test_each_option_brings_its_own_article():
-    questions = (await quiz_on(notes.CHAPTER, count=40)).questions
-    assert not any(re.search(r"\ban? _", question.question, re.IGNORECASE) for question in questions)
-    (pool,) = (question for question in questions if "oxbow" in question.key)
-    assert pool.key == "an oxbow lake"
-    assert pool.question.startswith("Sometimes a flood cuts")
-    assert all(re.match(r"a [^aeiou]|an [aeiou]", option) for option in pool.options)
-
-
-async def test_a_narrow_topic_is_asked_about_first():
-    quiz = await quiz_on(notes.CHAPTER, topic="erosion", count=4)
-    assert [question.citations[0].section.rpartition(" > ")[2] for question in quiz.questions] == ["Erosion"] * 4
-
-
 async def test_the_focus_gets_the_questions():
-    quiz = await quiz_on(notes.CHAPTER, focus=["transport"], count=2)
-    assert {bare(question.key) for question in quiz.questions} <= {"traction", "saltation", "suspension", "transport"}
-
-
-async def test_a_hard_quiz_also_asks_what_terms_mean():
-    stems = {}
-    for difficulty in ("easy", "hard"):
-        quiz = await quiz_on(notes.CHAPTER, difficulty=difficulty, count=10)
-        stems[difficulty] = sum("best describes" in question.question for question in quiz.questions)
-    assert stems["easy"] == 0 < stems["hard"]
+    quiz = await quiz_on(notes.CHAPTER, focus=["landforms"], count=3)
+    assert all(question.citations[0].section.endswith("Landforms") for question in quiz.questions)
 
 
 @pytest.mark.parametrize(
@@ -64,13 +36,11 @@ async def test_a_hard_quiz_also_asks_what_terms_mean():
     [
         (notes.LECTURE_NOTES, "a single buyer", "monopsony", "oligopoly"),
         (notes.LECTURE_NOTES, "already spent", "sunk cost", "fixed cost"),
-        (notes.SLIDES, "Swaps adjacent", "bubble sort", "merge sort"),
-        (notes.HISTORY, "southern ports", "harbour act", "press act"),
-        (notes.GERMAN, "Erbinformation", "der zellkern", None),
-        (notes.SPANISH, "conjunto de islas", "un archipiélago", None),
+        (notes.GERMAN, "Erbinformation", "zellkern", None),
+        (notes.SPANISH, "conjunto de islas", "archipiélago", None),
         (notes.JAPANESE, "糖を作る", "葉緑体", None),
     ],
-    ids=["bullets", "table", "slides", "narrative", "german", "spanish", "japanese"],
+    ids=["bullets", "table", "german", "spanish", "japanese"],
 )
 async def test_notes_of_every_shape_give_questions(text, clue, key, rival):
     questions = (await quiz_on(text, count=20)).questions
@@ -78,18 +48,6 @@ async def test_notes_of_every_shape_give_questions(text, clue, key, rival):
     assert key in (bare(question.key) if clue in question.question else question.question.lower())
     assert rival is None or clue in question.key or rival in map(bare, question.options)
     assert not any(re.search("exam|Office|Easy to code|was hated|Abbildung", each.question) for each in questions)
-
-
-async def test_prose_that_defines_nothing_gives_statements_to_complete():
-    questions = (await quiz_on(notes.ESSAY, count=3)).questions
-    assert len(questions) == 3
-    for question in questions:
-        assert question.question.replace("_____", question.key) in " ".join(notes.ESSAY.split())
-
-
-async def test_a_boxed_law_is_asked_by_its_statement():
-    questions = (await quiz_on(notes.LAWS, count=4)).questions
-    assert "boyle" in next(each for each in questions if "squeezed" in each.question).key.lower()
 
 
 async def test_too_little_material_gives_fewer_questions_and_the_reason():
@@ -110,48 +68,79 @@ async def test_material_that_cannot_serve_is_declined_with_the_cause(text, topic
 
 
 async def test_later_quizzes_ask_new_questions_until_none_remain():
-    seen = {}
-    async with studying(notes.SPANISH) as bus:
-        for _ in range(2):
-            (quiz,) = (await bus.run("quiz", count=3)).artifacts
-            assert not quiz.notices
-            seen |= {question.id: question.question for question in quiz.questions}
-        (third,) = (await bus.run("quiz", count=3)).artifacts
-    assert len(seen) == 6
-    assert "earlier quizzes" in third.notices[0]
-    assert all(seen[question.id] == question.question for question in third.questions)
+    async with studying(notes.LECTURE_NOTES) as bus:
+        quizzes = [(await bus.run("quiz", count=3)).artifacts[0] for _ in range(3)]
+    assert len({bare(question.key) for quiz in quizzes for question in quiz.questions}) == 9
+    async with studying(notes.LECTURE_NOTES) as bus:
+        first, second = [(await bus.run("quiz", count=9, forms=["cloze"])).artifacts[0] for _ in range(2)]
+    assert {each.id for each in first.questions} == {each.id for each in second.questions}
+    assert (first.notices, "earlier quizzes" in second.notices[0]) == ([], True)
 
 
-@pytest.mark.parametrize("topic", ["erosion", "abrasion", "the oxbow lake", "infiltration (percolation)"])
-async def test_the_title_does_not_give_a_key_away(topic):
-    quiz = await quiz_on(notes.CHAPTER, topic=topic, count=5)
-    assert len(quiz.questions) == 5
-    assert not any(bare(question.key) in topic for question in quiz.questions)
-
-
-async def test_the_topic_itself_is_asked_by_its_meaning():
-    quiz = await quiz_on(notes.CHAPTER, topic="abrasion", count=2)
+async def test_a_topic_is_asked_by_its_meaning_and_never_padded():
+    quiz = await quiz_on(notes.CHAPTER, topic="abrasion", count=5)
     (question,) = (each for each in quiz.questions if "abrasion" in each.question)
-    assert question.key.startswith("The scraping of the bed")
+    assert "scraping of the bed" in question.key
+    assert all("brasion" in each.citations[0].quote for each in quiz.questions)
+    assert f"{len(quiz.questions)} of the 5" in quiz.notices[-1]
 
 
-async def test_a_term_with_no_others_of_its_kind_is_asked_the_other_way_round():
-    questions = (await quiz_on(notes.UNLIKE_TERMS, count=3)).questions
-    assert all("best describes" in question.question for question in questions)
+@pytest.mark.parametrize("topic", ["erosion", "the oxbow lake", "percolation"])
+async def test_the_title_does_not_give_a_key_away(topic):
+    keys = {bare(question.key) for question in (await quiz_on(notes.CHAPTER, topic=topic)).questions}
+    assert not keys & {"erosion", "oxbow lake", "infiltration", "percolation"}
 
 
-async def test_a_paper_is_asked_about_its_means_and_causes():
-    questions = (await quiz_on(notes.PAPER, count=4)).questions
-    assert len(questions) == 4
-    for question in questions:
-        assert len(question.key.split()) > 2
-        assert not re.search(r"\b(?:We|Our)\b", question.question)
-        assert question.key in " ".join(question.citations[0].quote.split())
+async def test_a_section_is_asked_from_that_document_alone():
+    async with studying(notes.CHAPTER) as bus:
+        await add_text(bus, "other.md", notes.CHAPTER.replace("Abrasion", "Scouring"))
+        (quiz,) = (await bus.run("quiz", document="notes.md", sections=["Rivers and Their Work > Erosion"])).artifacts
+    places = {(each.citations[0].document, each.citations[0].section) for each in quiz.questions}
+    assert (quiz.title, places) == ("Quiz: Erosion", {("notes.md", "Rivers and Their Work > Erosion")})
 
 
-async def test_a_topic_with_little_on_it_is_filled_from_the_pages_around_it():
-    weather = "".join(f"\n## Day {day}\n\n{'It was wet and it was cold. ' * 30}\n" for day in range(6))
-    text = f"{notes.CHAPTER}{weather}\n## Herons\n\nHerons fish here.\n"
-    quiz = await quiz_on(text, topic="herons", count=5)
-    assert len(quiz.questions) == 5
-    assert "pages around it" in quiz.notices[-1]
+async def test_a_changed_document_is_not_asked_from_its_old_text():
+    async with studying(notes.SPANISH) as bus:
+        await bus.run("quiz", count=1)
+        await add_text(bus, "notes.md", notes.SPANISH.replace("golfo", "seno"))
+        (quiz,) = (await bus.run("quiz", count=10)).artifacts
+    assert ("Seno" in quiz.text, "Golfo" in quiz.text) == (True, False)
+
+
+async def test_quizzes_go_round_a_course_that_is_too_long_to_read_at_once(monkeypatch):
+    monkeypatch.setattr(offline, "MOST_WORDS", 60)
+    weeks = [
+        f"## Week {week}\n\n" + "".join(f"- **{week}{kind}ite**: the {kind} mineral of {week} lava\n" for kind in KINDS)
+        for week in ("Aru", "Bel", "Cor", "Dun", "Eld", "Fen")
+    ]
+    async with studying("\n".join(weeks)) as bus:
+        quizzes = [(await bus.run("quiz", count=2)).artifacts[0] for _ in range(3)]
+    assert len({each.citations[0].section for quiz in quizzes for each in quiz.questions}) == 6
+
+
+async def test_a_gap_is_typed_and_accepts_the_terms_other_name():
+    text = notes.CHAPTER.replace(", also called percolation,", " (also called percolation)")
+    questions = (await quiz_on(text, forms=["cloze"], count=40)).questions
+    assert all((each.form, each.options, each.answer_index) == ("cloze", [], -1) for each in questions)
+    (soaking,) = (each for each in questions if "soaking" in each.question)
+    assert (soaking.expected.lower(), soaking.accepted) == ("infiltration", ["percolation"])
+
+
+async def test_formulas_are_recalled_in_place_of_calculations():
+    quiz = await quiz_on(notes.FORMULAS, forms=["numeric"])
+    (question,) = (each for each in quiz.questions if "pendulum" in each.question)
+    assert (question.form, question.expected) == ("written", "T = 2π sqrt(L/g)")
+    assert "need a language model" in quiz.notices[0]
+
+
+async def test_a_section_that_defines_nothing_still_gives_a_written_question():
+    quiz = await quiz_on(f"# Habitats\n\n{notes.ESSAY}", forms=["choice", "written"], count=40)
+    (question,) = (each for each in quiz.questions if "main points" in each.question)
+    assert [point.quote for point in question.scheme] == notes.ESSAY.split("\n\n")[:3]
+
+
+async def test_a_tables_wrong_options_come_from_the_keys_column():
+    questions = (await quiz_on(notes.TABLE, count=8)).questions
+    columns = [{"oak", "ash", "elm", "yew"}, {"Acorn", "Winged key", "Papery disc", "Red berry"}, set(notes.USES)]
+    assert len(questions) >= 4
+    assert all(set(each.options) in columns or set(map(bare, each.options)) in columns for each in questions)

@@ -1,100 +1,102 @@
-import pytest
+"""Which questions a text can bear, and with which wrong options."""
 
-from studybus.contracts.library import Passage
-from studybus_services.quiz.offline.distractors import OptionFinder
-from studybus_services.quiz.offline.giveaways import echoed, has_odd_meaning, has_odd_name
+from hypothesis import given
+from hypothesis import strategies as st
+
+from studybus.contracts.library import Material, Passage
+from studybus.contracts.tasks import QuizTask
+from studybus.text.questions import question_fault
+from studybus_services.library.parts.reader import Reader
+from studybus_services.quiz import forms
+from studybus_services.quiz.earlier import Earlier
+from studybus_services.quiz.offline.bank import Bank
 from studybus_services.quiz.offline.glossary import Glossary
-from studybus_services.quiz.offline.likeness import Likeness
-from studybus_services.quiz.offline.relations import Relations
-from studybus_services.quiz.offline.statements import read_statements
-from studybus_services.quiz.offline.stems import stems_for
+from studybus_services.quiz.offline.selection import Selection
+from studybus_services.quiz.scope import Scope
+from tests.quiz import notes
 from tests.quiz.quizzing import bare
 
-ACTS = """The Harbour Act closed the southern ports to foreign fishing boats.
-The Press Act required every printer to buy a yearly licence from the crown.
-The Militia Act obliged each village to arm and feed ten men.
-"""
 JOINTS = """A lap joint is a bond where two boards overlap by half their depth.
 A butt joint is a bond where square ends simply meet.
 A mitre joint is a bond where slanted cuts form a corner.
+A dowel joint is a bond where pegs sit in drilled holes.
 """
 
 
-def options_for(text, clue):
-    """The options of the question that holds `clue` and asks for a term."""
-    glossary = Glossary(read_statements([Passage(id="1", document="d", document_id="d", text=text)]))
-    relations = Relations(glossary)
-    pool = [term for term in dict.fromkeys(glossary.terms.values()) if term.uses and len(term.key) + term.is_taught > 1]
-    stems = (stem for term in pool for use in term.uses for stem in stems_for(use, relations))
-    stem = max((each for each in stems if clue in each.text and each.form != "meaning"), key=lambda each: each.quality)
-    return OptionFinder(Likeness(pool, None, relations), relations).find(stem, gentle=False)
+def asked(*texts, **task):
+    passages = [
+        Passage(id=str(at), document="d", document_id="d", position=at, text=text) for at, text in enumerate(texts)
+    ]
+    task = QuizTask(**{"count": 40} | task)
+    scope = Scope(passages, Earlier([]), forms.mix_of(task, [], has_formulas=True), Material(passages=passages))
+    return Selection(Bank(Glossary(passages, Reader().read(passages)), None), scope, task, "seed").questions()
 
 
-def test_a_key_is_not_asked_where_only_it_repeats_a_word_of_the_stem():
-    text = (
-        f"{ACTS}The Inland Duty Act taxed barges on every canal. The Salt Act doubled the duty on {{}} sold in towns."
-    )
-    assert options_for(text.format("brine"), "doubled").key == "The Salt Act"
-    assert options_for(text.format("salt"), "doubled") is None
+def options_for(clue, *texts):
+    return next(set(map(bare, each.options)) for each in asked(*texts) if clue in each.question)
 
 
-def test_a_word_is_repeated_behind_a_prefix_too():
-    assert echoed(frozenset({"rehydrat", "salt"}), frozenset({"hydrat", "alt"})) == {"hydrat"}
+def test_wrong_options_are_of_the_keys_kind():
+    others = "Varnish is a clear coat that seals the grain. Sapwood is the pale young timber under the bark."
+    assert options_for("square ends", JOINTS + others) == {"lap joint", "butt joint", "mitre joint", "dowel joint"}
 
 
-def test_a_wrong_option_is_not_one_that_the_stem_names():
-    text = """The Orlov Customs Act taxed barges on every canal.
-The Press Act required every printer to buy a yearly licence from the crown.
-The Militia Act obliged each village to arm and feed ten men.
-The Salt Act angered more farmers and traders than {}."""
-    assert "The Orlov Customs Act" in options_for(text.format("any war"), "angered").wrong
-    assert options_for(text.format("the Orlov Acts"), "angered") is None
+def test_a_wrong_option_is_neither_the_keys_parent_nor_its_other_name():
+    others = "A joint is a place where two pieces of timber are fixed. A scarf joint, also called a splice, is a bond "
+    options = options_for("long tapers", f"{JOINTS}{others}where long tapers are glued end to end.")
+    assert "scarf joint" in options
+    assert not options & {"joint", "splice"}
 
 
-@pytest.mark.parametrize(
-    ("options", "odd"),
-    [
-        ("lap joint, butt joint, mitre joint, scarf joint", False),
-        ("lap joint, butt joint, glue, varnish", False),
-        ("lap joint, butt joint, mitre joint, varnish", True),
-        ("lap joint, butt joint, mitre joint, scarf joints", True),
-        ("Kepler's first law, Kepler's second law, Kepler's third law, Hubble's law", True),
-    ],
-)
-def test_an_option_stands_out_by_a_word_or_by_number(options, odd):
-    assert has_odd_name(options.split(", ")) is odd
-
-
-def test_a_meaning_stands_out_by_the_sort_of_thing_it_describes():
-    tools = ["A tool that splits blocks", "Tools for turning wood", "The tool that bores holes"]
-    assert has_odd_meaning([*tools, "A coat of resin"])
-    assert not has_odd_meaning([*tools, "A flat tool with teeth"])
-
-
-def test_a_family_of_three_counts_as_having_an_odd_option():
-    dowel = "A dowel is a bond where pegs sit in drilled holes.\n"
-    assert options_for(JOINTS + dowel, "square ends").odd
-    assert not options_for(JOINTS + dowel.replace("dowel", "dowel joint"), "square ends").odd
-
-
-def test_a_listed_term_that_is_defined_as_a_kind_of_the_key_is_no_wrong_option():
+def test_a_term_that_is_defined_as_a_kind_of_the_key_is_no_wrong_option():
     text = """- **Poem**: writing arranged in measured lines
 - **Sonnet**: a poem with fourteen rhymed verses
 - **Novel**: a long invented story in prose
 - **Essay**: a short argument on one subject
 - **Memoir**: an account of the author's own life
 """
-    for clue in ("measured lines", "fourteen"):
-        assert set(map(bare, options_for(text, clue).wrong)) == {"novel", "essay", "memoir"}
+    assert options_for("measured lines", text) == {"poem", "novel", "essay", "memoir"}
 
 
-def test_what_is_said_of_the_wider_kind_does_not_tell_its_kinds_apart():
-    text = """Pruning is the removal of unwanted growth. {}
-Winter pruning is a method that directs the sap into young fruiting branches.
-Summer pruning is a method that slows a vigorous tree.
-Grafting is a method that joins a shoot to a rootstock.
-Layering is a method that roots a stem while still attached.
-Mulching is a method that covers bare soil with straw."""
-    assert "summer pruning" in map(bare, options_for(text.format(""), "a method that directs").wrong)
-    wider = text.format("Pruning directs the sap into young fruiting branches.")
-    assert "summer pruning" not in map(bare, options_for(wider, "a method that directs").wrong)
+def test_a_term_of_which_the_material_says_the_same_is_no_wrong_option():
+    fifth = "A bridle joint is a bond where a tongue slides into an open slot."
+    same = "In a dowel joint, too, the square ends simply meet."
+    assert "dowel joint" not in options_for("square ends simply meet”", JOINTS + fifth, same)
+
+
+def test_no_question_shows_what_another_asks():
+    both = (
+        "Unlike a lap joint, where two boards overlap by half their depth, a finger joint is a bond where combs mesh."
+    )
+    questions = asked(f"{JOINTS}{both}")
+    keys = [bare(each.key) for each in questions]
+    assert len(keys) == len(set(keys)) >= 4
+    assert not any(
+        "lap joint" in each.question and "overlap" in each.question for each in questions if "lap joint" in keys
+    )
+
+
+def test_the_article_before_a_gap_tells_nothing():
+    (question,) = (each for each in asked(notes.CHAPTER, forms=["cloze"]) if "oxbow" in each.key)
+    assert question.question.startswith("Sometimes a flood cuts")
+    assert question.question.endswith("is called a(n) _____.")
+
+
+def test_years_make_up_at_most_a_third_of_a_quiz():
+    towns = ("Orlen", "Vask", "Timor", "Hald", "Brenn", "Sorel", "Kirn", "Maas")
+    text = " ".join(f"In {1800 + 7 * at}, the Free Company burned the port of {town}." for at, town in enumerate(towns))
+    years = [each for each in asked(text, count=6) if each.key.isdigit()]
+    assert len(years) == 2
+    assert all(each.question.replace("_____", each.key) in text for each in years)
+
+
+WORDS = sorted({*notes.LECTURE_NOTES.split(), *JOINTS.split(), "\n\n", "(", ";", "_____", "is called", "液胞", "a+b"})
+SCRAPS = st.one_of(st.lists(st.sampled_from(WORDS), max_size=40).map(" ".join), st.text(max_size=60))
+
+
+@given(st.lists(SCRAPS, max_size=3))
+def test_any_material_gives_only_well_formed_questions_with_exact_quotes(scraps):
+    texts = [*scraps, JOINTS]
+    for question in asked(*texts, forms=list(forms.MINUTES)):
+        assert question_fault(question) is None
+        assert all(each.quote in texts[int(each.passage)] for each in question.citations)

@@ -1,7 +1,7 @@
 import pytest
 
-from studybus.contracts.artifacts import QuizQuestion
-from studybus.text.questions import question_fault, repeats
+from studybus.contracts.artifacts import Calculation, Given, MarkPoint, QuizQuestion
+from studybus.text.questions import key_stands_out, question_fault
 
 
 def question(stem, *options):
@@ -22,17 +22,42 @@ def question(stem, *options):
     ],
 )
 def test_code_finds_broken_questions_and_lets_sound_ones_be(asked, fault):
-    found = question_fault(asked, by_model=True)
+    found = question_fault(asked)
     assert (found and found.type) == fault
 
 
-def test_only_a_models_key_is_held_to_its_length():
+def test_a_much_longer_key_stands_out_and_is_no_fault():
     asked = question("Why?", "Because the spindle has not yet attached", "Heat", "Cold", "Salt")
-    assert question_fault(asked) is None
-    assert question_fault(asked, by_model=True).type == "key_given_away"
+    assert (question_fault(asked), key_stands_out(asked)) == (None, True)
+    assert not key_stands_out(question("Why?", "Pressure", "Heat", "Cold", "Salt"))
 
 
-def test_a_reworded_question_repeats_but_another_with_the_same_key_does_not():
-    first = question("Which molecule do cells spend?", "ATP", "b", "c", "d")
-    assert repeats(question("What molecule does a cell spend?", "atp", "x", "y", "z"), [first])
-    assert not repeats(question("What do mitochondria make?", "ATP", "b", "c", "d"), [first])
+def typed(form, stem, expected, **fields):
+    return QuizQuestion(
+        id="q", form=form, question=stem, options=[], answer_index=-1, explanation="", expected=expected, **fields
+    )
+
+
+AREA = Calculation(template="Side [[a]]?", formula="a^2", givens=[Given(name="a", value="3 m")], unit="m^2")
+POINT = MarkPoint(point="It is cold.", marks=2)
+
+
+@pytest.mark.parametrize(
+    ("asked", "fault"),
+    [
+        (typed("cloze", "Ice is frozen _____.", "water"), None),
+        (typed("cloze", "_____ is frozen _____.", "water"), "malformed_question"),
+        (typed("cloze", "Frozen water is solid _____.", "water"), "key_given_away"),
+        (typed("numeric", "Side 3 m?", "9 m²", calculation=AREA), None),
+        (typed("numeric", "Side 3 m?", "6 m²", calculation=AREA), "wrong_key"),
+        (typed("numeric", "Side 4 m?", "9 m²", calculation=AREA), "wrong_key"),
+        (typed("numeric", "Side 3 m?", "9 s", calculation=AREA.model_copy(update={"unit": "s"})), "bad_calculation"),
+        (typed("numeric", "Side 3 m?", "9 m²"), "malformed_question"),
+        (typed("written", "Why?", "It is cold.", scheme=[POINT], marks=2), None),
+        (typed("written", "Why?", "It is cold.", scheme=[POINT], marks=3), "malformed_question"),
+        (typed("written", "Why?", "It is cold."), "malformed_question"),
+    ],
+)
+def test_each_typed_form_needs_what_marks_it(asked, fault):
+    found = question_fault(asked)
+    assert (found and found.type) == fault

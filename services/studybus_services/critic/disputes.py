@@ -1,27 +1,23 @@
 """A question whose key a learner disputes. An upheld dispute drops the question."""
 
-import re
-
 from studybus.contracts.artifacts import Issue, Quiz, QuizQuestion
 from studybus.contracts.checking import Draft, Review
 from studybus.errors import Invalid
-from studybus.text.questions import OPTIONS, fold_option
+from studybus.text.questions import ANY_GAP, fold_option
 from studybus.text.quotes import fold
 from studybus.text.words import count_words
 from studybus_services.critic.evidence import SUBSTANTIAL_WORDS, locate, source_of
 from studybus_services.critic.questions import keeping
 from studybus_services.critic.verdicts import verdict_of
 
-_BLANK = re.compile(r"(?:\\?_){3,}")
-
 
 class Dispute:
     def __init__(self, draft: Draft, quiz: Quiz) -> None:
         question = quiz.questions[0] if len(quiz.questions) == 1 else None
-        if question is None or len(question.options) != OPTIONS or not 0 <= question.answer_index < OPTIONS:
-            raise Invalid("A dispute is about exactly one question, with four options and a key.")
+        if question is None or not question.key:
+            raise Invalid("A dispute is about exactly one question, with its key.")
         choice = draft.disputed_choice
-        if choice is not None and not 0 <= choice < OPTIONS:
+        if choice is not None and not 0 <= choice < len(question.options):
             raise Invalid("The disputed choice is not one of the question's options.")
         self.draft, self.quiz, self.question = draft, quiz, question
         self.defended = None if choice in (None, question.answer_index) else question.options[choice or 0]
@@ -49,8 +45,8 @@ def _visible_fault(draft: Draft, question: QuizQuestion, defended: str | None) -
         return "Your option is the same as the key."
     key, option = fold(question.key), fold(defended)
     swapped = [fold(each.quote).replace(key, option) for each in question.citations if key in fold(each.quote)]
-    gapped = (line for line in question.question.splitlines() if _BLANK.search(line))
-    for statement in (*swapped, *(defended.join(_BLANK.split(line)).lstrip("> ") for line in gapped)):
+    gapped = (line for line in question.question.splitlines() if ANY_GAP.search(line))
+    for statement in (*swapped, *(defended.join(ANY_GAP.split(line)).lstrip("> ") for line in gapped)):
         found = locate(statement, draft.sources) if count_words(statement) >= SUBSTANTIAL_WORDS else None
         # "Memory is ..." also stands inside "Sensory memory is ...", which is the question's own source.
         if found and not any(fold(found.quote) in fold(each.quote) for each in question.citations):

@@ -1,6 +1,7 @@
-"""Writes more questions than were asked for, and hands the learner the first that survive the critic."""
+"""Writes questions from the material, and hands the learner those that survive the critic."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from studybus.agents.context import Context
 from studybus.agents.outcomes import Outcome, Reply
@@ -11,57 +12,65 @@ from studybus.contracts.library import Passage
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
 from studybus.text.questions import question_fault
-from studybus_services.quiz import paper
-from studybus_services.quiz.earlier import Earlier
-from studybus_services.quiz.model.questions import QuestionWriter
+from studybus_services.quiz import forms, paper
+from studybus_services.quiz.model.questions import QuestionWriter, words_to_read
+from studybus_services.quiz.offline.bank import Banks
 from studybus_services.quiz.offline.questions import draft_offline
+from studybus_services.quiz.scope import load_scope
 
 UNSOURCED = "Your material does not cover this, so the questions come from the model's general knowledge."
 NONE_PASSED = "The model wrote no question that passed the checks."
+WORKED_KEYS = "Its keys were worked out from your material, and any question that this does not settle is left out."
 
 
 class QuizWriter(Writer[QuizTask]):
     name = "quiz"
     description = (
-        "Writes a new multiple-choice quiz or practice test on a topic or the whole course. "
-        "Choose it when the learner wants to be quizzed, tested or given practice questions."
+        "Writes a new quiz, a timed mock exam or a past paper's questions, on a topic or the whole course. "
+        "Choose it when the learner wants to be quizzed, tested or given practice questions or problems."
     )
     examples = ("Quiz me on photosynthesis", "Give me ten hard questions on chapter 3")
     task = QuizTask
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._banks = Banks()
+
     async def write(self, ctx: Context, task: QuizTask) -> Draft:
-        material = await ctx.library.gather(task.topic, _words_to_read(task))
-        if not material.passages and task.topic is None:
+        scope = await load_scope(ctx, task, words_to_read(task))
+        if not scope.passages and task.topic is None:
             raise ctx.library.lacks(None, empty=True)
-        writer = QuestionWriter(ctx, task, material.passages, await Earlier.load(ctx))
-        questions = await writer.write(paper.with_spares(task.count))
-        notices = material.notices if material.passages else [UNSOURCED]
-        return _draft(writer, questions, list(writer.shown.values()), notices)
+        writer = QuestionWriter(ctx, task, scope)
+        questions = await writer.write()
+        notices = [paper.PAST_PAPER, WORKED_KEYS] if scope.sets_past_paper else scope.notices
+        return _draft(writer, questions, list(writer.shown.values()), notices if scope.passages else [UNSOURCED])
 
     async def write_offline(self, ctx: Context, task: QuizTask) -> Draft:
-        return await draft_offline(ctx, task)
+        return await draft_offline(ctx, task, self._banks)
 
     async def revise(self, ctx: Context, task: QuizTask, draft: Draft, review: Review) -> Draft | None:
         kept = _questions(review.artifact)
-        if len(kept) >= task.count:
+        if forms.is_enough(task, kept) or paper.PAST_PAPER in draft.artifact.notices:
             return None
-        writer = QuestionWriter(ctx, task, draft.sources, await Earlier.load(ctx), kept, review.faults)
-        replacements = await writer.write(paper.with_spares(task.count - len(kept)))
+        scope = replace(await load_scope(ctx, task, words_to_read(task)), passages=draft.sources)
+        writer = QuestionWriter(ctx, task, scope, kept, review.faults)
+        replacements = await writer.write()
         return _draft(writer, [*kept, *replacements], draft.sources, draft.artifact.notices) if replacements else None
 
     async def finish(self, ctx: Context, task: QuizTask, artifact: Artifact) -> Outcome:
-        by_model = artifact.engine != "offline"
+        by_model, notices = artifact.engine != "offline", artifact.notices
         # Where the critic could not be reached, nothing has been dropped yet.
-        needs_source = UNSOURCED not in artifact.notices
-        fit = [
+        questions = [
             question
             for question in _questions(artifact)
-            if not question_fault(question, by_model=by_model) and (question.citations or not needs_source)
+            if not question_fault(question) and (question.citations or UNSOURCED in notices)
         ]
-        if not fit:
+        if not questions:
             return await self._instead(ctx, task, by_model)
-        questions = paper.shuffled(fit[: task.count], ctx.artifact_id)
-        notices = [*artifact.notices, *_shortfall(len(questions), task.count, by_model)]
+        if paper.PAST_PAPER not in notices:
+            questions = forms.in_exam_order(task, forms.without_spares(task, questions))
+            notices = [*notices, *paper.shortfall(task, questions, by_model=by_model)]
+        questions = paper.shuffled(questions, ctx.artifact_id)
         return Reply(
             artifact.model_copy(update={"questions": questions, "notices": notices, "text": paper.printed(questions)})
         )
@@ -70,7 +79,7 @@ class QuizWriter(Writer[QuizTask]):
         if not by_model:
             raise Declined("No question from your material passed the checks. Add more, or choose a wider topic.")
         try:
-            draft = await draft_offline(ctx, task)
+            draft = await self.write_offline(ctx, task)
         except Declined:
             raise Declined(f"{NONE_PASSED} Ask again, or add material on this topic.") from None
         notices = [*draft.artifact.notices, f"{NONE_PASSED} These were made offline, from your material alone."]
@@ -79,19 +88,16 @@ class QuizWriter(Writer[QuizTask]):
         )
 
 
-def _words_to_read(task: QuizTask) -> int:
-    return 4000 + 400 * task.count
-
-
 def _draft(
     writer: QuestionWriter, written: Sequence[QuizQuestion], sources: list[Passage], notices: Sequence[str]
 ) -> Draft:
-    ctx, task = writer.ctx, writer.task
-    questions, repeated = paper.new_first(written, writer.earlier, task.count)
+    ctx, task, scope = writer.ctx, writer.task, writer.scope
+    questions, repeated = (written, []) if scope.sets_past_paper else paper.new_first(written, scope.earlier, task)
     quiz = Quiz(
         title=paper.title_for(task, ctx.request.course),
         engine=ctx.engine,
         questions=paper.shuffled(questions, ctx.artifact_id),
+        minutes=task.minutes,
         notices=list(dict.fromkeys([*notices, *repeated])),
     )
     return Draft(artifact=quiz, sources=sources)
@@ -99,10 +105,3 @@ def _draft(
 
 def _questions(artifact: Artifact) -> list[QuizQuestion]:
     return artifact.questions if isinstance(artifact, Quiz) else []
-
-
-def _shortfall(made: int, wanted: int, by_model: bool) -> list[str]:
-    if made >= wanted:
-        return []
-    reason = "the model wrote no more that passed the checks" if by_model else "your material supports no more"
-    return [f"This quiz has {made} of the {wanted} questions that you asked for: {reason}."]

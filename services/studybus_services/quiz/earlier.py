@@ -19,7 +19,7 @@ class Earlier:
         """The newest first."""
         self._stems = {wording(question.question) for question in self.questions}
         self._keys = {tuple(terms(question.key)) for question in self.questions}
-        cited = [citation for question in self.questions for citation in question.citations]
+        self.citations = cited = [citation for question in self.questions for citation in question.citations]
         self._quotes = {citation.quote for citation in cited}
         self.passages = {citation.passage for citation in cited}
 

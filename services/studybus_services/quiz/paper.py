@@ -3,19 +3,20 @@
 import random
 import re
 from collections.abc import Sequence
+from typing import Any
 
-from studybus.contracts.artifacts import Citation, QuizQuestion
+from studybus.contracts.artifacts import Citation, Form, QuizQuestion
 from studybus.contracts.records import derived_id
 from studybus.contracts.tasks import QuizTask
+from studybus_services.quiz import forms
 from studybus_services.quiz.earlier import Earlier, wording
 
 LETTERS = "ABCD"
+PAST_PAPER = "These questions are your past paper's own."
 REPEATED = "Some questions come from your earlier quizzes, as no new ones could be found."
 
 
-def new_question(
-    stem: str, key: str, wrong: Sequence[str], explanation: str, citations: Sequence[Citation]
-) -> QuizQuestion:
+def choice(stem: str, key: str, wrong: Sequence[str], explanation: str, citations: Sequence[Citation]) -> QuizQuestion:
     """Its id depends on the stem and key alone, so the same question keeps it from quiz to quiz."""
     return QuizQuestion(
         id=derived_id(wording(stem), wording(key)),
@@ -27,46 +28,73 @@ def new_question(
     )
 
 
+def typed(
+    form: Form, stem: str, expected: str, citations: Sequence[Citation], explanation: str = "", **marking: Any
+) -> QuizQuestion:
+    """A question that the learner answers in their own words or figures."""
+    return QuizQuestion(
+        id=derived_id(form, wording(stem), wording(expected)),
+        form=form,
+        question=stem,
+        options=[],
+        answer_index=-1,
+        expected=expected,
+        explanation=explanation,
+        citations=list(citations),
+        **marking,
+    )
+
+
 def title_for(task: QuizTask, course: str | None) -> str:
-    subject = " ".join((task.topic or course or "your material").split())
-    return f"Quiz: {subject if len(subject) <= 80 else subject[:79] + '…'}"
+    heading = task.sections[0].rpartition(" > ")[2] if len(task.sections) == 1 else None
+    document = None if re.fullmatch("[0-9a-f]{16,}", task.document or "") else task.document
+    subject = " ".join((task.topic or heading or document or course or "your material").split())
+    return f"{'Mock exam' if task.minutes else 'Quiz'}: {subject if len(subject) <= 80 else subject[:79] + '…'}"
 
 
-def with_spares(count: int) -> int:
-    return count + max(2, (count + 3) // 4)
-
-
-def new_first(questions: Sequence[QuizQuestion], earlier: Earlier, count: int) -> tuple[list[QuizQuestion], list[str]]:
+def new_first(
+    questions: Sequence[QuizQuestion], earlier: Earlier, task: QuizTask
+) -> tuple[list[QuizQuestion], list[str]]:
     """Each question once, and one of an earlier quiz only to make up the count. Also the notice that says so."""
     unique: dict[str, QuizQuestion] = {}
     for question in questions:
         unique.setdefault(wording(question.question), question)
     new = [question for question in unique.values() if not earlier.asked(question.question)]
     old = [question for question in unique.values() if earlier.asked(question.question)]
-    return (new, []) if len(new) >= count or not old else (new + old, [REPEATED])
+    return (new, []) if forms.is_enough(task, new) or not old else (new + old, [REPEATED])
+
+
+def shortfall(task: QuizTask, questions: Sequence[QuizQuestion], *, by_model: bool) -> list[str]:
+    if forms.is_enough(task, questions):
+        return []
+    reason = "the model wrote no more that passed the checks" if by_model else "your material supports no more"
+    if task.minutes and not forms.has_count(task):
+        return [f"These questions fill about {sum(map(forms.minutes_of, questions)):.0f} of the minutes: {reason}."]
+    return [f"This quiz has {len(questions)} of the {task.count} questions that you asked for: {reason}."]
 
 
 def shuffled(questions: Sequence[QuizQuestion], seed: str) -> list[QuizQuestion]:
     """No letter is the key more than once more often than another."""
-    chance = random.Random(seed)
-    places = chance.sample(range(len(LETTERS)), len(LETTERS)) * len(questions)
-    places = chance.sample(places[: len(questions)], len(questions))
-    result = []
-    for question, place in zip(questions, places, strict=True):
+    chance, count = random.Random(seed), sum(question.form == "choice" for question in questions)
+    places = chance.sample(range(len(LETTERS)), len(LETTERS)) * count
+    places = chance.sample(places[:count], count)
+
+    def with_key_at(question: QuizQuestion, place: int) -> QuizQuestion:
         options = sorted(option for at, option in enumerate(question.options) if at != question.answer_index)
         chance.shuffle(options)
-        place = min(place, len(options))
         options.insert(place, question.key)
-        result.append(question.model_copy(update={"options": options, "answer_index": place}))
-    return result
+        return question.model_copy(update={"options": options, "answer_index": min(place, len(options) - 1)})
+
+    return [with_key_at(each, places.pop()) if each.form == "choice" else each for each in questions]
 
 
 def printed(questions: Sequence[QuizQuestion]) -> str:
     """Markdown of the questions and their options, and nothing that shows a key."""
     blocks = []
     for number, question in enumerate(questions, 1):
-        options = [f"- {letter}) {_inline(option)}" for letter, option in zip(LETTERS, question.options, strict=True)]
-        blocks.append("\n".join([f"**{number}.** {question.question}", "", *options]))
+        marks = f" *({question.marks} marks)*" if question.marks > 1 else ""
+        options = [f"- {letter}) {_inline(option)}" for letter, option in zip(LETTERS, question.options, strict=False)]
+        blocks.append("\n".join([f"**{number}.** {question.question}{marks}", "", *options]).strip())
     return "\n\n".join(blocks)
 
 

@@ -7,11 +7,10 @@ from studybus.agents.writer import affordable_calls
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.checking import Draft, Review
 from studybus.errors import ModelUnavailable, NoCallsLeft
-from studybus.text.words import count_words
 from studybus_services.critic.disputes import Dispute
-from studybus_services.critic.evidence import SUBSTANTIAL_WORDS, locate, source_of
+from studybus_services.critic.evidence import locate, source_of
 from studybus_services.critic.model.batches import Strict, excerpts
-from studybus_services.critic.model.quizzes import posed, solve
+from studybus_services.critic.model.solving import posed, solve
 
 OBJECTION_CHARACTERS = 2000
 REPLY_TOKENS = 600
@@ -27,16 +26,16 @@ class Judgement(Strict):
 async def review_dispute(ctx: Context, dispute: Dispute) -> Review:
     draft, question, defended = dispute.draft, dispute.question, dispute.defended
     # First without the key or the objection, so that neither can sway the model.
-    faults, gap, _ = await solve(ctx, [question], draft.sources)
-    if gap:
-        return dispute.undecided(gap)
-    if faults and faults[0].type in ("wrong_key", "ambiguous_question"):
-        return dispute.decided(faults[0].message, upheld=True)
+    solved = await solve(ctx, [question], draft.sources)
+    if solved.gap:
+        return dispute.undecided(solved.gap)
+    if solved.faults and solved.faults[0].type in ("wrong_key", "ambiguous_question"):
+        return dispute.decided(solved.faults[0].message, upheld=True)
     try:
         judgement = await _weigh_objection(ctx, draft, question, defended)
     except ModelUnavailable as error:
         return dispute.undecided(error.message)
-    found = locate(judgement.quote, draft.sources) if count_words(judgement.quote) >= SUBSTANTIAL_WORDS else None
+    found = locate(judgement.quote, draft.sources)
     if draft.sources and not found and not judgement.key_stands:
         return dispute.undecided("The words offered against the key are not in the sources.")
     reason = judgement.reason.strip() + (f" Your material says: “{found.quote}”" if found else "")

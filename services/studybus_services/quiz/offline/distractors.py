@@ -1,26 +1,45 @@
 """Wrong options that are of the key's kind, fit the sentence, and are surely wrong."""
 
-import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import combinations
+from typing import TYPE_CHECKING
 
+from studybus.contracts.parts import Term
 from studybus.text import grammar
-from studybus.text.words import terms
-from studybus_services.quiz.offline.gaps import GAP
-from studybus_services.quiz.offline.giveaways import echoed, has_odd_meaning, has_odd_name
-from studybus_services.quiz.offline.likeness import Likeness, sorts_of
-from studybus_services.quiz.offline.meanings import option_for
-from studybus_services.quiz.offline.relations import Relations
-from studybus_services.quiz.offline.statements import capitalised
-from studybus_services.quiz.offline.stems import Stem
-from studybus_services.quiz.offline.terms import Term
+from studybus.text.questions import GAP
+from studybus_services.quiz.offline.glossary import Entry, Glossary
+from studybus_services.quiz.offline.stems import KEY_TERM, Stem
 
-SHORTLIST = 7
-ODD_ONE_OUT = 0.3
-LEAST_MEANING_APPEAL = 0.55
-_ORDINALS = grammar.word_set("first second third")
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+SORTS = (
+    "a process or activity",
+    "a stage, phase or period",
+    "a structure, organ or part",
+    "a substance, molecule or material",
+    "a law, theory or principle",
+    "a measurable quantity or property",
+    "a person",
+    "a group of people or organisation",
+    "an event, war or protest",
+    "a document, statute or treaty",
+    "a disease, disorder or error",
+    "a method, tool or technique",
+    "a field of study",
+    "a place or region",
+    "a living organism",
+    "a device or machine",
+    "a feeling or mental ability",
+)
+"""An embedding mostly tells a term's subject. How it leans among these tells what sort of thing the term is."""
+SHORTLIST = 6
+SAME_NAME = 0.78
+_ALSO = re.compile(r"\b(?:also|sometimes) (?:called|known|referred)")
 
 
 @dataclass(frozen=True)
@@ -28,189 +47,178 @@ class Options:
     key: str
     wrong: tuple[str, ...]
     appeal: float
-    """How tempting the wrong ones are, on average: about 1 for terms that the text sets side by side."""
-    weakest: float
-    """The appeal of the least tempting, which a learner rules out first."""
-    odd: float
-    """How many are not known to be of the key's kind, and at least 1 where one of the four stands out."""
+    """How tempting the wrong ones are, the weakest counting most: about 1 for kinds of one thing."""
+    is_guessable: bool
+    """The key alone repeats a word of the question."""
+    rivals: frozenset[Entry]
 
 
 @dataclass(frozen=True)
 class _Rival:
-    term: Term
+    entry: Entry
     text: str
     appeal: float
-    odd: float
-    echoes: frozenset[str]
+    echoes: bool
+    """It repeats the same words of the question as the key does."""
 
 
-class OptionFinder:
-    def __init__(self, likeness: Likeness, relations: Relations) -> None:
-        self._likeness = likeness
-        self._relations = relations
-        self._meaning = cache(option_for)
-        self._words = cache(lambda text: frozenset(terms(text)))
-        self._echoes = cache(lambda stem, option: echoed(self._words(option), stem.clues))
+def to_embed(glossary: Glossary) -> list[str]:
+    """Each term's name, then what sort of thing each is, then SORTS."""
+    heads = (each.sort or (each.name if each.is_proper else grammar.head_word(each.name)) for each in glossary.entries)
+    return [*(entry.name for entry in glossary.entries), *heads, *SORTS]
 
-    def find(self, stem: Stem, *, gentle: bool) -> Options | None:
-        """`gentle` passes over the very closest rival, where there are enough."""
-        if not (key := stem.meaning or _written(stem, stem.term)):
-            return None
-        rivals = sorted(itertools.islice(self._rivals(stem, key), 2 * SHORTLIST), key=_rank, reverse=True)
-        rivals = rivals[gentle and sum(not rival.odd for rival in rivals) > 3 :][:SHORTLIST]
-        # Among meanings, a second unlike option would only hide the first.
-        evenness = ODD_ONE_OUT * (stem.form != "meaning")
-        trios = sorted(
-            itertools.combinations(rivals, 3),
-            key=lambda trio: (
-                _length_cue(key, trio) + evenness * _stands_out(stem, key, trio) - _blend([*map(_rank, trio)])
-            ),
+
+class Distractors:
+    def __init__(
+        self, glossary: Glossary, stems: Mapping[Entry, Sequence[Stem]], vectors: "NDArray[np.float32] | None"
+    ) -> None:
+        self._glossary, self._stems = glossary, stems
+        self._rows = {entry: row for row, entry in enumerate(glossary.entries)}
+        self._subject, self._sort = _likeness(vectors, len(self._rows)) if vectors is not None else ([], [])
+        kinds = Counter(noun for entry in self._rows for noun in {entry.sort, *entry.key[1:][-1:]})
+        self._wide = {entry for entry in self._rows if kinds[entry.key[0]] > 2 and len(entry.key) == 1}
+        """Those of which several others are kinds. They would be true of too much."""
+        self._rivals: dict[Entry, list[tuple[Entry, float]]] = {}
+        self._found: dict[tuple[Stem, bool], Options | None] = {}
+
+    def options(self, stem: Stem, *, gentle: bool = False) -> Options | None:
+        """`gentle` passes over the closest rival, where there are enough."""
+        if (stem, gentle) not in self._found:
+            self._found[stem, gentle] = self._options(stem, gentle)
+        return self._found[stem, gentle]
+
+    def _options(self, stem: Stem, gentle: bool) -> Options | None:
+        key = _capital(stem.answer if stem.asks_for_term else _filled(stem, stem.answer))
+        rivals = sorted(
+            self._names(stem) if stem.asks_for_term else self._statements(stem), key=lambda each: -each.appeal
         )
-        if not (best := next((trio for trio in trios if self._is_fair(stem, key, trio)), None)):
-            return None
-        appeals = [rival.appeal for rival in best]
-        wrong, odd = (
-            tuple(rival.text for rival in best),
-            max(sum(rival.odd for rival in best), _stands_out(stem, key, best)),
+        # A second statement about one term needs wrong options of its own, or it would be the only new one.
+        turn = (
+            [each for each in self._stems[stem.entry] if each.kind == "claim"].index(stem)
+            if stem.kind == "claim"
+            else 0
         )
-        return Options(key, wrong, _blend(appeals) - _length_cue(key, best), min(appeals), odd)
+        found = []
+        for trio in combinations(rivals[3 * turn + (gentle and len(rivals) > SHORTLIST) :][:SHORTLIST], 3):
+            texts, appeals = tuple(_capital(each.text) for each in trio), [each.appeal for each in trio]
+            if not any(one.entry.names & other.entry.names for one, other in combinations(trio, 2)):
+                appeal = (sum(appeals) + 2 * min(appeals)) / 5 - 0.1 * (len(key) > 1.3 * max(map(len, texts)))
+                guessable = bool(stem.echoes) and not any(each.echoes for each in trio)
+                found.append(Options(key, texts, appeal, guessable, frozenset(each.entry for each in trio)))
+        return max(found, key=lambda each: each.appeal - 0.3 * each.is_guessable, default=None)
 
-    def _rivals(self, stem: Stem, key: str) -> Iterator[_Rival]:
-        key_echoes = self._echoes(stem, key)
-        # What is said of a whole may be said of its part, but a part's meaning does not describe the whole.
-        for term, appeal in self._likeness.rivals(stem.term, with_parts=stem.form == "meaning"):
-            text = self._meaning(term) if stem.form == "meaning" else _written(stem, term)
-            if text and not self._is_named(stem, term) and self._is_surely_wrong(stem, term):
-                echoes = self._echoes(stem, text)
-                odd = float(not self._likeness.are_of_a_kind(stem.term, term))
-                if stem.form == "meaning" and len(stem.term.key) == 1 and appeal >= LEAST_MEANING_APPEAL:
-                    # A single word seldom shows its kind, so a near term's meaning may still tempt.
-                    odd /= 2
-                appeal += 0.15 * bool(key_echoes and echoes) - _misfit(stem, key, text)
-                yield _Rival(term, text, appeal, odd, echoes)
+    def _names(self, stem: Stem) -> Iterator[_Rival]:
+        """Rivals as they would stand in the gap, but for those that the question rules out or that might be right."""
+        entry, plural = stem.entry, grammar.is_plural(stem.answer)
+        named = {other for other, _ in self._glossary.named_in(stem.text)}
+        for rival, appeal in self._rivals_of(entry):
+            if rival in named or rival.words - entry.words <= stem.clues or self._may_fit(stem, rival):
+                continue
+            echoes = bool(stem.echoes) and stem.echoes <= rival.words
+            if agreeing := rival.in_number(plural=plural):
+                yield _Rival(rival, agreeing, appeal + 0.2 * echoes, echoes)
+            elif stem.kind == "described" or not self._glossary.is_english:
+                yield _Rival(rival, rival.name, appeal + 0.2 * echoes - 0.15, echoes)
 
-    def _is_named(self, stem: Stem, rival: Term) -> bool:
-        """Whether the stem speaks of the rival, by any of its names, and so rules it out."""
-        if stem.form == "meaning":
-            return False
-        own = self._words(stem.term.name)
-        if self._words(rival.name) - own <= stem.clues - _ORDINALS:
+    def _statements(self, stem: Stem) -> Iterator[_Rival]:
+        """What defines each rival, said of the key's term. One that already names that term is no use."""
+        entry = stem.entry
+        for rival, appeal in self._rivals_of(entry):
+            fit = [
+                each
+                for each in self._stems[rival]
+                if each.kind == stem.kind
+                and isinstance(each.part, Term)
+                and each.part.quote != stem.part.quote
+                and not entry.words <= each.clues
+                and len(each.clues ^ stem.clues) > 1
+                and (stem.kind == "meaning" or entry.in_number(plural=grammar.is_plural(each.answer)))
+                and not self._may_fit(each, entry)
+            ]
+            if theirs := max(fit, key=lambda each: each.quality, default=None):
+                unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
+                echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
+                # Where the options are whole statements, it shows less that the terms are of different kinds.
+                appeal = 0.25 + 0.7 * appeal - 0.25 * unlike - 0.6 * max(0, 0.8 - theirs.quality) + 0.2 * echoes
+                appeal += 0.15 * (stem.kind == "claim" and theirs.text[:8] == stem.text[:8])
+                name = entry.in_number(plural=grammar.is_plural(theirs.answer)) or entry.name
+                yield _Rival(rival, _filled(theirs, name), appeal, echoes)
+
+    def _may_fit(self, stem: Stem, other: Entry) -> bool:
+        """Whether the material says much the same of the other term, where it is not setting the two apart."""
+        clues = stem.clues - stem.entry.words - other.words
+        if stem.kind == "used" and len(clues & other.said) + 2 > len(clues & stem.entry.said):
             return True
-        return any(
-            other in self._relations.synonyms(rival) or (len(other.key) > 1 and self._relations.are_same(other, rival))
-            for statement in stem.evidence
-            for other in self._relations.named_in(statement)
-            if self._words(other.name) <= stem.clues and not self._words(other.name) <= own
-        )
+        enough = max(3, (0.7 if stem.entry.is_defined else 0.5) * len(clues))
+        return any(len(clues & said) >= enough for passage, said in other.said_in if passage != stem.part.passage)
 
-    def _is_surely_wrong(self, stem: Stem, rival: Term) -> bool:
-        key, contrasted = stem.term, self._relations.are_siblings(stem.term, rival)
-        same_head = grammar.head_word(" ".join(key.key)) == grammar.head_word(" ".join(rival.key))
-        # Two kinds of one thing that each have a definition are meant to be told apart.
-        contrasted |= same_head and bool(key.definitions and rival.definitions)
-        if stem.form == "meaning":
-            theirs, ours = self._words(self._meaning(rival)), self._words(stem.meaning)
-            says_the_same = len(theirs & ours) > (0.75 if contrasted else 0.6) * min(len(theirs), len(ours))
-            return not stem.clues <= theirs and (same_head or not says_the_same)
-        if not key.english and rival.name[0].isupper() != key.name[0].isupper() and stem.mention.first:
+    def _rivals_of(self, entry: Entry) -> list[tuple[Entry, float]]:
+        if entry not in self._rivals:
+            apart = (each for each in self._rows if each not in self._wide and self._are_apart(entry, each))
+            appeals = [(each, self._appeal(entry, each)) for each in apart]
+            self._rivals[entry] = sorted(appeals, key=lambda each: -each[1])[: 5 * SHORTLIST]
+        return self._rivals[entry]
+
+    def _are_apart(self, one: Entry, other: Entry) -> bool:
+        """Neither is the other, nor a kind of it. Two names that are very alike need a definition each to show that."""
+        if one.names & other.names or one.words <= other.words or other.words <= one.words:
             return False
-        if not rival.in_text and stem.mention.statement.quote:
+        if (one.sort,) == other.key or (other.sort,) == one.key:
             return False
-        if key.kind == "concept" and not contrasted:
-            # A near term that the text never sets apart may be a loose name for the key, or cover it.
-            apart = key.is_taught and rival.is_taught
-            if self._likeness.closeness(key, rival) > (0.9 if apart else 0.8 if same_head else 0.55):
-                return False
-            if not rival.is_taught and same_head and len(rival.uses) > 15 and stem.defines:
-                return False
-            if not rival.is_taught and not same_head and rival.key[-1] in sorts_of(key) and len(rival.uses) > 5:
-                return False
-        # Nor may the text say much the same of the rival.
-        enough = (0.7 if stem.defines else 0.45) * len(stem.clues)
-        shared = (each for each in self._relations.said_of_both(key, rival) if each not in stem.evidence)
-        if any(len(stem.clues & each.stems) >= 0.7 * len(stem.clues) for each in shared):
+        if _renames(one, other) or _renames(other, one):
             return False
-        if stem.defines and contrasted and not same_head:
-            return all(
-                len(stem.clues & where.stems) < enough for where, _ in rival.definitions if where not in stem.evidence
-            )
-        elsewhere = (mention.statement for mention in rival.in_text[:40] if mention.statement not in stem.evidence)
-        return (stem.defines and contrasted) or all(len(stem.clues & other.stems) < enough for other in elsewhere)
+        alike = self._subject and self._subject[self._rows[one]][self._rows[other]] > SAME_NAME
+        return not alike or all(each.is_defined and each.importance >= KEY_TERM for each in (one, other))
 
-    def _is_fair(self, stem: Stem, key: str, trio: Sequence[_Rival]) -> bool:
-        texts = [rival.text for rival in trio]
-        if len({self._words(text) for text in (key, *texts)}) < 4:
-            return False
-        if any(self._relations.are_same(one.term, other.term) for one, other in itertools.combinations(trio, 2)):
-            return False
-        # Some wrong option must repeat all that the key repeats of the stem, or matching words finds the key.
-        if not any(self._echoes(stem, key) <= rival.echoes for rival in trio):
-            return False
-        longest = max(map(len, texts))
-        return len(key) <= max(1.35 * longest, longest + 4)
-
-
-def _written(stem: Stem, term: Term) -> str:
-    """The option as it would stand in this stem, or nothing where grammar would give it away."""
-    name = _in_number(stem, term)
-    if not name or stem.form == "term":
-        return name
-    text = f"{stem.article if term is stem.term else _article(stem, term, name)} {name}".strip()
-    return capitalised(text) if stem.text.startswith(GAP) else text
+    def _appeal(self, entry: Entry, rival: Entry) -> float:
+        """How easily a learner might take one for the other."""
+        here, there = self._glossary.home(entry), self._glossary.home(rival)
+        nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -0.5
+        heads = [grammar.singular(grammar.head_word(each.name)) for each in (entry, rival)]
+        listed = entry.definitions[0].cue == rival.definitions[0].cue == "listed"
+        if heads[0] == heads[1] or (listed and nearness > 0):
+            kinship = 0.35
+        else:
+            kinship = 0.2 * bool({entry.sort, heads[0]} & {rival.sort, heads[1]} - {""})
+            kinship += 0.1 * (heads[0][-4:] == heads[1][-4:])
+        subject, sort = 0.35, 0.5
+        if self._subject and self._glossary.is_english:
+            row, column = self._rows[entry], self._rows[rival]
+            subject, sort = min(self._subject[row][column], 0.6), self._sort[row][column]
+        # A learner is tempted only by what they remember as a term.
+        obscurity = max(0, KEY_TERM + 0.05 - rival.importance)
+        kinship -= 0.3 * (entry.is_proper != rival.is_proper) + 0.1 * (len(rival.uses) < 2 and not listed)
+        return 0.5 * subject + 0.4 * sort + kinship + 0.25 * nearness - (0.5 if rival.is_proper else 1.6) * obscurity
 
 
-def _in_number(stem: Stem, term: Term) -> str:
-    plural = term.english and grammar.is_plural(stem.mention.text)
-    if name := term.spellings.get(plural):
-        return name
-    is_countable = any(use.before() in ("a", "an", "each") for use in term.uses[:20])
-    if plural and term.kind == "concept" and is_countable and re.fullmatch(r"[a-z -]+[^sxyhaim]", term.name):
-        return "" if " of " in term.name else f"{term.name}s"
-    must_agree = stem.mention.is_subject or (stem.defines and term.kind == "concept")
-    return "" if must_agree and not stem.mention.statement.is_heading else term.name
-
-
-def _article(stem: Stem, term: Term, name: str) -> str:
-    if not term.english:
-        seen = [use.before() for use in sorted(term.uses, key=lambda use: use.first)]
-        known = [word for word in seen if word in grammar.FOREIGN_ARTICLES]
-        return "" if not stem.article or not known else stem.article if stem.article in known else known[0]
-    if term.kind != "concept":
-        return "the" if term.takes_article else ""
-    if grammar.is_plural(name):
-        return "the" if stem.article == "the" else ""
-    if not term.takes_article or (stem.mention.is_coined and not stem.article):
-        return ""
-    if stem.article in ("a", "an") and name.islower():
-        return "an" if re.match("[aeio]|u(?!ni|s)", name) else "a"
-    return "the"
-
-
-def _misfit(stem: Stem, key: str, option: str) -> float:
-    """How far an option looks unlike the key."""
-    if stem.form == "meaning":
-        unlike = key.startswith("When ") != option.startswith("When ")
-        return 0.4 * abs(len(key) - len(option)) / max(len(key), len(option)) + 0.2 * unlike
-    articles = grammar.ARTICLES | grammar.FOREIGN_ARTICLES
-    one, other = (text.split(" ", 1)[0].casefold() in articles for text in (key, option))
-    return 0.2 * (one != other) + 0.15 * (grammar.is_plural(key) != grammar.is_plural(option))
-
-
-def _stands_out(stem: Stem, key: str, trio: Sequence[_Rival]) -> bool:
-    texts = [key, *(rival.text for rival in trio)]
-    return stem.term.english and (has_odd_meaning if stem.form == "meaning" else has_odd_name)(texts)
-
-
-def _rank(rival: _Rival) -> float:
-    return rival.appeal - ODD_ONE_OUT * rival.odd
-
-
-def _blend(appeals: Sequence[float]) -> float:
-    return (sum(appeals) + 2 * min(appeals)) / 5
-
-
-def _length_cue(key: str, trio: Sequence[_Rival]) -> float:
-    lengths = [len(rival.text) for rival in trio]
-    return 0.02 * (len(key) > max(lengths)) + 0.3 * max(
-        0, len(key) / max(lengths) - 1.15, min(lengths) / len(key) - 1.8
+def _renames(one: Entry, other: Entry) -> bool:
+    """Whether `other` is brought in just after `one`, as what something is "also" called."""
+    return any(
+        theirs.passage == mine.passage and mine.start <= theirs.start <= mine.end + 2 and _ALSO.search(theirs.text)
+        for mine in one.definitions
+        for theirs in other.definitions
     )
+
+
+def _filled(stem: Stem, name: str) -> str:
+    """A meaning as it is, or a statement with the term in its gap."""
+    text = stem.text.replace("(n) ", "n " if re.match("[aeio]|u(?!ni|s)", name.lower()) else " ")
+    return text.replace(GAP, name)
+
+
+def _likeness(vectors: "NDArray[np.float32]", count: int) -> tuple[list[list[float]], list[list[float]]]:
+    """For each pair of terms, how near their subjects are and how near their sorts."""
+    import numpy as np
+
+    names, heads, sorts = vectors[:count], vectors[count : 2 * count], vectors[2 * count :]
+    # On matrices this small, `@` spends far longer waking its threads than multiplying.
+    leaning = np.einsum("ik,jk->ij", names + heads, sorts)
+    leaning -= leaning.mean(axis=0) / 2
+    leaning -= leaning.mean(axis=1, keepdims=True)
+    leaning /= np.linalg.norm(leaning, axis=1, keepdims=True) + 1e-9
+    return np.einsum("ik,jk->ij", names, names).tolist(), np.einsum("ik,jk->ij", leaning, leaning).tolist()
+
+
+def _capital(text: str) -> str:
+    """Every option opens alike, so that a capital tells nothing. A name such as "pH" stays as it is."""
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text

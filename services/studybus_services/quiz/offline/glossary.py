@@ -1,164 +1,169 @@
-"""Finding the terms of the material."""
+"""The terms of some passages, each with all that defines it and all that names it."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from studybus.contracts.library import Passage
+from studybus.contracts.parts import Parts, Sentence, Slice, Term
 from studybus.text import grammar
-from studybus_services.quiz.offline import phrases
-from studybus_services.quiz.offline.phrases import Key, key_of
-from studybus_services.quiz.offline.statements import Statement, headings
-from studybus_services.quiz.offline.terms import Mention, Term
+from studybus.text.words import count_words, terms
 
-_BOLD = re.compile(r"\*\*([^*\n]{2,50}?)[:.]?\*\*")
+Key = tuple[str, ...]
+_EDGE = r"[A-Za-zÀ-ɏͰ-ӿ0-9-]"
+
+
+def key_of(name: str) -> Key:
+    """The same for a name in any case or number."""
+    return tuple(map(grammar.singular, re.split(r"[\s–-]+", name.strip())))
+
+
+@dataclass(eq=False)
+class Entry:
+    key: Key
+    definitions: list[Term] = field(default_factory=list)
+    """The surest first."""
+    uses: list[tuple[Sentence, re.Match[str]]] = field(default_factory=list)
+
+    @property
+    def importance(self) -> float:
+        return self.definitions[0].importance
+
+    @cached_property
+    def aliases(self) -> list[str]:
+        return list(dict.fromkeys(alias for each in self.definitions for alias in each.aliases))
+
+    @cached_property
+    def names(self) -> set[Key]:
+        return {self.key, *map(key_of, self.aliases)}
+
+    @cached_property
+    def name(self) -> str:
+        """As it is spelt within a sentence, in the number in which it is defined."""
+        term = self.definitions[0].term
+        inner = Counter(use[0] for _, use in self.uses if use.start() and use[0].casefold() == term.casefold())
+        if inner:
+            return inner.most_common(1)[0][0]
+        opens = self.definitions[0].text.startswith(term) and term[1:].islower()
+        return term[0].lower() + term[1:] if opens else term
+
+    @cached_property
+    def is_proper(self) -> bool:
+        return grammar.head_word(self.name).istitle() and self.name[0].isupper()
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(terms(self.name))
+
+    @cached_property
+    def said(self) -> frozenset[str]:
+        """The words that its definitions use of it."""
+        return frozenset(terms(" ".join(each.meaning or each.text for each in self.definitions[:3]))) - self.words
+
+    @cached_property
+    def said_in(self) -> list[tuple[str, frozenset[str]]]:
+        """The words of the sentences that name it, each with its passage."""
+        return [(sentence.passage, frozenset(terms(sentence.text))) for sentence, _ in self.uses[:30]]
+
+    @cached_property
+    def is_defined(self) -> bool:
+        """Whether the material says what it is, and does not only speak of it."""
+        return any(each.cue in ("listed", "stated", "named", "apposed") for each in self.definitions)
+
+    @cached_property
+    def sort(self) -> str:
+        """What its definition says that it is, such as "a protein"; empty where that does not say."""
+        for definition in self.definitions:
+            before = re.search(
+                rf"(\w+)\W+(?:(?:is|are) )?(?:called|known as|termed)\W+(?:the |an? )?{re.escape(definition.term)}",
+                definition.text,
+            )
+            opening = grammar.TOKEN.findall(definition.meaning) or ([before[1]] if before else [])
+            nouns = ""
+            for word in opening:
+                if grammar.may_be_in_term(word) and not (nouns and word.endswith(("ed", "ing"))):
+                    nouns = grammar.singular(word)
+                elif nouns:
+                    break
+            if nouns:
+                return nouns
+        return ""
+
+    def in_number(self, *, plural: bool) -> str | None:
+        """Its name in that number, if the material has it so."""
+        return self._spellings.get(plural)
+
+    @cached_property
+    def _spellings(self) -> dict[bool, str]:
+        spellings = [self.name, *(use[0] for _, use in self.uses[:30])]
+        opening = self.name[0]
+        return {grammar.is_plural(each): opening + each[1:] for each in reversed(spellings)}
 
 
 class Glossary:
-    def __init__(self, statements: Sequence[Statement]) -> None:
-        self.statements = statements
-        recurring, in_family = _recurring(statements)
-        self._terms = {key: Term(key, in_family=key in in_family) for key in sorted(recurring | in_family)}
-        for statement in statements:
-            self._note_marked(statement)
-        for section in dict.fromkeys(statement.passage.section for statement in statements):
-            for key in filter(None, heading_keys(section)):
-                self._term(key).is_heading = True
-        self._merge_short_forms()
-        self._lengths: dict[str, set[int]] = defaultdict(set)
-        for key in self._terms:
-            self._lengths[key[0]].add(len(key))
-        self.mentions = {statement: list(self._find(statement)) for statement in statements}
-        for found in self.mentions.values():
-            for mention in found:
-                mention.term.mentions.append(mention)
-                mention.term.in_heading |= mention.statement.is_heading
-        inner = Counter(token[0] for each in statements if not each.is_heading for token in each.tokens[1:])
-        for term in self._terms.values():
-            first = term.mentions[0].text.split()[0] if term.mentions else ""
-            term.opens_with_name = inner[first.title()] > inner[first.lower()] + inner[grammar.singular(first)]
-        self.terms = {key: term for key, term in self._terms.items() if term.uses and not _is_vague(term)}
+    """`topic` is taken for a term even where nothing defines it, since the learner has named it."""
 
-    def _merge_short_forms(self) -> None:
-        """ "The second law" is the heading's "second law of thermodynamics", where only one heading begins so."""
-        full_names: dict[Key, list[Term]] = defaultdict(list)
-        for key, term in self._terms.items():
-            if term.is_heading and "of" in key[2:]:
-                full_names[key[: key.index("of", 2)]].append(term)
-        for key, (full, *others) in full_names.items():
-            if not others:
-                full.definitions += self._term(key).definitions
-                self._terms[key] = full
+    def __init__(self, passages: Sequence[Passage], parts: Parts, topic: str | None = None) -> None:
+        self.passages = {passage.id: passage for passage in passages}
+        self.parts = parts
+        by_key: dict[Key, list[Term]] = defaultdict(list)
+        for term in sorted(
+            [*parts.of(Term), *_said_of(topic, parts)], key=lambda each: (-each.importance, not each.stands_alone)
+        ):
+            by_key[key_of(term.term)].append(term)
+        self.entries = [Entry(key, definitions) for key, definitions in by_key.items()]
+        self._by_name = {key_of(alias): entry for entry in self.entries for alias in entry.aliases}
+        self._by_name |= {entry.key: entry for entry in self.entries}
+        spelt = map(_pattern, sorted(self._by_name, key=_length, reverse=True))
+        self._names = re.compile(rf"(?<!{_EDGE})(?:{'|'.join(spelt) or '(?!)'})(?!{_EDGE})", re.IGNORECASE)
+        for sentence in parts.of(Sentence):
+            for entry, use in self.named_in(sentence.text):
+                if key_of(use[0]) == entry.key:
+                    entry.uses.append((sentence, use))
+        self.is_english = grammar.is_english(" ".join(passage.text for passage in passages[:20]))
+        self.words = sum(count_words(passage.text) for passage in passages)
 
-    def _term(self, key: Key) -> Term:
-        return self._terms.setdefault(key, Term(key))
+    def named_in(self, text: str) -> Iterator[tuple[Entry, re.Match[str]]]:
+        """The longest name at each place."""
+        for found in self._names.finditer(text):
+            if entry := self._by_name.get(key_of(found[0])):
+                yield entry, found
 
-    def _note_marked(self, statement: Statement) -> None:
-        for definition in statement.definitions:
-            self._term(key_of(definition.term)).definitions.append((statement, definition))
-            for alias in definition.aliases:
-                self._term(key_of(alias))
-        if statement.is_heading and _names_a_law(boxed := _phrase_key(statement.text)):
-            self._term(boxed).is_heading = True
-        for member in phrases.series(statement):
-            self._term(key_of(member)).in_series = True
-        for long, short in abbreviations(statement.text):
-            self._term(key_of(long)).is_abbreviated = True
-            self._term(key_of(short))
-        for bold in _BOLD.findall(statement.quote):
-            if (key := _phrase_key(bold)) and statement.text != bold:
-                self._term(key).is_bold = True
+    def entry_for(self, words: frozenset[str]) -> Entry | None:
+        """The term of which these are the words, in its name or in another."""
+        by_alias = (each for each in self.entries if words in map(frozenset, map(terms, each.aliases)))
+        return next((each for each in self.entries if each.words == words), next(by_alias, None)) if words else None
 
-    def _find(self, statement: Statement) -> Iterator[Mention]:
-        """The longest term at each place."""
-        words = tuple(grammar.singular(token[0]) for token in statement.tokens)
-        at = 0
-        while at < len(words):
-            lengths = sorted(self._lengths.get(words[at], ()), reverse=True)
-            key = next((key for length in lengths if (key := words[at : at + length]) in self._terms), ())
-            if key:
-                yield Mention(self._terms[key], statement, at, at + len(key))
-            at += len(key) or 1
+    def home(self, entry: Entry) -> Passage:
+        return self.passages[entry.definitions[0].passage]
 
 
-def heading_keys(section: str | None) -> list[Key]:
-    """The headings above a passage, outermost first. One that is no noun phrase is empty."""
-    return [_phrase_key(heading) for heading in headings(section)]
+def _said_of(topic: str | None, parts: Parts) -> list[Term]:
+    """The statements that come soonest to the topic's name."""
+    if not topic:
+        return []
+    name = re.compile(rf"(?<!{_EDGE}){_pattern(key_of(topic))}(?!{_EDGE})", re.IGNORECASE)
+    found = [(each, use) for each in parts.of(Sentence) if each.stands_alone and (use := name.search(each.text))]
+    return [
+        Term(**each.model_dump(include=set(Slice.model_fields)), term=use[0], meaning="", cue="marked", importance=0.3)
+        for each, use in sorted(found, key=lambda pair: pair[1].start() // 8)[:4]
+    ]
 
 
-def abbreviations(text: str) -> Iterator[tuple[str, str]]:
-    for match in re.finditer(r" \(([A-Z]{2,6})\)", text):
-        long = re.search(
-            "[ -]".join(rf"\b{letter}\w*" for letter in match[1]) + "$", text[: match.start()], re.IGNORECASE
-        )
-        if long and text[: long.start()][-1:] != "-":
-            yield long[0], match[1]
+def _pattern(name: Key) -> str:
+    return "[\\s–-]".join(map(_in_any_number, name))
 
 
-def _names_a_law(key: Key) -> bool:
-    return grammar.head_word(" ".join(key)) in phrases.STATED_IN_BOXES and not key[0].endswith("ing")
-
-
-def _phrase_key(text: str) -> Key:
-    words = grammar.TOKEN.findall(re.sub(r"^(?:the|an?) ", "", text, flags=re.IGNORECASE))
-    fits = all(grammar.may_be_in_term(word.casefold()) or word.casefold() == "of" for word in words)
-    return key_of(" ".join(words)) if fits and len(words) <= 6 else ()
-
-
-def _is_vague(term: Term) -> bool:
-    key = term.key
-    if key[0][0].isdigit() and not key[0].isdigit():
-        return True
-    # "Thrust T" is a term followed by its symbol, where "vitamin D" would recur.
-    if len(key) > 1 and len(key[-1]) == 1 and key[-1].isascii() and len(term.uses) < 3:
-        return True
-    if not term.english and not key[0].isdigit() and not phrases.is_unspaced(key[0]):
-        is_label = sum(found.cue == "listed" for _, found in term.definitions) > 2
-        return (
-            is_label or not all(word.replace("-", "").isalpha() and len(word) > 1 for word in key) or len(term.name) < 4
-        )
-    # "An object sliding" is a noun and its verb.
-    if (
-        len(key) > 1
-        and key[-1].endswith("ing")
-        and not term.definitions
-        and not (term.is_heading or term.is_abbreviated)
-    ):
-        return len(term.uses) < 4 or term.takes_article
-    return all(map(_is_vague_word, key)) or len("".join(key)) < 2 or key[-1].endswith("'s")
-
-
-def _recurring(statements: Sequence[Statement]) -> tuple[set[Key], set[Key]]:
-    """The names and recurring phrases, and those of a family, such as the three "... boundaries" of one section."""
-    counts: Counter[Key] = Counter()
-    found: set[Key] = set()
-    families: dict[tuple[str, int, str], set[Key]] = defaultdict(set)
-    body = [statement for statement in statements if not statement.is_heading]
-    inner = {token[0] for statement in body for token in statement.tokens[1:]}
-    for statement in body:
-        keys = tuple(grammar.singular(token[0]) for token in statement.tokens)
-        sure = (*phrases.names(statement), *phrases.years(statement), *phrases.acronyms(statement))
-        found.update(keys[start:end] for start, end in sure)
-        # One capital inside a sentence shows that a plural which opens another names a group.
-        if (opener := statement.tokens[0][0]).istitle() and opener in inner and grammar.is_plural(opener):
-            found.add(keys[:1])
-        for start, end in (*phrases.noun_phrases(statement), *phrases.of_phrases(statement)):
-            key = keys[start:end]
-            counts[key] += 1
-            head = grammar.head_word(" ".join(key))
-            if (
-                statement.english
-                and (len(key) == 2 or "of" in key)
-                and not (_is_vague_word(head) or _is_vague_word(key[0]))
-            ):
-                reach = 12 if "of" in key else 3
-                families[head, statement.passage.position // reach, statement.passage.document_id].add(key)
-    # Short notes name most things once.
-    least = 2 if len(statements) > 30 else 1
-    found |= {key for key, count in counts.items() if count >= least}
-    return found, {key for family in families.values() if len(family) > 2 for key in family}
-
-
-def _is_vague_word(word: str) -> bool:
+def _in_any_number(word: str) -> str:
+    escaped = re.escape(word).replace("'", "['’]")
     return (
-        word in grammar.VAGUE_NOUNS or word in grammar.VAGUE_MODIFIERS or word in phrases.TITLES or word.endswith("'s")
+        f"{escaped[:-1]}(?:y|ies)"
+        if word.endswith("y") and not word.endswith(("ay", "ey", "oy"))
+        else f"{escaped}(?:e?s)?"
     )
+
+
+def _length(key: Key) -> int:
+    return len(" ".join(key))

@@ -1,100 +1,78 @@
-"""A quiz with no language model: gap and definition questions in the material's own words."""
+"""A quiz with no language model, in the material's own words."""
 
 import asyncio
-import itertools
-import math
-from collections import Counter
+from collections.abc import Sequence
 
 from studybus.agents.context import Context
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.checking import Draft
-from studybus.contracts.library import Material, Passage
+from studybus.contracts.library import Passage, Section
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
-from studybus.text.words import count_words, terms
+from studybus.text.words import count_words
 from studybus_services.quiz import paper
-from studybus_services.quiz.earlier import Earlier
+from studybus_services.quiz.offline.bank import Banks
+from studybus_services.quiz.offline.past_paper import NO_KEYS, set_past_paper
 from studybus_services.quiz.offline.selection import Selection
+from studybus_services.quiz.scope import Scope, load_scope, place_of, read_sections
 
-MOST_WORDS = 30_000
+MOST_WORDS = 24_000
 """Read for one quiz, so that a course of any size takes about as long as a long chapter."""
-SURROUNDING_WORDS = 7000
 LEAST_WORDS = 600
-NEIGHBOURS = 2
-SHORTEST_QUIZ = 5
-FURTHER = "Your material says little on this topic, so the last questions come from the pages around it."
+NO_CALCULATIONS = "Calculations need a language model, so you are asked for the formulas instead."
 
 
-async def draft_offline(ctx: Context, task: QuizTask) -> Draft:
-    material = await ctx.library.gather(task.topic, MOST_WORDS // 2 if task.topic else MOST_WORDS)
-    if not material.passages:
-        raise ctx.library.lacks(task.topic, empty=material.empty)
-    passages = await _with_surroundings(ctx, material) if task.topic else material.passages
-    earlier = await Earlier.load(ctx)
-    relevance = _relevance(material, passages, task.topic)
-    found, remarks = await _select(ctx, task, passages, relevance, earlier)
-    if len(found) < min(task.count, SHORTEST_QUIZ) and (further := _further(passages, relevance)):
-        missing = task.model_copy(update={"count": min(task.count, SHORTEST_QUIZ) - len(found)})
-        if more := (await _select(ctx, missing, passages, further, earlier))[0]:
-            found, remarks = [*found, *more], [*remarks, FURTHER]
-    questions, notices = paper.new_first(found, earlier, task.count)
+async def draft_offline(ctx: Context, task: QuizTask, banks: Banks) -> Draft:
+    scope = await load_scope(ctx, task, MOST_WORDS)
+    if not scope.passages:
+        raise ctx.library.lacks(task.topic, empty=scope.material.empty)
+    if scope.sets_past_paper:
+        questions, notices = await set_past_paper(ctx, scope), [paper.PAST_PAPER, NO_KEYS]
+    else:
+        questions, notices = await _select(ctx, task, scope, banks)
     if not questions:
-        about = f" on “{task.topic[:120]}”" if task.topic else ""
-        raise Declined(
-            f"Your material{about} has too few terms and self-contained statements for a four-option quiz. "
-            "Add more material, choose a wider topic, or set up a language model."
-        )
+        raise _too_thin(task)
     quiz = Quiz(
         title=paper.title_for(task, ctx.request.course),
-        questions=paper.shuffled(questions, ctx.artifact_id),
-        notices=[*material.notices, *notices, *remarks],
+        questions=questions,
+        minutes=task.minutes,
+        notices=[*scope.notices, *notices],
     )
     cited = {citation.passage for question in questions for citation in question.citations}
-    return Draft(artifact=quiz, sources=[passage for passage in passages if passage.id in cited])
+    return Draft(artifact=quiz, sources=[passage for passage in scope.passages if passage.id in cited])
 
 
-async def _select(
-    ctx: Context, task: QuizTask, passages: list[Passage], relevance: dict[str, float], earlier: Earlier
-) -> tuple[list[QuizQuestion], list[str]]:
-    selection = await asyncio.to_thread(Selection, passages, relevance, task, earlier, ctx.artifact_id)
-    vectors = await ctx.library.embed(selection.to_embed)
-    return await asyncio.to_thread(selection.questions, vectors)
+async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> tuple[list[QuizQuestion], list[str]]:
+    is_a_part = task.topic or task.sections or task.document
+    passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
+    bank = await banks.of(ctx, passages, task.topic)
+    found = await asyncio.to_thread(lambda: Selection(bank, scope, task, ctx.artifact_id).questions())
+    questions, notices = paper.new_first(found, scope.earlier, task)
+    wants_calculations = "numeric" in scope.mix and bool(task.forms or scope.exercises)
+    return paper.shuffled(questions, ctx.artifact_id), [*notices, *[NO_CALCULATIONS] * wants_calculations]
 
 
-def _further(passages: list[Passage], relevance: dict[str, float]) -> dict[str, float]:
-    """The rest of the topic's documents, the nearest first."""
-    own = [passage for passage in passages if relevance.get(passage.id, 0) > 0]
-    distances = {passage.id: _distance(passage, own) for passage in passages if passage.id not in relevance}
-    return {passage: -distance / 10 for passage, distance in distances.items() if distance < math.inf}
-
-
-async def _with_surroundings(ctx: Context, material: Material) -> list[Passage]:
-    """A topic's own passages hold too few terms for good wrong options, so the rest of its document is read too."""
-    ((document, _),) = Counter(passage.document for passage in material.passages).most_common(1)
-    around = (await ctx.library.gather(document, MOST_WORDS // 2)).passages
-    if sum(count_words(passage.text) for passage in around) < LEAST_WORDS:
-        around = (await ctx.library.gather(None, MOST_WORDS // 2)).passages
-    unique = {passage.id: passage for passage in (*_nearest(around, material.passages), *material.passages)}
+async def _with_surroundings(ctx: Context, own: Sequence[Passage]) -> list[Passage]:
+    """A topic's own passages hold too few terms for good wrong options, so the sections around them are read too."""
+    outline, places = await ctx.library.outline(), set(map(place_of, own))
+    documents = {passage.document_id for passage in own}
+    if sum(section.words for section in outline if section.document_id in documents) >= LEAST_WORDS:
+        outline = [section for section in outline if section.document_id in documents]
+    homes = [at for at, section in enumerate(outline) if place_of(section) in places] or [0]
+    near: list[Section] = []
+    words = sum(count_words(passage.text) for passage in own)
+    for at in sorted(range(len(outline)), key=lambda at: min(abs(at - home) for home in homes)):
+        if (words := words + outline[at].words) > MOST_WORDS:
+            break
+        near.append(outline[at])
+    unique = {passage.id: passage for passage in (*own, *(await read_sections(ctx, near, MOST_WORDS)).passages)}
     return sorted(unique.values(), key=lambda passage: (passage.document_id, passage.position))
 
 
-def _distance(passage: Passage, own: list[Passage]) -> float:
-    steps = (abs(each.position - passage.position) for each in own if each.document_id == passage.document_id)
-    return min(steps, default=math.inf)
-
-
-def _nearest(around: list[Passage], own: list[Passage]) -> list[Passage]:
-    ranked = sorted(around, key=lambda passage: _distance(passage, own))
-    totals = itertools.accumulate(count_words(passage.text) for passage in ranked)
-    return [passage for passage, total in zip(ranked, totals, strict=True) if total <= SURROUNDING_WORDS]
-
-
-def _relevance(material: Material, passages: list[Passage], topic: str | None) -> dict[str, float]:
-    """The topic's passages, and behind them their neighbours and others that name it, for when they run short."""
-    places = {(passage.document_id, passage.position) for passage in material.passages}
-    steps = range(-NEIGHBOURS, NEIGHBOURS + 1)
-    near = [each for each in passages if any((each.document_id, each.position + step) in places for step in steps)]
-    if wanted := set(terms(topic or "")):
-        near += [each for each in passages if wanted <= set(terms(each.text))]
-    own = {passage.id: material.relevance.get(passage.id, 1.0) for passage in material.passages}
-    return {passage.id: -1.0 for passage in near} | own
+def _too_thin(task: QuizTask) -> Declined:
+    about = f" on “{task.topic[:120]}”" if task.topic else " there" if task.sections or task.document else ""
+    if task.forms == ["numeric"]:
+        return Declined(f"Calculations need a language model, and your material{about} names no formula to ask for.")
+    written = "" if task.minutes or "written" in task.forms else "Ask for written questions, "
+    advice = f"{written}add more material, choose a wider topic, or set up a language model."
+    return Declined(f"Your material{about} defines too few terms for sound questions. {advice[0].upper()}{advice[1:]}")

@@ -1,4 +1,4 @@
-"""Turning a sentence about a term into something to ask, and judging how well it pins the term down."""
+"""What can be asked of a term, in the material's own words."""
 
 import re
 from collections.abc import Iterator
@@ -6,175 +6,167 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from studybus.contracts.artifacts import Citation
+from studybus.contracts.parts import Sentence, Slice, Term
 from studybus.text import grammar
-from studybus.text.definitions import Definition
-from studybus.text.quotes import fold
+from studybus.text.questions import GAP
 from studybus.text.words import count_words, terms
-from studybus_services.quiz.offline.gaps import GAP, Gap, cut_gap
-from studybus_services.quiz.offline.glossary import heading_keys
-from studybus_services.quiz.offline.meanings import as_option, description
-from studybus_services.quiz.offline.relations import Relations
-from studybus_services.quiz.offline.statements import SPEAKS_TO_READER, Statement
-from studybus_services.quiz.offline.terms import Mention, Term
+from studybus_services.quiz.offline.glossary import Entry, Glossary, key_of
 
-LEAST_DESCRIPTION = 1.85
-LEAST_MEANING = 2.0
-_HEDGE = re.compile(r"\b(?:may|might|can|could|would|probably|likely|perhaps|seems?|often|sometimes|not|even)\b")
-_ASKS = {"person": "Who", "concept": "Which term"}
-SYMBOL = re.compile(r"(?<![\w'’.-])[B-HJ-Zb-z]\b(?![.-]\w| (?:cell|phase|chromosome))")
-_PERSON_UNNAMED = re.compile(r"(?:(?! [A-Z][a-z]).)*\b(?:he|she|his|her|him)\b")
-_REMARK = re.compile(
-    rf"{GAP} (?:(?:is|are|was|were) (?:more|less|very|quite|so|\w+ly) (?!\w+ed\b)|ha(?:s|ve) (?:\w+ )?uses)"
-)
-_PRAISE = re.compile(r"\b(?:important|dominant|pervasive|crucial|essential|vital|common|foundation|basis|major|key)\b")
-_UNEXPLAINED = re.compile(r"\b[Tt]he ([a-z]+)(?=[,.]| (?:had|was|were|is|are|as|and|to|in|on|\w+ed)\b)")
-_OTHER_NAME_ONLY = re.compile(rf"(?:also|often|sometimes|now|what is) (?:called|known as|referred to as) {GAP}")
-_CARRIES_ON = re.compile(r"(?:As|Once|When|After|If|Since) |The \w+, (?:called|known)")
+Kind = Literal["described", "defined", "used", "meaning", "claim"]
+LEAST_CLUES = 3
+EASY_WORDS = 30
+MOST_WORDS = 55
+MOST_OPTION_WORDS = 28
+SURENESS = {"listed": 1, "stated": 1, "named": 0.95, "apposed": 0.85}
+DESCRIBES = 0.72
+"""How surely a sentence that is about a term, without defining it, fits that term alone."""
+KEY_TERM = 0.25
+"""The importance from which a term is likely to be one that a teacher would test."""
+MOST_USES = 25
+_OPENS = re.compile(rf"(?:The |A\(n\) |In |During )?{GAP},? ")
+_PARTICULAR = re.compile(r"(?i)\b(?:you|your|we|our|here|above|below|this|these)\b|\d\.\d|[=“\"]")
+_BRACKETS = re.compile(r"\s*\([^()]*\)")
 
 
 @dataclass(frozen=True, eq=False)
 class Stem:
-    mention: Mention
+    kind: Kind
+    """Three ask for the term: by its meaning, by a gap in its definition, and by a gap in another sentence.
+    Two name it, and ask which meaning is its own, or which statement about it is true."""
+    entry: Entry
     text: str
-    form: Literal["gap", "term", "meaning"]
-    """What the options are: words for a gap, bare terms, or descriptions of the term."""
+    """The meaning, or the sentence with its gap."""
+    answer: str
+    """The term as it is spelt there."""
+    part: Slice
+    citation: Citation
+    explanation: str
     quality: float
-    """About 3 for a definition, 1.5 for a fact about the term, and under 1 where the term is only involved."""
-    evidence: tuple[Statement, ...]
-    """One sentence, or two in a row."""
-    clues: frozenset[str]
-    defines: bool = False
-    article: str = ""
-    """The article that the gap has swallowed, so that every option can bring its own."""
-    meaning: str = ""
+    """Up to 1."""
 
     @property
-    def term(self) -> Term:
-        return self.mention.term
+    def asks_for_term(self) -> bool:
+        return self.kind not in ("meaning", "claim")
 
     @cached_property
-    def quote(self) -> str:
-        return self.evidence[0].passage.text[self.evidence[0].start : self.evidence[-1].end]
+    def clues(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+    @cached_property
+    def echoes(self) -> frozenset[str]:
+        """The term's own words in the text. They point to it, unless a wrong option has them too."""
+        openings = {clue[:5] for clue in self.clues}
+        return frozenset(word for word in self.entry.words if word[:5] in openings)
 
 
-def stems_for(mention: Mention, relations: Relations) -> Iterator[Stem]:
-    statement, term = mention.statement, mention.term
-    definition = term.is_defined_by(statement)
-    if definition and definition.term.casefold() != mention.text.casefold():
-        definition = None
-    made = []
-    in_glossary = definition and definition.cue == "listed" and statement.english and description(statement, definition)
-    if (
-        not in_glossary
-        and (definition or mention.is_coined or mention not in relations.in_a_list)
-        and (gap := cut_gap(mention, defined=bool(definition)))
-    ):
-        defines = bool(definition) or len(gap.evidence) > 1
-        quality = _gap_quality(mention, definition, gap)
-        made.append(Stem(mention, gap.text, "gap", quality, gap.evidence, _clues(gap.text), defines, gap.article))
-    if definition and term.kind != "place" and (meaning := description(statement, definition)):
-        quality, evidence = _definition_quality(mention, definition, meaning) + 0.1, (statement,)
-        text = f"Which term refers to {meaning}?"
-        if term.kind != "concept" or definition.cue == "listed":
-            text = f"{_ASKS.get(term.kind, 'What')} is described as “{meaning}”?"
-        if quality >= LEAST_DESCRIPTION:
-            made.append(Stem(mention, text, "term", quality, evidence, _clues(meaning), defines=True))
-    if definition and term.kind == "concept" and (meaning := as_option(statement, definition)):
-        quality = _definition_quality(mention, definition, meaning)
-        if quality >= LEAST_MEANING:
-            text = f"Which of the following best describes {_with_article(mention)}?"
-            yield Stem(mention, text, "meaning", quality - 0.4, (statement,), _clues(term.name), True, meaning=meaning)
-    yield from made
+def stems_for(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
+    for definition in entry.definitions[:4]:
+        yield from _from_definition(entry, definition, glossary)
+    if entry.importance >= KEY_TERM and glossary.is_english:
+        yield from _from_uses(entry, glossary)
 
 
-def _with_article(mention: Mention) -> str:
-    plural = grammar.is_plural(mention.text)
-    name = mention.term.spellings.get(plural, mention.term.name)
-    article = mention.before() if mention.before() in grammar.ARTICLES and not plural else ""
-    if not article and not plural and mention.term.takes_article:
-        article = "the"
-    return f"{article} {name}".strip()
+def _from_uses(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
+    defining = {(each.passage, each.end) for each in entry.definitions[:4]}
+    for sentence, use in entry.uses[:MOST_USES]:
+        is_new = (sentence.passage, sentence.end) not in defining and not sentence.is_note
+        is_fit = is_new and sentence.stands_alone and _is_general(sentence.text) and _is_whole_phrase(use)
+        if is_fit and (gapped := _gapped(sentence.text, entry, glossary)):
+            text, citation = sentence.text, _cite(sentence, glossary)
+            # A learner who knows what the term means can tell that it belongs here.
+            known = len(entry.said & set(terms(text)))
+            quality = min(0.4 + 0.07 * known, 0.65) - _wordiness(gapped[0])
+            if known >= 2:
+                yield Stem("used", entry, *gapped, sentence, citation, text, quality)
+            if _OPENS.match(gapped[0]) and count_words(gapped[0]) <= MOST_OPTION_WORDS:
+                yield Stem("claim", entry, *gapped, sentence, citation, text, quality + 0.1)
 
 
-def _definition_quality(mention: Mention, definition: Definition, text: str) -> float:
-    clues = len(_clues(text) - _clues(mention.text))
-    quality = 3 - 0.4 * (definition.cue == "apposed") - 0.8 * mention.statement.is_example - wordiness(text)
-    quality += 0.3 * _in_own_section(mention) - 0.3 * (mention.statement is not mention.term.definitions[0][0])
-    quality -= 0.8 * bool(_PRAISE.search(" ".join(text.split()[:5]))) + 0.3 * (
-        not definition.meaning and definition.cue == "stated"
+def _from_definition(entry: Entry, definition: Term, glossary: Glossary) -> Iterator[Stem]:
+    citation, text = _cite(definition, glossary), definition.text
+    sureness = SURENESS.get(definition.cue, DESCRIBES)
+    if definition.cue != "listed":
+        sureness -= 1.2 * max(0, KEY_TERM - definition.importance)
+    meaning = _without_aliases(definition.meaning, entry).strip(" .:")
+    clues = set(terms(meaning)) - entry.words
+    is_telling = len(clues) >= (2 if definition.cue == "listed" or entry.words & set(terms(meaning)) else LEAST_CLUES)
+    names_itself = any(other is entry for other, _ in glossary.named_in(meaning))
+    # Within a bare phrase, an early "they" or "this" has nothing to stand for.
+    leans = not {"it", "its", "they", "their", "this", "these", "those"}.isdisjoint(meaning.lower().split()[:4])
+    leans |= meaning.startswith("one ") and definition.cue == "stated"
+    if is_telling and not names_itself and not leans and count_words(meaning) <= MOST_WORDS:
+        quality = sureness - _wordiness(meaning) - 0.1 * (len(clues) <= LEAST_CLUES and definition.cue != "listed")
+        quality -= 0.25 * (not definition.stands_alone)
+        yield Stem("described", entry, meaning, entry.name, definition, citation, text, quality)
+        if count_words(meaning) <= MOST_OPTION_WORDS:
+            yield Stem("meaning", entry, meaning, entry.name, definition, citation, text, quality - 0.1)
+    if definition.cue == "listed":
+        return
+    if definition.cue not in SURENESS and not _is_general(text.replace("“", "").replace("”", "")):
+        return
+    if not definition.stands_alone:
+        before = glossary.parts.before(definition)
+        if not isinstance(before, Sentence) or not before.stands_alone or before.paragraph != definition.paragraph:
+            return
+        passage = glossary.passages[definition.passage]
+        citation, text = passage.cite(passage.text[before.start : definition.end]), f"{before.text} {text}"
+        sureness -= 0.15
+    if gapped := _gapped(text, entry, glossary):
+        quality = sureness - 0.08 - _wordiness(gapped[0])
+        yield Stem("defined", entry, *gapped, definition, citation, text, quality)
+        if glossary.is_english:
+            is_about_it = _OPENS.match(gapped[0]) or gapped[0].endswith(f"{GAP}.")
+            quality -= 0.05 + 0.1 * (not is_about_it) + _wordiness(gapped[0]) + 0.1 * (". " in gapped[0])
+            yield Stem("claim", entry, *gapped, definition, citation, text, quality)
+
+
+def _gapped(text: str, entry: Entry, glossary: Glossary) -> tuple[str, str] | None:
+    """The text with a gap for the term, and what stood there. None if it names the term again, or says too little."""
+    text = _without_aliases(text, entry)
+    first, semicolon, _ = text.partition("; ")
+    if semicolon and count_words(first) >= 10 and any(other is entry for other, _ in glossary.named_in(first)):
+        text = f"{first}."
+    # Another name for it may stay as a clue, but its initials would spell it out.
+    uses = [use for other, use in glossary.named_in(text) if other is entry]
+    uses = [use for use in uses if key_of(use[0]) == entry.key or use[0].rstrip("s").isupper() or entry.name.isupper()]
+    if len(uses) != 1 or key_of(uses[0][0]) != entry.key:
+        return None
+    (use,) = uses
+    before, after = text[: use.start()], text[use.end() :]
+    if entry.is_proper and re.match(" [A-Z]", after):
+        return None
+    if count_words(text) > MOST_WORDS or len(set(terms(f"{before} {after}")) - entry.words) < LEAST_CLUES + 1:
+        return None
+    return re.sub(r"\b([Aa])n? ([“\"]?)$", r"\1(n) \2", before) + GAP + after, use[0]
+
+
+def _without_aliases(text: str, entry: Entry) -> str:
+    """Without the brackets that give its other names."""
+    for alias in entry.aliases:
+        named = re.compile(rf"(?<!\w){re.escape(alias)}", re.IGNORECASE)
+        text = _BRACKETS.sub(lambda found: "" if named.search(found[0]) else found[0], text)  # noqa: B023
+    return text
+
+
+def _is_whole_phrase(use: re.Match[str]) -> bool:
+    """Whether it is no part of a longer name, and no member of a list, where any other member would be as true."""
+    before = grammar.TOKEN.findall(use.string[: use.start()])[-1:]
+    after = grammar.TOKEN.findall(use.string[use.end() :])[:1]
+    beside = [word.lower() for word in (*before, *after)]
+    return not any(grammar.may_be_in_term(word) or word in ("and", "or", "as", "(") for word in beside) and not (
+        before == after == [","]
     )
-    quality += 0.3 * bool(re.search(r"\bdefine|refers to", mention.statement.text))
-    # A word that is met only in a tale about someone is no term of the subject.
-    places = {each.statement.passage.id for each in mention.term.mentions}
-    is_passing = mention.term.kind == "concept" and len(places) < 3 and definition.cue == "named"
-    quality -= 2 * (is_passing and bool(re.search(r" [A-Z][a-z]+['’]s [a-z]", text)))
-    # In a sentence with variables, a pair of capitals is one more.
-    quality -= 1.5 * bool(re.search(r"\b[A-Z]{2}\b", text) and SYMBOL.search(mention.statement.text))
-    return quality - 0.3 * max(0, 5 - clues) - 0.2 * min(3, len(SYMBOL.findall(text)))
 
 
-def _gap_quality(mention: Mention, definition: Definition | None, gap: Gap) -> float:
-    statement, term, text = mention.statement, mention.term, gap.text
-    clues = len(_clues(text))
-    if _OTHER_NAME_ONLY.search(text):
-        return 1.0 if clues > 4 else 0
-    if definition:
-        is_full = clues > 3 if term.english else sum(len(clue) > 3 or not clue.isascii() for clue in _clues(text)) > 2
-        crowded = len(gap.evidence) > 1 or len(statement.definitions) > 1
-        crowded |= text.startswith("The ") and bool(_CARRIES_ON.match(text))
-        return _definition_quality(mention, definition, text) - 0.7 * crowded if is_full else 0
-    if len(gap.evidence) > 1:
-        return 2.2 - wordiness(text)
-    if clues < 5 or statement.is_example or (statement.previous and not statement.following and statement.is_bullet):
-        return 0
-    if (SYMBOL.search(text) and not mention.is_coined) or (term.kind != "person" and _PERSON_UNNAMED.match(text)):
-        return 0
-    if term.kind == "year":
-        quality = 1.3 if re.search(r" [A-Z]\w+ [A-Z]", text) and not re.search(r"\d{4}", text) else 0
-    elif mention.is_subject or (
-        mention.first <= 2 and mention.after() == "," and text.startswith(("During", "In", "Under"))
-    ):
-        quality = 1.6
-    elif re.search(rf"{GAP}(?: (?:of|in) [\w ]*\d{{4}})?, (?:which|where|in which) ", text):
-        quality = 1.5
-    else:
-        is_known = mention.is_coined or (term.kind == "name" and term.weight >= 2) or not statement.english
-        quality = 1.0 if is_known else 0.3
-    quality += 0.4 * (mention is term.uses[0]) + 0.3 * _in_own_section(mention) + 0.2 * (statement.previous is None)
-    quality += 0.15 * min(len(statement.telling & _clues(text)) - 4, 2) - 1.5 * bool(_REMARK.search(text))
-    # A sentence that opens with a step or a condition is mostly the middle of an account.
-    quality -= doubts(SYMBOL.sub("", text)) + 0.9 * bool(_CARRIES_ON.match(text))
-    quality -= (0.2 if mention.is_coined else 0.8) * bool(SPEAKS_TO_READER.search(text)) + 0.3 * ("“" in text)
-    # "The event" or "the riots" were named in an earlier sentence, unless the whole section is about them.
-    context = terms(statement.passage.section or "")
-    quality -= 0.45 * sum(not set(terms(noun)) <= set(context) for noun in _UNEXPLAINED.findall(text) if noun != "same")
-    return quality - wordiness(text)
+def _is_general(text: str) -> bool:
+    """Whether it is a whole sentence that speaks neither to the reader nor of one case's figures."""
+    return text[:1].isupper() and text.endswith(".") and not _PARTICULAR.search(text)
 
 
-def doubts(text: str) -> float:
-    """How far a sentence hedges, praises or works with symbols, where a question needs it to state something."""
-    return 0.4 * len(_HEDGE.findall(text)) + 0.45 * bool(_PRAISE.search(text)) + bool(SYMBOL.search(text))
+def _wordiness(text: str) -> float:
+    return max(0, count_words(text) - EASY_WORDS) / 80
 
 
-def _in_own_section(mention: Mention) -> bool:
-    return heading_keys(mention.statement.passage.section)[-1] == mention.term.key
-
-
-def _clues(text: str) -> frozenset[str]:
-    return frozenset(terms(text.replace(" refers to ", " ")))
-
-
-def wordiness(text: str) -> float:
-    return max(0, count_words(text) - 28) / 20
-
-
-def names_its_key(stem: Stem, relations: Relations) -> bool:
-    """By any of the key's names."""
-    if stem.form == "meaning":
-        return False
-    folded = fold(stem.text)
-    spellings = {fold(name) for synonym in relations.synonyms(stem.term) for name in synonym.spellings.values()}
-    return any(
-        name in folded and (not name.isascii() or re.search(rf"\b{re.escape(name)}(?:e?s)?\b", folded))
-        for name in spellings
-    )
+def _cite(part: Slice, glossary: Glossary) -> Citation:
+    return glossary.passages[part.passage].cite(part.quote)

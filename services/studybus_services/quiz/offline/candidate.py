@@ -1,0 +1,52 @@
+"""A question that might be asked, with what is needed to choose among many."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from studybus.contracts.artifacts import QuizQuestion
+from studybus.contracts.parts import Slice
+from studybus.text.words import terms
+from studybus_services.quiz.offline.glossary import Entry
+
+TELLING_SHARE = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    question: QuizQuestion
+    part: Slice
+    quality: float
+    """Up to 1: how well it stands alone, and how good its wrong options are."""
+    entry: Entry | None = None
+    """The term that it tests."""
+    clues: frozenset[str] = frozenset()
+    """The words that the learner must connect with that term."""
+    asks_for_term: bool = False
+    defines: bool = True
+    is_a_date: bool = False
+    reveals: frozenset[Entry] = frozenset()
+    """The terms whose meanings are its wrong options."""
+
+    @cached_property
+    def shown(self) -> frozenset[str]:
+        """The words that the learner sees, but for the wrong options."""
+        key = self.question.key if self.question.form == "choice" and not self.asks_for_term else ""
+        return frozenset(terms(f"{self.question.question} {key}"))
+
+    def clashes(self, other: "Candidate", subject: Entry | None) -> bool:
+        """Whether the two ask the same, or one gives the other away. Only the quiz's subject is asked about twice."""
+        same_term = self.entry and other.entry and self.entry.names & other.entry.names
+        if same_term and self.entry is subject and self.question.form == other.question.form == "choice":
+            same_term = self.reveals & other.reveals
+        mine, theirs = self.part, other.part
+        same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
+        # Two meanings may be cut from one sentence, as long as neither question shows the other's.
+        apart = self.entry and other.entry and not self.names(other) and not other.names(self)
+        return bool(same_term or (same_words and not apart)) or self._answers(other) or other._answers(self)
+
+    def names(self, other: "Candidate") -> bool:
+        return other.entry is not None and other.entry.words <= self.shown
+
+    def _answers(self, other: "Candidate") -> bool:
+        clues = other.clues - (other.entry.words if other.entry else set())
+        return self.names(other) and len(clues & self.shown) >= max(2, TELLING_SHARE * len(clues))

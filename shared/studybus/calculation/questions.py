@@ -1,0 +1,81 @@
+"""A numeric question, set from its calculation: code puts in the numbers and works out the key."""
+
+import random
+import re
+
+from studybus.calculation.expressions import evaluate
+from studybus.calculation.notation import NUMBER, plain_notation
+from studybus.calculation.quantities import CalculationError, Quantity, in_unit, shown
+from studybus.contracts.artifacts import Calculation, Given, QuizQuestion
+
+_PLACE = re.compile(r"\[\[\s*([^\[\]]+?)\s*\]\]")
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "+")
+_TRIES = 20
+
+
+def result_of(calculation: Calculation) -> Quantity:
+    """Unrounded, in the calculation's unit. Raises CalculationError."""
+    inputs = {given.name: given.value for given in calculation.givens}
+    return in_unit(evaluate(calculation.formula, inputs), calculation.unit)
+
+
+def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
+    """The question with the wording, key and explanation that follow from `calculation`. Raises CalculationError."""
+    values = {given.name: _typeset(given.value) for given in calculation.givens}
+    if missing := [name for name in _PLACE.findall(calculation.template) if name not in values]:
+        raise CalculationError(f"“{missing[0][:40]}” stands in the question, and has no value.")
+    result = result_of(calculation)
+    # Prices, counts and index numbers are not measurements, so three figures would be too few.
+    is_exact = result.dimensionless and abs(round(result.magnitude, 2) - result.magnitude) < 1e-9
+    expected = _typeset(shown(result, 9 if is_exact else 4 if result.dimensionless else 3))
+    inputs = ", ".join(f"`{name}` = {value}" for name, value in values.items())
+    return question.model_copy(
+        update={
+            "question": _PLACE.sub(lambda place: values[place[1]], calculation.template),
+            "expected": expected,
+            "explanation": f"{calculation.method} With {inputs}: `{calculation.formula}` = {expected}.".strip(),
+            "calculation": calculation,
+        }
+    )
+
+
+def with_fresh_numbers(question: QuizQuestion, seed: str) -> QuizQuestion:
+    """The same problem under the same id, with other numbers. Unchanged where none of its numbers may vary."""
+    if (calculation := question.calculation) is None:
+        return question
+    chance, stated = random.Random(seed), set(_PLACE.findall(calculation.template))
+    for _ in range(_TRIES):
+        givens = [_varied(given, chance) if given.name in stated else given for given in calculation.givens]
+        fresh = calculation.model_copy(update={"givens": givens})
+        try:
+            # The wording may count on the result's sign, as in "how much heat is lost".
+            if givens != calculation.givens and result_of(fresh).magnitude * result_of(calculation).magnitude > 0:
+                return worked(question, fresh)
+        except CalculationError:
+            continue
+    return question
+
+
+def _varied(given: Given, chance: random.Random) -> Given:
+    """Another value in its range, as precise as the first."""
+    found = re.fullmatch(rf"([-+]?{NUMBER})(\s*[^\d\s/^*].*|)", plain_notation(given.value))
+    if not found or given.low is None or given.high is None or not given.low <= float(found[1]) <= given.high:
+        return given
+    digits, _, power = found[1].lower().partition("e")
+    places = len(digits.partition(".")[2])
+    amount = chance.uniform(given.low, given.high)
+    if power:
+        number = f"{amount:.{max(1, places)}e}"
+    else:
+        number = f"{amount:.{places}f}" if places else str(round(float(f"{amount:.3g}")))
+    if not given.low <= float(number) <= given.high or float(number) in (0, float(found[1])):
+        return given
+    currency = re.match("[$€£¥]?", given.value.strip())
+    return given.model_copy(update={"value": f"{currency[0] if currency else ''}{number}{found[2]}"})
+
+
+def _typeset(value: str) -> str:
+    """As a textbook prints it, and as `parse_quantity` reads it back."""
+    value = re.sub(r"(?<=\d)[eE]([-+]?\d+)", lambda power: f" × 10^{int(power[1])}", value.strip())
+    value = re.sub(r"\^(-?\d+)(?![.\d])", lambda power: power[1].translate(_RAISED), value)
+    return value.replace("*", "·")

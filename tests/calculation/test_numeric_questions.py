@@ -1,0 +1,35 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from studybus.calculation import parse_quantity
+from studybus.calculation.questions import with_fresh_numbers, worked
+from studybus.contracts.artifacts import Calculation, Given, QuizQuestion
+
+BLANK = QuizQuestion(id="q", form="numeric", question="", options=[], answer_index=-1, explanation="")
+
+
+def setting(template, formula, unit, *givens):
+    named = [Given(**dict(zip(("name", "value", "low", "high"), each, strict=False))) for each in givens]
+    return worked(BLANK, Calculation(template=template, formula=formula, unit=unit, givens=named))
+
+
+@given(st.text(max_size=6))
+def test_fresh_numbers_stay_in_range_keep_the_sign_and_give_their_own_key(seed):
+    first = setting(
+        "[[a]] less [[b]]", "k*(a-b)", "cm", ("a", "5.0 m", 2, 9), ("b", "300 cm", 100, 600), ("k", "1", 1, 9)
+    )
+    fresh = with_fresh_numbers(first, seed)
+    a, b = (parse_quantity(each).magnitude for each in fresh.question.split(" less "))
+    assert (fresh.id, fresh.question != first.question, 2 <= a <= 9, 100 <= b <= 600) == ("q", True, True, True)
+    assert 0 < parse_quantity(fresh.expected).magnitude == pytest.approx(100 * a - b, rel=0.005)
+
+
+def test_a_question_whose_numbers_must_stay_is_unchanged():
+    fixed = setting("[[g]]", "2*g", "m/s^2", ("g", "9.8 m/s^2"))
+    assert with_fresh_numbers(fixed, "seed") == fixed
+
+
+def test_a_measurement_is_rounded_and_a_price_is_not():
+    assert setting("[[q]]", "q/3", "C", ("q", "2e-9 C")).expected == "6.67 × 10⁻¹⁰ C"
+    assert setting("[[p]]", "3*p", "", ("p", "$1,204.25")).expected == "3612.75"
