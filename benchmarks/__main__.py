@@ -12,6 +12,7 @@ BENCHMARKS = {
     "handoff": "runtime.handoff",
     "in-flight": "product.in_flight",
     "big-pdf": "product.big_pdf",
+    "speech": "product.speech",
     "growth": "product.growth",
     "footprint": "product.footprint",
     "offline-question": "product.offline_question",

@@ -1,14 +1,18 @@
 """Every route, taken from the application itself, is called by someone who should get nothing from it."""
 
+import io
 import json
 
 import pytest
 import pytest_asyncio
+from PIL import Image
 
 from studybus import sample
+from tests.library.decks import deck_with_a_picture
 from tests.support.agents import step
 from tests.support.bus import eventually
-from tests.support.website import events_of, finish, upload
+from tests.support.speech import hear_as
+from tests.support.website import events_of, finish, pdf_of, upload
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 SECRET = "zanzibar"
@@ -22,7 +26,13 @@ BODIES = {
     "add_card": {"front": "Front", "back": "Back"},
     "render": {"sources": [{"text": "Hello"}]},
     "add_document": "Cells hold water.",
+    "change_document": {"role": "material"},
+    "rename_course": {"name": "Renamed"},
+    "check_files": {"names": ["a.pdf"]},
 }
+Image.new("L", (8, 8)).save(_picture := io.BytesIO(), "PNG")
+PICTURE = _picture.getvalue()
+QUERIES = {"rename_course": {"course": "Sea"}, "find_passage": {"quote": "membrane"}}
 
 
 @pytest_asyncio.fixture(loop_scope="module")
@@ -48,6 +58,10 @@ async def belongings(owner):
         return "pending" in states and states.count("done") == 2
 
     await eventually(has_settled)
+    files = {"get_page": ("a.pdf", pdf_of("Tides rise.")), "play_recording": ("a.mp3", b"sound")}
+    files |= {"list_figures": ("a.pptx", deck_with_a_picture()), "undo_replacement": ("a.md", b"Tides fall.")}
+    await upload(owner, "a.md", b"Tides rise.", course="Sea")
+    own = {name: (await upload(owner, *file, course="Sea")).json()["document"]["id"] for name, file in files.items()}
     return {
         "request": "paused",
         "thread": SECRET,
@@ -56,9 +70,13 @@ async def belongings(owner):
         "number": 1,
         "passage": quiz["questions"][0]["citations"][0]["passage"],
         "document": added.json()["document"]["id"],
+        "documents": own,
+        "figure": (await owner.bus.documents.figures("a.pptx"))[0].id,
+        "page": 1,
+        "image": (await owner.post("/images", content=PICTURE)).json()["id"],
         "card": (await owner.post("/cards", json={"front": SECRET, "back": SECRET})).json()["id"],
         "plan": plan["id"],
-        "task": plan["weeks"][0]["tasks"][0]["id"],
+        "task": next(t["id"] for week in plan["weeks"] for t in week["tasks"] if t["activity"] == "practice"),
         "fact": (await owner.bus.memory())[0].id,
     }
 
@@ -70,7 +88,11 @@ async def call(website, client, route, ids):
         "sign_in": {"token": getattr(client, "token", "")},
         "send_request": {"thread": "mine", "steps": step("echo")},
     }
-    sending = {"json": (BODIES | own).get(name), "params": {"name": "mine.txt"}}
+    sending = {"json": (BODIES | own).get(name), "params": QUERIES.get(name, {"name": "mine.txt"})}
+    if name == "upload_image":
+        sending = {"content": PICTURE}
+    if name in ids["documents"]:
+        ids = ids | {"document": ids["documents"][name]}
     async with client.stream(method, website.url + path.format(**ids), **sending) as reply:
         streams = "event-stream" in reply.headers.get("content-type", "")
         if streams:
@@ -78,7 +100,8 @@ async def call(website, client, route, ids):
         return reply.status_code, (await reply.aread()).decode(errors="replace")
 
 
-async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ada):
+async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ada, monkeypatch):
+    hear_as(monkeypatch, 5, (0, 5, "Dunes move."))
     ids = await belongings(ada)
     reading = [route for route in routes if route[0] == "get" and not route[2].startswith("export_")]
     before = [await call(website, ada, route, ids) for route in reading]
