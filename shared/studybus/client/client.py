@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from studybus.client.documents import Documents
     from studybus.client.plans import Plans
     from studybus.client.study import Study
-    from studybus.contracts.documents import AddReport
+    from studybus.contracts.documents import AddReport, Role
 
 WAIT_SECONDS = 15
 
@@ -180,9 +180,11 @@ class Client:
     async def forget(self, fact: str) -> None:
         await self.call(history.FORGET_FACT, history.ById(id=_checked(fact)))
 
-    async def add(self, *paths: str | os.PathLike[str], course: str | None = None) -> "AddReport":
+    async def add(
+        self, *paths: str | os.PathLike[str], course: str | None = None, role: "Role | None" = None
+    ) -> "AddReport":
         """Adds files or folders, and returns once they are searchable."""
-        return await self.documents.add(*paths, course=course)
+        return await self.documents.add(*paths, course=course, role=role)
 
     @cached_property
     def documents(self) -> "Documents":
