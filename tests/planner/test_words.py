@@ -53,7 +53,7 @@ def by_weekday(tasks):
         ("exam-date", ["how many days until my chem test?", "what day is the midterm", "remind me when my exam is"]),
         ("exam-scope", ["what will be on the final?", "which chapters are covered in the midterm"]),
         ("redo", ["I was ill and lost three days", "fell behind, reschedule please", "didn't study yesterday"]),
-        ("make", ["I need a revision timetable", "plan my week", "can you plan my exam prep", "give me a new plan"]),
+        ("make", ["I need a revision timetable", "a study plan", "can you plan my exam prep", "give me a new plan"]),
         ("drop", ["delete my physics plan", "stop following this plan"]),
         ("change", ["make my plan weekdays only", "Sundays off", "the test is on the 9th now", "can I skip tides?"]),
     ],
@@ -81,6 +81,8 @@ async def test_a_question_is_answered_and_changes_nothing(desk):
     assert "Tuesday 27 October" in await desk.say("what's planned for tomorrow")
     assert "Saturday 7 November 2026, in 12 days" in await desk.say("how long until my final?")
     assert "no date for your latin exam" in await desk.say("when is my latin exam")
+    for text in ("is my exam on Friday?", "plan my week", "give me my plan for today", "8 days to go, help"):
+        await desk.say(text)
     assert (await desk.current(), await desk.memory()) == before
 
 
@@ -180,8 +182,9 @@ async def test_days_off_hold_through_refits_until_they_are_taken_back(desk):
     assert not {task.date.day for task in plan.tasks} & {28, 30, 6}
     assert [task.date.day for task in plan.tasks if task.activity == "mock-exam"] == [4]
     assert "Off: Monday 2 November to Tuesday 3 November" in await desk.say("I'm travelling 2-3 Nov")
+    assert "Off: Monday 26 October to Tuesday 27 October" in await desk.say("I can't study for two days")
     desk.wait(1)
-    assert not {task.date.day for task in await desk.tasks()} & {28, 30, 2, 3, 6}
+    assert not {task.date.day for task in await desk.tasks()} & {27, 28, 30, 2, 3, 6}
     await desk.say("Fridays are fine again")
     assert "Fri" in by_weekday(await desk.tasks())
     assert "no day of the week" in await desk.say("no studying on weekdays or weekends")

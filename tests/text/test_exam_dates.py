@@ -30,6 +30,7 @@ def news(text):
         ("my exam is next week\nFriday 6 November", [("", "2026-11-06")]),
         ("my exam wasn't postponed by a week", []),
         ("my brother's exam is on Friday", []),
+        ("I can do an hour a day until the exam", []),
         ("test me tomorrow", []),
         ("a practice exam on Friday", []),
     ],

@@ -38,6 +38,8 @@ class NewPlans:
                 scope = Scope(plans[0].basis.course, plans[0].basis.topic)
             await self._add(scope, named[0][1] if named else None)
         elif not self._is_asked_for():
+            if wishes.days and wishes.asks == "change":
+                self._notes.append("Your plan still runs up to your exam. If that has moved, tell me its new date.")
             await self._for_new_exams([exam for _, exam in named if exam])
         elif len(named) > 1:
             await self._for_each([exam for _, exam in named if exam])
@@ -56,12 +58,16 @@ class NewPlans:
 
     def _is_asked_for(self) -> bool:
         wishes = self._wishes
-        if wishes.asks in ("make", "what-next") or (wishes.days and wishes.asks != "drop"):
+        if wishes.asks in ("make", "what-next") or (wishes.days and wishes.asks == "change" and not self._is_bound()):
             return True
         if wishes.asks == "drop" or any(exam.forget for exam in wishes.exams):
             return False
         is_bare = not wishes.changes_terms and not wishes.unkept
         return not self._now.plans_about(self._task.topic or "") and (wishes.asks == "redo" or is_bare)
+
+    def _is_bound(self) -> bool:
+        """A length that is only mentioned does not take a plan from its exam."""
+        return any(kept.basis.exam for kept in self._now.plans_about(self._task.topic or ""))
 
     async def _for_new_exams(self, exams: Sequence[Exam]) -> None:
         """To tell of an exam is to ask for a plan, where there is material for one."""

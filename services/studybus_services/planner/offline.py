@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from studybus.contracts.history import Turn
 from studybus.text.date_words import LENGTH, phrase
 from studybus.text.dates import days_in, every_date, find_date
-from studybus.text.exam_dates import NO_SUBJECT, read_exams, without_dates
-from studybus.text.study_times import StudyTime, clauses, days_named, minutes_in, read_study_time
+from studybus.text.exam_dates import NO_SUBJECT, ExamSaid, read_exams, without_dates
+from studybus.text.study_times import StudyTime, clauses, days_named, is_time_off, minutes_in, read_study_time
+from studybus.text.words import STOP_WORDS
 from studybus_services.planner.wishes import Ask, Wishes
 
 _WHOLE = r"(?:plans?|s\w{0,2}edule|time ?(?:table|line)|calendar|roadmap|routine|programme|curriculum|checklist|path)"
 _PLAN = rf"(?:{_WHOLE}|tasks|sessions)"
 _MAKES = phrase(
     rf"\b(?:make|create|build|give|draw|write|design|set up|put together|generate|need|want|get|start)\b"
-    rf"(?! (?:my|the|it|to)\b)[^.,;?!]{{0,40}}\b{_WHOLE}|\b(?:new|another|fresh) (?:\w+ )?{_PLAN}|"
+    rf"(?! (?:me )?(?:my|the|it|to|today)\b)[^.,;?!]{{0,40}}\b{_WHOLE}|(?:^\W*(?!my\b|the\b|"
+    rf"todays\b)(?:\w+ )?|\b(?:an?|new|another|fresh) (?:[\w-]+ ){{0,3}}){_WHOLE}\b|"
     r"(?:^|[.,;!?] |\b(?:me|you|to|then|and|please|pls) )(?:plan|schedule|map out|organi[sz]e|spread|split|divide)\b"
     r"(?! for (?:today|tomorrow))"
 )
@@ -29,14 +31,16 @@ _DROPS = phrase(
 )
 _OWN_PLAN = phrase(rf"\b(?:my|the|today['’]?s|tomorrow['’]?s) ((?:[\w-]+ ){{0,3}}?){_PLAN}\b")
 _LOOKS = phrase(
-    r"\b(?:what|whats|which|show|see|view|open|list|remind|tell|how|where|is|are|am|do i|check|look|read)\b"
+    r"\b(?:what|whats|which|show|print|give|did|see|view|open|list|remind|tell|how|where|is|are|am|do i|"
+    r"check|look|read)\b"
 )
 _PROGRESS = phrase(
-    r"\b(?:on (?:track|schedule|course)|am i (?:behind|ahead)|progress|how (?:am i doing|far)|"
+    r"\b(?:on (?:track|schedule|course)|am i (?:behind|ahead)|progress|days off|hours (?:am|do) i|"
+    r"have left|how (?:am i doing|far)|"
     r"(?:planned|scheduled|due|on|left|have|do|study|studying|doing|read) (?:for |on )?(?:today|tonight|tomorrow))\b"
 )
 _ASKS_WHEN = phrase(
-    r"\b(?:when(?:['’]?s| my| the| is| are| was| do i (?:have|sit|take))|(?:what|which) (?:day|date)|date of|"
+    r"\b(?:when(?:['’]?s| my| the| is| are| was| do i (?:have|sit|take))|(?:what|which) (?:day|date|exam)|date of|"
     r"how (?:long|many (?:days|weeks)|much time)\b.*\b(?:until|till|before|to|left)|what (?:\w+ )?(?:exams|"
     r"tests|finals))\b"
 )
@@ -50,19 +54,20 @@ _REST = (
 )
 _SKIPS = phrase(
     r"\b(?:skip(?:ping)?|leave out|exclude|omit|ignore|drop|remove|take out|without|don['’]?t (?:include|"
-    rf"need)) {_REST}"
+    rf"need(?: to (?:know|learn|study|read))?)) {_REST}"
 )
 _NOT_NEEDED = phrase(
     r"(?:^|[.,;] )(?P<name>[^.,;]+?) (?:is not|are not|isn['’]?t|aren['’]?t|won['’]?t be) (?:on the|in the|"
     r"examin|tested)"
 )
+_LEAVES_OUT = phrase(r"\b(?:leave|take|cut) (?P<name>[^.,;]+?) out\b")
 _RESTORES = phrase(
     r"\b(?:(?:don['’]?t|do not|stop|no longer) skip(?:ping)?|unskip|(?:put|bring|add) back|"
     rf"restore) {_REST}|\b(?:put|bring|add) (?P<between>.+?) back\b"
 )
 _HARD = phrase(
     r"\b(?:(?:weak|weakest|bad|terrible|worst|shaky|rusty|not good) (?:at|on|in|with)|struggl\w+ (?:most )?with|"
-    rf"trouble with|start with|prioriti[sz]e|focus on) {_REST}"
+    rf"trouble with|more time (?:on|for)|start with|prioriti[sz]e|focus on) {_REST}"
 )
 _POINTS = phrase(r"(?:this|that|it)(?: (?:section|chapter|part|topic|one))?")
 _SPAN = phrase(
@@ -78,35 +83,45 @@ _TIME_OF_DAY = phrase(
     r"pomodoro|remind\w*)\b"
 )
 _WISH = phrase(
-    r"\b(?:only|can['’]?t|cannot|no|never|don['’]?t (?:want|give|put|set)|avoid|make sure|rather|at (?:most|least))\b"
+    r"\b(?:only|can['’]?t|cannot|no|never|don['’]?t (?:want|give|put|set)|avoid|days (?:a|per) week|"
+    r"make sure|rather|at (?:most|least))\b"
 )
+_EXAM_MOVED = phrase(
+    r"\b(?:been|was|got|is|['’]s|they|has) (?:postponed|delayed|moved|rescheduled|pushed|put off|brought)\b"
+)
+_IS_IT_THEN = phrase(r"^\W*(?:is|are|was|isn['’]?t|has|do i have)\b")
 _PICK = phrase(r"\W*(?:the )?(?:(?P<first>first|former|earlier)|second|latter|later)(?: one)?\W*")
 _YES = phrase(r"\W*(?:yes|yeah|yep|ok|okay|sure|fine|i can|go ahead)\b[a-z\s,.!]{0,20}")
 
 
 def read(message: str, today: dt.date, turns: Sequence[Turn] = ()) -> Wishes:
     text = _with_answers(message, today)
-    exams = read_exams(text, today)
+    exams = read_exams(text, today) or _unspoken_exams(text, today)
     wishes = Wishes(exams=exams)
     if len(exams) == 1 and not exams[0].subject and "\n" in text:
         exams[0].subject = _bare_subject(text.rsplit("\n", 1)[1], today)
     rest = _take_start(wishes, without_dates(text, exams), today)
     rest = _take_sections(wishes, rest, today, turns)
     wishes.asks = _asked(text, wishes)
-    if named := _DROPS.search(text) or _OWN_PLAN.search(text):
+    named = _DROPS.search(text) or _OWN_PLAN.search(text)
+    if named and STOP_WORDS.isdisjoint(named[1].lower().split()):
         wishes.subject = " ".join(word for word in named[1].split() if word.lower() not in NO_SUBJECT)
     if "\n" in text and not exams:
         wishes.subject = _bare_subject(text.rsplit("\n", 1)[1], today) or wishes.subject
     if wishes.asks in ("see-plan", "what-next"):
         wishes.shown_days = days_named(rest, today)
     if wishes.asks in ("see-plan", "exam-date", "exam-scope"):
-        return Wishes(wishes.asks, wishes.subject, exams, shown_days=wishes.shown_days)
+        mentioned = [ExamSaid(exam.subject, exam.kind) for exam in exams]
+        return Wishes(wishes.asks, wishes.subject, mentioned, shown_days=wishes.shown_days)
     wishes.time = read_study_time(rest, today)
+    rest = _take_time_off(wishes, rest, today)
     if not any(exam.is_news for exam in exams) and wishes.asks != "redo":
         _take_length(wishes, rest, today)
     if _LIGHTER.search(text) and wishes.time == StudyTime() and not wishes.hard:
         wishes.question = "How much time do you have each day?"
     wishes.unkept = _unkept(text, rest, today)
+    if wishes.asks == "change" and exams and not wishes.changes_terms and not wishes.unkept:
+        wishes.asks = "what-next"
     return wishes
 
 
@@ -133,6 +148,16 @@ def _with_answers(message: str, today: dt.date) -> str:
     return text
 
 
+def _unspoken_exams(text: str, today: dt.date) -> list[ExamSaid]:
+    """Said to a planner, "it has been put off a week" and "maths on the 4th, art on the 9th" are about exams."""
+    opening = "exam, "
+    exams = [exam for exam in read_exams(opening + text, today) if exam.date or exam.shift]
+    for exam in exams:
+        exam.spans = [(start - len(opening), end - len(opening)) for start, end in exam.spans]
+    is_list = len(exams) > 1 and all(exam.subject for exam in exams)
+    return exams if is_list or (exams and exams[0].moved and _EXAM_MOVED.search(text)) else []
+
+
 def _bare_subject(answer: str, today: dt.date) -> str:
     words = [word for word in re.findall(r"[\w-]+", answer) if word.lower() not in NO_SUBJECT]
     is_name = 0 < len(words) <= 3 and not every_date(f"exam {answer}", today) and minutes_in(answer) is None
@@ -143,10 +168,15 @@ def _asked(text: str, wishes: Wishes) -> Ask:
     is_news = any(exam.is_news for exam in wishes.exams)
     if _DROPS.search(text):
         return "drop"
+    if is_news and _IS_IT_THEN.match(text) and not _MAKES.search(text):
+        return "exam-date"
     if _MAKES.search(text) and not _REDOES.search(text):
         return "make"
     if not is_news and not (wishes.skip or wishes.restore):
         if wishes.exams and _ASKS_WHEN.search(text):
+            return "exam-date"
+        if not wishes.exams and (sitting := re.match(r"(?i)\W*when do i (?:sit|take|have) (.+)", text)):
+            wishes.subject = sitting[1].strip(" ?.")
             return "exam-date"
         about_plan = _OWN_PLAN.search(text)
         if (
@@ -182,7 +212,13 @@ def _take_start(wishes: Wishes, text: str, today: dt.date) -> str:
 
 
 def _take_sections(wishes: Wishes, text: str, today: dt.date, turns: Sequence[Turn]) -> str:
-    lists = ((_RESTORES, wishes.restore), (_SKIPS, wishes.skip), (_NOT_NEEDED, wishes.skip), (_HARD, wishes.hard))
+    lists = (
+        (_RESTORES, wishes.restore),
+        (_SKIPS, wishes.skip),
+        (_LEAVES_OUT, wishes.skip),
+        (_NOT_NEEDED, wishes.skip),
+        (_HARD, wishes.hard),
+    )
     for pattern, names in lists:
         for found in list(pattern.finditer(text)):
             name = (found["name"] or found["between"]).strip(" ,“”\"'")
@@ -208,6 +244,17 @@ def _last_subject(turns: Sequence[Turn]) -> str:
     return ""
 
 
+def _take_time_off(wishes: Wishes, text: str, today: dt.date) -> str:
+    """As in "I am away for three days", which starts today."""
+    for start, end in list(clauses(text, [])):
+        span = _SPAN.search(text, start, end)
+        if span and span["length"] and is_time_off(text[start:end]) and not re.search(r"(?i)\bplan", text[start:end]):
+            count = min(days_in(span["length"], today), 366)
+            wishes.time.by_day |= {str(today + dt.timedelta(days=ahead)): 0 for ahead in range(count)}
+            text = _blanked(text, start, end)
+    return text
+
+
 def _take_length(wishes: Wishes, text: str, today: dt.date) -> None:
     """A plan "for ten days" or "by 3 June" has an end, though no exam."""
     if wishes.time.by_day and wishes.asks != "make":
@@ -221,8 +268,9 @@ def _take_length(wishes: Wishes, text: str, today: dt.date) -> None:
         wishes.days = days_in(span["length"] or f"{span['count']} {span['unit']}", today) or None
     elif week := _THE_WEEK.search(text):
         wishes.days = 7 - today.weekday() if week[1].lower() == "weekend" else days_in(f"a {week[1]}", today)
+        wishes.asks = "what-next"
     elif wishes.asks == "make" and re.search(r"(?i)\b(?:for|my) (?:today|tonight|day)\b", text):
-        wishes.days = 1
+        wishes.asks, wishes.days, wishes.shown_days = "what-next", 1, [str(today)]
 
 
 def _unkept(text: str, rest: str, today: dt.date) -> list[str]:
@@ -231,6 +279,9 @@ def _unkept(text: str, rest: str, today: dt.date) -> list[str]:
     for start, end in clauses(rest, []):
         clause = rest[start:end]
         is_read = "#" in clause or minutes_in(clause) is not None or days_named(clause, today) or _SPAN.search(clause)
-        if _TIME_OF_DAY.search(clause) or (_WISH.search(clause) and not is_read and not _REDOES.search(clause)):
+        if any(exam.is_news for exam in read_exams(text[start:end], today)) or clause.rstrip().endswith(" then"):
+            continue
+        is_condition = _WISH.search(clause) and not (is_read or _REDOES.search(clause))
+        if is_condition or _TIME_OF_DAY.search(clause):
             unkept.append(text[start:end].strip())
     return unkept

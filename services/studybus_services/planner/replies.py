@@ -4,13 +4,14 @@ import datetime as dt
 from collections.abc import Sequence
 from itertools import groupby
 
-from studybus.contracts.agenda import ANY_KIND, Exam
+from studybus.contracts.agenda import ANY_KIND, Exam, named_days
 from studybus.contracts.artifacts import ChatReply
 from studybus.contracts.weekdays import WEEKDAYS
 from studybus.text import syllabus
 from studybus.text.dates import spoken
 from studybus.text.exam_dates import ExamSaid
 from studybus_services.planner.markdown import bullets, day_blocks, duration, escaped
+from studybus_services.planner.refitting import time_of
 from studybus_services.planner.situation import Situation
 from studybus_services.planner.store import Kept
 
@@ -35,6 +36,8 @@ def plan_reply(plans: Sequence[Kept], shown_days: Sequence[str], today: dt.date)
         )
         done = sum(task.completed for task in plan.tasks)
         blocks.append(f"**{escaped(plan.title)}.** {end} You have done {done} of {len(plan.tasks)} tasks.")
+        off = kept.basis.time.days_with(0) if kept.basis.time else []
+        blocks[-1] += f" It has {time_of(kept.basis, today)}." + (f" Off: {named_days(off)}." if off else "")
         if kept.changes and kept.fitted == today:
             blocks.append(f"Refitted today: {escaped(' '.join(kept.changes))}")
         if not tasks:

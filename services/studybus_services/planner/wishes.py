@@ -33,7 +33,7 @@ class Wishes:
 
     @property
     def changes_terms(self) -> bool:
-        about_plan = self.days or self.start or self.skip or self.restore or self.hard
+        about_plan = self.start or self.skip or self.restore or self.hard
         return bool(about_plan or self.time != StudyTime() or any(exam.is_news for exam in self.exams))
 
 

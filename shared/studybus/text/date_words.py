@@ -13,7 +13,7 @@ _COUNT = rf"(?:\d{{1,3}}(?:\.5)?|(?:a )?couple(?: of)?|{SPELT}|an?)"
 UNIT = r"(?:day|week|wk|fortnight|month|year)s?"
 PART = re.compile(rf"\b({_COUNT})(?: and a half)? ?({UNIT})\b(?: and a half)?".replace(" ", r"\s"), re.IGNORECASE)
 LENGTH = (
-    rf"(?P<length>{_COUNT}(?: and a half)? ?{UNIT}(?: and a half|,? (?:and )?{_COUNT} days?(?! (?:a|per|each)\b))?)"
+    rf"(?P<length>{_COUNT}(?: and a half)? ?{UNIT}(?: and a half|,? (?:and )?{_COUNT} days?\b(?! (?:a|per|each)\b))?)"
 )
 MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:{'|'.join(month[:3] for month in MONTHS)}|sept)\b\.?)"
 WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thu|thurs?|fri|sat|sun)\b"
@@ -44,6 +44,7 @@ LABEL = phrase(
     r"\b(?:chapters?|ch|sections?|pages?|pp?|units?|parts?|lectures?|lessons?|weeks?|modules?|slides?|questions?|"
     r"exercises?|topics?|figures?|war|version|got|scored?|rated?|done|read)\.? $"
 )
+AFTER_DURATION = phrase(r"(?:hours?|hrs?|\dh|mins?|minutes?|half|days|times) $")
 NEXT_WORD = re.compile(r"\s*([^\W\d_]*)")
 CLAUSE_OPENERS = STOP_WORDS - {"of"} | {"", "make", "plan", "help", "give", "build", "please", "pls", "im", "need"}
 CLAUSE_OPENERS |= {"now", "instead", "actually", "apparently"}

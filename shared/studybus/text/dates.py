@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from dateutil.relativedelta import relativedelta
 
 from studybus.text.date_words import (
+    AFTER_DURATION,
     AFTER_EXAM,
     AFTER_EXAM_VERB,
     AFTER_PREPOSITION,
@@ -204,7 +205,8 @@ def _after(start: dt.date, length: str) -> dt.date:
 
 
 def _ahead(match: re.Match[str], today: dt.date) -> Reading:
-    return _after(today, match["length"])
+    is_rate = _follows(AFTER_DURATION, match) and match[0].lower().startswith("a ")  # "2 hours a day until the exam"
+    return None if is_rate else _after(today, match["length"])
 
 
 def _coming(name: str, today: dt.date) -> dt.date:

@@ -27,7 +27,7 @@ _FILLERS = """big next first last upcoming real another one got get gets need wa
     reschedule rescheduled bring brought remember note whens when's what's whats date day days week weeks month long
     many left till due coming starts start starting tomorrow today soon ready prepare prep take taking sit sitting
     happening really still back delayed cancelled canceled called new old whole show see tell longer anymore will
-    scheduled set early late mid sometime around like"""
+    scheduled set early late mid sometime around like current daily weekly"""
 NO_SUBJECT = STOP_WORDS | set(_FILLERS.split())
 _WORD = re.compile(r"[^\W_][\w'’&+-]*|[^\w\s]")
 _IS_TIME = phrase(rf"(?:{MONTH}|{WEEKDAY}s?|{SPELT}|\d{{1,2}}(?:st|nd|rd|th)?)$")

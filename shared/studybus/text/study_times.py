@@ -40,6 +40,9 @@ _SAME_MONTH = phrase(
 _MONTH_FIRST = phrase(
     rf"\b{MONTH} (?P<first>\d\d?)(?:st|nd|rd|th)?{_TO}(?P<last>\d\d?)(?:st|nd|rd|th)?\b(?! ?[a-z]{{3}}\b ?\d)"
 )
+_ORDINALS = phrase(
+    rf"\b(\d\d?(?:st|nd|rd|th))(?:(?P<range>{_TO})|{_AND})(?:the )?(\d\d?(?:st|nd|rd|th))(?! (?:of|{MONTH}))"
+)
 _BREAK = phrase(r"[.:;!?](?=\s|$)|\n|,(?!\d)|\b(?:and|but|plus|so)\b|(?=\b(?:except|apart from|other than)\b)")
 _ABSENT = r"away|busy|travel+ing|unavailable|sick|ill|out of town|holiday|vacation|trip"
 _OFF = phrase(
@@ -47,8 +50,9 @@ _OFF = phrase(
     r"excluding|skip|without|avoid|rest|break|(?:i|at) work|working|(?:keep|leave)\b.*\b(?:free|clear|"
     rf"empty)|{_ABSENT})\b"
 )
+_TAKEN = phrase(r"\b(?:have|got|an? job|(?:go|goes) to)\b(?!.*\b(?:free|time|only)\b).*(?:\bevery\b|days\b|ends\b)")
 _ON_AGAIN = phrase(
-    r"\b(?:no longer|not|don['’]?t) (?:be )?(?:busy|away|work\w*|off|need|take)\b|\b(?:again|too|as well|"
+    r"\b(?:no longer|not|i don['’]?t) (?:be )?(?:busy|away|work\w*|off|need|take)\b|\b(?:again|too|as well|"
     r"also|after all|back)\b"
 )
 _CAN = phrase(r"\b(?:can|could|free|available|study|add|include|use|fine|ok(?:ay)?)\b")
@@ -94,6 +98,10 @@ def minutes_in(text: str) -> int | None:
 def daily_minutes(text: str) -> int | None:
     """Only where the text says that the time is for every day."""
     return minutes_in(text) if _DAILY.search(text) else None
+
+
+def is_time_off(clause: str) -> bool:
+    return bool(_OFF.search(clause))
 
 
 def days_named(text: str, today: dt.date) -> list[str]:
@@ -153,7 +161,7 @@ def _note_time(said: StudyTime, minutes: int, days: list[str], clause: str, afte
 def _note_days(said: StudyTime, days: list[str], clause: str) -> None:
     if _ON_AGAIN.search(clause) and not _CANNOT.search(clause) and not re.search(r"(?i)\boff (?:too|as)", clause):
         said.usual += days
-    elif _OFF.search(clause):
+    elif _OFF.search(clause) or (_TAKEN.search(clause) and not _ONLY.search(clause)):
         said.by_day |= dict.fromkeys(days, 0)
     elif _ONLY.search(clause) and days[0] in WEEKDAYS:
         said.only(days)
@@ -256,6 +264,11 @@ def _short_ranges(text: str, today: dt.date) -> Iterator[tuple[Span, list[str]]]
         last = find_date(f"{each['last']} {each['month']}", today)
         if last and last.date and 0 < int(each["first"]) <= last.date.day:
             yield each.span(), _range(last.date.replace(day=int(each["first"])), last.date)
+    for each in _ORDINALS.finditer(text):
+        first = find_date(f"on the {each[1]}", today)
+        last = first and first.date and find_date(f"on the {each[3]}", first.date)
+        if first and first.date and last and last.date:
+            yield each.span(), _range(first.date, last.date) if each["range"] else [str(first.date), str(last.date)]
 
 
 def _near(text: str, today: dt.date) -> Iterator[tuple[Span, list[str]]]:
