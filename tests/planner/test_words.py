@@ -77,7 +77,7 @@ async def test_a_question_is_answered_and_changes_nothing(desk):
     first, *_ = await desk.tasks()
     await desk.tick(first)
     before = await desk.current(), await desk.memory()
-    assert f"- [x] {first.task}" in await desk.say("what am I meant to study today?")
+    assert f"✓ {first.task}" in await desk.say("what am I meant to study today?")
     assert "Tuesday 27 October" in await desk.say("what's planned for tomorrow")
     assert "Saturday 7 November 2026, in 12 days" in await desk.say("how long until my final?")
     assert "no date for your latin exam" in await desk.say("when is my latin exam")

@@ -25,7 +25,7 @@ from studybus_services.planner.orders import PlannerOrders, decide
 from studybus_services.planner.refitting import time_of
 from studybus_services.planner.service import PlanKeeper, agenda_of
 from studybus_services.planner.situation import Situation
-from studybus_services.planner.wishes import Wishes, with_fields
+from studybus_services.planner.wishes import Ask, Wishes, with_fields
 
 
 class _Asked(Record):
@@ -125,8 +125,8 @@ class Planner(PlanKeeper, Writer[PlannerTask], ToolUser[PlannerTask]):
 
     async def _read(self, ctx: Context, task: PlannerTask, now: Situation) -> Wishes:
         if task.message is None:
-            wishes = Wishes("redo" if offline.asks_again(ctx.request.text or "") else "make")
-            return with_fields(wishes, task, dates_too=True)
+            asks: Ask = "redo" if offline.asks_again(ctx.request.text or "") else "make"
+            return with_fields(Wishes(asks), task, dates_too=True)
         wishes = None
         if ctx.engine != "offline":
             sections = await now.sources.outline(ctx.request.course, None)

@@ -47,7 +47,7 @@ def take_typed_date(now: Situation, date: dt.date, scope: Scope) -> Exam:
     same_day = (exam for exam in now.agenda.exams if exam.date == date and not now.plan_for(exam))
     unplanned = (exam for exam in now.exams_about(scope.topic or "") if not now.plan_for(exam))
     named = (exam for exam in unplanned if subject or not exam.subject)
-    known = now.agenda.exam(old and old.basis.exam) or next(same_day, None) or next(named, None)
+    known = now.agenda.exam(old.basis.exam if old else None) or next(same_day, None) or next(named, None)
     exam = (
         known.model_copy(update={"date": date}) if known else new_exam(now.agenda, date, subject, ANY_KIND, now.today)
     )

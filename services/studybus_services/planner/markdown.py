@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from studybus.contracts.artifacts import Plan, PlanTask
+from studybus.contracts.artifacts import Plan
 from studybus.text.dates import spoken
 from studybus.text.quotes import UNSUPPORTED_MARK
 
@@ -22,15 +22,11 @@ def with_text(plan: Plan) -> Plan:
         if week.resources:
             blocks.append(f"Resources: {escaped('; '.join(week.resources))}")
         for day, tasks in groupby(week.tasks, lambda task: task.date):
-            blocks += day_blocks(day, tasks)
+            lines = (f"- [{'x' if t.completed else ' '}] {escaped(t.task)} ({t.minutes} min)" for t in tasks)
+            blocks += [f"**{spoken(day, year=False)}**", "\n".join(lines)]
     for heading, items in (("Left out for lack of time", plan.dropped), ("Tips", plan.tips)):
         blocks += [f"## {heading}", bullets(items)] if items else []
     return plan.model_copy(update={"text": "\n\n".join(blocks)})
-
-
-def day_blocks(day: dt.date, tasks: Iterable[PlanTask]) -> list[str]:
-    lines = (f"- [{'x' if task.completed else ' '}] {escaped(task.task)} ({task.minutes} min)" for task in tasks)
-    return [f"**{spoken(day, year=False)}**", "\n".join(lines)]
 
 
 def day_name(date: dt.date) -> str:

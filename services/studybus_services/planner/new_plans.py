@@ -146,7 +146,7 @@ class NewPlans:
 
     async def _known_exam(self, scope: Scope, old: Kept | None) -> Exam | None:
         now = self._now
-        own = now.agenda.exam(old and old.basis.exam)
+        own = now.agenda.exam(old.basis.exam if old else None)
         general = now.exams_about(scope.course or "")
         if scope.topic:
             general = [exam for exam in general if scope.course or not exam.subject or len(general) == 1]

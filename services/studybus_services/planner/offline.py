@@ -263,7 +263,7 @@ def _take_length(wishes: Wishes, text: str, today: dt.date) -> None:
     named = text[slice(*deadline.span)] if deadline else ""
     if deadline and not set(days_named(named, today)) & set(wishes.time.by_day):
         wishes.question = wishes.question or deadline.question
-        wishes.days = deadline.date and max(1, (deadline.date - (wishes.start or today)).days)
+        wishes.days = max(1, (deadline.date - (wishes.start or today)).days) if deadline.date else None
     elif span := _SPAN.search(text):
         wishes.days = days_in(span["length"] or f"{span['count']} {span['unit']}", today) or None
     elif week := _THE_WEEK.search(text):

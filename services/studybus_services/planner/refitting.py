@@ -28,7 +28,7 @@ def refit(
     fields = {"overview", "weeks", "last_day", "exam_date", "minutes_per_day", "dropped"}
     fields |= {"tips"} if plan.engine == "offline" else set()
     documents = {section.document for section in sections}
-    update = {name: getattr(fitted, name) for name in fields} | {"notices": []}
+    update: dict[str, object] = {name: getattr(fitted, name) for name in fields} | {"notices": []}
     update["citations"] = [citation for citation in plan.citations if citation.document in documents]
     refitted = with_text(plan.model_copy(update=update))
     return refitted, schedule.basis, [*reasons, *_effects(plan, refitted)]

@@ -10,7 +10,7 @@ from studybus.contracts.weekdays import WEEKDAYS
 from studybus.text import syllabus
 from studybus.text.dates import spoken
 from studybus.text.exam_dates import ExamSaid
-from studybus_services.planner.markdown import bullets, day_blocks, duration, escaped
+from studybus_services.planner.markdown import bullets, duration, escaped
 from studybus_services.planner.refitting import time_of
 from studybus_services.planner.situation import Situation
 from studybus_services.planner.store import Kept
@@ -45,7 +45,8 @@ def plan_reply(plans: Sequence[Kept], shown_days: Sequence[str], today: dt.date)
             later = next((task.date for task in plan.tasks if task.date > max(dates)), None)
             tasks = [task for task in plan.tasks if task.date == later]
         for day, same_day in groupby(tasks, lambda task: task.date):
-            blocks += day_blocks(day, same_day)
+            lines = (f"{'✓ ' * task.completed}{task.task} ({task.minutes} min)" for task in same_day)
+            blocks += [f"**{spoken(day, year=False)}**", bullets(lines)]
     return ChatReply(title="Your plan", text="\n\n".join(blocks) or _NO_PLAN)
 
 

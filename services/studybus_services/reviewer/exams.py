@@ -57,7 +57,7 @@ News = Mapping[Source, Sequence[Exam] | None]
 async def ask_for_exams(host: Host, learner: str) -> News:
     """The agenda has each exam's date. A plan adds what the exam is about."""
     plans, agenda = await asyncio.gather(_plans(host, learner), _agenda(host, learner))
-    told = agenda and [Exam(date=exam.date, source="fact") for exam in agenda.exams]
+    told = None if agenda is None else [Exam(date=exam.date, source="fact") for exam in agenda.exams]
     planned = None if plans is None else [exam for each in plans if (exam := _planned(each, agenda))]
     return {"plan": planned, "fact": told}
 

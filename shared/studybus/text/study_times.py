@@ -265,10 +265,9 @@ def _short_ranges(text: str, today: dt.date) -> Iterator[tuple[Span, list[str]]]
         if last and last.date and 0 < int(each["first"]) <= last.date.day:
             yield each.span(), _range(last.date.replace(day=int(each["first"])), last.date)
     for each in _ORDINALS.finditer(text):
-        first = find_date(f"on the {each[1]}", today)
-        last = first and first.date and find_date(f"on the {each[3]}", first.date)
-        if first and first.date and last and last.date:
-            yield each.span(), _range(first.date, last.date) if each["range"] else [str(first.date), str(last.date)]
+        start = find_date(f"on the {each[1]}", today)
+        if start and start.date and (end := find_date(f"on the {each[3]}", start.date)) and end.date:
+            yield each.span(), _range(start.date, end.date) if each["range"] else [str(start.date), str(end.date)]
 
 
 def _near(text: str, today: dt.date) -> Iterator[tuple[Span, list[str]]]:

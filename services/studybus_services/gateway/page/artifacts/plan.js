@@ -30,7 +30,8 @@ export async function planView({ artifact }, signal) {
       current ? standing(progress, current) : notice("plain", "This plan has ended, or a newer one has replaced it."),
       others.length &&
         h(
-          "div.chips",
+          "div.actions",
+          h("span.muted", current ? "You also follow" : "You now follow"),
           others.map(({ plan }) => h("a.button.chip", { href: beside("artifact", plan.id) }, own(plan.title))),
         ),
       current?.changes.length &&
@@ -38,7 +39,7 @@ export async function planView({ artifact }, signal) {
           "plain",
           h("strong", "Refitted today"),
           h(
-            "ul",
+            "ul.bullets",
             current.changes.map((change) => h("li", change)),
           ),
         ),

@@ -21,7 +21,8 @@ export async function memoryScreen(_id, signal) {
         "data-key": fact.id,
         "aria-label": `Forget: ${fact.text}`,
       });
-    const rows = facts.map((fact) =>
+    const exams = facts.filter((fact) => fact.kind === "exam").sort((a, b) => a.value?.localeCompare(b.value));
+    const rows = [...new Set([...exams, ...facts])].map((fact) =>
       h("li", h("div", own(fact.text), h("p.muted", capitalised(fact.kind))), forget(fact)),
     );
     refill(
