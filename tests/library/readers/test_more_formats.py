@@ -164,6 +164,17 @@ def test_an_exam_in_latex_keeps_its_questions_and_choices(texts):
     assert texts("a.tex", latex(body, "exam")) == ["1. (2 marks) Why?\n  A. Heat\n  B. Cold"]
 
 
+def test_a_beamer_frame_is_a_section(read):
+    body = r"\begin{frame}[t]{Tides}\begin{block}{Cause}The Moon \only<2->{pulls}.\end{block}\end{frame}"
+    blocks = read("a.tex", latex(body, "beamer")).blocks[1:]
+    assert [(block.text, block.headings) for block in blocks] == [("Cause:", ["Tides"]), ("The Moon pulls.", ["Tides"])]
+
+
+def test_a_preamble_that_cannot_be_followed_costs_only_itself(texts):
+    content = "\\newcommand{\\moon}{Moon}\n\\begin{odd}}\n\\begin{document}The \\moon{} pulls.\\end{document}"
+    assert texts("a.tex", content) == ["The Moon pulls."]
+
+
 def test_no_file_makes_a_reader_open_another(read, tmp_path):
     other = tmp_path / "other.tex"
     other.write_text("Private")

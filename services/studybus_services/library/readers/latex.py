@@ -1,6 +1,7 @@
 """LaTeX, which pandoc turns into a web page with its macros resolved and without its comments or preamble."""
 
 import re
+from contextlib import suppress
 
 from studybus.text.decoding import decode
 from studybus_services.library.readers.blocks import Blocks
@@ -10,15 +11,20 @@ from studybus_services.library.readers.pandoc import NotConverted, convert
 from studybus_services.library.readers.source import Source
 from studybus_services.library.reading import Reading
 
-# What pandoc does not know of the exam class and of chemistry, on one line so that its errors name the right one.
+# What pandoc does not know of common packages, on one line so that its errors name the right one.
 _KNOWN = r"\newcommand{\ce}[1]{\texttt{#1}}\newcommand{\pu}[1]{#1}\newcommand{\marginpar}[1]{ #1 }"
+_KNOWN += r"\newcommand{\only}[1]{#1}\newcommand{\uncover}[1]{#1}"
 _EXAM_LISTS = {"questions": "1.", "parts": "(a)", "subparts": "i.", "choices": "A.", "oneparchoices": "A."}
 _EXAM_LIST = re.compile(rf"\\(begin|end)\{{({'|'.join(_EXAM_LISTS)})\}}")
 _EXAM_ITEM = re.compile(r"\\(?:question|part|subpart|choice|[Cc]orrect[Cc]hoice)\b(?:\[(\d+)\])?")
+_OVERLAY = re.compile(r"(\\[a-z]+|\\begin\{\w+\})<[\d+.,-]+>")
+_FRAME = re.compile(r"\\begin\{frame\}(?:\[[^\]]*\])?[ \t]*(?=\{)")
+_BLOCK = re.compile(r"\\begin\{((?:alert|example)?block)\}\{((?:[^{}]|\{[^{}]*\})+)\}")
+_DEFINITION = re.compile(r"\s*\\(?:(?:re)?newcommand|def|DeclareMathOperator|newtheorem|title)\b[^@]*$")
 _CLASS = re.compile(r"(?m)^[^%\n]*\\documentclass\s*(?:\[[^\]]*\])?\s*\{([^}]*)\}")
 _SKIPPED = re.compile(r"Skipped '\\([A-Za-z]+)((?:\{(?:[^{}]|\{[^{}]*\})*\})*)' at")
 _LAYOUT = re.compile(
-    r"style|colou?r|bibliog|counter|index|label|space|skip|size|font|theme|setup|length|contents|cite|page|^(?:set|use)"
+    r"style|colou?r|bibliog|counter|index|label|space|skip|size|font|theme|setup|length|contents|cite|page|^(?:set|use|begin$|end$)"
 )
 _NOT_WORDS = re.compile(r"(?:\{\s*(?:-?[\d.]*\s*(?:pt|em|ex|cm|mm|in|\\\w+)|[^{}]*=[^{}]*)?\s*\})*")
 _NOT_INCLUDED = re.compile(r"Could not load include file (.+?) at ")
@@ -31,16 +37,21 @@ def read_latex(source: Source) -> Reading:
     source.check_text(source.path.stat().st_size)
     text, blocks = decode(source.path.read_bytes()), Blocks()
     kind = found[1] if (found := _CLASS.search(text)) else ""
+    # pandoc takes a number after these for their argument.
+    text = re.sub(r"\\end(?:last)?foot\b", "", text)
     if kind == "exam":
         text = _EXAM_LIST.sub(lambda found: _as_list(*found.groups()), text)
         text = _EXAM_ITEM.sub(lambda found: f"\\item{{}} ({found[1]} marks) " if found[1] else "\\item{} ", text)
+    if kind == "beamer":
+        text = _FRAME.sub(r"\\begin{frame}\\frametitle", _OVERLAY.sub(r"\1", text))
+        text = _BLOCK.sub(r"\\begin{\1}\\par \2:\\par ", text)
     # A chapter on its own does not say what its numbers are.
     options = ["--number-sections"] if kind not in ("", "beamer") and "secnumdepth" not in text else []
-    page, log = _converted(source, _KNOWN + text, options)
+    page, log = _converted(source, _KNOWN, text, options)
     unknown = _unknown_commands(log, text.rpartition("\\begin{document}")[2])
     if unknown:
         # pandoc drops a command that it does not know along with its words.
-        page, log = _converted(source, _KNOWN + "".join(map(_as_its_words, unknown.items())) + text, options)
+        page, log = _converted(source, _KNOWN + "".join(map(_as_its_words, unknown.items())), text, options)
         blocks.notice(f"Commands that the file does not define were read as their words: {_some(list(unknown))}.")
     if missing := [name for name in _NOT_INCLUDED.findall(log) if not name.endswith(".sty")]:
         blocks.notice(f"Files that it includes were not read, and can be added on their own: {_some(missing)}.")
@@ -52,9 +63,19 @@ def read_latex(source: Source) -> Reading:
     return blocks.reading("latex")
 
 
-def _converted(source: Source, text: str, options: list[str]) -> tuple[str, str]:
+def _converted(source: Source, macros: str, text: str, options: list[str]) -> tuple[str, str]:
+    """A preamble may hold TeX that pandoc cannot follow. It is then tried with only its one-line definitions."""
+    options = ["--from=latex", "--to=html", "--standalone", "--mathjax", "--verbose", *options]
+    with suppress(NotConverted):
+        page, log = convert(source, (macros + text).encode(), *options)
+        if re.search(r"<(?:p|li|td|pre)\b", page):
+            return page, log
+    preamble, start, body = text.rpartition("\\begin{document}")
+    kept = (
+        line * bool(_DEFINITION.match(line) and line.count("{") == line.count("}")) for line in preamble.split("\n")
+    )
     try:
-        return convert(source, text.encode(), "--from=latex", "--to=html", "-s", "--mathjax", "--verbose", *options)
+        return convert(source, (macros + "\n".join(kept) + start + body).encode(), *options)
     except NotConverted as error:
         line = re.search(r"\(line (\d+), column", str(error))
         where = f" at line {line[1]}" if line else ""

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 )
 _FONT = re.compile(r"\\f(\d+)((?:\s*\\[a-z]+-?\d*|\s*\{\\\*[^{}]*\})+) ?([^;{}\\]*)")
 _BYTE = re.compile(r"\\'([0-9a-fA-F]{2})|[\r\n]")
+_WORD = re.compile(r"\\[a-z]+-?\d*")
 _PICTURE = re.compile(r"(?:[0-9a-fA-F]{2}\s*){40,}(?=\}$)")
 _CODE_PAGES = {0: 1252, 77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258}
 _CODE_PAGES |= {177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
@@ -43,6 +44,7 @@ class _State:
 
 def read_rtf(source: Source) -> Reading:
     text, found = source.path.read_bytes().decode("latin-1"), list[bytes]()
+    text = text.replace("{\\*\\footnote", "{\\footnote")
     page, _ = convert(source, _spelled_out(text, found, source).encode(), "--from=rtf", "--to=html")
     page = re.sub(rf"{_MARK}(\d+){_MARK}", r'<img src="\1">', page)
     blocks = Blocks()
@@ -70,7 +72,7 @@ def _spelled_out(text: str, pictures: list[bytes], source: Source) -> str:
             if len(states) < 2:
                 return "".join(written) + "}"
         elif token["picture"]:
-            data = _PICTURE.search(piece) if re.search(r"\\(?:png|jpeg)blip", piece) else None
+            data = _PICTURE.search(_WORD.sub("", piece)) if re.search(r"\\(?:png|jpeg)blip", piece) else None
             pictures.append(bytes.fromhex(data[0]) if data else b"")
             piece = _escaped(f"{_MARK}{len(pictures) - 1}{_MARK}")
         elif word in ("f", "plain"):

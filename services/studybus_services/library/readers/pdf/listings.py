@@ -61,7 +61,9 @@ def _gap(one: Word, other: Word) -> float:
 def with_listings(lines: list[Line]) -> list[list[Line] | str]:
     """The stretches of other lines, and between them each listing as fenced code."""
     stretches: list[list[Line] | str] = [[]]
-    for is_monospaced, group in groupby(lines, lambda line: line.is_monospaced and not line.sideways):
+    for is_monospaced, group in groupby(
+        lines, lambda line: line.is_monospaced and not line.sideways and line.text[0] not in "•◦▪●"
+    ):
         same, last = list(group), stretches[-1]
         before = last[-1] if isinstance(last, list) and last else None
         # One such line close under another is the end of its sentence.
