@@ -99,6 +99,16 @@ async def test_a_past_paper_is_no_source_and_a_syllabus_is():
     assert "burns ATP" not in whole(model.asked()[0])
 
 
+async def test_an_exercise_of_a_past_paper_is_found_for_writer_and_critic():
+    model, paper = Script("What do you think?"), "1. Define a vesicle. (2 marks)\n\n2. Why does celery wilt? (3 marks)"
+    async with thread(model) as learner:
+        await add_text(learner.harness, "paper.md", paper, role="exam")
+        await learner.say(topic="Solve question 2 of the past paper")
+    assert [("celery" in each.prompt.user, "celery" in each.prompt.material) for each in model.requests] == [
+        (True, False)
+    ] * 2
+
+
 async def test_general_knowledge_is_marked_sentence_by_sentence_and_not_revised():
     extra = "Salting fish preserves it in this way."
     model = Script(lambda request: f"{citing(OSMOSIS)(request)} {extra}", findings={extra: says("general")})
@@ -120,7 +130,7 @@ async def test_a_slides_picture_and_the_learners_photo_reach_writer_and_critic()
     slide.shapes.title.text, slide.placeholders[1].text = "Swelling of a raisin", "Mass against time in water."
     slide.shapes.add_picture(io.BytesIO(picture("mass")), 0, 0)
     model = Script("The curve levels off. [1]", findings={"curve": says("pictured")})
-    async with thread(model, sample=False) as learner:
+    async with thread(model, sample=False, STUDYBUS_OCR="false") as learner:
         await add_bytes(learner.harness, "raisin.pptx", saved(deck))
         photo = await learner.harness.blobs.put("me", io.BytesIO(picture("my sketch")))
         reply = await learner.say(topic="What does the graph show?", images=[photo])

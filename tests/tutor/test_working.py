@@ -94,3 +94,10 @@ async def test_degrees_may_be_a_difference_of_temperature(expression, result, st
     async with thread(model, **ONCE) as learner:
         verdict = (await learner.say(topic="How much does the drip warm?")).verdict
     assert (verdict.status, len(verdict.issues)) == (status, status == "flagged")
+
+
+async def test_a_sum_that_the_reviewer_passes_over_is_asked_about_again():
+    model = Script("Then 20 × 3 = 70 ions.", findings={"ions": says("working")})
+    async with thread(model) as learner:
+        await learner.say(topic=PROBLEM)
+    assert "seems to hold a calculation" in model.asked("TutorFindings")[1].prompt.user

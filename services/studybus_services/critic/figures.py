@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from studybus.contracts.artifacts import Issue
 from studybus.text.numbers import CARDINALS, ORDINALS, SCALES
@@ -40,6 +41,12 @@ def changed_figures(claim: str, evidence: str, given: str) -> list[str]:
     if set(amounts) <= set(missing) and _amounts(evidence):
         return missing
     return [figure for figure in missing if figure in missing_figures(claim, f"{evidence}\n{given}")]
+
+
+def shows_arithmetic(claim: str) -> bool:
+    """Whether two numbers or more are said to equal another."""
+    sides = [len(_amounts(re.sub(r"\b10\^\{?-?\d+", "", side))) for side in re.split(r"[=≈]|\\approx", claim)]
+    return any(left > 1 and right for left, right in pairwise(sides))
 
 
 def _is_known(value: Decimal, known: set[Decimal]) -> bool:

@@ -33,7 +33,7 @@ class Calculation(Strict):
         description="Only for a final answer to a problem in the request or the conversation: which quantity it is, "
         "without its value. Else empty"
     )
-    result: str = Field(description="The value that the sentence gives, with its unit, such as 4.4e-1 J")
+    result: str = Field(description="The one number that the sentence gives, with its unit: 4.4e-1 J")
 
 
 class Located(Strict):
@@ -83,15 +83,13 @@ async def solve_blind(
     except ModelUnavailable:
         return None
     steps = {wanted[each.number - 1]: each.step for each in solution.answers if 1 <= each.number <= len(wanted)}
-    if values is None or len(steps) < len(wanted):
+    if values is None or not all(steps.get(name) for name in wanted):
         return None
     working = "; ".join(f"{step.name} = {step.expression}" for step in solution.steps)[:600]
-    return [_disagreement(each, values.get(steps[each.asked_for.strip()]), working) for each in results]
+    return [_disagreement(each, values[steps[each.asked_for.strip()]], working) for each in results]
 
 
-def _disagreement(stated: Calculation, value: "Quantity | None", working: str) -> str | None:
-    if value is None:
-        return f"Solved again from the problem, {stated.asked_for} could not be found from what is given."
+def _disagreement(stated: Calculation, value: Quantity, working: str) -> str | None:
     # Which way counts as positive is a convention, so the sign is the reviewer's to judge.
     opposite = type(value)(-value.magnitude, value.units)
     readings = dict.fromkeys((stated.result, _CELSIUS.sub("K", stated.result)))

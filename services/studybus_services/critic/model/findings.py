@@ -12,7 +12,7 @@ from studybus.contracts.artifacts import Citation, Issue
 from studybus.contracts.library import Passage
 from studybus.text.quotes import fold
 from studybus_services.critic.evidence import locate, verbatim
-from studybus_services.critic.figures import changed_figures, number_fault
+from studybus_services.critic.figures import changed_figures, number_fault, shows_arithmetic
 from studybus_services.critic.model.batches import Numbered, Sheet, Strict
 from studybus_services.critic.model.calculations import Calculation, miscalculation
 
@@ -103,7 +103,7 @@ def hold_to_evidence(claim: str, ruling: Ruling, given: str, computed: Sequence[
     if ruling.kind != "supported" or not ruling.citations:
         return ruling
     quotes = [f"{each.section or ''}\n{each.quote}" for each in ruling.citations]
-    sums = [f"{each.expression} = {each.result}" for each in computed]
+    sums = [f"{each.expression} = {each.result}" for each in computed if each.expression or each.asked_for]
     places = " ".join(f"{each.document} {each.page or ''}" for each in ruling.citations)
     if missing := changed_figures(claim, "\n".join([*quotes, *sums]), f"{given}\n{places}"):
         doubt = f"No quote holds {', '.join(missing[:5])}. Quote where the sources say it, or choose another finding."
@@ -115,6 +115,8 @@ def recompute(claim: str, ruling: Ruling, calculations: Sequence[Calculation]) -
     """Working that code cannot read is not vouched for."""
     if ruling.fault:
         return ruling
+    if not calculations and ruling.kind in ("working", "example") and shows_arithmetic(claim):
+        return replace(ruling, doubt="It seems to hold a calculation. If it does, list it.")
     for calculation in calculations:
         try:
             wrong = miscalculation(calculation)

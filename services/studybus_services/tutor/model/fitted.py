@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from studybus.agents.context import Context
+from studybus.agents.exercises import find_exercise
 from studybus.agents.pictures import sent_pictures
 from studybus.contracts.artifacts import Explanation, Issue
 from studybus.contracts.checking import Draft
@@ -32,12 +33,19 @@ class _Fitted:
 
 
 async def write(ctx: Context, task: TutorTask) -> Draft:
+    task = await _posed(ctx, task)
     material = await _find_material(ctx, task)
     if material.passages:
         fitted = _fitted(ctx, task, "explain", material.passages)
         if not declines(text := await _write(ctx, fitted)):
             return first_draft(ctx, task, text, fitted.sources, material.notices)
     return await from_knowledge(ctx, task, material.notices)
+
+
+async def _posed(ctx: Context, task: TutorTask) -> TutorTask:
+    """With the exercise itself, where the topic only points to one."""
+    exercise = await find_exercise(ctx, task.topic) if task.topic else None
+    return task.model_copy(update={"topic": f"{task.topic}: {exercise[0].quote}"}) if exercise else task
 
 
 async def _find_material(ctx: Context, task: TutorTask) -> Material:

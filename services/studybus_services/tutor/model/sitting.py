@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from studybus.agents.context import Context
+from studybus.agents.exercises import find_exercise
 from studybus.agents.host import Blobs
 from studybus.agents.pictures import figure_pictures, sent_pictures
 from studybus.agents.prompts import LaterSources
@@ -83,7 +84,8 @@ async def prepare(
 ) -> tuple[Sitting, list[Passage]]:
     """Also gives the passages that `shelved` names."""
     before, images = await last_reply(ctx), learner.images(ctx, task)
-    posed = ""
+    exercise = await find_exercise(ctx, task.topic) if task.topic else None
+    posed = exercise[0].quote if exercise else ""
     subject = posed or topics.without_request(task.topic or "") or (task.work or "")
     read = await reading.read(ctx, task, subject, before)
     if not (subject or images or read.passages or earlier or task.approach == "feedback"):
