@@ -175,6 +175,16 @@ def test_a_preamble_that_cannot_be_followed_costs_only_itself(texts):
     assert texts("a.tex", content) == ["The Moon pulls."]
 
 
+def test_a_part_of_a_latex_file_that_is_passed_over_is_named(read):
+    reading = read("a.tex", latex("Kept.\n\\begin{aside}Lost \\begin{itemize} words\\end{aside}"))
+    assert reading.notices[0].startswith("Some parts could not be read: aside at line 4.")
+
+
+@pytest.mark.parametrize("command", ["noindent", "pause", "small", "medskip"])
+def test_a_number_after_a_command_of_layout_is_kept(texts, command):
+    assert texts("a.tex", latex(f"\\{command}\n1815 was the year.")) == ["1815 was the year."]
+
+
 def test_no_file_makes_a_reader_open_another(read, tmp_path):
     other = tmp_path / "other.tex"
     other.write_text("Private")

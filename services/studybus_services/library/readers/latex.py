@@ -17,7 +17,12 @@ _KNOWN += r"\newcommand{\only}[1]{#1}\newcommand{\uncover}[1]{#1}"
 _EXAM_LISTS = {"questions": "1.", "parts": "(a)", "subparts": "i.", "choices": "A.", "oneparchoices": "A."}
 _EXAM_LIST = re.compile(rf"\\(begin|end)\{{({'|'.join(_EXAM_LISTS)})\}}")
 _EXAM_ITEM = re.compile(r"\\(?:question|part|subpart|choice|[Cc]orrect[Cc]hoice)\b(?:\[(\d+)\])?")
-_OVERLAY = re.compile(r"(\\[a-z]+|\\begin\{\w+\})<[\d+.,-]+>")
+# pandoc takes a number after a command that it passes over for that command's argument.
+_BEFORE_NUMBER = re.compile(
+    r"(\\(?:end(?:first|last)?(?:head|foot)|pause|noindent|centering|raggedright|[hv]fill|(?:small|med|big)skip|"
+    r"(?:new|clear)page|tiny|small|(?:script|footnote|normal)size|[lL]arge|LARGE|[hH]uge))(?=\s+[-\d])"
+)
+_OVERLAY = re.compile(r"(\\[a-z]+|\\begin\{\w+\})<[\w+.,{}\\|:-]*[\d+-]>(?:\[frame\])?")
 _FRAME = re.compile(r"\\begin\{frame\}(?:\[[^\]]*\])?[ \t]*(?=\{)")
 _BLOCK = re.compile(r"\\begin\{((?:alert|example)?block)\}\{((?:[^{}]|\{[^{}]*\})+)\}")
 _DEFINITION = re.compile(r"\s*\\(?:(?:re)?newcommand|def|DeclareMathOperator|newtheorem|title)\b[^@]*$")
@@ -27,6 +32,10 @@ _LAYOUT = re.compile(
     r"style|colou?r|bibliog|counter|index|label|space|skip|size|font|theme|setup|length|contents|cite|page|^(?:set|use|begin$|end$)"
 )
 _NOT_WORDS = re.compile(r"(?:\{\s*(?:-?[\d.]*\s*(?:pt|em|ex|cm|mm|in|\\\w+)|[^{}]*=[^{}]*)?\s*\})*")
+# pandoc passes over the whole of an environment that it cannot parse.
+_PASSED_OVER = re.compile(
+    r"Skipped '\\begin\{(?!tikz|comment|ps)([\w*]+)\}(?!' at )(?:(?!\[INFO\]).)*?\\end\{\1\}' at line (\d+)", re.DOTALL
+)
 _NOT_INCLUDED = re.compile(r"Could not load include file (.+?) at ")
 _NUMBERED = re.compile(r"\\begin\{(equation|multline|align|gather|eqnarray)\}")
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
@@ -37,8 +46,7 @@ def read_latex(source: Source) -> Reading:
     source.check_text(source.path.stat().st_size)
     text, blocks = decode(source.path.read_bytes()), Blocks()
     kind = found[1] if (found := _CLASS.search(text)) else ""
-    # pandoc takes a number after these for their argument.
-    text = re.sub(r"\\end(?:last)?foot\b", "", text)
+    text = _BEFORE_NUMBER.sub(r"\1{}", text)
     if kind == "exam":
         text = _EXAM_LIST.sub(lambda found: _as_list(*found.groups()), text)
         text = _EXAM_ITEM.sub(lambda found: f"\\item{{}} ({found[1]} marks) " if found[1] else "\\item{} ", text)
@@ -53,6 +61,8 @@ def read_latex(source: Source) -> Reading:
         # pandoc drops a command that it does not know along with its words.
         page, log = _converted(source, _KNOWN + "".join(map(_as_its_words, unknown.items())), text, options)
         blocks.notice(f"Commands that the file does not define were read as their words: {_some(list(unknown))}.")
+    if lost := [f"{name} at line {line}" for name, line in _PASSED_OVER.findall(log)]:
+        blocks.notice(f"Some parts could not be read: {_some(lost)}. To keep them, add the PDF instead.")
     if missing := [name for name in _NOT_INCLUDED.findall(log) if not name.endswith(".sty")]:
         blocks.notice(f"Files that it includes were not read, and can be added on their own: {_some(missing)}.")
     if "tikzpicture" in log or "includegraphics" in text:

@@ -1,0 +1,10 @@
+import pytest
+
+from studybus_services.gateway.rendering.maths import to_mathml
+
+
+@pytest.mark.parametrize("name", ["aligned", "align*", "eqnarray"])
+def test_aligned_equations_are_shown_in_rows(name):
+    shown = to_mathml(rf"\begin{{{name}}}a &= b \\ c &= d\end{{{name}}}", block=True)
+    assert shown.count("<mtr>") == 2
+    assert "&amp;" not in shown
