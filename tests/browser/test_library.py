@@ -27,7 +27,7 @@ DROP_FOLDERS = """(folders) => {
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def website(tmp_path_factory):
     services = ("history", "router", "library", "tutor", "analyst", "critic", "reviewer")
-    async with shared_website(tmp_path_factory, *services) as running:
+    async with shared_website(tmp_path_factory, *services, ocr=False) as running:
         yield running
 
 
@@ -126,6 +126,7 @@ async def test_a_pdf_citation_opens_on_its_page_with_the_words_marked(page, lear
 async def test_a_slide_is_cited_as_a_slide_and_shows_its_figure(page, learner):
     await upload(learner, "sea.pptx", deck_with_a_picture())
     await ask_to_the_end(page, "What is a neap tide?")
+    await expect(page.locator(".artifact figcaption")).to_contain_text("sea.pptx · slide 2")
     await button(page, "Source 1").click()
     await expect(page.locator("dialog header + p")).to_contain_text("slide 2")
     await expect(page.locator("dialog figure img")).to_have_js_property("naturalWidth", 400)

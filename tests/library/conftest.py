@@ -7,5 +7,5 @@ from tests.support.material import KEYWORDS_ONLY
 
 @pytest.fixture
 async def harness():
-    async with Harness(Library(), settings=KEYWORDS_ONLY) as running:
+    async with Harness(Library(), settings=KEYWORDS_ONLY | {"STUDYBUS_OCR": "false"}) as running:
         yield running

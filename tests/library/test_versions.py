@@ -93,7 +93,7 @@ async def test_a_replacement_is_undone_whole_once_however_often_it_is_asked_and_
 
 
 async def test_removing_a_document_removes_its_earlier_version_too():
-    async with Harness(library := Library(), settings=KEYWORDS_ONLY) as harness:
+    async with Harness(library := Library(), settings=KEYWORDS_ONLY | {"STUDYBUS_OCR": "false"}) as harness:
         for words in (TIDES, DUNES):
             await add_bytes(harness, "sea.pptx", deck_with_a_picture(words))
         await harness.call(calls.REMOVE, "me", Which(name="sea.pptx"))

@@ -15,7 +15,7 @@ from tests.library.decks import deck_with_a_picture
 
 
 async def test_an_undo_works_after_backup_erasure_and_restore(bus, database_url, tmp_path):
-    bus.configure(database_url=database_url, embeddings="off")
+    bus.configure(database_url=database_url, embeddings="off", ocr=False)
     await bus.serve(library := Library())
     documents = bus.client.documents
     await documents.add_stream("sea.pptx", io.BytesIO(deck_with_a_picture()), course="Sea", role="exam")
