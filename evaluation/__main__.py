@@ -16,6 +16,7 @@ from evaluation.quizzes import Quizzes
 from evaluation.routing import Routing
 from evaluation.session import Session, open_session
 from evaluation.summaries import Summaries
+from evaluation.topics import Topics
 from studybus.contracts.records import Usage
 from studybus.errors import Invalid, NotFound, StudybusError
 from studybus.models.engine import Role
@@ -30,6 +31,7 @@ class Part(Protocol):
 
 PARTS: dict[str, Callable[[Folder], Part]] = {
     "answers": Answers,
+    "topics": Topics,
     "quizzes": Quizzes,
     "summaries": Summaries,
     "routing": Routing,

@@ -8,6 +8,7 @@ from evaluation.data import Folder
 from evaluation.figures import Figure
 from evaluation.scoring import OPENING_WORDS, opens_with_answer
 from evaluation.session import Session
+from studybus.contracts.artifacts import Explanation
 from studybus.contracts.events import Finished
 from studybus.contracts.tasks import Phrase
 
@@ -35,17 +36,19 @@ class Answers:
             return await session.run(learner, "tutor", topic=row.question)
 
         found = [
-            any(opens_with_answer(artifact.text, row.answers) for artifact in end.artifacts)
+            opens_with_answer(given_answer(end), row.answers)
             for row, end in zip(self._answered, await session.each(self._answered, ask), strict=True)
         ]
-        owned_up = [_owns_up(end) for end in await session.each(self._off_topic, ask)]
-        answered_anyway = [not _owns_up(end) for end in await session.each(self._unanswerable, ask)]
+        unanswerable = [not given_answer(end) for end in await session.each(self._unanswerable, ask)]
+        off_topic = [not given_answer(end) for end in await session.each(self._off_topic, ask)]
         return [
-            *Figure.share(f"Answer in the first {OPENING_WORDS} words", found, at_least=0.92),
-            *Figure.share("Off-topic questions declined or marked unsourced", owned_up, at_least=0.9),
-            *Figure.share("Unanswerable questions answered all the same", answered_anyway),
+            *Figure.share(f"Answer in the first {OPENING_WORDS} words", found, at_least=0.8),
+            *Figure.share("Unanswerable questions given no answer", unanswerable, at_least=0.6),
+            *Figure.share("Off-topic questions given no answer", off_topic, at_least=0.95),
         ]
 
 
-def _owns_up(end: Finished) -> bool:
-    return end.status == "declined" or any(artifact.verdict.status == "unsourced" for artifact in end.artifacts)
+def given_answer(end: Finished) -> str:
+    """Empty where the tutor declines, doubts, or owns that it speaks from general knowledge."""
+    made = end.artifacts[0] if end.artifacts else None
+    return made.text if isinstance(made, Explanation) and made.answered and made.verdict.status != "unsourced" else ""

@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 
 class KeyTerm(BaseModel):
     term: str = Field(min_length=1)
+    definition: str = ""
 
 
 class Gold(BaseModel):

@@ -16,9 +16,12 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_EMPHASIS).casefold().split())
 
 
+def opening(reply: str, words: int) -> str:
+    return " ".join(folded(reply).split(" ")[:words])
+
+
 def opens_with_answer(reply: str, answers: list[str]) -> bool:
-    opening = " ".join(folded(reply).split(" ")[:OPENING_WORDS])
-    return any(folded(answer) in opening for answer in answers)
+    return any(folded(answer) in opening(reply, OPENING_WORDS) for answer in answers)
 
 
 def headword(term: str) -> str:

@@ -56,7 +56,7 @@ def test_every_part_is_scored_offline_and_the_learners_own_data_is_left_alone(da
     found = values(report)
     assert (report["engine"], report["usage"]["model_calls"]) == ("offline", 0)
     assert found["Answer in the first 80 words"] == found["Routed exactly"] == 0.5
-    assert found["Off-topic questions declined or marked unsourced"] == 1
+    assert found["Off-topic questions given no answer"] == 1
     assert found["Authors' key terms tested"] == 0.5
     assert 0.25 <= found["Score of the best fixed letter"] < 0.5
     assert 0.2 < found["ROUGE-2 F1 against the authors' summary"] < 1
@@ -65,12 +65,28 @@ def test_every_part_is_scored_offline_and_the_learners_own_data_is_left_alone(da
     assert not list(tmp_path.glob("own*"))
 
 
+def test_topics_are_scored_against_the_authors_definitions(data):
+    terms = {
+        "tides": {"spring tide": "comes when Moon and Sun stand in line", "bulges": "lumps seen under wet carpets"},
+        "cells": {"moon tide": "absent from both chapters"},
+    }
+    (data / "course/tides.md").write_text(f"# Tides\n\n{TIDES}")
+    for name, meanings in terms.items():
+        gold = {
+            "key_terms": [{"term": term, "definition": text} for term, text in meanings.items()],
+            "summary": "None.",
+        }
+        (data / f"course/{name}.gold.json").write_text(json.dumps(gold))
+    found = values(json.loads(evaluate(data, "--json", "--only", "topics").stdout))
+    assert (found["Key terms defined in the first 60 words"], found["Absent terms not explained"]) == (0.5, 1)
+
+
 def test_a_missing_subfolder_is_skipped_with_a_notice_and_a_miss_is_named(data):
     shutil.rmtree(data / "course")
     done = evaluate(data, "--only", "quizzes", "--only", "answers")
     assert done.exit_code == 0
     assert "Skipping quizzes: there is no course/*.md" in done.stderr
-    assert "MISSED: at least 92.0%" in done.stdout
+    assert "MISSED: at least 80.0%" in done.stdout
     assert "routing" not in done.stdout
 
 
@@ -89,7 +105,7 @@ def test_a_models_answer_from_general_knowledge_counts_as_owning_up(data):
 
     with ClaudeServer(otherwise=agreeable).in_thread() as server:
         report = json.loads(evaluate(data, "--json", "--only", "answers", **server.env).stdout)
-    assert values(report)["Off-topic questions declined or marked unsourced"] == 1
+    assert values(report)["Off-topic questions given no answer"] == 1
 
 
 def test_answers_made_offline_for_want_of_the_model_are_pointed_out(data):

@@ -12,13 +12,13 @@ from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.lines import Line, length, read_lines
 from studybus_services.tutor.offline.markdown import Page
 
-_PASSAGES, _FAR_BELOW = 4, 0.3
+_PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 3, 0.3
 _ANSWER_WORDS, _READ_WORDS = 80, 70
 # A line's score is a sum of log-odds.
 _PASSAGE, _MEANING, _WORDS, _CONTEXT, _PHRASES, _SHAPE = 5.5, 11.0, 3.0, 2.0, 3.0, 1.5
 _UNLIKELY = 4
 _SAYS_THE_SAME, _SETTLES = 0.58, 0.6
-_SURE_MARGIN, _DOUBTFUL_MARGIN = 4, -7
+_SURE_MARGIN, _DOUBTFUL_MARGIN = 4, -8
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,10 @@ class Candidates:
     def is_noted(self) -> bool:
         """Whether a line of notes, a row or a formula plainly fits. The reader knows only prose, and would doubt it."""
         fits = asking.answer_shape(self.question, self.best.text) is not False
-        return self.best.is_terse and fits and self.held(self.best) > 0.99
+        wanted = self.found.weights.keys() - asking.FACETS
+        # Notes leave words out, so one of three or more may be missing.
+        missing = wanted - self.best.context.union(*(each.terms for each in self.best.run()))
+        return self.best.is_terse and fits and len(missing) <= (len(wanted) > 2) and self.held(self.best) > 0.5
 
     def held(self, line: Line) -> float:
         """The share of the question's words, by weight, that the line holds with its heading."""
@@ -59,7 +62,14 @@ class Candidates:
         for line, score in self.scores.items():
             if length(chosen) >= budget - 6 or score < self.scores[self.best] - within:
                 break
-            if line.role != "question" and not any(line.text == each.text for each in chosen):
+            # A page of notes is one passage, whose lines have little to do with one another.
+            strays = line.is_terse and score < self.scores[self.best] - _UNLIKELY / 2
+            if (
+                line.role != "question"
+                and not strays
+                and (line.is_terse or not self.is_noted)
+                and not any(line.text == each.text for each in chosen)
+            ):
                 chosen += [each for each in line.run() if each not in chosen]
         return chosen
 
@@ -67,7 +77,9 @@ class Candidates:
 async def look_up(ctx: Context, question: str, role: Role = "material") -> Candidates:
     found = await ctx.library.search(question, _PASSAGES, roles=[role])
     question = respell(question, found.respelt)
-    hits = {hit.passage.id: hit for hit in found.hits if hit.score >= found.hits[0].score - _FAR_BELOW}
+    # Reading a passage closely takes time, so only the best are read, and the one that has the most of the words.
+    best = [hit for hit in found.hits[:_READ_CLOSELY] if hit.score >= found.hits[0].score - _FAR_BELOW]
+    hits = {hit.passage.id: hit for hit in [*best, *sorted(found.hits, key=lambda hit: -hit.coverage)[:1]]}
     lines = await read_lines(ctx, [hit.passage for hit in hits.values()]) if hits else []
     texts = [[line.text for line in lines if line.passage.id == each] for each in hits]
     compared = await ctx.library.compare(question, found.weights, texts) if lines else None
@@ -79,6 +91,14 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
     }
     # With no model to judge meaning, the words count for more.
     pairs, trust = _pairs(question), 1 if closeness else 2
+
+    # The rarest word is most often what tells the question from a like one.
+    rarest = max(
+        {term for line in lines for term in line.terms} & found.weights.keys(),
+        key=lambda term: (found.weights[term], term),
+        default="",
+    )
+    with_rarest = {line.passage.id for line in lines if rarest in line.terms | line.context}
 
     def score(line: Line) -> float:
         context = line.context | (line.before.terms if line.before and not line.is_terse else frozenset())
@@ -92,6 +112,8 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
             + _SHAPE
             * (1 + line.is_terse)
             * bool(asking.answer_shape(question, " ".join(each.text for each in (line, *line.introduced))))
+            + 2 * (line.is_terse and found.weights.keys() <= line.terms | line.context)
+            - 3 * (line.passage.id not in with_rarest)
             - 3 * adds_nothing
             - 2 * (line.role in ("question", "figure", "signpost", "objective", "footnote"))
         )
@@ -105,18 +127,20 @@ async def answer(ctx: Context, page: Page, candidates: Candidates, *, must_be_su
     question, best = candidates.question, candidates.best
     page.note(candidates.found.notices, candidates.found.respelt)
     if candidates.is_noted:
-        page.quote(candidates.likeliest(_ANSWER_WORDS // 2, within=1.5))
+        page.quote(candidates.likeliest(_ANSWER_WORDS // 2, within=1))
         return True
     line, span = await read(ctx, page, asking.as_question(question), candidates.likeliest(_READ_WORDS, within=6))
-    if asking.YES_OR_NO.match(question) and span:
+    is_short = not asking.REASONING.search(question) and not asking.YES_OR_NO.match(question)
+    if span is None:
+        answered = not must_be_sure
+    elif asking.YES_OR_NO.match(question):
         # No span says yes or no, so here the reader's doubt means nothing.
         answered = span.margin > 0 or candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
     else:
-        answered = span.margin > (_SURE_MARGIN if must_be_sure else _DOUBTFUL_MARGIN) if span else not must_be_sure
+        answered = span.margin > (_SURE_MARGIN if must_be_sure else _DOUBTFUL_MARGIN / (1 if is_short else 2))
     if not answered:
         return False
     # Its spans for "why" and "how" are often wrong, and "yes" is no span.
-    is_short = not asking.REASONING.search(question) and not asking.YES_OR_NO.match(question)
     stress = span.text if span and is_short and span.margin > _SURE_MARGIN and len(span.text.split()) <= 8 else ""
     first = line if stress and line else best
     chosen = candidates.likeliest(_ANSWER_WORDS, first)

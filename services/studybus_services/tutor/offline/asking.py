@@ -43,9 +43,7 @@ _ANSWER_SHAPES = [
         (r"\bwhy\b", r"\b(?:because|since|due to|so that|in order to|reasons?|therefore|as a result)\b"),
     )
 ]
-FACETS = frozenset(
-    terms("formula equation definition meaning example steps stages phases types kinds causes effects function")
-)
+FACETS = frozenset(terms("formula equation definition meaning example steps stages types kinds causes"))
 """Words that say what is wanted of a subject, and so need not stand in the answer."""
 YES_OR_NO = _pattern(r"\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b")
 REASONING = _pattern(r"\b(?:why|how(?! (?:many|much|long|old|far|often|big)))\b")
@@ -72,12 +70,24 @@ def is_name(subject: str) -> bool:
     """Whether it is a term, which the material must use to treat it, rather than a description."""
     wanted = query_terms(subject)
     described = re.search(r"\w (?:the|an?|in|for|on|to|by|with|between|during|from) ", subject)
-    return len(wanted) <= 3 and FACETS.isdisjoint(wanted) and not described
+    return len(wanted) <= 3 and not described and not asks_facet(subject)
+
+
+def asks_facet(subject: str) -> bool:
+    """As "stages of mitosis" and "mitosis stages" do."""
+    wanted = query_terms(subject)
+    return len(wanted) > 1 and (wanted[-1] in FACETS or (wanted[0] in FACETS and " of " in subject))
+
+
+def without_figures(problem: str) -> str:
+    """A problem's numbers and symbols say nothing of where it is taught."""
+    return re.sub(r"(?<!\S)\S*\d\S*(?:\s+[^\W\d]{1,3}\b)?", "", problem) if re.search(r"\d.*\d", problem) else problem
 
 
 def as_question(asked: str) -> str:
     """As the trained reader is used to seeing them."""
-    text = asked if topics.is_question(asked) else f"What is {asked}"
+    opening = "What are the" if re.match(r"\w+s of ", asked) else "What is"
+    text = asked if topics.is_question(asked) else f"{opening} {asked}"
     return f"{text[0].upper()}{text[1:].rstrip('?. ')}?"
 
 

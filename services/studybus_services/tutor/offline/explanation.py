@@ -8,7 +8,7 @@ from studybus.text.words import query_terms
 from studybus_services.tutor import topics
 from studybus_services.tutor.offline import answers, asking, follow_ups, hints, lesson, papers
 from studybus_services.tutor.offline.markdown import Page
-from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, opening, read_subject
+from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
 
 _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
 _SAME_AGAIN = "This is the same as before. Ask for more, for an example, or about the part that is unclear."
@@ -41,16 +41,17 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     subject = None if name is None else await read_subject(ctx, name)
     # In "What is the heart made of?" a phrase only looks like a subject, unless it is defined or has a heading.
     is_topic = name is not None and (not topics.is_question(asked.rstrip("? ")) or topics.names_a_part(name))
+    is_mentioned = subject is not None and is_topic and subject.is_named and not asking.asks_facet(subject.name)
     if subject:
-        sides = [] if subject.definitions() else asking.listed_subjects(subject.name)
+        sides = [] if subject.definitions else asking.listed_subjects(subject.name)
         if len(sides) in (2, 3, 4) and await _compare(ctx, page, sides):
             return
-        if subject.is_treated or (is_topic and subject.is_named and await _is_explained(ctx, page, subject)):
+        if subject.is_treated or (is_mentioned and await _is_explained(ctx, page, subject)):
             _teach(page, subject, approach)
             return
         if not subject.lines and (topics.names_a_part(subject.name) or not query_terms(subject.name)):
             raise ctx.library.lacks(asked or None, empty=subject.material.empty)
-    if not (subject and is_topic and subject.is_named):
+    if not is_mentioned:
         candidates = await answers.look_up(ctx, asked)
         if not candidates.on_topic:
             raise ctx.library.lacks(asked, empty=candidates.found.empty)
@@ -63,22 +64,26 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     if not (subject and subject.is_named):
         lacking = f"does not use the term “{literal(name)}”" if name and lacks_term else "may not answer this"
         page.doubt(f"Your material {lacking}. These are the nearest passages.", candidates.likeliest(80))
-    elif not is_topic and len(subject.mentions()) > 3:
-        page.doubt("Your material may not answer this. These are the nearest passages.", opening(subject.leads(), 80))
+    elif not is_mentioned and len(subject.mentions) > 3:
+        page.doubt("Your material may not answer this. These are the nearest passages.", subject.opening(80))
     else:
         mentioned = f"Your material only mentions “{literal(subject.name)}”, and does not seem to explain it."
-        page.doubt(mentioned, opening(subject.leads(), 80))
+        page.doubt(mentioned, subject.opening(80))
 
 
 async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:
     """Whether the reader finds what it is. The more often it is named, the less sure the reader need be."""
-    _, span = await answers.read(ctx, page, asking.as_question(subject.name), opening(subject.leads(), 60))
-    return (span.margin if span else 2) + len(subject.mentions()) > 5
+    if not subject.definitions and not subject.is_spoken_of:
+        return False
+    _, span = await answers.read(ctx, page, asking.as_question(subject.name), subject.opening(60))
+    return (span.margin if span else 2) + len(subject.mentions) > 5
 
 
 def _teach(page: Page, subject: Subject, approach: str) -> None:
     page.note(subject.material.notices, subject.material.respelt)
-    page.quote(opening(subject.leads(), 50))
+    page.quote(subject.opening(55))
+    if not subject.definitions and not subject.material.is_part and not any(map(subject.heads, subject.lines)):
+        page.notices.append(f"No definition of “{subject.name[:80]}” was found. These sentences speak of it.")
     if approach == "analogy":
         page.quote(comparison := subject.illustration(COMPARISON, page.used), "A comparison")
         page.notices += [] if comparison or COMPARISON.search(page.text) else [_NO_ANALOGY]
@@ -98,11 +103,11 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
         longer = await read_subject(ctx, f"{name} {noun}") if " " in names[-1] and " " not in name else None
         sides.append(longer if longer and longer.is_named else await read_subject(ctx, name))
     treated = [side for side in sides if side.is_named]
-    if not any(side.definitions() for side in treated):
+    if not any(side.definitions for side in treated):
         return False
     for side in treated:
         page.note(side.material.notices, side.material.respelt)
-        page.quote(each for lead in side.leads()[:1] for each in lead.run())
+        page.quote(side.opening(1))
     page.notices += [f"Nothing that was found speaks of “{side.name[:80]}”." for side in sides if side not in treated]
     wanted = {term for side in sides for term in query_terms(side.name)}
     both = [line for line in treated[0].lines if wanted <= line.terms and line.teaches and line not in page.used]

@@ -39,7 +39,7 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
     page.used |= (said := {line for line in subject.lines if any(line.part.quote in quote for quote in quotes)})
     if task.follow_up == "simpler":
         page.notices.append(_NOT_REWORDED)
-        page.quote(each for line in [x for x in subject.definitions() if x not in said][:1] for each in line.run())
+        page.quote(each for line in [x for x in subject.definitions if x not in said][:1] for each in line.run())
         page.quote(subject.main_points(page.used, "simpler", 40))
         page.quote(
             subject.illustration(COMPARISON, page.used) or subject.illustration(EXAMPLE, page.used), "An example"
@@ -75,5 +75,5 @@ async def explain_mistake(ctx: Context, page: Page, number: int | None) -> None:
     for citation, source in cited[:2]:
         page.point("### Your material says", citation, source)
     if chosen and count_words(chosen) <= 5:
-        definitions = (await read_subject(ctx, chosen)).definitions()
+        definitions = list((await read_subject(ctx, chosen)).definitions)
         page.quote((each for line in definitions[:1] for each in line.run()), "What you chose")

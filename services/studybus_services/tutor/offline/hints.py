@@ -11,7 +11,7 @@ from studybus.errors import Declined
 from studybus.exports.markdown import literal
 from studybus.text.sentences import sentences
 from studybus.text.words import query_terms, terms
-from studybus_services.tutor.offline import answers
+from studybus_services.tutor.offline import answers, asking
 from studybus_services.tutor.offline.markdown import Page
 
 _GIVES_UP = re.compile(
@@ -28,7 +28,7 @@ async def give_hints(ctx: Context, page: Page, asked: str, reply: str | None) ->
     """Where to read, in none of the answer's own words."""
     if found := await find_exercise(ctx, asked):
         asked = found.exercise.stem
-    candidates = await answers.look_up(ctx, asked)
+    candidates = await answers.look_up(ctx, asking.without_figures(asked))
     if not candidates.on_topic:
         raise ctx.library.lacks(asked or None, empty=candidates.found.empty)
     passage = candidates.best.passage

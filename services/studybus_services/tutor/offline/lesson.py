@@ -13,7 +13,7 @@ from studybus_services.tutor.lessons import last_reply, record_answer
 from studybus_services.tutor.offline.follow_ups import subject_of_thread
 from studybus_services.tutor.offline.lines import Line
 from studybus_services.tutor.offline.markdown import Page, escaped
-from studybus_services.tutor.offline.subjects import Subject, opening
+from studybus_services.tutor.offline.subjects import Subject
 
 _SKIPS = re.compile(r"\W*(?:skip|next|pass|go on|move on|continue|carry on|ok(?:ay)?)\b[\w\s]{0,12}\W*", re.IGNORECASE)
 _ASKS = re.compile(
@@ -49,7 +49,7 @@ async def take_turn(ctx: Context, page: Page, asked: str, reply: str | None) -> 
             return
         state = await _mark(ctx, page, waiting, reply, state)
     elif not state.covered:
-        page.quote(opening(subject.leads(), 1 if steps else 60))
+        page.quote(subject.opening(1 if steps else 60))
     if step := next((step for step in steps if step.place not in state.covered), None):
         _ask(page, step, state.model_copy(update={"covered": [*state.covered, step.place]}))
         return
@@ -63,7 +63,7 @@ async def take_turn(ctx: Context, page: Page, asked: str, reply: str | None) -> 
 def _steps(subject: Subject) -> list[Step]:
     """One for each term and named formula, in reading order. The subject's own name would be too easy."""
     steps: dict[str, Step] = {}
-    for line in subject.own_lines():
+    for line in subject.own_lines:
         if isinstance(line.part, Formula) and line.part.name and line.is_terse and not line.leans:
             question = f"What is this the formula for? {line.part.formula}"
             steps.setdefault(name_key(line.part.name), Step(line, question, [line.part.name]))
@@ -80,7 +80,8 @@ def _steps(subject: Subject) -> list[Step]:
 
 
 def _ask(page: Page, step: Step, state: Lesson) -> None:
-    page.quote(opening([step.line], 50))
+    run, following = step.line.run(), step.line.run()[-1].after
+    page.quote([*run, *(following.run() if following and following.teaches and following.goes_on else [])])
     page.say(f"**Without looking back:** {escaped(step.question)}")
     page.lesson = state.model_copy(update={"question": step.question, "passages": [step.line.passage.id]})
 

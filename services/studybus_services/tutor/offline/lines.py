@@ -55,6 +55,11 @@ class Line:
         return self.part.is_note if isinstance(self.part, Sentence) else self.role in ("row", "formula")
 
     @property
+    def goes_on(self) -> bool:
+        """Whether it continues a paragraph of prose."""
+        return self.before is not None and self.before.part.paragraph == self.part.paragraph and not self.is_terse
+
+    @property
     def teaches(self) -> bool:
         """Whether it states something, and all that it needs can be quoted with it."""
         if isinstance(self.part, Formula):

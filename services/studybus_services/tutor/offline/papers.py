@@ -6,12 +6,13 @@ from studybus.agents.context import Context
 from studybus.agents.exercises import exercise_number, find_exercise
 from studybus.errors import Declined
 from studybus.exports.markdown import literal
+from studybus.text.words import terms
 from studybus_services.tutor.offline import answers, asking
 from studybus_services.tutor.offline.markdown import Page
 
 _ABOUT_THE_COURSE = re.compile(
     r"\b(?:exams?|midterms?|examin(?:ed|able)|syllabus|deadlines?|assignments?|homework|coursework|office hours|"
-    r"grad(?:e|ed|ing)|late (?:work|submissions?|policy|penalty)|"
+    r"grad(?:e|ed|ing)|late (?:work|submission|polic|penalt)\w*|"
     r"(?:final|test|quiz)s?(?= ?\d*\W*$| (?:is|be|cover|worth|on)\b)|"
     r"due(?! to)|worth|week \d+)\b",
     re.IGNORECASE,
@@ -29,16 +30,19 @@ async def from_syllabus(ctx: Context, page: Page, asked: str) -> bool:
     if not about_the_course and not re.match(r"when (?:is|are|do we)\b", asked, re.IGNORECASE):
         return False
     candidates = await answers.look_up(ctx, asked, "syllabus")
-    known = {term for line in candidates.scores for term in line.terms}.intersection(candidates.found.weights)
-    if _ASKS_SCOPE.search(asked) and not re.search(r"\d|\bda(?:y|te)\b", asked):
-        fitting = [line for line in candidates.scores if _GIVES_SCOPE.search(line.text)][:4]
+    lines = {line: line.terms | line.context for line in candidates.scores}
+    known = set[str]().union(*lines.values()).intersection(candidates.found.weights)
+    if asking.answer_shape(asked, "") is not None:
+        # A date or a figure beside what the syllabus knows of the question. It may call the course by another name.
+        wanted = known if about_the_course else set(candidates.found.weights)
+        fitting = [line for line in lines if wanted and wanted <= lines[line] and asking.answer_shape(asked, line.text)]
+    elif _ASKS_SCOPE.search(asked) and not re.search(r"\d", asked):
+        fitting = [line for line in lines if _GIVES_SCOPE.search(line.text)]
     else:
-        shaped = (line for line in candidates.scores if asking.answer_shape(asked, line.text) is not False)
-        fitting = [line for line in shaped if known and known <= line.terms | line.context][:3]
-    if not about_the_course:
-        fitting = [line for line in fitting if candidates.held(line) > 0.99]
+        wanted = set(terms(_ABOUT_THE_COURSE.sub(" ", asked))) or set(candidates.found.weights)
+        fitting = [line for line in lines if wanted <= lines[line]]
     if fitting:
-        page.quote(each for line in fitting for each in line.run())
+        page.quote(each for line in fitting[:4] for each in line.run())
     elif about_the_course and known and not (await ctx.library.search(asked, 1)).on_topic:
         page.doubt("Your syllabus may not answer this. These are its nearest lines.", candidates.likeliest(50))
     return bool(page.used)
@@ -52,8 +56,9 @@ async def show_exercise(ctx: Context, page: Page, asked: str) -> bool:
         return False
     exercise, paper = found
     page.doubt("Solving it needs a language model. Here are the question and what your material says about it.")
-    page.point(f"### From {literal(paper.document)}", paper.cite(exercise.quote), paper)
-    candidates = await answers.look_up(ctx, exercise.stem)
+    unnumbered = exercise.quote[max(0, exercise.quote.find(exercise.stem[:12])) :]
+    page.point(f"### From {literal(paper.document)}", paper.cite(unnumbered), paper)
+    candidates = await answers.look_up(ctx, asking.without_figures(exercise.stem))
     if candidates.scores:
-        page.quote(candidates.likeliest(110), "Nearest in your material")
+        page.quote(candidates.likeliest(25 if candidates.best.is_terse else 100), "Nearest in your material")
     return True

@@ -1,13 +1,15 @@
 """Which lines define a subject, say the most about it, and illustrate it."""
 
+import math
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from studybus.agents.context import Context
 from studybus.contracts.library import Material
-from studybus.contracts.parts import Term
-from studybus.text.words import holds_name, name_key, query_terms, respell
+from studybus.text.words import holds_name, name_key, query_terms, respell, terms
 from studybus_services.tutor.offline.lines import Line, length, read_lines
 
 EXAMPLE = re.compile(
@@ -21,6 +23,7 @@ COMPARISON = re.compile(
 STEP = re.compile(r"^(?:First|Second|Third|Next|Then|Finally|Once|After|During)\b|\b(?:begin|step|stage)s?\b")
 _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")}
 _TOPIC_WORDS = 8000
+_SURELY = 0.4
 
 
 @dataclass(frozen=True)
@@ -36,82 +39,108 @@ class Subject:
     @property
     def is_treated(self) -> bool:
         """Whether it is defined, has a heading, has notes of its own, or is a part of the course."""
-        mentions = self.mentions()
-        shown = self.material.is_part or any(map(self.heads, self.lines)) or any(line.is_terse for line in mentions)
-        return self.is_named and (shown or bool(self.definitions()))
+        shown = self.material.is_part or any(map(self.heads, self.lines)) or any(x.is_terse for x in self.mentions)
+        return self.is_named and (shown or any(sureness >= _SURELY for sureness in self.definitions.values()))
+
+    @property
+    def is_spoken_of(self) -> bool:
+        """Whether it is named again, or early in its one sentence. A mention in passing comes at the end."""
+        halves = (line.text[: len(line.text) // 2 + len(self.name)] for line in self.mentions)
+        return len(self.mentions) > 1 or any(holds_name(half, self.name) for half in halves)
 
     def heads(self, line: Line) -> bool:
         """Whether the line stands under a heading for the subject."""
-        return holds_name(f"{line.passage.section or ''} > {line.heading}", self.name)
+        return _is_heading_for(self.name, f"{line.passage.section or ''} > {line.heading}")
 
+    @cached_property
+    def definitions(self) -> dict[Line, float]:
+        """How surely each defines it, the surest first."""
+        key, found = name_key(self.name), {}
+        for line in self.lines:
+            # A textbook's box gives a law under its name, and the statement itself does not repeat it.
+            if line.is_under_title and line.teaches and f"{name_key(line.heading)} of ".startswith(f"{key} of "):
+                found[line] = 1.0
+            for term in line.defines:
+                # "Retrograde" under the heading "Amnesia" is retrograde amnesia.
+                if key in map(name_key, (term.term, *term.aliases, f"{term.term} {line.heading}")):
+                    found[line] = term.importance + 0.55 * bool(term.meaning)
+        return dict(sorted(found.items(), key=lambda entry: -entry[1]))
+
+    @cached_property
     def mentions(self) -> list[Line]:
         wanted = set(query_terms(self.name))
         holding = [line for line in self.lines if wanted <= line.terms]
         return [line for line in holding if holds_name(line.text, self.name)] or holding
 
+    @cached_property
     def own_lines(self) -> list[Line]:
         """Those that name it, follow one that does or stand under its heading; all, for a part of the course."""
-        named = set(self.mentions())
-        own = [line for line in self.lines if line in named or line.before in named or self.heads(line)]
+        named = {*self.mentions, *self.definitions}
+        own = [
+            line for line in self.lines if line in named or (line.goes_on and line.before in named) or self.heads(line)
+        ]
         return self.lines if self.material.is_part or not own else own
 
-    def definitions(self) -> list[Line]:
-        """The surest first."""
-        key = name_key(self.name)
+    def opening(self, budget: int) -> list[Line]:
+        """The lines likeliest to say what it is. A book does that where it first treats it, and in the lines around."""
+        key, wanted, top = name_key(self.name), set(query_terms(self.name)), next(iter(self.definitions), None)
+        named = {*self.mentions, *self.definitions}
+        prose = [line for line in self.lines if line in named and line.role == "statement"]
+        early: dict[Line | None, float] = {line: 1 / (1 + at) for at, line in enumerate(prose or self.own_lines[:3])}
+        company = Counter(term for line in named for term in line.terms - wanted)
+        glossed = re.compile(rf"{re.escape(self.name[-4:])}s?\s*[,(—:]", re.IGNORECASE)
 
-        def sureness(line: Line) -> float:
-            def names(term: Term) -> set[str]:
-                # "Retrograde" under the heading "Amnesia" is retrograde amnesia.
-                return {*map(name_key, (term.term, *term.aliases, f"{term.term} {line.heading}"))}
+        def worth(line: Line) -> float:
+            typical = sum(company[term] > (line in named) for term in line.terms - wanted) / (len(line.terms) + 3)
+            return (
+                (0.6 + 1.1 * self.definitions[line] if line in self.definitions else 0)
+                + early.get(line, 0)
+                + 0.6 * early.get(line.before, 0)
+                + 0.4 * early.get(line.before and line.before.before, 0)
+                + (0.5 * (line.before is top) + 0.8 * (line.after is top) if top else 0)
+                + 0.8 * (f" {key} " in f" {' '.join(name_key(line.text).split()[: key.count(' ') + 2])} ")
+                + 0.5 * (line in named and bool(glossed.search(line.text)))
+                + 2.2 * typical
+                + 1.1 * self.material.relevance.get(line.passage.id, 1)
+                + (1.3 * math.log(1 + min(line.words, 25)) - 0.7 * math.log(max(1, length(line.run()))))
+                - 0.5 * bool(EXAMPLE.search(line.text))
+                - 0.3 * bool(re.search(r"\d", line.text))
+                - 0.6 * (not line.teaches)
+            )
 
-            own = [term.importance + 0.3 * bool(term.meaning) for term in line.defines if key in names(term)]
-            # A textbook's box gives a law under its name, and the statement itself does not repeat it.
-            boxed = line.is_under_title and line.teaches and f"{name_key(line.heading)} of ".startswith(f"{key} of ")
-            return max(own) + self.heads(line) / 10 if own else 0.3 * boxed
-
-        return sorted(
-            (line for line in self.lines if (line.defines or line.is_under_title) and sureness(line)),
-            key=sureness,
-            reverse=True,
+        near = [line for line in self.lines if line.after in named or (line.before and line.before.before in named)]
+        ranked = sorted({*self.own_lines, *(x for x in near if not x.is_terse)}, key=self.lines.index)
+        ranked.sort(key=worth, reverse=True)
+        # What does not name the subject can complete the opening, but cannot begin it.
+        lead = (
+            top
+            if top and self.definitions[top] >= 1
+            else next((x for x in ranked if x in named and x.teaches), ranked[0])
         )
-
-    def leads(self) -> list[Line]:
-        return self.definitions()[:2] or self.introductions()[:3] or self.lines[:1]
-
-    def introductions(self) -> list[Line]:
-        """Where nothing defines it, the lines that may: a book says what a thing is where it first treats it."""
-        key, mentions = name_key(self.name), self.mentions()
-        under_heading = [line for line in self.lines if self.heads(line) and line.teaches][:1]
-        worth = {
-            line: 2 * line.teaches
-            + self.material.relevance.get(line.passage.id, 1)
-            + 1.0 * f"{name_key(line.text)} ".startswith(f"{key} ")
-            + 1.0 * (name_key(line.heading) == key)
-            + 1.5 / (1 + at)
-            for at, line in enumerate(mentions)
-        }
-        if under_heading and not any(self.heads(line) for line in mentions):
-            worth[under_heading[0]] = 4.5
-        return sorted(worth, key=worth.__getitem__, reverse=True) or [line for line in self.lines if line.teaches]
+        chosen = lead.run()
+        for line in ranked:
+            if length(chosen) < budget and (line.teaches or line in named):
+                chosen += [each for each in line.run() if each not in chosen]
+        return _in_runs(chosen)
 
     def main_points(self, said: Collection[Line], approach: str, budget: int) -> list[Line]:
         """About `budget` words that say the most, spread over the passages, in reading order."""
-        named, style = set(self.mentions()), _STYLES.get(approach)
+        named, style = set(self.mentions), _STYLES.get(approach)
 
         def worth(line: Line) -> float:
             return (
                 3 * self.material.relevance.get(line.passage.id, 1)
-                + 1.5 * (line in named)
+                + (3.5 if approach == "simpler" else 1.5) * (line in named)
                 + 2 * max((term.importance for term in line.defines), default=0)
                 + 2 * bool(style and style.search(line.text))
                 + 1.0 * any(each.role == "formula" and each.teaches for each in line.introduced)
-                + 0.4 * (not line.before or line.before.part.paragraph != line.part.paragraph)
+                + 0.4 * (not line.goes_on)
                 - 1.0 * line.leans
                 - 1.2 * bool(EXAMPLE.search(line.text) or re.search(r"\b(?:[Yy]our?|I|[Ww]e)\b", line.text))
-                - max(0, line.words - (16 if approach == "simpler" else 35)) / (5 if approach == "simpler" else 20)
+                - max(0, line.words - (20 if approach == "simpler" else 35)) / (5 if approach == "simpler" else 20)
             )
 
-        fresh = (line for line in self.own_lines() if line.teaches and not any(each in said for each in line.run()))
+        fresh = (line for line in self.own_lines if line.teaches and not any(each in said for each in line.run()))
         waiting, chosen = (
             {line: worth(line) for line in fresh if not line.run()[0].leans or (style and style.search(line.text))},
             list[Line](),
@@ -129,17 +158,17 @@ class Subject:
 
     def illustration(self, cue: re.Pattern[str], said: Collection[Line]) -> list[Line]:
         """The example or comparison that is most about the subject, with what it illustrates or how it goes on."""
-        named = set(self.mentions())
+        named = set(self.mentions)
         fitting = [
             line
-            for line in self.own_lines()
+            for line in self.own_lines
             if line.role in ("statement", "supposition") and line not in said and cue.search(line.text)
         ]
         if not fitting:
             return []
         best = max(fitting, key=lambda line: 2 * (line in named) + (line.before in named) + self.heads(line))
         run = [*(best.before.run() if best.before and best.text.startswith("For ") else []), *best.run()]
-        while len(run) < 5 and (following := run[-1].after) and following.part.paragraph == best.part.paragraph:
+        while len(run) < 5 and (following := run[-1].after) and following.goes_on:
             if following.role == "question" or not (following.leans or length(run) < 45):
                 break
             run.append(following)
@@ -152,17 +181,21 @@ async def read_subject(ctx: Context, name: str) -> Subject:
     return Subject(respell(name, material.respelt), material, lines)
 
 
-def opening(leads: Sequence[Line], budget: int) -> list[Line]:
-    """The first lead, with what completes it: the sentence after, and then the other leads."""
-    chosen = leads[0].run()
-    following = chosen[-1].after
-    goes_on = (
-        following
-        and following.teaches
-        and not following.is_terse
-        and following.part.paragraph == chosen[-1].part.paragraph
+@lru_cache(maxsize=2000)
+def _is_heading_for(name: str, headings: str) -> bool:
+    """The name must open a heading or be half of it: "Europe on the eve of war" is not about the war."""
+    wanted = set(query_terms(name))
+    pieces = [terms(piece) for piece in (*headings.split(" > "), *re.split(r"[>:,]| and ", headings))]
+    return bool(wanted) and any(
+        wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) >= len(piece))
+        for piece in pieces
     )
-    for line in [*leads[1:2], *([following] if following and goes_on else []), *leads[2:]]:
-        if length(chosen) < budget:
-            chosen += [each for each in line.run() if each not in chosen]
-    return chosen
+
+
+def _in_runs(lines: list[Line]) -> list[Line]:
+    """Lines that follow one another in the material stay together, and the first keeps its place."""
+    ordered = lines[:1]
+    for line in lines[1:]:
+        at = ordered.index(line.after) if line.after in ordered[1:] else len(ordered)
+        ordered.insert(ordered.index(line.before) + 1 if line.before and line.before in ordered else at, line)
+    return ordered

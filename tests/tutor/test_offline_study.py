@@ -1,0 +1,167 @@
+"""The offline tutor on what students have and say: notes, a syllabus, a past paper, follow-ups and lessons."""
+
+import contextlib
+
+import pytest
+
+from studybus.contracts.library import GATHER, OUTLINE, SEARCH, Gather, OutlineQuery, Search
+from studybus.contracts.reviewing import ANSWER, LIST_CARDS, READINESS, Attempt, CardQuery, ReadinessQuery
+from studybus.sample import CHAPTER as SAMPLE
+from studybus.testing import Harness
+from studybus_services.critic.agent import Critic
+from studybus_services.library.answering.model import load_reader
+from studybus_services.library.service import Library
+from studybus_services.quiz.agent import QuizWriter
+from studybus_services.reviewer.agent import Reviewer
+from studybus_services.tutor.agent import Tutor
+from tests.support.material import KEYWORDS_ONLY, add_text
+from tests.tutor.teaching import CHAPTER
+
+NOTES = """springs
+
+- side by side: k = k1 + k2
+- end to end: 1/k = 1/k1 + 1/k2
+- ==damping== = loss of energy from a [[swing]]
+"""
+SYLLABUS = """# Geography 101
+
+| Item | Date |
+|---|---|
+| Field report | March 3, 2031 |
+| Final exam | March 20, 2031 |
+
+The final exam lasts two hours. Deserts are not examined.
+"""
+PAPER = """# Geography paper
+
+1. Which is true of moraines? (a) Moraines are made by volcanoes. (b) Glaciers leave them.
+
+2. Explain why bare ground suffers erosion. [4 marks]
+"""
+RIVERS = """# Rivers
+
+A meander is a bend that a river cuts in its own floodplain.
+
+A delta is a fan of silt that a river drops at its mouth.
+
+A levee is a bank of sediment that floods build beside a channel.
+"""
+
+
+@contextlib.asynccontextmanager
+async def studying(settings=KEYWORDS_ONLY, **documents):
+    services = (Library(), Tutor(), Critic(), Reviewer(), QuizWriter())
+    async with Harness(*services, settings=settings) as harness:
+        for name, text in ({"land": CHAPTER} | documents).items():
+            await add_text(harness, f"{name}.md", text, role=name if name in ("exam", "syllabus") else "material")
+        yield harness
+
+
+async def end_of(harness, topic, **task):
+    return await harness.ask(
+        steps=[{"agent": "tutor", "topic": topic, "options": {"history": True}, **task}], thread="t"
+    )
+
+
+async def reply(harness, topic, **task):
+    (made,) = (await end_of(harness, topic, **task)).artifacts
+    assert made.verdict.issues == []
+    assert made.answered or made.verdict.status == "unchecked"
+    return made
+
+
+async def test_a_near_miss_is_doubted_and_an_answer_is_stressed():
+    load_reader(None)
+    async with studying(settings=KEYWORDS_ONLY | {"STUDYBUS_ANSWER_MODEL": "on"}) as harness:
+        assert (await reply(harness, "who mapped the northern ridges")).text.startswith("**Ilse Varga** mapped")
+        doubted = await reply(harness, "Who paid Varga to map the ridges?")
+    assert not doubted.answered
+    assert doubted.text.startswith("Your material may not answer this.")
+    assert "Ilse Varga" in doubted.citations[0].quote
+
+
+async def test_a_subject_named_in_passing_or_only_in_pieces_is_not_explained():
+    towns = "# Life on the coast before the Great Flood\n\nThe towns grew rich on fish and salt until the Great Flood."
+    async with studying(towns=towns) as harness:
+        mentioned, pieces = await reply(harness, "the Great Flood"), await reply(harness, "soil water")
+    assert (mentioned.answered, pieces.answered) == (False, False)
+    assert mentioned.text.startswith("Your material only mentions “the Great Flood”")
+
+
+@pytest.mark.parametrize(
+    ("asked", "opening"),
+    [
+        ("formula for springs end to end", "end to end: 1/k = 1/k1 + 1/k2"),
+        ("whats damping", "damping = loss of energy from a swing"),
+        ("wat is erosoin", "Erosion is the removal"),
+        ("when is my geography final", "| Item | Date |\n| --- | --- |\n| Final exam | March 20, 2031"),
+        ("what is on the exam", "Deserts are not examined."),
+    ],
+)
+async def test_notes_slips_and_a_syllabus_get_the_answer_first(asked, opening):
+    async with studying(notes=NOTES, syllabus=SYLLABUS) as harness:
+        assert (await reply(harness, asked)).text.startswith(opening)
+
+
+async def test_a_past_paper_is_no_source_but_its_questions_can_be_found():
+    async with studying(exam=PAPER) as harness:
+        found = await harness.call(SEARCH, "me", Search(query="moraines made by volcanoes"))
+        outline = await harness.call(OUTLINE, "me", OutlineQuery())
+        assert {each.document for each in (*(hit.passage for hit in found.hits), *outline.sections)} == {"land.md"}
+        for asked in (Gather(roles=["exam"]), Gather(topic="exam.md")):
+            assert {each.role for each in (await harness.call(GATHER, "me", asked)).passages} == {"exam"}
+        shown = await reply(harness, "Solve question two of the past paper")
+        assert [each.document for each in shown.citations[:2]] == ["exam.md", "land.md"]
+        assert "Explain why bare ground" in shown.text
+        assert "Bare ground suffers the fastest erosion" in shown.text
+        assert "question 9" in (await end_of(harness, "Solve question 9 of the past paper")).error.message
+
+
+async def test_follow_ups_never_repeat_and_end_by_saying_so():
+    async with studying(cells=SAMPLE.read_text()) as harness:
+        replies = [await reply(harness, "diffusion")]
+        for follow_up in ("simpler", "example", "more", "more", "more"):
+            replies.append(await reply(harness, "diffusion", follow_up=follow_up))
+    quotes = [citation.quote for made in replies for citation in made.citations]
+    assert len(quotes) == len(set(quotes))
+    assert replies[1].citations
+    assert (replies[-1].answered, "no more" in replies[-1].text) == (False, True)
+
+
+async def test_a_mistake_is_explained_only_once_it_is_made():
+    async with studying(cells=SAMPLE.read_text()) as harness:
+        (quiz,) = (await harness.ask(steps=[{"agent": "quiz", "count": 2}], thread="t")).artifacts
+        question = quiz.questions[0]
+        assert (await end_of(harness, None, follow_up="mistake", number=1)).status == "declined"
+        wrong = question.options[question.answer_index - 1]
+        await harness.call(ANSWER, "me", Attempt(quiz=quiz.id, number=1, choice=wrong, attempt="a"))
+        made = await reply(harness, None, follow_up="mistake", number=1)
+    assert f"You chose “{wrong}”. The answer is “{question.key}”." in made.text
+    assert made.citations[0].quote == question.citations[0].quote
+
+
+async def test_a_lesson_asks_marks_and_records():
+    async with studying(rivers=RIVERS) as harness:
+        turns = [await reply(harness, "rivers", approach="lesson")]
+        for work in ("I think it's Meandres", "what?", "a levee", "skip"):
+            turns.append(await reply(harness, "rivers", approach="lesson", work=work))
+        cards = (await harness.call(LIST_CARDS, "me", CardQuery())).cards
+        tried = [each for each in (await harness.call(READINESS, "me", ReadinessQuery())).sections if each.answered]
+    assert "meander" not in turns[0].lesson.model_dump_json()
+    assert turns[1].text.startswith("Right")
+    assert turns[2].lesson == turns[1].lesson
+    assert (turns[-1].lesson.finished, turns[-1].lesson.right, turns[-1].lesson.wrong) == (True, 1, 1)
+    assert [card.back for card in cards] == ["delta"]
+    assert [(each.section, each.answered, each.correct) for each in tried] == [("Rivers", 2, 1)]
+
+
+async def test_feedback_and_hints_say_what_they_cannot_do():
+    async with studying() as harness:
+        feedback = await reply(harness, None, approach="feedback", work="Moraines are ridges that a volcano leaves.")
+        assert (await end_of(harness, None, approach="feedback")).error.code == "needs_input"
+        asked = "Who mapped the northern ridges?"
+        held = await reply(harness, asked, approach="hints", work="don't tell me, is it Smith?")
+        given = await reply(harness, asked, approach="hints", work="just tell me")
+    assert not feedback.answered
+    assert "a glacier leaves behind" in feedback.text
+    assert ("Varga" in held.model_dump_json(), "Varga" in given.text) == (False, True)
