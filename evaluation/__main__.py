@@ -17,6 +17,7 @@ from evaluation.routing import Routing
 from evaluation.session import Session, open_session
 from evaluation.summaries import Summaries
 from evaluation.topics import Topics
+from evaluation.tutoring import Numeric, Tutoring
 from studybus.contracts.records import Usage
 from studybus.errors import Invalid, NotFound, StudybusError
 from studybus.models.engine import Role
@@ -36,6 +37,8 @@ PARTS: dict[str, Callable[[Folder], Part]] = {
     "summaries": Summaries,
     "routing": Routing,
     "grounding": Grounding,
+    "tutoring": Tutoring,
+    "numeric": Numeric,
 }
 _ROLES: tuple[Role, ...] = ("route", "write", "check")
 _LAYOUT = "docs/quality.md gives the layout."

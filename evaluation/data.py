@@ -46,7 +46,7 @@ class Folder:
 
     def chapters(self) -> list[Chapter]:
         chapters = []
-        for path in self._sample(self.documents("course")):
+        for path in self.sample(self.documents("course")):
             name = f"course/{path.stem}.gold.json"
             if not (self.path / name).is_file():
                 raise Invalid(f"course/{path.name} needs {name} beside it.")
@@ -58,7 +58,10 @@ class Folder:
         rows = [_parsed(shape, line, f"{name}, line {at}") for at, line in enumerate(lines, 1) if line.strip()]
         if not rows and not optional:
             raise NotFound(f"{name} is missing or empty")
-        return self._sample(rows)
+        return self.sample(rows)
+
+    def record(self, name: str, shape: type[Row]) -> Row:
+        return _parsed(shape, self._text(name), name)
 
     def _text(self, name: str) -> str:
         try:
@@ -68,7 +71,7 @@ class Folder:
         except NotText:
             raise Invalid(f"{name} is not text.") from None
 
-    def _sample(self, items: Sequence[Item]) -> list[Item]:
+    def sample(self, items: Sequence[Item]) -> list[Item]:
         """The same every time, and not the first few, as files are often sorted."""
         if self.limit is None or self.limit >= len(items):
             return list(items)

@@ -119,9 +119,10 @@ async def test_a_past_paper_is_no_source_but_its_questions_can_be_found():
 
 async def test_follow_ups_never_repeat_and_end_by_saying_so():
     async with studying(cells=SAMPLE.read_text()) as harness:
-        replies = [await reply(harness, "diffusion")]
-        for follow_up in ("simpler", "example", "more", "more", "more"):
-            replies.append(await reply(harness, "diffusion", follow_up=follow_up))
+        replies = [await reply(harness, "cells.md")]
+        while replies[-1].answered and len(replies) < 9:
+            follow_up = {1: "simpler", 2: "example"}.get(len(replies), "more")
+            replies.append(await reply(harness, "cells.md", follow_up=follow_up))
     quotes = [citation.quote for made in replies for citation in made.citations]
     assert len(quotes) == len(set(quotes))
     assert replies[1].citations

@@ -76,12 +76,12 @@ async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:
     if not subject.definitions and not subject.is_spoken_of:
         return False
     _, span = await answers.read(ctx, page, asking.as_question(subject.name), subject.opening(60))
-    return (span.margin if span else 2) + len(subject.mentions) > 5
+    return span is None or span.margin + len(subject.mentions) > 5
 
 
 def _teach(page: Page, subject: Subject, approach: str) -> None:
     page.note(subject.material.notices, subject.material.respelt)
-    page.quote(subject.opening(55))
+    page.quote(subject.opening(1 if approach in ("analogy", "step-by-step") else 55))
     if not subject.definitions and not subject.material.is_part and not any(map(subject.heads, subject.lines)):
         page.notices.append(f"No definition of “{subject.name[:80]}” was found. These sentences speak of it.")
     if approach == "analogy":

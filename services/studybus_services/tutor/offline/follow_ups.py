@@ -44,6 +44,10 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
         page.quote(
             subject.illustration(COMPARISON, page.used) or subject.illustration(EXAMPLE, page.used), "An example"
         )
+        if page.used == said:
+            page.used.clear()
+            page.quote(subject.opening(1), "In short")
+            return
     elif task.follow_up == "example":
         page.quote(subject.illustration(COMPARISON if task.approach == "analogy" else EXAMPLE, said))
     if page.used == said:

@@ -71,7 +71,7 @@ def _steps(subject: Subject) -> list[Step]:
             keys = [term.term, *term.aliases]
             names = "|".join(re.escape(key) for key in sorted(keys, key=len, reverse=True))
             gapped, gaps = re.subn(rf"(?i)(?<!\w)(?:{names})(?:e?s)?(?!\w)", "_____", term.text)
-            if gaps and term.stands_alone and term.importance >= _WORTH_ASKING:
+            if gaps and term.stands_alone and term.importance + 0.3 * bool(term.meaning) >= _WORTH_ASKING:
                 question = (
                     f"Which term means “{term.meaning}”?" if term.meaning and gaps == 1 else f"Fill the gap: {gapped}"
                 )

@@ -119,7 +119,7 @@ class Subject:
         )
         chosen = lead.run()
         for line in ranked:
-            if length(chosen) < budget and (line.teaches or line in named):
+            if length(chosen) < budget and (line.teaches or line.role == "figure") and not EXAMPLE.search(line.text):
                 chosen += [each for each in line.run() if each not in chosen]
         return _in_runs(chosen)
 
@@ -140,7 +140,7 @@ class Subject:
                 - max(0, line.words - (20 if approach == "simpler" else 35)) / (5 if approach == "simpler" else 20)
             )
 
-        fresh = (line for line in self.own_lines if line.teaches and not any(each in said for each in line.run()))
+        fresh = (line for line in self.own_lines if line.teaches and line not in said)
         waiting, chosen = (
             {line: worth(line) for line in fresh if not line.run()[0].leans or (style and style.search(line.text))},
             list[Line](),
@@ -187,7 +187,7 @@ def _is_heading_for(name: str, headings: str) -> bool:
     wanted = set(query_terms(name))
     pieces = [terms(piece) for piece in (*headings.split(" > "), *re.split(r"[>:,]| and ", headings))]
     return bool(wanted) and any(
-        wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) >= len(piece))
+        wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) > len(piece))
         for piece in pieces
     )
 
