@@ -82,7 +82,7 @@ class Bank:
 
     def _choice(self, stem: Stem, gentle: bool) -> Candidate | None:
         options = self._distractors.options(stem, gentle=gentle)
-        if not options or options.appeal < LEAST_APPEAL:
+        if not options or options.appeal < (LEAST_APPEAL if stem.asks_for_term else 0):
             return None
         question = paper.choice(self._asking(stem), options.key, options.wrong, stem.explanation, [stem.citation])
         quality = stem.quality - 0.6 * max(0, GOOD_APPEAL - options.appeal) - 0.25 * options.is_guessable

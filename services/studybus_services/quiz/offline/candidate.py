@@ -35,9 +35,9 @@ class Candidate:
 
     def clashes(self, other: "Candidate", subject: Entry | None) -> bool:
         """Whether the two ask the same, or one gives the other away. Only the quiz's subject is asked about twice."""
-        same_term = self.entry and other.entry and self.entry.names & other.entry.names
+        same_term = self.entry and other.entry and self.entry.is_like(other.entry)
         if same_term and self.entry is subject and self.question.form == other.question.form == "choice":
-            same_term = self.reveals & other.reveals
+            same_term = bool(self.reveals & other.reveals)
         mine, theirs = self.part, other.part
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
         # Two meanings may be cut from one sentence, as long as neither question shows the other's.

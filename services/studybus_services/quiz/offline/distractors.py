@@ -101,7 +101,7 @@ class Distractors:
         found = []
         for trio in combinations(rivals[3 * turn + (gentle and len(rivals) > SHORTLIST) :][:SHORTLIST], 3):
             texts, appeals = tuple(_capital(each.text) for each in trio), [each.appeal for each in trio]
-            if not any(one.entry.names & other.entry.names for one, other in combinations(trio, 2)):
+            if not any(one.entry.is_like(other.entry) for one, other in combinations(trio, 2)):
                 appeal = (sum(appeals) + 2 * min(appeals)) / 5 - 0.1 * (len(key) > 1.3 * max(map(len, texts)))
                 guessable = bool(stem.echoes) and not any(each.echoes for each in trio)
                 found.append(Options(key, texts, appeal, guessable, frozenset(each.entry for each in trio)))
@@ -139,7 +139,7 @@ class Distractors:
                 unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
                 echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
                 # Where the options are whole statements, it shows less that the terms are of different kinds.
-                appeal = 0.25 + 0.7 * appeal - 0.25 * unlike - 0.6 * max(0, 0.8 - theirs.quality) + 0.2 * echoes
+                appeal = 0.25 + 0.7 * appeal - 0.25 * unlike - max(0, 0.8 - theirs.quality) + 0.2 * echoes
                 appeal += 0.15 * (stem.kind == "claim" and theirs.text[:8] == stem.text[:8])
                 name = entry.in_number(plural=grammar.is_plural(theirs.answer)) or entry.name
                 yield _Rival(rival, _filled(theirs, name), appeal, echoes)

@@ -91,6 +91,11 @@ class Entry:
                 return nouns
         return ""
 
+    def is_like(self, other: "Entry") -> bool:
+        """Whether they are one term: under two names, or with and without the "of ..." at its end."""
+        short, long = sorted((self.key, other.key), key=len)
+        return bool(self.names & other.names) or (len(short) > 1 and long[: len(short) + 1] == (*short, "of"))
+
     def in_number(self, *, plural: bool) -> str | None:
         """Its name in that number, if the material has it so."""
         return self._spellings.get(plural)

@@ -3,16 +3,16 @@
 import random
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 from studybus.contracts.artifacts import Form, QuizQuestion
-from studybus.contracts.parts import Slice
 from studybus.contracts.tasks import QuizTask
 from studybus.text.questions import question_fault
 from studybus.text.words import query_terms, terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
 from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.glossary import Entry
+from studybus_services.quiz.offline.stems import KEY_TERM
 from studybus_services.quiz.scope import Scope, place_of
 
 LEAST_QUALITY = 0.25
@@ -73,8 +73,10 @@ class Selection:
         }
 
     def _least(self, candidate: Candidate) -> float:
-        is_the_subject = self._subject and any(candidate.part is each for each in self._subject.definitions[:2])
-        return LEAST_ON_A_TOPIC if (self._subject or self._is_named) and not is_the_subject else LEAST_QUALITY
+        is_the_subject = self._subject and any(candidate.part is each for each in self._subject.definitions[:4])
+        if is_the_subject or not (self._subject or self._is_named):
+            return LEAST_QUALITY / 2 if is_the_subject else LEAST_QUALITY
+        return LEAST_ON_A_TOPIC + 2 * max(0, KEY_TERM - candidate.entry.importance if candidate.entry else 0)
 
     def _bearing(self, candidate: Candidate) -> float | None:
         """How squarely it is on the topic. None where it is not, or where the quiz's title would give its key away."""
@@ -83,7 +85,7 @@ class Selection:
         passage = self._bank.glossary.passages[candidate.part.passage]
         headings = [set(terms(heading)) for heading in (passage.section or "").split(" > ")]
         if (entry := candidate.entry) and self._subject and entry.names & self._subject.names:
-            return None if candidate.asks_for_term else 1.2 * candidate.defines
+            return None if candidate.asks_for_term or entry is not self._subject else 2.5 * candidate.defines
         question = candidate.question
         holding = [each for each in question.options or [question.key] if self._topic <= set(terms(each))]
         if question.options and holding == [question.key]:
@@ -94,32 +96,41 @@ class Selection:
         above = any(self._topic == each or (self._topic < each and not self._subject) for each in headings)
         if above or self._topic <= headings[-1]:
             return 0.3 * (self._topic <= headings[-1]) if candidate.defines else -0.2
-        if self._subject and entry and candidate.defines and self._is_set_beside(entry, self._subject, candidate.part):
+        is_key_term = entry and entry.is_defined and entry.importance >= KEY_TERM and candidate.defines
+        if is_key_term and (passage.id, candidate.part.paragraph) in self._own_paragraphs:
             return -0.3
         return None if self._is_named or self._subject else self._scope.material.relevance.get(passage.id, 1) - 1
 
-    def _is_set_beside(self, entry: Entry, subject: Entry, part: Slice) -> bool:
-        """Whether the paragraph that defines the subject sets a term of the same kind against it."""
-        together = any((each.passage, each.paragraph) == (part.passage, part.paragraph) for each in subject.definitions)
-        return (
-            together and subject.is_defined and (entry.key[-1] == subject.key[-1] or entry.sort == subject.sort != "")
-        )
+    @cached_property
+    def _own_paragraphs(self) -> set[tuple[str, int]]:
+        """Those that are about the subject, as they open with it."""
+        if (subject := self._subject) is None:
+            return set()
+        parts = self._bank.glossary.parts
+        leading = (each for each, use in subject.uses if use.start() < len(each.text) / 4)
+        return {
+            (each.passage, each.paragraph)
+            for each in leading
+            if (before := parts.before(each)) is None or before.paragraph != each.paragraph
+        }
 
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._bank.glossary.passages[candidate.part.passage]
         worth = candidate.quality + 2 * (candidate.entry.importance if candidate.entry else 0.1)
         about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
-        worth += 2 * any(wanted <= about for wanted in self._focus) + 0.6 * self._scope.is_weak(passage)
+        worth += 3 * any(wanted <= about for wanted in self._focus) + self._scope.is_weak(passage)
         if not candidate.asks_for_term or not candidate.defines:
             worth += {"easy": -0.2, "medium": 0, "mixed": 0.1, "hard": 0.25}[self._task.difficulty]
-        worth -= earlier.quoted(question.citations[0].quote) + 0.4 * earlier.answered_with(question.key)
+        worth -= 2 * earlier.quoted(question.citations[0].quote) + 0.6 * earlier.answered_with(question.key)
         return worth - 0.1 * (passage.id in earlier.passages) - ASKED_BEFORE * earlier.asked(question.question)
 
     def _crowding(self, candidate: Candidate, taken: list[Candidate], sections: Counter[tuple[str, str]]) -> float:
         """A short quiz can afford to spread, and to name no key of another question."""
         named = sum(each.names(candidate) or candidate.names(each) for each in taken if each.entry is not self._subject)
-        return (sections[place_of(self._bank.glossary.passages[candidate.part.passage])] + min(named, 2)) / self._size
+        neighbours = sections[place_of(self._bank.glossary.passages[candidate.part.passage])]
+        # A long one cannot afford to spend other terms' meanings as wrong options.
+        return (neighbours + min(named, 2)) / self._size + len(candidate.reveals) * self._size / 200
 
     def _is_spent(self, candidate: Candidate, taken: Candidate) -> bool:
         same = candidate is taken or candidate.question.question == taken.question.question

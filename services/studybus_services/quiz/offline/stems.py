@@ -26,6 +26,7 @@ KEY_TERM = 0.25
 MOST_USES = 25
 _OPENS = re.compile(rf"(?:The |A\(n\) |In |During )?{GAP},? ")
 _PARTICULAR = re.compile(r"(?i)\b(?:you|your|we|our|here|above|below|this|these)\b|\d\.\d|[=“\"]")
+_OF_A_CASE = re.compile(r"(?i)\b(?:(?:our|this|the) (?:example|case|chapter|section|figure|table)|chapters)\b|\\\$\d")
 _BRACKETS = re.compile(r"\s*\([^()]*\)")
 
 
@@ -87,7 +88,9 @@ def _from_definition(entry: Entry, definition: Term, glossary: Glossary) -> Iter
     citation, text = _cite(definition, glossary), definition.text
     sureness = SURENESS.get(definition.cue, DESCRIBES)
     if definition.cue != "listed":
-        sureness -= 1.2 * max(0, KEY_TERM - definition.importance)
+        sureness -= (0.6 if entry.is_proper else 1.2) * max(0, KEY_TERM - definition.importance)
+    # A worked example says what a term is in one case, and not what it means.
+    sureness -= 0.5 * bool(_OF_A_CASE.search(definition.meaning or text))
     meaning = _without_aliases(definition.meaning, entry).strip(" .:")
     clues = set(terms(meaning)) - entry.words
     is_telling = len(clues) >= (2 if definition.cue == "listed" or entry.words & set(terms(meaning)) else LEAST_CLUES)
@@ -115,7 +118,7 @@ def _from_definition(entry: Entry, definition: Term, glossary: Glossary) -> Iter
     if gapped := _gapped(text, entry, glossary):
         quality = sureness - 0.08 - _wordiness(gapped[0])
         yield Stem("defined", entry, *gapped, definition, citation, text, quality)
-        if glossary.is_english:
+        if glossary.is_english and not any(other is entry for other, _ in glossary.named_in(gapped[0])):
             is_about_it = _OPENS.match(gapped[0]) or gapped[0].endswith(f"{GAP}.")
             quality -= 0.05 + 0.1 * (not is_about_it) + _wordiness(gapped[0]) + 0.1 * (". " in gapped[0])
             yield Stem("claim", entry, *gapped, definition, citation, text, quality)
