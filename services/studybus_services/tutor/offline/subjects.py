@@ -132,7 +132,7 @@ class Subject:
                 3 * self.material.relevance.get(line.passage.id, 1)
                 + (3.5 if approach == "simpler" else 1.5) * (line in named)
                 + 2 * max((term.importance for term in line.defines), default=0)
-                + 2 * bool(style and style.search(line.text))
+                + 2 * bool(style and style.search(line.part.quote))
                 + 1.0 * any(each.role == "formula" and each.teaches for each in line.introduced)
                 + 0.4 * (not line.goes_on)
                 - 1.0 * line.leans
@@ -142,7 +142,7 @@ class Subject:
 
         fresh = (line for line in self.own_lines if line.teaches and line not in said)
         waiting, chosen = (
-            {line: worth(line) for line in fresh if not line.run()[0].leans or (style and style.search(line.text))},
+            {line: worth(line) for line in fresh if not line.run()[0].leans or (style and style.search(line.part.quote))},
             list[Line](),
         )
         floor = max(waiting.values(), default=0) - 3.5
