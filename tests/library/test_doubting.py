@@ -24,7 +24,7 @@ async def test_the_reader_finds_an_answer_and_doubts_a_near_miss():
     load_reader(None)  # The first run on a machine fetches it, which the library would not wait for.
     span = (await find("Who mapped the northern ridges?")).span
     assert (span.sentence, span.text, span.margin > 4) == (1, "Ilse Varga", True)
-    assert (await find("Who mapped the southern lakes?")).span.margin < -8
+    assert (await find("Who mapped the southern lakes?")).span.margin < -6
     assert (await find("Who?", ["long " * 3000, "Cut off."])).span.sentence == 0
 
 

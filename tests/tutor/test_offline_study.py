@@ -88,6 +88,14 @@ async def test_a_subject_named_in_passing_or_only_in_pieces_is_not_explained():
     assert mentioned.text.startswith("Your material only mentions “the Great Flood”")
 
 
+async def test_someone_who_goes_by_their_surname_is_more_than_mentioned():
+    life = "The first survey of these hills fell to Ada Roth. Roth was born in 1880. At twenty, Roth drew a map. "
+    async with studying(life=f"{life}Later Roth taught.") as harness:
+        made = await reply(harness, "ada roth")
+    assert made.answered
+    assert "born in 1880" in made.text
+
+
 @pytest.mark.parametrize(
     ("asked", "opening"),
     [

@@ -18,7 +18,9 @@ _ANSWER_WORDS, _READ_WORDS = 80, 70
 _PASSAGE, _MEANING, _WORDS, _CONTEXT, _PHRASES, _SHAPE = 5.5, 11.0, 3.0, 2.0, 3.0, 1.5
 _UNLIKELY = 4
 _SAYS_THE_SAME, _SETTLES = 0.58, 0.6
-_SURE_MARGIN, _DOUBTFUL_MARGIN = 4, -8
+_STRESSED_SHARE = 0.6
+"""A short answer is set in bold only where its sentence holds this much of the question."""
+_SURE_MARGIN, _DOUBTFUL_MARGIN = 4, -6
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,7 @@ async def answer(ctx: Context, page: Page, candidates: Candidates, *, must_be_su
     # Its spans for "why" and "how" are often wrong, and "yes" is no span.
     stress = span.text if span and is_short and span.margin > _SURE_MARGIN and len(span.text.split()) <= 8 else ""
     first = line if stress and line else best
+    stress = stress if candidates.held(first) >= _STRESSED_SHARE else ""
     chosen = candidates.likeliest(_ANSWER_WORDS, first)
     if line and span and span.margin > 0 and line not in chosen:
         chosen[len(first.run()) : 0] = line.run()

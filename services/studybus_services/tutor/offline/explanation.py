@@ -65,7 +65,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
         lacking = f"does not use the term “{literal(name)}”" if name and lacks_term else "may not answer this"
         page.doubt(f"Your material {lacking}. These are the nearest passages.", candidates.likeliest(80))
     elif not is_mentioned and len(subject.mentions) > 3:
-        page.doubt("Your material may not answer this. These are the nearest passages.", subject.opening(80))
+        _teach(page, subject, approach)
     else:
         mentioned = f"Your material only mentions “{literal(subject.name)}”, and does not seem to explain it."
         page.doubt(mentioned, subject.opening(80))

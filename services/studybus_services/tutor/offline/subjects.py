@@ -70,7 +70,12 @@ class Subject:
     def mentions(self) -> list[Line]:
         wanted = set(query_terms(self.name))
         holding = [line for line in self.lines if wanted <= line.terms]
-        return [line for line in holding if holds_name(line.text, self.name)] or holding
+        named = [line for line in holding if holds_name(line.text, self.name)]
+        # Someone who was once named in full goes by their surname from then on.
+        if " " in self.name and any(self.name.title() in line.text for line in named):
+            surname = re.compile(rf"(?:^|, |\b(?!the )[a-z]+ ){re.escape(self.name.title().split()[-1])}\b")
+            return [line for line in self.lines if line in named or surname.search(line.text)]
+        return named or holding
 
     @cached_property
     def own_lines(self) -> list[Line]:
@@ -141,10 +146,9 @@ class Subject:
             )
 
         fresh = (line for line in self.own_lines if line.teaches and line not in said)
-        waiting, chosen = (
-            {line: worth(line) for line in fresh if not line.run()[0].leans or (style and style.search(line.part.quote))},
-            list[Line](),
-        )
+        # A step may lean on a step that leans in turn, since they are shown in order.
+        whole = (line for line in fresh if not line.run()[0].leans or (style and style.search(line.part.quote)))
+        waiting, chosen = {line: worth(line) for line in whole}, list[Line]()
         floor = max(waiting.values(), default=0) - 3.5
         while waiting and length(chosen) < budget and waiting[best := max(waiting, key=waiting.__getitem__)] > floor:
             chosen += best.run()
