@@ -4,11 +4,13 @@ import json
 import icalendar
 import pytest
 
+from studybus import sample
 from studybus.errors import Invalid, NotFound
+from studybus.registry import find_service
 from studybus_services.critic.agent import Critic
 from studybus_services.library.service import Library
 from studybus_services.planner.agent import Planner
-from tests.support.material import add_text
+from tests.support.material import add_file, add_text
 
 
 async def test_a_plan_is_shown_ticked_moved_exported_and_dropped_over_the_bus(bus):
@@ -39,3 +41,13 @@ async def test_a_plan_is_shown_ticked_moved_exported_and_dropped_over_the_bus(bu
     assert (await bus.client.plans.drop()).plan == plan.id
     with pytest.raises(NotFound):
         await bus.client.plans.calendar()
+
+
+async def test_a_question_task_and_the_mock_exam_are_started_at_the_terminal(bus):
+    await bus.serve_with_core(library := Library(), Critic(), Planner(), find_service("quiz")())
+    await add_file(library.host, sample.CHAPTER)
+    (plan,) = (await bus.client.ask(steps=[{"agent": "planner", "days": 5}])).artifacts
+    tasks = {task.activity: task for task in plan.tasks}
+    for activity, minutes in (("practice", None), ("mock-exam", tasks["mock-exam"].minutes)):
+        quiz = json.loads((await bus.run("plan", "start", tasks[activity].id, "--json")).stdout)
+        assert (quiz["kind"], quiz["minutes"], len(quiz["questions"]) >= 3) == ("quiz", minutes, True)
