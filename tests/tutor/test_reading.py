@@ -136,3 +136,15 @@ async def test_a_slides_picture_and_the_learners_photo_reach_writer_and_critic()
         reply = await learner.say(topic="What does the graph show?", images=[photo])
     assert [len(request.pictures) for request in model.requests] == [2, 2]
     assert (reply.verdict.status, [figure.document for figure in reply.figures]) == ("verified", ["raisin.pptx"])
+
+
+async def test_a_users_wording_of_the_older_prompt_holds_and_still_shows_their_work():
+    model = Script("What do you think?")
+    async with thread(model) as learner:
+        (folder := learner.harness.settings.home / "prompts").mkdir()
+        (folder / "tutor.yaml").write_text("explain:\n  system: Speak like a sailor.\n  user: Teach $topic\n")
+        await learner.say(topic="osmosis", approach="feedback", work="Water goes uphill.")
+    prompt = model.asked()[0].prompt
+    assert prompt.system.startswith("Speak like a sailor.")
+    assert prompt.user.endswith("Teach osmosis")
+    assert "Water goes uphill." in prompt.user
