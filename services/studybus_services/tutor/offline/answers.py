@@ -161,7 +161,7 @@ async def read(ctx: Context, page: Page, question: str, lines: Sequence[Line]) -
     ordered = sorted(set(lines), key=lambda line: (passages.index(line.passage.id), line.part.start))
     finding = await ctx.library.find_answer(question, [line.text for line in ordered])
     page.notices += finding.notices
-    return finding.span and ordered[finding.span.sentence], finding.span
+    return ordered[finding.span.sentence] if finding.span else None, finding.span
 
 
 def _share(weights: Mapping[str, float], held: frozenset[str]) -> float:

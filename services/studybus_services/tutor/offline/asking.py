@@ -61,7 +61,7 @@ def subject_of(asked: str) -> str | None:
     """A topic itself, or the X of "What is X?" or "How does X work?". None for any other question."""
     about = _ABOUT_A_SUBJECT.fullmatch(asked.strip("¿?？ "))
     if about and not topics.is_question(about["subject"]):
-        return about["subject"]
+        return str(about["subject"])
     bare = asked.rstrip("?？ ") if asked.isascii() else asked
     return bare if topics.names_a_part(asked) or not topics.is_question(bare) else None
 

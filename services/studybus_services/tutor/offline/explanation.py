@@ -72,11 +72,11 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
 
 
 async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:
-    """Whether the reader finds what it is. The more often it is named, the less sure the reader need be."""
+    """Whether the reader finds what it is. It need be less sure of one that is named often, or seems defined."""
     if not subject.definitions and not subject.is_spoken_of:
         return False
     _, span = await answers.read(ctx, page, asking.as_question(subject.name), subject.opening(60))
-    return span is None or span.margin + len(subject.mentions) > 5
+    return span is None or span.margin + len(subject.mentions) > (-2 if subject.definitions else 5)
 
 
 def _teach(page: Page, subject: Subject, approach: str) -> None:

@@ -73,7 +73,7 @@ class Line:
 
 
 async def read_lines(ctx: Context, passages: Sequence[Passage]) -> list[Line]:
-    parts, found = await ctx.library.parts(passages), []
+    parts, found = await ctx.library.parts(passages), list[Line]()
     for passage in passages:
         heading, lines = (passage.section or "").rsplit(" > ", 1)[-1], dict[int, Line]()
         last, title_end = None, -9
