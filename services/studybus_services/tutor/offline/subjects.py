@@ -38,13 +38,15 @@ class Subject:
 
     @property
     def is_treated(self) -> bool:
-        """Whether it is defined, has a heading, has notes of its own, or is a part of the course."""
-        shown = self.material.is_part or any(map(self.heads, self.lines)) or any(x.is_terse for x in self.mentions)
+        """Whether it is defined, has a heading, has lines of its own, or is a part of the course."""
+        shown = self.material.is_part or any(map(self.heads, self.lines)) or any(map(self._is_about_it, self.mentions))
         return self.is_named and (shown or any(sureness >= _SURELY for sureness in self.definitions.values()))
 
     @property
     def is_spoken_of(self) -> bool:
-        """Whether it is named again, or early in its one sentence. A mention in passing comes at the end."""
+        """Whether it is named again or early, or the next sentence takes it up. A passing mention ends the matter."""
+        if any(line.after and line.after.goes_on and line.after.leans for line in self.mentions):
+            return True
         halves = (line.text[: len(line.text) // 2 + len(self.name)] for line in self.mentions)
         return len(self.mentions) > 1 or any(holds_name(half, self.name) for half in halves)
 
@@ -177,6 +179,11 @@ class Subject:
                 break
             run.append(following)
         return run
+
+    def _is_about_it(self, line: Line) -> bool:
+        """A note, a sentence that brings in a formula or a list, or one that opens with it, as "During X, ..." does."""
+        opens = holds_name(" ".join(line.text.split()[: len(self.name.split()) + 1]), self.name)
+        return line.is_terse or bool(line.introduced) or (opens and line.teaches and len(self.mentions) > 1)
 
 
 async def read_subject(ctx: Context, name: str) -> Subject:
