@@ -9,6 +9,7 @@ from evaluation.session import Session
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 
 COUNT = 30
+LEAST = 15
 
 
 class Quizzes:
@@ -27,6 +28,9 @@ class Quizzes:
         best_letter = max(([question.answer_index == place for question in asked] for place in range(4)), key=sum)
         return [
             Figure("Questions given, of those asked for", len(asked) / wanted, f"{len(asked)} of {wanted}"),
+            *Figure.share(
+                f"Chapters that gave {LEAST} questions or more", [len(quiz) >= LEAST for quiz in quizzes], at_least=1
+            ),
             Figure("Authors' key terms tested", coverage, f"mean of {len(quizzes)}", at_least=0.6),
             *Figure.share(
                 "Score of always picking the longest option", list(map(_key_is_longest, asked)), at_most=0.35

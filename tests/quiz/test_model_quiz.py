@@ -187,7 +187,8 @@ async def test_the_prompt_carries_the_task_and_keeps_it_as_data():
     assert "$" not in prompt.system + prompt.user
 
 
-async def test_in_a_small_context_every_prompt_fits_and_the_questions_span_the_material():
+async def test_in_a_small_context_every_prompt_fits_and_the_questions_span_the_material(monkeypatch):
+    monkeypatch.setattr("studybus_services.quiz.agent.words_to_read", lambda _task: 20_000)
     model = model_of(from_each_source, context_tokens=4096)
     quiz = await quiz_on(LONG, model=model, count=10)
     for request in model.requests:

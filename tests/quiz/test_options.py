@@ -76,6 +76,12 @@ def test_no_question_shows_what_another_asks():
     )
 
 
+def test_no_question_or_option_needs_a_figure():
+    questions = asked(f"{JOINTS}A box joint is a bond where the fingers in Figure 4 interlock at right angles.")
+    assert questions
+    assert not any("Figure" in text for each in questions for text in (each.question, *each.options))
+
+
 def test_the_article_before_a_gap_tells_nothing():
     (question,) = (each for each in asked(notes.CHAPTER, forms=["cloze"]) if "oxbow" in each.key)
     assert question.question.startswith("Sometimes a flood cuts")

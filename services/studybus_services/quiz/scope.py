@@ -125,8 +125,9 @@ def _sample(outline: Sequence[Section], scope: Scope, max_words: int, seed: str)
             runs.append([])
         runs[-1].append(section)
     asked = Counter((each.document, each.section or "") for each in scope.earlier.citations)
-    chance = random.Random(seed)
-    ranked = sorted(runs, key=lambda run: (sum(asked[place_of(section)] for section in run), chance.random()))
+    # Steps of the golden ratio spread the equally asked runs over the course, from a start that varies.
+    start, counts = random.Random(seed).random(), [sum(asked[place_of(each)] for each in run) for run in runs]
+    ranked = [runs[at] for at in sorted(range(len(runs)), key=lambda at: (counts[at], (start + at * 0.618034) % 1))]
     weak = [run for run in ranked if any(place_of(section) in scope.weak for section in run)][: RUNS // 2]
     taken: list[Section] = []
     for run in [*weak, *(run for run in ranked if run not in weak)]:

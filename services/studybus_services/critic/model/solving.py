@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import Field
 
@@ -40,6 +40,9 @@ class Working(Numbered):
     estimate: str = Field(description="Roughly what it comes to, with its unit")
 
 
+_Answer = TypeVar("_Answer", bound=Solution | Filling | Working)
+
+
 class Solutions(Sheet[Solution]):
     pass
 
@@ -71,9 +74,7 @@ async def solve(ctx: Context, questions: Sequence[QuizQuestion], sources: Sequen
     """A written question has no one answer to compare, so it is passed on."""
     checked = Checked(dict(enumerate(questions)))
 
-    async def solve_all(
-        form: Form, prompt: str, shape: type[Sheet[Solution] | Sheet[Filling] | Sheet[Working]]
-    ) -> None:
+    async def solve_all(form: Form, prompt: str, shape: type[Sheet[_Answer]]) -> None:
         if not (places := [place for place, question in enumerate(questions) if question.form == form]):
             return
         items = [Item(posed(questions[place]), cited(questions[place], sources)) for place in places]

@@ -16,6 +16,7 @@ from studybus_services.quiz.offline.stems import KEY_TERM
 from studybus_services.quiz.scope import Scope, place_of
 
 LEAST_QUALITY = 0.25
+LEAST_FOR_THE_SUBJECT = 0.2
 LEAST_ON_A_TOPIC = 0.5
 """A topic soon runs out, and its weakest questions would then make up most of the quiz."""
 ASKED_BEFORE = 100
@@ -75,7 +76,7 @@ class Selection:
     def _least(self, candidate: Candidate) -> float:
         is_the_subject = self._subject and any(candidate.part is each for each in self._subject.definitions[:4])
         if is_the_subject or not (self._subject or self._is_named):
-            return LEAST_QUALITY / 2 if is_the_subject else LEAST_QUALITY
+            return LEAST_FOR_THE_SUBJECT if is_the_subject else LEAST_QUALITY
         return LEAST_ON_A_TOPIC + 2 * max(0, KEY_TERM - candidate.entry.importance if candidate.entry else 0)
 
     def _bearing(self, candidate: Candidate) -> float | None:

@@ -27,6 +27,7 @@ MOST_USES = 25
 _OPENS = re.compile(rf"(?:The |A\(n\) |In |During )?{GAP},? ")
 _PARTICULAR = re.compile(r"(?i)\b(?:you|your|we|our|here|above|below|this|these)\b|\d\.\d|[=“\"]")
 _OF_A_CASE = re.compile(r"(?i)\b(?:(?:our|this|the) (?:example|case|chapter|section|figure|table)|chapters)\b|\\\$\d")
+_NEEDS_A_FIGURE = re.compile(r"\b(?:Figure|Fig\.|Table) \d|\blabell?ed [A-Z]\b")
 _BRACKETS = re.compile(r"\s*\([^()]*\)")
 
 
@@ -62,10 +63,10 @@ class Stem:
 
 
 def stems_for(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
-    for definition in entry.definitions[:4]:
-        yield from _from_definition(entry, definition, glossary)
+    stems = [stem for each in entry.definitions[:4] for stem in _from_definition(entry, each, glossary)]
     if entry.importance >= KEY_TERM and glossary.is_english:
-        yield from _from_uses(entry, glossary)
+        stems += _from_uses(entry, glossary)
+    return (stem for stem in stems if not _NEEDS_A_FIGURE.search(stem.text))
 
 
 def _from_uses(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
