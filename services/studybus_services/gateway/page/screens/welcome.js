@@ -67,7 +67,8 @@ export async function welcomeScreen(_id, signal) {
 /** Weak sections first, then long ones under a short heading, which is more likely to name a topic. */
 function suggestions(sections) {
   const order = { weak: 0, untested: 1, strong: 2 };
-  const titled = sections.filter((section) => section.section && heading(section).length <= 60);
+  // A recording’s sections are times.
+  const titled = sections.filter((each) => each.section && /\p{L}/u.test(heading(each)) && heading(each).length <= 60);
   const wordy = (section) => Number(heading(section).split(" ").length > 3);
   titled.sort((a, b) => order[a.standing] - order[b.standing] || wordy(a) - wordy(b) || b.words - a.words);
   const [first, second = first] = titled.map(heading);
