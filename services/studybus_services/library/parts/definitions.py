@@ -32,7 +32,7 @@ _INVERTED = re.compile(r"(?P<meaning>(?:The|An?) [^,;:]{12,120}) (?:is|are) the 
 _NAMED = re.compile(
     r"\b(?:called|known as|termed|referred to as|refer to (?:\w+ ){1,4}as|defined? (?:\w+ )?to be|dubbed|designated"
     r"|said to be(?: in)?|calls? (?:(?:this|these)(?: \w+(?= \w+ \w+[,.]| an? | the ))?|it|them)"
-    rf"|the (?:term|name)) (?:its |their |{ARTICLE})[“\"]?"
+    rf"|(?<![Aa]s )the (?:term|name)) (?:its |their |{ARTICLE})[“\"]?"
 )
 _NAMING_VERB = re.compile(r",? (?:is|are|was|were|became|came to be)(?: (?:\w+ly|also|often|sometimes|now|then))* $")
 _APPOSED = re.compile(

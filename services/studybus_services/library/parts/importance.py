@@ -1,6 +1,7 @@
 """How surely each definition is of a key term, from how it is worded and how the material goes on to use the term."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -54,6 +55,7 @@ def ranked(parts: Sequence[Part], passages: Mapping[str, Passage]) -> list[Part]
             (importance := 1 / (1 + math.exp(-next(odds)))) >= _LEAST
             or part.cue not in _WEAK
             or (part.cue != "described" and part.aliases)
+            or re.search(rf"\b[Tt]he (?=[A-Z]\S+ [A-Z]){re.escape(part.term)}", part.text)  # A law, a body, an event.
         ):
             kept.append(part.model_copy(update={"importance": round(importance, 3)}))
     return kept
