@@ -44,7 +44,7 @@ def _converter() -> tuple[Callable[[str], str], Callable[[str], bool]]:
     def fraction(above: str, below: str) -> str:
         return f" {_bracketed(above)}/{_bracketed(below)} "
 
-    ours: dict[str, tuple[int, Callable[..., str]]] = {
+    ours: dict[str, Any] = {
         **dict.fromkeys(("frac", "dfrac", "tfrac"), (2, fraction)),
         **dict.fromkeys(("text", "mathrm", "mathbf", "operatorname"), (1, str)),
         **dict.fromkeys(("left", "right", "displaystyle"), (0, str)),
@@ -55,7 +55,7 @@ def _converter() -> tuple[Callable[[str], str], Callable[[str], bool]]:
 
     def replace(node: Any, l2tobj: Any) -> str:
         parts = [l2tobj.nodelist_to_text([each]) for each in node.nodeargd.argnlist]
-        return ours[node.macroname][1](*parts)
+        return str(ours[node.macroname][1](*parts))
 
     def root(node: Any, l2tobj: Any) -> str:
         degree, of = (l2tobj.nodelist_to_text([each]) if each else "" for each in node.nodeargd.argnlist)

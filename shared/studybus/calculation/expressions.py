@@ -60,7 +60,7 @@ def evaluate(expression: str, inputs: Mapping[str, "str | Quantity"] | None = No
         raise CalculationError(f"Its parts do not fit together: {str(error)[:200]}.") from None
     except (ArithmeticError, ValueError, RecursionError):
         raise CalculationError("It has no finite, real value.") from None
-    return result  # type: ignore[no-any-return]
+    return result
 
 
 class _Parser:

@@ -11,7 +11,7 @@ from studybus.errors import Invalid
 if TYPE_CHECKING:
     import pint
 
-Quantity: TypeAlias = "pint.Quantity[Any]"
+Quantity: TypeAlias = "pint.facets.plain.PlainQuantity[Any]"
 _LONGEST = 200
 _AMOUNT = re.compile(rf"([-+]?)\s*({NUMBER})(?:\s*(/|\^|\*\s*10\s*\^)\s*\(?([-+]?{NUMBER})\)?)?\s*(.*?)\.?", re.DOTALL)
 # Pint would work out any arithmetic in a unit, such as m^9^9^9, so only names and small powers reach it.
@@ -34,7 +34,7 @@ def registry() -> "pint.UnitRegistry[Any]":
 def quantity(amount: float, unit: str = "") -> Quantity:
     if not math.isfinite(amount):
         raise CalculationError("The result is too large.")
-    return registry().Quantity(amount, _unit(unit))  # type: ignore[no-any-return]
+    return registry().Quantity(amount, _unit(unit))
 
 
 def parse_quantity(text: str) -> Quantity:
@@ -58,7 +58,7 @@ def parse_quantity(text: str) -> Quantity:
 def in_unit(value: Quantity, unit: str) -> Quantity:
     wanted = _unit(plain_notation(unit))
     try:
-        return value.to(wanted)  # type: ignore[no-any-return]
+        return value.to(wanted)
     except (TypeError, ArithmeticError):  # Pint's errors of dimension are TypeErrors.
         raise CalculationError(f"{shown(value)} cannot be given in {unit or 'no unit'}.") from None
 
