@@ -1,0 +1,106 @@
+"""The parts that can be quoted, each with its passage and what must be quoted beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from studybus.agents.context import Context
+from studybus.contracts.library import Passage
+from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Parts, Row, Sentence, Term
+from studybus.text.words import count_words, text_terms
+
+
+@dataclass(eq=False)
+class Line:
+    part: Sentence | Row | Formula | Figure | Exercise
+    passage: Passage
+    heading: str
+    before: "Line | None" = field(default=None, repr=False)
+    after: "Line | None" = field(default=None, repr=False)
+    is_under_title: bool = False
+    """Whether it is the first line after a title within its passage."""
+    introduced: list["Line"] = field(default_factory=list, repr=False)
+    defines: list[Term] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.part.text
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(text_terms(self.text))
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        """The terms of its heading, and of the line that its list or formula stands under."""
+        lead = self.part.lead if isinstance(self.part, Sentence | Formula) else None
+        return frozenset(text_terms(f"{self.heading} {lead or ''}"))
+
+    @cached_property
+    def words(self) -> int:
+        return count_words(self.text)
+
+    @property
+    def role(self) -> str:
+        return self.part.role if isinstance(self.part, Sentence) else self.part.kind
+
+    @property
+    def leans(self) -> bool:
+        if isinstance(self.part, Sentence):
+            return self.part.leans or any(term.start < self.part.start for term in self.defines)
+        return isinstance(self.part, Formula) and self.before is not None and self in self.before.introduced
+
+    @property
+    def is_terse(self) -> bool:
+        return self.part.is_note if isinstance(self.part, Sentence) else self.role in ("row", "formula")
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether it continues a paragraph of prose."""
+        return self.before is not None and self.before.part.paragraph == self.part.paragraph and not self.is_terse
+
+    @property
+    def teaches(self) -> bool:
+        """Whether it states something, and all that it needs can be quoted with it."""
+        if isinstance(self.part, Formula):
+            return self.part.is_general
+        dangles = isinstance(self.part, Sentence) and self.part.introduces and not self.introduced
+        return self.role in ("statement", "row") and not dangles and not (self.leans and not self.before)
+
+    def run(self) -> list["Line"]:
+        """With the sentence that it leans on, and the list or formula that it introduces."""
+        return [*([self.before] if self.before and self.leans else []), self, *self.introduced[:12]]
+
+
+async def read_lines(ctx: Context, passages: Sequence[Passage]) -> list[Line]:
+    return lines_in(await ctx.library.parts(passages), passages)
+
+
+def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
+    found: list[Line] = []
+    for passage in passages:
+        heading, lines = (passage.section or "").rsplit(" > ", 1)[-1], dict[int, Line]()
+        last, title_end = None, -9
+        for part in parts.within(passage.id):
+            if isinstance(part, Heading) and not part.quote.startswith("|"):
+                heading, title_end = part.text, part.end
+            elif isinstance(part, Term) and last:
+                last.defines.append(part)
+            elif isinstance(part, Sentence | Row | Formula | Figure | Exercise) and part.text:
+                if (isinstance(part, Formula) and part.is_inline) or (isinstance(part, Exercise) and not part.answer):
+                    continue
+                lines[part.start] = line = Line(
+                    part, passage, heading, last, is_under_title=part.start <= title_end + 2
+                )
+                if last:
+                    last.after = line
+                last = line
+        for line in lines.values():
+            if isinstance(line.part, Sentence) and line.part.introduces:
+                line.introduced = [lines[each.start] for each in parts.introduced(line.part) if each.start in lines]
+        found += lines.values()
+    return found
+
+
+def length(lines: Sequence[Line]) -> int:
+    return sum(line.words for line in lines)
