@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from studybus.agents.context import Context
+from studybus.agents.lines import Line, length, read_lines
 from studybus.contracts.library import Found, Role, Span
 from studybus.text.words import respell, stem, words
 from studybus_services.tutor.offline import asking
-from studybus_services.tutor.offline.lines import Line, length, read_lines
 from studybus_services.tutor.offline.markdown import Page
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 3, 0.3

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from studybus.agents.context import Context
+from studybus.agents.lines import Line
 from studybus.contracts.artifacts import Lesson
 from studybus.contracts.parts import Formula
 from studybus.text.words import name_key
 from studybus_services.tutor.lessons import last_reply, record_answer
 from studybus_services.tutor.offline.follow_ups import subject_of_thread
-from studybus_services.tutor.offline.lines import Line
 from studybus_services.tutor.offline.markdown import Page, escaped
 from studybus_services.tutor.offline.subjects import Subject
 

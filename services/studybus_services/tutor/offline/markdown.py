@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from studybus.agents.lines import Line
 from studybus.contracts.artifacts import Citation, Explanation, Lesson
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage
@@ -10,7 +11,6 @@ from studybus.contracts.parts import Formula, Row, Sentence
 from studybus.exports.markdown import literal
 from studybus.text.quotes import without_markers
 from studybus.text.sentences import is_block, verbatim_spans
-from studybus_services.tutor.offline.lines import Line
 from studybus_services.tutor.offline.subjects import STEP
 
 

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from studybus.agents.context import Context
-from studybus.contracts.library import Material
-from studybus.text.words import holds_name, name_key, query_terms, respell, terms
-from studybus_services.tutor.offline.lines import Line, length, read_lines
+from studybus.agents.lines import Line, length, read_lines
+from studybus.agents.treatment import Treatment
+from studybus.text.words import name_key, query_terms, respell
 
 EXAMPLE = re.compile(
     r"\b[Ff]or (?:example|instance)\b|\b[Ee]xamples? (?:of|is|are)\b|^(?:Suppose|Consider|Imagine)\b|\be\.g\."
@@ -23,62 +23,10 @@ COMPARISON = re.compile(
 STEP = re.compile(r"^(?:First|Second|Third|Next|Then|Finally|Once|After|During)\b|\b(?:begin|step|stage)s?\b")
 _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")}
 _TOPIC_WORDS = 8000
-_SURELY = 0.4
 
 
 @dataclass(frozen=True)
-class Subject:
-    name: str
-    material: Material
-    lines: list[Line]
-
-    @property
-    def is_named(self) -> bool:
-        return bool(self.lines) and self.material.named
-
-    @property
-    def is_treated(self) -> bool:
-        """Whether it is defined, has a heading, has lines of its own, or is a part of the course."""
-        shown = self.material.is_part or any(map(self.heads, self.lines)) or any(map(self._is_about_it, self.mentions))
-        return self.is_named and (shown or any(sureness >= _SURELY for sureness in self.definitions.values()))
-
-    @property
-    def is_spoken_of(self) -> bool:
-        """Whether it is named again or early, or the next sentence takes it up. A passing mention ends the matter."""
-        if any(line.after and line.after.goes_on and line.after.leans for line in self.mentions):
-            return True
-        halves = (line.text[: len(line.text) // 2 + len(self.name)] for line in self.mentions)
-        return len(self.mentions) > 1 or any(holds_name(half, self.name) for half in halves)
-
-    def heads(self, line: Line) -> bool:
-        """Whether the line stands under a heading for the subject."""
-        return _is_heading_for(self.name, f"{line.passage.section or ''} > {line.heading}")
-
-    @cached_property
-    def definitions(self) -> dict[Line, float]:
-        """How surely each defines it, the surest first."""
-        key, found = name_key(self.name), {}
-        for line in self.lines:
-            # A textbook's box gives a law under its name, and the statement itself does not repeat it.
-            if line.is_under_title and line.teaches and f"{name_key(line.heading)} of ".startswith(f"{key} of "):
-                found[line] = 1.0
-            for term in line.defines:
-                # "Retrograde" under the heading "Amnesia" is retrograde amnesia.
-                if key in map(name_key, (term.term, *term.aliases, f"{term.term} {line.heading}")):
-                    found[line] = term.importance + 0.55 * bool(term.meaning)
-        return dict(sorted(found.items(), key=lambda entry: -entry[1]))
-
-    @cached_property
-    def mentions(self) -> list[Line]:
-        wanted = set(query_terms(self.name))
-        holding = [line for line in self.lines if wanted <= line.terms]
-        named = [line for line in holding if holds_name(line.text, self.name)]
-        # Someone who was once named in full goes by their surname from then on.
-        if " " in self.name and any(self.name.title() in line.text for line in named):
-            surname = re.compile(rf"(?:^|, |\b(?!the )[a-z]+ ){re.escape(self.name.title().split()[-1])}\b")
-            return [line for line in self.lines if line in named or surname.search(line.text)]
-        return named or holding
-
+class Subject(Treatment):
     @cached_property
     def own_lines(self) -> list[Line]:
         """Those that name it, follow one that does or stand under its heading; all, for a part of the course."""
@@ -180,27 +128,11 @@ class Subject:
             run.append(following)
         return run
 
-    def _is_about_it(self, line: Line) -> bool:
-        """A note, a sentence that brings in a formula or a list, or one that opens with it, as "During X, ..." does."""
-        opens = holds_name(" ".join(line.text.split()[: len(self.name.split()) + 1]), self.name)
-        return line.is_terse or bool(line.introduced) or (opens and line.teaches and len(self.mentions) > 1)
-
 
 async def read_subject(ctx: Context, name: str) -> Subject:
     material = await ctx.library.gather(name or None, _TOPIC_WORDS, everywhere=True)
     lines = await read_lines(ctx, material.passages) if material.passages else []
     return Subject(respell(name, material.respelt), material, lines)
-
-
-@lru_cache(maxsize=2000)
-def _is_heading_for(name: str, headings: str) -> bool:
-    """The name must open a heading or be half of it: "Europe on the eve of war" is not about the war."""
-    wanted = set(query_terms(name))
-    pieces = [terms(piece) for piece in (*headings.split(" > "), *re.split(r"[>:,]| and ", headings))]
-    return bool(wanted) and any(
-        wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) > len(piece))
-        for piece in pieces
-    )
 
 
 def _in_runs(lines: list[Line]) -> list[Line]:
