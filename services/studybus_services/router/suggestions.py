@@ -55,7 +55,8 @@ def _topic(done: Sequence[Step], last: Artifact | None) -> str | None:
         # A question makes a poor topic, but the section that answered it makes a good one.
         citing: list[Artifact | QuizQuestion]
         citing = [last, *(last.questions if isinstance(last, Quiz) else ())] if last else []
-        sections = [cited.section for each in citing for cited in each.citations if cited.section]
+        sections = [cited.section or "" for each in citing for cited in each.citations]
+        sections = [section for section in sections if re.search(r"[^\W\d]", section)]  # A recording's are times.
         topic = max(sections, key=sections.count).rsplit(" > ", 1)[-1][:80] if sections else "that"
     topic = " ".join(topic.translate(dict.fromkeys(map(ord, '"“”'))).split())
     return f"“{topic}”" if _NEEDS_QUOTES.search(topic) else topic
