@@ -43,6 +43,8 @@ async def ask(
     dry_run: bool,
 ) -> int:
     """Ask in plain words, such as "Explain osmosis, then quiz me on it". A `-` stands for standard input."""
+    if not text and not images:
+        raise click.UsageError("Missing argument 'TEXT...'.")
     asked = " ".join(_piped() if word == "-" else word for word in text)
     asked = asked if asked.strip() or not images else "Help me with this."
     if not asked.strip():
