@@ -1,6 +1,7 @@
 """What a learner sees at the terminal when something is missing or mistyped."""
 
 import asyncio
+import datetime as dt
 import json
 
 import pytest
@@ -14,7 +15,7 @@ from studybus_services.critic.agent import Critic
 from studybus_services.library.service import Library
 from studybus_services.quiz.agent import QuizWriter
 from tests.models.notes import NOTES
-from tests.router.bench import echo
+from tests.router.bench import Countdown, echo
 
 
 def invoke(*arguments, env=None):
@@ -53,16 +54,17 @@ async def test_a_sitting_goes_on_from_hints_and_the_latest_thread(bus, tmp_path)
         return await asyncio.to_thread(invoke, *map(str, arguments), env=bus.values)
 
     others = [echo(name) for name in BUILT_IN_TASKS if name != "quiz"]
-    await bus.serve_with_core(Library(), QuizWriter(), Critic(), *others)
+    await bus.serve_with_core(Library(), QuizWriter(), Critic(), Countdown(), *others)
     (tmp_path / "tides.md").write_text(NOTES)
     await run("add", tmp_path / "tides.md", "--course", "oceans")
     assert "Did you mean tides.md?" in (await run("docs", "show", "tides")).stderr
     assert "Your courses are: oceans." in (await run("ask", "quiz me", "--course", "ocean")).stderr
 
-    question = await run("ask", "make me a plan, 10 minutes a day")
+    day = (dt.datetime.now(dt.UTC) + dt.timedelta(days=30)).date().isoformat()
+    question = await run("ask", "start a countdown")
     assert "studybus ask --thread" in question.stderr
-    answered = json.loads((await run("ask", "yes", "--continue", "--json")).stdout)
-    assert answered["steps"] == [{"agent": "planner", "hours_per_day": 0.5}]
+    answered = json.loads((await run("ask", day, "--continue", "--json")).stdout)
+    assert answered["steps"] == [{"agent": "countdown", "exam_date": day}]
 
     quizzed = json.loads((await run("ask", "quiz me", "--json")).stdout)
     assert f"studybus answer {quizzed['artifacts'][0]['id']}" in (await run("result", quizzed["request"])).stdout
