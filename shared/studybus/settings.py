@@ -1,5 +1,6 @@
 """Settings, from the environment or `.env`. Each part of the product declares the group that it reads."""
 
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,9 +10,12 @@ from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, SecretStr, ValidationError, field_validator
 
+from studybus import saved_model
 from studybus.errors import Misconfigured
 
 EngineName = Literal["claude", "openai", "offline"]
+ENGINE_SETTINGS = ("STUDYBUS_ENGINE", "ANTHROPIC_API_KEY", "STUDYBUS_OPENAI_BASE_URL")
+"""Any one of these chooses the engine, and the saved model is then left aside."""
 
 
 class SettingsGroup(BaseModel):
@@ -40,16 +44,47 @@ class Settings(SettingsGroup):
     database_url: str | None = Field(default=None, repr=False)
     trace_content: bool = False
 
+    _given: dict[str, str] = PrivateAttr(default_factory=dict)
+    _saved: saved_model.Version = PrivateAttr(default=None)
     _values: dict[str, str] = PrivateAttr(default_factory=dict)
     _groups: dict[type[SettingsGroup], Any] = PrivateAttr(default_factory=dict)
 
     @classmethod
     def load(cls, values: Mapping[str, str] | None = None) -> Self:
-        """Settings from `values`, or else from the environment over `.env`."""
-        values = environment() if values is None else values
-        settings = cls.read(values)
-        settings._values = dict(values)
+        """Settings from `values`, or else from the environment over `.env`. Both are laid over the saved model."""
+        given = environment() if values is None else dict(values)
+        settings = cls.read(given)
+        settings._given = settings._values = given
+        # Values that name no home must not come by the user's own key.
+        return settings.current() if values is None or settings.is_set("STUDYBUS_HOME") else settings
+
+    def is_set(self, name: str) -> bool:
+        """In the environment or `.env`, as against the saved model."""
+        return bool(self._given.get(name, "").strip())
+
+    def with_model(self, chosen: Mapping[str, str]) -> Self:
+        """These settings as they would be with `chosen` saved."""
+        values = {**chosen, **{name: value for name, value in self._given.items() if value.strip()}}
+        settings = self.read(values)
+        settings._given, settings._values = self._given, values
         return settings
+
+    def current(self) -> Self:
+        """Itself, unless the saved model has changed since it was read."""
+        if any(map(self.is_set, ENGINE_SETTINGS)) or (saved := saved_model.version(self.home)) == self._saved:
+            return self
+        settings = self.with_model(saved_model.read(self.home) if saved else {})
+        settings._saved = saved
+        return settings
+
+    def current_or_last(self) -> Self:
+        """For what is running, which a damaged file must not stop."""
+        try:
+            return self.current()
+        except Misconfigured as error:
+            logging.getLogger(__name__).warning("%s", error.message)
+            self._saved = saved_model.version(self.home)
+            return self
 
     def group(self, kind: type[Group]) -> Group:
         if kind not in self._groups:

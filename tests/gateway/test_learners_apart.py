@@ -16,6 +16,7 @@ from tests.support.website import events_of, finish, pdf_of, upload
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 SECRET = "zanzibar"
+OPERATORS = ("choose_model", "list_models", "download_model")
 BODIES = {
     "control_request": {"action": "cancel"},
     "answer_question": {"choice": "A"},
@@ -109,7 +110,9 @@ async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ad
     async with website.learner() as other:
         for route in routes:
             status, body = await call(website, other, route, ids)
-            if "{" in route[1]:
+            if route[2] in OPERATORS:
+                assert status == 403, (route, body)
+            elif "{" in route[1]:
                 assert status == 404, (route, body)
             else:
                 assert status < 300 or json.loads(body)["error"]["code"] == "not_found", (route, body)
@@ -119,7 +122,7 @@ async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ad
     # The same calls work for the owner, so the refusals above were about who asked.
     for route in routes:
         status, body = await call(website, ada, route, ids)
-        assert status < 300, (route, body)
+        assert status < 300 or route[2] in OPERATORS, (route, body)
 
 
 async def test_no_route_but_signing_out_answers_without_a_token(website, routes):

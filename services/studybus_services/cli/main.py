@@ -13,6 +13,7 @@ COMMANDS = {
         "up": ("running", "Start NATS and every service."),
         "down": ("running", "Stop what `up` started."),
         "status": ("status", "Show what runs, what is missing and what waits."),
+        "setup": ("setup", "Choose, try and save a model."),
         "doctor": ("doctor", "Check the set-up and the model, and say what to mend."),
     },
     "Learn": {
@@ -31,6 +32,7 @@ COMMANDS = {
     "Requests": {
         "result": ("requests", "Show a request's outcome."),
         "trace": ("requests", "Show a request's handoffs as a waterfall."),
+        "costs": ("setup", "Show what today and this month cost."),
         "approvals": ("approvals", "List what waits for your approval."),
         "approve": ("approvals", "Let a waiting tool call or delegation run."),
         "deny": ("approvals", "Refuse a waiting tool call or delegation."),

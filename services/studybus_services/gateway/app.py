@@ -17,7 +17,18 @@ from starlette.types import ASGIApp
 from studybus.errors import Unavailable
 from studybus_services.gateway import problems
 from studybus_services.gateway.access.guard import Guard
-from studybus_services.gateway.routes import documents, images, plans, requests, session, sources, study, text, threads
+from studybus_services.gateway.routes import (
+    documents,
+    images,
+    model,
+    plans,
+    requests,
+    session,
+    sources,
+    study,
+    text,
+    threads,
+)
 from studybus_services.gateway.state import GatewayState, State
 
 PAGE = Path(__file__).with_name("page")
@@ -66,7 +77,7 @@ def create_app(state: GatewayState) -> ASGIApp:
     )
     app.state.gateway = state
     app.include_router(_site)
-    for subject in (requests, threads, images, documents, sources, study, plans, text, session):
+    for subject in (requests, threads, images, documents, sources, study, plans, text, model, session):
         app.include_router(
             subject.router,
             prefix="/api/v1",

@@ -1,6 +1,7 @@
 """Opening requests, and letting each learner run a set number at once."""
 
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -47,7 +48,8 @@ class Terms:
 
     share: HistorySettings
     limits: Limits
-    deadline: dt.timedelta
+    deadline: Callable[[], dt.timedelta]
+    """It depends on the engine, which may change."""
     timezone: str
 
 
@@ -97,7 +99,7 @@ def refusal(arrival: Arrival, traceparent: str, still_open: int = 0) -> Finished
     if arrival.request is None:
         problem = Problem(code="invalid_request", message=arrival.fault)
     else:
-        message = f"{still_open} of your requests are still open. Send this again later, under a new id."
+        message = f"{still_open} of your requests are still open. Ask again later, as a new request."
         problem = Problem(code="overloaded", message=message)
     thread = arrival.request and arrival.request.thread
     return Finished(
@@ -143,5 +145,5 @@ def _envelope(connection: sa.Connection, terms: Terms, origin: Origin, has_facts
         turns=[] if opens_thread else recall.latest_turns(connection, origin.learner, origin.thread),
         memory=recall.known_facts(connection, origin.learner) if has_facts else [],
         limits=terms.limits,
-        deadline=dt.datetime.now(dt.UTC) + terms.deadline,
+        deadline=dt.datetime.now(dt.UTC) + terms.deadline(),
     )

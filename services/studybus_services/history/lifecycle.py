@@ -48,7 +48,7 @@ def control(
     """The first of approve, deny, cancel and expiry wins. Repeating the winner changes nothing."""
     row = _locked(connection, learner, request)
     if row is None:
-        raise NotFound(f"There is no request {request}.")
+        raise NotFound("There is no such request.")
     if order.action != "cancel":
         return _decide(connection, terms, row, order)
     if row.state != "ended":
@@ -56,7 +56,7 @@ def control(
             connection, terms, row, "cancelled", Problem(code="cancelled", message="It was cancelled."), usage
         )
     if Finished.model_validate_json(row.finished).status != "cancelled":
-        raise Failed(f"Request {request} has already ended.", code="too_late")
+        raise Failed("That request has already ended.", code="too_late")
     return []
 
 
@@ -142,7 +142,7 @@ def _decide(connection: sa.Connection, terms: Terms, row: rows.Row, order: Contr
     asked = Approval.model_validate_json(row.approval) if row.approval else None
     state, now = "approved" if order.action == "approve" else "denied", dt.datetime.now(dt.UTC)
     if asked is None or order.approval not in (None, asked.approval):
-        raise Failed(f"Request {row.id} is not waiting for that approval.", code="too_late")
+        raise Failed("That request is not waiting for that approval.", code="too_late")
     if asked.state == state:
         return []
     if row.state != "paused" or now >= asked.expires:

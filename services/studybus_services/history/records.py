@@ -38,14 +38,14 @@ def get_thread(connection: sa.Connection, learner: str, thread: str) -> history.
 def get_exchange(connection: sa.Connection, learner: str, request: str) -> history.Exchange:
     row = rows.find(connection, learner, request)
     if row is None:
-        raise NotFound(f"There is no request {request}.")
+        raise NotFound("There is no such request.")
     return _exchange(connection, row)
 
 
 def get_request(connection: sa.Connection, learner: str, request: str) -> Request:
     row = rows.find(connection, learner, request)
     if row is None or row.origin is None:
-        raise NotFound(f"There is no request {request}.")
+        raise NotFound("There is no such request.")
     return Request.model_validate(Origin.model_validate_json(row.origin).model_dump(include=set(Request.model_fields)))
 
 

@@ -16,6 +16,7 @@ from studybus.bus.link import MAX_BODY_BYTES
 from studybus.bus.retrying import TRANSIENT_ERRORS, every, retry
 from studybus.bus.settings import BusSettings, LimitSettings, deadline_seconds
 from studybus.contracts import history
+from studybus.contracts.costs import GET_COSTS, CostQuery, Costs
 from studybus.contracts.courses import Move, follow_call
 from studybus.contracts.events import Control
 from studybus.contracts.records import Nothing, is_id
@@ -23,7 +24,7 @@ from studybus.contracts.requests import Request
 from studybus.errors import Failed, NotFound
 from studybus.registry import BUILT_IN_RECIPIENTS
 from studybus.time_zones import local_zone
-from studybus_services.history import recall, records, renaming, scrubbing, tables
+from studybus_services.history import recall, records, renaming, scrubbing, spending, tables
 from studybus_services.history.admission import Terms
 from studybus_services.history.backlog import BacklogMonitor
 from studybus_services.history.inbox import Inbox
@@ -42,10 +43,11 @@ class History(BusService):
         terms = Terms(
             share=settings.group(HistorySettings),
             limits=settings.group(LimitSettings).limits,
-            deadline=dt.timedelta(seconds=deadline_seconds(settings)),
+            deadline=lambda: dt.timedelta(seconds=deadline_seconds(host.settings)),
             timezone=local_zone() or "UTC",
         )
         await retry(lambda: streams.declare_everything(host.link.js, settings, BUILT_IN_RECIPIENTS))
+        self._declared_life = streams.request_life(settings)
         self._inbox = inbox = Inbox(host, self.db, terms)
         self._intakes = []
         for handle, *source in (
@@ -59,6 +61,7 @@ class History(BusService):
         rounds = (inbox.publisher.sweep, inbox.end_overdue, BacklogMonitor(host, self.db).check)
         self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]
         self._rounds.append(asyncio.create_task(every(5, self._measure_streams)))
+        self._rounds.append(asyncio.create_task(every(5, self._fit_streams)))
         metrics.expect_outcomes()
 
     async def drain(self, seconds: float) -> None:
@@ -126,6 +129,10 @@ class History(BusService):
     async def approvals(self, learner: str, _question: Nothing) -> history.Approvals:
         return await self.db.read(records.list_approvals, learner)
 
+    @answers(GET_COSTS)
+    async def costs(self, learner: str, query: CostQuery) -> Costs:
+        return await self.db.read(spending.costs, learner, query.timezone or local_zone() or "UTC")
+
     @answers(history.LIST_FACTS)
     async def facts(self, learner: str, _question: Nothing) -> history.Facts:
         return history.Facts(facts=await self.db.read(recall.known_facts, learner))
@@ -153,6 +160,13 @@ class History(BusService):
     @answers(history.LIST_DEAD_LETTERS)
     async def dead_letters(self, learner: str, query: history.DeadLetterQuery) -> history.DeadLetters:
         return await self.db.read(records.list_dead_letters, None if query.every_learner else learner)
+
+    async def _fit_streams(self) -> None:
+        """A slower engine has a later deadline, which its handoffs must outlast."""
+        settings = self.host.settings
+        if (life := streams.request_life(settings)) > self._declared_life:
+            await streams.declare_everything(self.host.link.js, settings, BUILT_IN_RECIPIENTS)
+            self._declared_life = life
 
     async def _measure_streams(self) -> None:
         await streams.measure_streams(self.host.link.js, self.host.settings)

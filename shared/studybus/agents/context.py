@@ -30,6 +30,7 @@ class Context:
     def __init__(self, agent: Service, envelope: Envelope, depth: int, meter: Meter, delivery: int = 1) -> None:
         self._agent = agent
         self._host = agent.host
+        self._engine = agent.host.engine  # One for the whole hop, even if another is chosen meanwhile.
         self._envelope = envelope
         self._frame = envelope.stack[-1]
         self._meter = meter
@@ -48,11 +49,11 @@ class Context:
 
     @property
     def engine(self) -> str:
-        return self._host.engine.name if self._host.engine else "offline"
+        return self._engine.name if self._engine else "offline"
 
     @cached_property
     def model(self) -> Model:
-        return Model(self._host.engine, self._meter, self, self.settings)
+        return Model(self._engine, self._meter, self, self.settings)
 
     @cached_property
     def library(self) -> CourseLibrary:

@@ -18,6 +18,7 @@ from studybus.bus.streams import request_life
 from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.events import Delta, Event
+from studybus.models.choice import engine_for
 from studybus.models.engine import Engine
 from studybus.settings import Settings
 from studybus.telemetry import span
@@ -26,14 +27,37 @@ _DELTA_CHARACTERS = 100_000
 
 
 class BusHost:
+    """Unless it is given an engine, it follows the saved model, so that a new choice needs no restart."""
+
     def __init__(self, settings: Settings, engine: Engine | None, broker: NatsBroker, link: Link) -> None:
-        self.settings = settings
-        self.engine = engine
+        self._settings = settings
+        self._follows = engine is None
+        self._engine = engine or engine_for(settings)
+        self._replaced: list[Engine | None] = []  # Hops in flight may still be using them.
         self.broker = broker
         self.link = link
         self.blobs = link.blobs
         self.cards = Catalogue(link)
         self.ended = EndedRequests(link, request_life(settings))
+
+    @property
+    def settings(self) -> Settings:
+        self._follow()
+        return self._settings
+
+    @property
+    def engine(self) -> Engine | None:
+        self._follow()
+        return self._engine
+
+    def _follow(self) -> None:
+        if self._follows and (settings := self._settings.current_or_last()) is not self._settings:
+            self._replaced.append(self._engine)
+            self._settings, self._engine = settings, engine_for(settings)
+
+    async def close(self) -> None:
+        for engine in filter(None, (*self._replaced, self._engine)):
+            await engine.close()
 
     async def catalogue(self) -> Mapping[str, AgentCard]:
         return await self.cards.cards()

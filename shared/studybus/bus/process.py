@@ -40,7 +40,9 @@ class Process:
         self._services = services
         self._settings = settings
         self._bus = settings.group(BusSettings)
-        self._engine = engine or engine_for(settings)
+        self._engine = engine
+        if engine is None:
+            engine_for(settings)  # A wrong setting is named at once, not after the wait for NATS.
         self._cleanup = contextlib.AsyncExitStack()
         self._intakes: list[Intake] = []
         self._answerers: list[Answering] = []
@@ -66,12 +68,11 @@ class Process:
         self._cleanup.push_async_callback(asyncio.to_thread, tracing.close)
         if health.health_port:
             self._cleanup.callback((await serve_health(health, self._is_ready)).close)
-        if self._engine:
-            self._cleanup.push_async_callback(self._engine.close)
         broker = self._broker()
         link = await Link.over(await broker.connect())
         self._cleanup.push_async_callback(link.close)
         self.host = BusHost(self._settings, self._engine, broker, link)
+        self._cleanup.push_async_callback(self.host.close)
         await retry(lambda: declare_streams(link.js, self._settings, update=False))
         await self.host.ended.start()
         for service in self._services:
@@ -97,11 +98,11 @@ class Process:
             intake = Intake(self._bus, Worker(service, host).handle)
             await intake.start(host.broker, HANDOFFS, name, subjects.handoffs(name))
             self._intakes.append(intake)
-        presence = Presence(name=name, pid=os.getpid(), engine=self._settings.engine).model_dump_json().encode()
 
         async def answer_ping(message: Msg) -> None:
             if self._ready:
-                await message.respond(presence)
+                presence = Presence(name=name, pid=os.getpid(), engine=host.settings.engine)
+                await message.respond(presence.model_dump_json().encode())
 
         await host.link.listen(subjects.ping(name), answer_ping, queue=name)
 

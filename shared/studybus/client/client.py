@@ -22,6 +22,7 @@ from studybus.client.waterfall import Waterfall, waterfall
 from studybus.contracts import history
 from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.calls import Answer, Call, Question
+from studybus.contracts.costs import GET_COSTS, CostQuery, Costs
 from studybus.contracts.events import AnyEvent, Approval, Control, Finished
 from studybus.contracts.records import Nothing, Record, describe, is_id
 from studybus.contracts.requests import (
@@ -176,6 +177,14 @@ class Client:
 
     async def memory(self) -> list[history.Fact]:
         return (await self.call(history.LIST_FACTS, Nothing())).facts
+
+    async def costs(self, timezone: str | None = None) -> Costs:
+        """What this learner's requests cost today and this month, by the server's clock unless a zone is given."""
+        try:
+            query = CostQuery(timezone=timezone)
+        except ValidationError as error:
+            raise Invalid(f"That is not valid: {describe(error)}.") from None
+        return await self.call(GET_COSTS, query)
 
     async def forget(self, fact: str) -> None:
         await self.call(history.FORGET_FACT, history.ById(id=_checked(fact)))

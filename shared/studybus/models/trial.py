@@ -1,7 +1,7 @@
 """Trying the configured models with real, small calls."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from typing import Literal, NamedTuple, get_args
 
 from pydantic import BaseModel
@@ -46,10 +46,10 @@ class _Nobody:
     async def waiting(self, on: str) -> None: ...
 
 
-async def try_models(settings: Settings) -> AsyncIterator[Finding]:
+async def try_models(settings: Settings) -> AsyncGenerator[Finding]:
     """Each model once, however many roles it has. Raises Misconfigured for a wrong setting."""
     if (engine := engine_for(settings)) is None:
-        advice = "For a language model, set ANTHROPIC_API_KEY, or STUDYBUS_OPENAI_BASE_URL and STUDYBUS_MODEL."
+        advice = "For a language model, run `studybus setup`, or set ANTHROPIC_API_KEY or STUDYBUS_OPENAI_BASE_URL."
         yield Finding("model", "ok", f"None: the offline engine answers from your material. {advice}")
         return
     roles: dict[str, list[Role]] = {}

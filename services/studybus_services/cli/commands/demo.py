@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from studybus import sample
+from studybus import sample, saved_model
 from studybus.client.client import connect
 from studybus.settings import Settings
 from studybus_services.cli import rendering
@@ -31,6 +31,8 @@ def demo(call: Invocation, files: tuple[Path, ...], text: str | None) -> int:
     with tempfile.TemporaryDirectory(prefix="studybus-demo-", ignore_cleanup_errors=True) as home:
         environment = os.environ | dict.fromkeys(_NOT_INHERITED, "")
         environment |= {"STUDYBUS_HOME": home, "STUDYBUS_PORT": "0", "STUDYBUS_DRAIN_SECONDS": "1"}
+        if saved_model.version(call.settings.home):
+            saved_model.write(Path(home), saved_model.read(call.settings.home))
         settings = Settings.load(environment)
         call.note(f"Starting NATS and the services, with the {settings.engine} engine…")
         system.on_stop_signal(lambda: sys.exit(INTERRUPTED))  # So that what it started is stopped.

@@ -9,7 +9,7 @@ from studybus_services.cli.invocation import Invocation, invoked
 from studybus_services.cli.local import launching, system
 from studybus_services.cli.local.roster import Roster, live_roster
 
-_OFFLINE = "offline (it quotes your material; set ANTHROPIC_API_KEY for written explanations)"
+_OFFLINE = "offline (it quotes your material; choose a model on the page, or with `studybus setup`)"
 
 
 @click.command()

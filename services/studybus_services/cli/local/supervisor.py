@@ -68,6 +68,9 @@ class Supervisor:
                 on_ready()
             while not self._must_stop():
                 self._revive()
+                if (settings := self._settings.current_or_last()) is not self._settings:
+                    self._settings = settings
+                    self._list()
                 time.sleep(0.1)
         finally:
             self._stop()
