@@ -59,6 +59,9 @@ class Guard:
         check_origin(request.headers, self._state.address)
         if route not in _SIGNING_IN_OR_OUT:
             request.state.learner = await self._state.sign_in.learner_of(request)
+            # Windows share a cookie, so one that still shows a learner must not act as the next who signed in.
+            if request.headers.get("studybus-learner", request.state.learner) != request.state.learner:
+                raise Refused(401, "other_learner", "Someone else has signed in on this browser. Sign in again.")
             self._state.calls.spend(request.state.learner)
         if route in _UPLOADS:
             return request.receive

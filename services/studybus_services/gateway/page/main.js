@@ -6,10 +6,12 @@ import { waterfallPanel } from "./artifacts/waterfall.js";
 import { button, fill, h, iconButton } from "./parts/dom.js";
 import { acceptDrops } from "./parts/dropping.js";
 import { problem } from "./parts/feedback.js";
+import { keepFocus } from "./parts/focus.js";
 import { sidebar, topBar } from "./parts/sidebar.js";
 import { cardsScreen } from "./screens/cards.js";
 import { libraryScreen } from "./screens/library.js";
 import { memoryScreen } from "./screens/memory.js";
+import { modelScreen } from "./screens/model.js";
 import { readinessScreen } from "./screens/readiness.js";
 import { reviewScreen } from "./screens/review.js";
 import { applyTheme, settingsScreen } from "./screens/settings.js";
@@ -22,6 +24,7 @@ import { listen } from "./state/live.js";
 import { on } from "./state/news.js";
 import { beside, place } from "./state/place.js";
 import { openSession, refreshCourses, session } from "./state/session.js";
+import { mustSignIn, watchOtherWindows } from "./state/windows.js";
 
 const SCREENS = {
   new: welcomeScreen,
@@ -32,6 +35,7 @@ const SCREENS = {
   readiness: readinessScreen,
   library: libraryScreen,
   memory: memoryScreen,
+  model: modelScreen,
   settings: settingsScreen,
 };
 const PANELS = { artifact: artifactPanel, trace: waterfallPanel, document: documentPanel, thread: threadScreen };
@@ -86,8 +90,8 @@ function shell(app) {
       showPanel(`${kind}/${item}`, view, item),
     ]);
     if (view && opened && !quiet) focusOn(inside);
-    else if (moved) focusOn(main);
-    else if (wasOpen && !view) opener?.focus();
+    else if (moved && !document.activeElement.matches("select.course")) focusOn(main);
+    else if (wasOpen && !view) opener?.isConnected && opener !== document.body ? opener.focus() : focusOn(main);
   }
 
   addEventListener("hashchange", route);
@@ -100,15 +104,17 @@ function shell(app) {
 async function start() {
   const app = document.getElementById("app");
   applyTheme();
+  if (mustSignIn()) return fill(app, h("main.alone", signInScreen(start)));
   try {
     await openSession();
   } catch (error) {
     return fill(app, h("main.alone", error.status === 401 ? signInScreen(start) : problem(error, start)));
   }
-  on("signed-out", () => location.reload());
+  watchOtherWindows();
   resume();
   const route = shell(app);
   acceptDrops();
+  keepFocus();
   listen({ onEvent: hear, onListening: catchUp });
   refreshCourses();
   await route();

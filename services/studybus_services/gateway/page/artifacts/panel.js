@@ -6,8 +6,10 @@ import { counted, day, joined } from "../parts/format.js";
 import { icon } from "../parts/icons.js";
 import { markQuote, prose } from "../parts/prose.js";
 import { speakButton } from "../parts/speech.js";
-import { download, get } from "../state/api.js";
+import { ApiError, download, get } from "../state/api.js";
+import { tell } from "../state/news.js";
 import { beside } from "../state/place.js";
+import { plainly } from "../state/plain.js";
 import { figureList } from "./figures.js";
 import { planView } from "./plan.js";
 import { quizView } from "./quiz.js";
@@ -30,7 +32,11 @@ export function artifactInThread(artifact) {
 }
 
 export async function artifactPanel(id, signal) {
-  const stored = await get(`artifacts/${id}`);
+  const stored = await get(`artifacts/${id}`).catch((error) => {
+    if (error.status !== 404) throw error;
+    tell("stale");
+    throw new ApiError(404, { message: "This is no longer here. Its thread may have been deleted." });
+  });
   const { artifact } = stored;
   if (!Object.hasOwn(WORKED_ON, artifact.kind)) return h("div.panel-view", written(artifact, { inThread: false }));
   const view = await WORKED_ON[artifact.kind](stored, signal);
@@ -39,7 +45,7 @@ export async function artifactPanel(id, signal) {
 }
 
 const title = (artifact) => h("h2", { dir: "auto" }, artifact.title);
-const notices = (artifact) => artifact.notices.map((text) => notice("plain", text));
+const notices = (artifact) => artifact.notices.map((text) => notice("plain", plainly(text)));
 
 function saveButton({ id, title }) {
   return iconButton("download", "Save as Markdown", () =>

@@ -3,6 +3,7 @@
 import { artifactInThread } from "../artifacts/panel.js";
 import { control, send } from "../state/conversations.js";
 import { beside } from "../state/place.js";
+import { kept, session } from "../state/session.js";
 import { ask } from "./composer.js";
 import { button, h, keyed, own } from "./dom.js";
 import { notice } from "./feedback.js";
@@ -12,6 +13,7 @@ import { photo } from "./photos.js";
 import { growingProse } from "./prose.js";
 
 const LONGEST_SHOWN = 20_000;
+const WRITTEN_BETTER = ["explanation", "analysis", "quiz", "report"];
 const ENDED = { done: "check", stopped: "close" };
 const TOOL_STATES = {
   done: "Used",
@@ -67,6 +69,7 @@ export function exchange(run) {
         .map((each) => [`asks/${each.approval}`, () => approval(run, each)]),
       status && [status, () => h("p.muted.status", { role: "status" }, status)],
       !run.open && finished?.status !== "done" && ["ending", () => ending(run)],
+      pointsToModel(run) && ["model", modelPointer],
       isLast && finished?.suggestions.length && ["next", () => followUps(run)],
     ]);
     for (const [id, { text }] of drafting) drafts.get(id).write(text);
@@ -137,10 +140,28 @@ function ending(run) {
   );
   if (status === "cancelled") return notice("plain", h("p", "Stopped."), again);
   const add = error?.code === "not_in_material" && h("a.button.small", { href: "#/library" }, "Add material");
+  const mend = error?.code === "model_rejected" && h("a.button.small", { href: "#/model" }, "Check the model");
   return notice(
     status === "declined" ? "plain" : "bad",
     h("p", error?.message ?? "That did not work."),
-    status === "declined" ? add : again,
+    status === "declined" ? add : h("div.actions", again, session.auth === "none" && mend),
+  );
+}
+
+/** True of one request only: the first that a model would have done better. */
+function pointsToModel({ id, finished, artifacts }) {
+  if (!finished || session.engine !== "offline" || session.auth !== "none") return false;
+  const isQuoted = artifacts.some(({ kind }) => WRITTEN_BETTER.includes(kind));
+  if (!isQuoted && finished.error?.code !== "model_unavailable") return false;
+  if (!kept.get("pointed")) kept.set("pointed", id);
+  return kept.get("pointed") === id;
+}
+
+function modelPointer() {
+  return notice(
+    "plain",
+    h("p", "With a language model, studybus explains in its own words, works examples and marks what you write."),
+    h("a.button.small", { href: "#/model" }, "Choose a model"),
   );
 }
 

@@ -17,7 +17,7 @@ export function topBar() {
   const open = (wanted) => (menu.ariaExpanded = String(document.body.classList.toggle("menu-open", wanted)));
   const menu = iconButton("menu", "Menu", () => open(), { "aria-expanded": "false", "aria-controls": "sidebar" });
   addEventListener("click", (event) => event.target.closest("a[href^='#']") && open(false));
-  addEventListener("keydown", (event) => event.key === "Escape" && open(false));
+  addEventListener("keydown", ({ key }) => key === "Escape" && menu.ariaExpanded === "true" && (open(false), menu.focus()));
   on("threads", () => menu.classList.toggle("has-news", wantsLook() > 0));
   return h(
     "header.top-bar",
@@ -31,13 +31,10 @@ export function sidebar() {
   const links = Object.entries(SCREENS).map(([name, label]) =>
     h("a.nav-link", { href: `#/${name}` }, icon(name), label),
   );
-  const settings = h(
-    "a.nav-link",
-    { href: "#/settings" },
-    icon("settings"),
-    "Settings",
-    h("span.tag", ENGINES[session.engine] ?? session.engine),
-  );
+  const engine = h("span.tag");
+  const nameEngine = () => fill(engine, ENGINES[session.engine] ?? session.engine);
+  on("engine", nameEngine);
+  const settings = h("a.nav-link", { href: "#/settings" }, icon("settings"), "Settings", nameEngine());
   const list = h("ul.threads");
   const more = button(".quiet.small", "Show older", () => refreshThreads(true));
   const none = h("p.muted.hint", "Your conversations will appear here.");
@@ -45,7 +42,7 @@ export function sidebar() {
 
   function draw() {
     const { screen, id } = place();
-    const here = `#/${screen === "review" ? "cards" : screen}${id ? `/${id}` : ""}`;
+    const here = `#/${{ review: "cards", model: "settings" }[screen] ?? screen}${id ? `/${id}` : ""}`;
     show(
       threads.listed.map((thread) => [`${thread.id}/${thread.title}/${standingOf(thread)}`, () => threadRow(thread)]),
     );

@@ -23,6 +23,6 @@ export function signInScreen(onSignedIn) {
     ),
     refusal,
     h("button.primary", "Sign in"),
-    h("p.muted", "Ask whoever runs this server for one. They make it with ", h("code", "studybus token create"), "."),
+    h("p.muted", "Ask whoever runs this server for one."),
   );
 }

@@ -4,15 +4,28 @@ import { opensBeside } from "../artifacts/panel.js";
 import { composer } from "../parts/composer.js";
 import { h, iconButton, keyed } from "../parts/dom.js";
 import { exchange } from "../parts/exchange.js";
-import { announce, confirmed } from "../parts/feedback.js";
+import { announce, confirmed, toast } from "../parts/feedback.js";
 import { deleteThread, loadThread, runsIn, threads } from "../state/conversations.js";
 import { on } from "../state/news.js";
 import { beside, offerBeside, place } from "../state/place.js";
+import { keptInTab } from "../state/session.js";
+
+// Replaced, so that Back does not return to it.
+const leave = (id) => location.replace(place().id === id ? "#/new" : beside(null));
+
+function leaveDeleted(id) {
+  const typed = [keptInTab.get("typed/new"), keptInTab.get(`typed/${id}`)];
+  keptInTab.set("typed/new", typed.filter(Boolean).join("\n"));
+  keptInTab.set(`typed/${id}`, "");
+  toast("That thread has been deleted.");
+  leave(id);
+}
 
 export async function threadScreen(id, signal) {
   // A thread that this tab has just started may not have reached the server yet.
-  const loading = loadThread(id).catch((error) => runsIn(id).length || Promise.reject(error));
+  const loading = loadThread(id).catch((error) => runsIn(id).length || error.status === 404 || Promise.reject(error));
   if (!runsIn(id).length) await loading;
+  if (!runsIn(id).length) return signal.aborted || leaveDeleted(id), h("div");
 
   const title = h("h1.clipped", { dir: "auto" });
   const list = h("div.exchanges");
@@ -40,6 +53,16 @@ export async function threadScreen(id, signal) {
   for (const sign of ["wheel", "touchmove", "pointerdown", "keydown"])
     scroller.addEventListener(sign, () => (following = false), { passive: true });
 
+  on(
+    "deleted",
+    (thread) => {
+      if (thread !== id) return;
+      if (!runsIn(id).length) return leaveDeleted(id);
+      toast("This thread had been deleted, so it starts afresh.");
+      draw();
+    },
+    signal,
+  );
   on("run", (run) => run.thread === id && draw(run), signal);
   on("artifact", ({ run, artifact }) => run.thread === id && opensBeside(artifact) && offerBeside(artifact.id), signal);
   on(
@@ -61,7 +84,7 @@ export async function threadScreen(id, signal) {
     )
       return;
     await deleteThread(id);
-    location.assign(place().id === id ? "#/new" : beside(null));
+    leave(id);
   }
   return h(
     "div.thread",

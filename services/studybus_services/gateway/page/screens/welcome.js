@@ -10,7 +10,7 @@ import { get } from "../state/api.js";
 import { on } from "../state/news.js";
 import { session } from "../state/session.js";
 import { addSample } from "../state/uploads.js";
-import { engineSummary } from "./settings.js";
+import { engineSummary } from "./model.js";
 
 export async function welcomeScreen(_id, signal) {
   const [head, material, ideas] = [
@@ -58,7 +58,7 @@ export async function welcomeScreen(_id, signal) {
       "span",
       engineSummary(),
       " ",
-      session.engine !== "claude" && h("a", { href: "#/settings" }, "Get a better engine"),
+      session.engine === "offline" && session.auth === "none" && h("a", { href: "#/model" }, "Choose a model"),
     ),
   );
   return h("div.screen.welcome", head, material, uploadList(signal), composer(null, signal), ideas, engine);

@@ -5,6 +5,7 @@ import { on, tell } from "./news.js";
 import { threadsOnShow } from "./place.js";
 import { Run } from "./run.js";
 import { kept, keptInTab, session } from "./session.js";
+import { tellOtherWindows } from "./windows.js";
 
 const PAGE = 50;
 const REPLAYED = 8;
@@ -61,6 +62,7 @@ export function hear(event) {
   if (wasOpen && event.type === "artifact") tell("artifact", { run, artifact: event.artifact });
   if (event.type === "finished") tell("finished", run);
   if (event.type === "accepted") refreshThreads();
+  if (event.type === "accepted" && runsIn(run.thread).length > 1) loadThread(run.thread).catch(() => {});
   if (event.type === "approval" || event.type === "finished") markRead();
 }
 
@@ -96,7 +98,14 @@ function markGaps() {
 }
 
 export async function loadThread(id) {
-  const thread = await get(`threads/${id}`);
+  const filed = runsIn(id).filter((run) => run.filed);
+  const thread = await get(`threads/${id}`).catch((error) => {
+    if (error.status === 404) forget(id, filed);
+    throw error;
+  });
+  // A follow-up to a thread that was deleted elsewhere starts it afresh.
+  const lost = filed.filter((run) => !thread.exchanges.some((exchange) => exchange.request === run.id));
+  if (lost.length) forget(id, lost);
   thread.exchanges.forEach((exchange, at) => {
     const run = runOf(exchange.request);
     const unheard = !run.events.length && at >= thread.exchanges.length - REPLAYED;
@@ -105,6 +114,12 @@ export async function loadThread(id) {
     tell("run", run);
   });
   return thread;
+}
+
+function forget(thread, deleted) {
+  for (const run of deleted) runs.delete(run.id);
+  if (deleted.length) tell("deleted", thread);
+  refreshThreads();
 }
 
 let latestListing = 0;
@@ -139,6 +154,7 @@ export function standingOf(thread) {
 export async function deleteThread(id) {
   await remove(`threads/${id}`);
   for (const run of runsIn(id)) runs.delete(run.id);
+  tellOtherWindows("threads");
   await refreshThreads();
 }
 
@@ -157,6 +173,7 @@ export function resume() {
   }
   markGaps();
   on("connection", (connected) => connected || markGaps());
+  on("stale", () => Promise.allSettled([refreshThreads(), ...threadsOnShow().map(loadThread)]));
   addEventListener("pagehide", keep);
   addEventListener("hashchange", markRead);
   document.addEventListener("visibilitychange", markRead);

@@ -1,5 +1,9 @@
 // One request as the page knows it. Stored events are kept by `seq`, so hearing one twice or late changes nothing.
 
+import { plainError } from "./plain.js";
+
+const plainEnd = (finished) => finished && { ...finished, error: plainError(finished.error) };
+
 export class Run {
   thread = null;
   text = null;
@@ -11,6 +15,8 @@ export class Run {
   unsent = null;
   /** Why the server would not take it. */
   refusal = null;
+  /** Whether the server has had it in its thread. */
+  filed = false;
   drafts = new Map();
   #stored = new Map();
 
@@ -25,7 +31,8 @@ export class Run {
       steps,
       images,
       received,
-      finished: finished ?? this.finished,
+      finished: plainEnd(finished) ?? this.finished,
+      filed: true,
       unsent: null,
       refusal: null,
     });
@@ -34,7 +41,8 @@ export class Run {
   add(event) {
     if (event.type === "delta") return this.#addToDraft(event);
     this.#stored.set(event.seq, event);
-    if (event.type === "finished") this.finished ??= event;
+    if (event.type === "accepted") this.filed = true;
+    if (event.type === "finished") this.finished ??= plainEnd(event);
   }
 
   /** Deltas are not stored, so those sent while nobody listened are gone until the checked text comes. */

@@ -1,6 +1,6 @@
 // Who is signed in, which course is chosen, and what this browser keeps for them.
 
-import { get } from "./api.js";
+import { get, identity } from "./api.js";
 import { tell } from "./news.js";
 
 export const session = { learner: "", course: "", courses: [] };
@@ -26,11 +26,21 @@ export function keeper(storage, prefix) {
 
 const ofLearner = () => `studybus/${session.learner}/`;
 export const kept = keeper("localStorage", ofLearner);
+export const keptForAll = keeper("localStorage", () => "studybus/");
 export const keptInTab = keeper("sessionStorage", ofLearner);
 
 export async function openSession() {
   Object.assign(session, await get("session"));
+  identity["Studybus-Learner"] = session.learner;
   session.course = kept.get("course", "");
+}
+
+/** The engine can change while the page is open. A sign-in that has ended is noticed by the call itself. */
+export async function refreshSession() {
+  const { engine } = (await get("session").catch(() => null)) ?? session;
+  if (engine === session.engine) return;
+  session.engine = engine;
+  tell("engine");
 }
 
 export function chooseCourse(course) {

@@ -1,7 +1,8 @@
 // Files on their way into the library. The queue outlives the screen that started it, and refusals outlive the page.
 
-import { ApiError, get, newId, post, url } from "./api.js";
+import { ApiError, get, identity, newId, post, url } from "./api.js";
 import { tell } from "./news.js";
+import { plainly } from "./plain.js";
 import { kept, refreshCourses, session } from "./session.js";
 
 const AT_ONCE = 2;
@@ -117,7 +118,7 @@ function skip(names) {
 function end(upload, error) {
   active.splice(active.indexOf(upload), 1);
   if (error.code === "no_speech" && upload.folder) skip([upload.name]);
-  else refuse(upload.name, error.message);
+  else refuse(upload.name, plainly(error.message));
   if (error.code === "not_found") changed();
 }
 
@@ -145,6 +146,7 @@ function transfer(upload) {
   request.onloadend = async () => {
     const isJson = request.getResponseHeader("Content-Type") === "application/json";
     const { added, error } = isJson ? JSON.parse(request.responseText) : latest();
+    if (request.status === 401) tell("signed-out", error?.code);
     if (added) (upload.added = added), changed();
     else if (error?.code === "name_taken") await ask(upload);
     else end(upload, error ?? new ApiError(0, { message: "The upload was cut off. Add the file again." }));
@@ -153,6 +155,7 @@ function transfer(upload) {
   const { name, course, ifKnown, replaces, again } = upload;
   upload.stage = "sending";
   request.open("POST", again ? url(`documents/${again}/reread`) : url("documents", { name, course, if_known: ifKnown, replaces }));
+  for (const header of Object.entries(identity)) request.setRequestHeader(...header);
   request.setRequestHeader("Accept", "text/event-stream");
   if (!again) request.setRequestHeader("Content-Type", "application/octet-stream");
   request.send(upload.file);
@@ -160,5 +163,5 @@ function transfer(upload) {
 
 // What has reached the library goes on without the page.
 addEventListener("beforeunload", (event) => {
-  if (active.some(({ stage }) => ["queued", "sending", "asking"].includes(stage))) event.preventDefault();
+  if (!session.ended && active.some(({ stage }) => ["queued", "sending", "asking"].includes(stage))) event.preventDefault();
 });
