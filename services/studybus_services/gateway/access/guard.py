@@ -14,7 +14,7 @@ from studybus_services.gateway.state import GatewayState
 PROBES = ("/healthz", "/readyz")
 _PUBLIC = ("/", "/openapi.json")
 _SIGNING_IN_OR_OUT = (("POST", "/api/v1/session"), ("DELETE", "/api/v1/session"))
-_UPLOADS = (("POST", "/api/v1/documents"), ("POST", "/api/v1/images"))
+_UPLOADS = (("POST", "/api/v1/documents"), ("POST", "/api/v1/images"), ("POST", "/api/v1/cards/import"))
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; media-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "

@@ -39,7 +39,10 @@ export function dialog(title, ...children) {
     h("div.sheet", h("header", h("h2", { dir: "auto" }, title), close), children),
   );
   box.addEventListener("close", () => box.remove());
-  box.addEventListener("click", (event) => event.target === box && box.close());
+  // A selection that is dragged past the edge also ends in a click on the backdrop.
+  let pressedOutside = false;
+  box.addEventListener("pointerdown", (event) => (pressedOutside = event.target === box));
+  box.addEventListener("click", (event) => pressedOutside && event.target === box && box.close());
   document.body.append(box);
   box.showModal();
   return box;
