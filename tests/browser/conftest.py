@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shutil
 
@@ -32,13 +33,12 @@ async def learner(website):
         yield client
 
 
-@pytest_asyncio.fixture(loop_scope="module")
-async def page(browser, website, learner):
-    """Signed in. The test fails on any script error, breach of the content policy or call to another site."""
+@contextlib.asynccontextmanager
+async def page_of(browser, website, token=None, **device):
+    """The test fails on any script error, breach of the content policy or call to another site."""
     faults = []
-    async with await browser.new_context(
-        base_url=website.url, viewport={"width": 1360, "height": 820}, reduced_motion="reduce"
-    ) as context:
+    device = {"viewport": {"width": 1360, "height": 820}} | device
+    async with await browser.new_context(base_url=website.url, reduced_motion="reduce", **device) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda fault: faults.append(fault.error.stack))
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
@@ -48,6 +48,14 @@ async def page(browser, website, learner):
                 call.url.startswith("http") and not call.url.startswith(website.url) and faults.append(call.url)
             ),
         )
-        await context.add_cookies([{"name": "studybus_token", "value": learner.token, "url": website.url}])
+        if token:
+            await context.add_cookies([{"name": "studybus_token", "value": token, "url": website.url}])
         yield await context.new_page()
     assert faults == []
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def page(browser, website, learner):
+    """Signed in."""
+    async with page_of(browser, website, learner.token) as signed_in:
+        yield signed_in

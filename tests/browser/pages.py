@@ -50,3 +50,35 @@ async def faults_of(page):
     )
     await page.set_viewport_size(desktop)
     return faults
+
+
+_MISFITS = """() => {
+  const scope = document.querySelector("dialog[open]") ?? document.body;
+  const shown = (each) => each.checkVisibility({ visibilityProperty: true }) && !each.closest(".unseen, .skip");
+  const found = [...document.querySelectorAll("html, main, .scroller, .panel-body, .sidebar, .sheet")]
+    .filter((each) => shown(each) && each.scrollWidth > each.clientWidth + 1)
+    .map((each) => `${each.localName}.${each.className} scrolls sideways`);
+  for (const each of [...scope.querySelectorAll("a[href], button, input, select, textarea, summary")].filter(shown)) {
+    const target = each.closest("label") ?? each;
+    const name = `${each.localName}.${each.className} ${each.ariaLabel ?? target.textContent.slice(0, 30)}`;
+    target.scrollIntoView({ block: "center", behavior: "instant" });
+    const box = target.getClientRects()[0];
+    const inSentence = getComputedStyle(target).display === "inline" || target.closest(".prose");
+    if (!inSentence && Math.min(box.width, box.height) < 43.5) found.push(`${name} is small`);
+    if (box.left < -1 || box.right > innerWidth + 1) found.push(`${name} is cut off`);
+    else if (!inSentence && each.matches("button") && each.scrollWidth > each.clientWidth + 1)
+      found.push(`${name} spills`);
+    const top = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
+    if (!target.contains(top) && !top?.contains(target)) found.push(`${name} is covered by ${top?.className}`);
+  }
+  return [...new Set(found)];
+}"""
+
+
+async def misfits_of(phone):
+    """What is cut off, covered or too small to tap, at the usual size of text and at twice that."""
+    found = []
+    for size in (200, 100):
+        await phone.evaluate(f"document.documentElement.style.fontSize = '{size}%'")
+        found += [f"{size}%: {each}" for each in await phone.evaluate(_MISFITS)]
+    return found
