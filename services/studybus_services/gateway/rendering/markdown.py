@@ -24,6 +24,8 @@ _INLINE_MATHS = re.compile(
 _BLOCK_MATHS = re.compile(r"(?:\$\$([^$]{1,2000})\$\$|\\\[((?:(?!\\\]).){1,2000})\\\])[ \t]*(?=\n|$)", re.DOTALL)
 # `\[1\]` alone on a line is an escaped bracket, and no formula.
 _FORMULA = re.compile(r"[\\=^_+]")
+# Stars within a sum, as in 2*3*4 or x**2, are no emphasis.
+_TIMES = re.compile(r"(?<=[A-Za-z0-9)])(?:\*(?=[A-Za-z0-9(])|\*\*(?=\d))")
 _HEADING_OFFSET = 2
 _LONGEST_WORD = 12
 
@@ -45,6 +47,7 @@ def _parser(inline: bool) -> MarkdownIt:
     if inline:
         parser.disable(["link", "autolink"])
     parser.inline.ruler.before("escape", "maths", _inline_maths)
+    parser.inline.ruler.before("emphasis", "times", _times)
     parser.inline.ruler.before("link", "marker", _marker)
     parser.block.ruler.before("fence", "maths", _block_maths, {"alt": ["paragraph"]})
     parser.core.ruler.push("fit", _fit_to_page)
@@ -57,6 +60,11 @@ def _inline_maths(state: StateInline, silent: bool) -> bool:
         return False
     latex = found["shown"] or found["bracketed"] or found["plain"]
     return _emit(state, silent, found.end(), lambda: to_mathml(latex, block=bool(found["shown"])))
+
+
+def _times(state: StateInline, silent: bool) -> bool:
+    found = _TIMES.match(state.src, state.pos, state.posMax)
+    return bool(found and _emit(state, silent, found.end(), lambda: found[0]))
 
 
 def _marker(state: StateInline, silent: bool) -> bool:
