@@ -121,3 +121,9 @@ def test_the_critics_marks_are_labelled():
 def test_headings_stand_under_the_artifacts_title_and_blocks_choose_their_direction():
     page = shown("## One\n\nשלום\n\n### Two")
     assert [(block.tag, block.get("dir")) for block in page] == [("h3", "auto"), ("p", "auto"), ("h4", "auto")]
+
+
+def test_the_stars_of_a_sum_are_no_emphasis():
+    assert to_html("2*3*4, x**2 + y**2, **bold** and *so*", inline=True) == (
+        "2*3*4, x**2 + y**2, <strong>bold</strong> and <em>so</em>"
+    )
