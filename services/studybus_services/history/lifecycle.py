@@ -67,7 +67,7 @@ def expire(connection: sa.Connection, terms: Terms, learner: str, request: str, 
     if row.state == "paused":
         problem = Problem(code="approval_expired", message="The approval was not given in time. Ask again to go on.")
         return _cut_short(connection, terms, row, "declined", problem, usage)
-    seconds = terms.deadline.total_seconds()
+    seconds = terms.deadline().total_seconds()
     message = f"The request did not finish in {seconds:g} s. A service may be down. Try again."
     return _cut_short(connection, terms, row, "failed", Problem(code="deadline_exceeded", message=message), usage)
 
