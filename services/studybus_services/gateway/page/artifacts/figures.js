@@ -9,7 +9,7 @@ export const pageUnit = (name) => (/\.(pptx|pptm|ppsx|potx|odp)$/i.test(name) ? 
 export const pageLabel = (name, page) => page && `${pageUnit(name)} ${page}`;
 
 export function figureList(figures = []) {
-  return figures.length ? h("div.figures", figures.map(figure)) : null;
+  return figures.length ? h("div.figure-list", figures.map(figure)) : null;
 }
 
 function figure({ id, caption, document: name, page, width, height }) {
