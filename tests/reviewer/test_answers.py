@@ -77,7 +77,7 @@ async def test_a_reloaded_quiz_shows_first_answers_and_gives_no_other_key_away(s
     assert (await stage.answer(1, "b")).correct
     state = await stage.state()
     assert [(each.number, each.chosen_index, each.correct) for each in state.answers] == [(1, 2, False), (2, 0, True)]
-    assert state.score == reviewing.Score(correct=1, answered=2, total=3)
+    assert state.score == reviewing.Score(correct=1, answered=2, total=3, marks=1, out_of=3)
 
 
 async def test_a_mistake_becomes_one_card_with_its_source(stage):

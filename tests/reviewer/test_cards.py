@@ -34,19 +34,19 @@ async def test_a_topic_that_the_material_lacks_is_declined(stage):
 
 
 @pytest.mark.parametrize(
-    ("stem", "keeps_options"),
+    ("stem", "front"),
     [
-        ("What makes ATP?", False),
-        ("_____ make ATP, not these.", False),
-        ("Which of the following makes ATP?", True),
-        ("What is NOT an organelle?", True),
-        ("¿Cuál de los siguientes produce ATP?", True),
+        ("What makes ATP?", "What makes ATP?"),
+        ("_____ make ATP, not these.", "_____ make ATP, not these."),
+        ("Which of the following makes ATP?", "_____ make ATP"),
+        ("What is NOT a sac?", "_____ make ATP"),
+        ("¿Cuál de los siguientes produce ATP?", "_____ make ATP"),
     ],
 )
-def test_a_question_that_needs_its_options_keeps_them(stem, keeps_options):
+def test_a_front_has_no_options_and_needs_none(stem, front):
     question = QUESTIONS[0].model_copy(update={"question": stem})
     face = card_text_of(question, None)
-    assert ("Vacuoles" in face.front) == keeps_options
+    assert face.front == front
     assert face == card_text_of(question.model_copy(update={"options": OPTIONS[::-1], "answer_index": 2}), None)
     assert face.id == card_text_of(QUESTIONS[0], None).id
 
@@ -55,8 +55,9 @@ async def test_a_front_is_one_card_in_a_course(stage):
     card = await stage.add("What is  ATP?")
     assert await stage.add("what is ATP?", "Other") == card
     assert (await stage.add("What is ATP?", course="tennis")).id != card.id
+    assert (await stage.add("CO", "Carbon monoxide")).id != (await stage.add("Co", "Cobalt")).id
     other = await stage.add("Another")
-    with pytest.raises(Invalid, match=card.id):
+    with pytest.raises(Invalid, match="Another card has that front"):
         await stage.call(reviewing.EDIT_CARD, id=other.id, front="What is ATP?")
 
 

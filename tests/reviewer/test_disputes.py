@@ -14,8 +14,11 @@ async def test_an_upheld_dispute_repairs_the_score_readiness_and_card_once(stage
     for _ in range(2):
         assert (await dispute(stage, objection="Both are right")).outcome == "upheld"
         state = await stage.state()
-        assert (state.withdrawn, state.score) == ([1], reviewing.Score(correct=1, answered=1, total=2))
-        assert (await stage.cards(), await stage.standings()) == ([], ["untested", "strong", "untested"])
+        assert (state.withdrawn, state.score) == (
+            [1],
+            reviewing.Score(correct=1, answered=1, total=2, marks=1, out_of=2),
+        )
+        assert (await stage.cards(), await stage.standings()) == ([], ["untested"] * 3)
     [draft] = stage.critic.drafts
     assert (draft.artifact.questions, draft.sources) == (QUESTIONS[:1], PASSAGES)
     assert (draft.objection, draft.disputed_choice) == ("Both are right", 2)
@@ -52,7 +55,9 @@ async def test_any_other_finding_changes_nothing(stage, finding, outcome):
     await stage.answer(1, "a")
     before = (await stage.state(), await stage.cards())
     assert (await dispute(stage)).outcome == outcome
-    assert (await stage.state(), await stage.cards()) == before
+    state = await stage.state()
+    assert (state.model_copy(update={"rulings": []}), await stage.cards()) == before
+    assert [(each.number, each.outcome) for each in state.rulings] == [(1, outcome)]
 
 
 async def test_a_removed_document_does_not_win_a_dispute_by_default(stage):

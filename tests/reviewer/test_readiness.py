@@ -1,10 +1,45 @@
-from tests.reviewer.stage import PASSAGES
+import datetime as dt
+
+import pytest
+
+from studybus.contracts import reviewing
+from studybus_services.reviewer.mastery import Mastery, Try
+from tests.reviewer.stage import PASSAGES, START
 
 
-async def test_untested_is_told_from_weak(stage):
+@pytest.mark.parametrize(
+    ("shares", "could_guess", "days_ago", "level"),
+    [
+        ([1], True, 0, "unsure"),
+        ([1], False, 0, "unsure"),
+        ([1, 1], True, 0, "unsure"),
+        ([1, 1], False, 0, "strong"),
+        ([1, 1, 1], True, 0, "strong"),
+        ([1, 1, 1], True, 30, "fading"),
+        ([1, 1, 1, 0], True, 0, "unsure"),
+        ([1] * 9 + [0], True, 0, "strong"),
+        ([1, 0.4], False, 0, "weak"),
+    ],
+)
+def test_a_level_weighs_the_number_of_answers_guessing_and_time(shares, could_guess, days_ago, level):
+    day = START.date() - dt.timedelta(days_ago)
+    assert Mastery([[Try(day, share, could_guess)] for share in shares]).level(START.date()) == level
+
+
+async def test_the_forecast_is_for_exam_day_and_the_weakest_comes_next(stage):
+    stage.planner.exam_on(exam := START.date() + dt.timedelta(20))
+    await stage.answer(1, "b")
+    await stage.answer(2, "b")
+    found = await stage.call(reviewing.READINESS, forecast=True)
+    assert (found.exam_date, found.tested) == (exam, 0.667)
+    assert 0 < found.forecast < found.mastery < 0.6
+    assert [(each.heading, each.level) for each in found.next] == [("Proteins", "weak"), ("Energy", "unsure")]
+
+
+async def test_a_mistake_is_weak_and_one_lucky_guess_is_not_strong(stage):
     await stage.answer(1, "a")
     await stage.answer(2, "a")
-    assert await stage.standings() == ["weak", "strong", "untested"]
+    assert await stage.standings() == ["weak", "untested", "untested"]
 
 
 async def test_a_weak_section_is_mended_on_a_later_day_and_not_by_repeating_the_key(stage):
@@ -12,9 +47,10 @@ async def test_a_weak_section_is_mended_on_a_later_day_and_not_by_repeating_the_
     await stage.answer(1, "b")
     await stage.review(card, "good")
     assert (await stage.standings())[0] == "weak"
-    stage.wait(2)
-    await stage.review(card, "good")
-    assert (await stage.standings())[0] == "strong"
+    for standing in ("untested", "untested", "strong"):
+        stage.wait(2)
+        await stage.review(card, "good")
+        assert (await stage.standings())[0] == standing
 
 
 async def test_replacing_a_document_keeps_progress_on_the_sections_that_remain(stage):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, get_args
 
 from studybus.contracts.reviewing import Card, Rating
-from studybus.errors import Invalid
+from studybus.errors import Failed, Invalid, NotFound
 from studybus.exports.markdown import place_of
 from studybus_services.cli.prompting import read_line, say
 
@@ -25,13 +25,34 @@ async def review_cards(bus: "Client", cards: Sequence[Card]) -> bool:
         card = queue.popleft()
         say(f"\n[{len(queue) + 1} left] {card.front}", bold=True)
         typed = await read_line("> ")
-        rating = None if typed in (None, "q") else await _try(bus, card, typed or "")
+        try:
+            rating = None if typed in (None, "q") else await _try(bus, card, typed or "")
+            card = await bus.study.card(card.id) if rating == "again" else card  # It may have fresh numbers.
+        except NotFound:
+            say("That card has been deleted meanwhile.")
+            continue
         if rating is None:
             return False
         if rating == "again":
             queue.insert(min(CARDS_BEFORE_A_RETRY, len(queue)), card)
     say("\nThose were all of today's cards.")
     return True
+
+
+async def cram_cards(cards: Sequence[Card]) -> None:
+    say("Enter shows the back, and q stops. Nothing here changes when a card is due.")
+    queue = deque(cards)
+    while queue:
+        card = queue.popleft()
+        say(f"\n[{len(queue) + 1} left] {card.front}", bold=True)
+        if await read_line("> ") in (None, "q"):
+            return
+        say(_back(card))
+        if (key := await read_line("1 again, or Enter if you knew it > ")) in (None, "q"):
+            return
+        if _KEYS.get(key or "") == "again":
+            queue.insert(min(CARDS_BEFORE_A_RETRY, len(queue)), card)
+    say("\nThose were all of them.")
 
 
 def card_lines(cards: Sequence[Card]) -> str:
@@ -61,7 +82,7 @@ async def _try(bus: "Client", card: Card, answer: str) -> Rating | None:
 async def _graded(bus: "Client", card: Card, answer: str) -> Rating | None:
     try:
         grade = await bus.study.written_answer(answer, card=card.id)
-    except Invalid as error:
+    except (Invalid, Failed) as error:
         say(error.message)
         return None
     if grade.outcome == "ungraded":

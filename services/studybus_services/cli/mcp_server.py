@@ -15,6 +15,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from studybus.client.client import Client, RequestFields
+from studybus.contracts.artifacts import Form
 from studybus.contracts.events import AgentStatus, Approval, Finished, Waiting
 from studybus.errors import StudybusError
 from studybus.exports.markdown import place_of, to_markdown
@@ -74,9 +75,11 @@ def build_server(connect: Callable[[], AbstractAsyncContextManager[Client]]) -> 
         count: Annotated[int, Field(ge=1, le=40)] = 5,
         difficulty: Literal["easy", "medium", "hard", "mixed"] = "medium",
         course: Course = None,
+        forms: Annotated[list[Form] | None, Field(description="Leave out for multiple choice")] = None,
     ) -> types.CallToolResult:
-        """Makes a checked multiple-choice quiz. Keep its answer key from the learner until they have answered."""
-        step = {"agent": "quiz", "topic": topic, "count": count, "difficulty": difficulty}
+        """Makes a checked quiz. Keep its answer key from the learner until they have answered."""
+        step: dict[str, object] = {"agent": "quiz", "topic": topic, "count": count, "difficulty": difficulty}
+        step |= {"forms": forms} if forms else {}
         async with connected() as bus:
             return await _run(ctx, bus, None, steps=[step], course=course)
 

@@ -70,14 +70,22 @@ def artifact_view(artifact: Artifact, *, body: bool = True) -> RenderableType:
 
 
 def how_to_answer(quiz: Quiz) -> RenderableType:
-    return plain(f"Answer with: studybus answer {quiz.id} NUMBER LETTER\n")
+    lines = [f"Answer with: studybus answer {quiz.id} NUMBER LETTER"]
+    if any(question.form != "choice" for question in quiz.questions):
+        lines.append(f'Or, with no options: studybus answer {quiz.id} NUMBER --written "TEXT"')
+    if quiz.minutes:
+        lines.append(f"Your {quiz.minutes} minutes start with the first answer. Then: studybus hand-in {quiz.id}")
+    return plain("\n".join(lines) + "\n")
 
 
 def answer_key(quiz: Quiz) -> RenderableType:
+    if not all(question.key for question in quiz.questions):
+        return plain("A timed exam shows no key until it is handed in. To sit one, start with `studybus up`.\n")
     grid = Table.grid(padding=(0, 1))
     for number, question in enumerate(quiz.questions, 1):
         source = "; ".join(dict.fromkeys(map(place_of, question.citations)))
-        key = with_formulas(f"{'ABCD'[question.answer_index]}) {question.key}. ", "bold")
+        letter = f"{'ABCD'[question.answer_index]}) " if question.options else ""
+        key = with_formulas(f"{letter}{question.key.rstrip('.')}. ", "bold")
         grid.add_row(
             f"{number}.",
             Text.assemble(key, with_formulas(question.explanation), plain(source and f" ({source})", "dim")),
@@ -123,7 +131,9 @@ def _questions(quiz: Quiz) -> RenderableType:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(justify="right")
     for number, question in enumerate(quiz.questions, 1):
-        grid.add_row(f"{number}.", with_formulas(question.question, "bold"))
+        grid.add_row(
+            f"{number}.", with_formulas(question.question + f" [{question.marks} marks]" * (question.marks > 1), "bold")
+        )
         for letter, option in zip("ABCD", question.options, strict=False):
             grid.add_row("", with_formulas(f"{letter}) {option}"))
         if number < len(quiz.questions):

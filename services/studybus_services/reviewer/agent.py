@@ -5,18 +5,18 @@ from studybus.agents.context import Context
 from studybus.agents.outcomes import Continue, Delegate, Outcome, Reply
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.checking import CRITIC, Draft, Review
-from studybus.contracts.history import GET_ARTIFACT, ById
-from studybus.contracts.reviewing import CardQuery, Grade, Rating, ReviewerTask
+from studybus.contracts.reviewing import CardQuery, Grade, Heard, QuizState, Rating, ReviewerTask
 from studybus.contracts.tasks import QuizTask
-from studybus.errors import Declined, Failed, ModelUnavailable
+from studybus.errors import Declined, Failed, Invalid, ModelUnavailable
 from studybus_services.reviewer import disputes, markdown, offline
 from studybus_services.reviewer.asked import Asked
 from studybus_services.reviewer.card_text import CardText
 from studybus_services.reviewer.choices import chosen_index
-from studybus_services.reviewer.marksheet import Marksheet, question_of
-from studybus_services.reviewer.model import grading
+from studybus_services.reviewer.marking import Mark, Response, mark, response_to
+from studybus_services.reviewer.marksheet import HANDED_IN, Marksheet, question_of
+from studybus_services.reviewer.model import grading, scheme
 from studybus_services.reviewer.readiness import readiness_of, tallies
-from studybus_services.reviewer.service import ReviewService, quiz_in
+from studybus_services.reviewer.service import ReviewService
 from studybus_services.reviewer.sources import sources_of
 
 LARGEST_QUIZ = 40
@@ -35,7 +35,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         return await stages[task.action](ctx, task)
 
     async def on_model_unavailable(self, ctx: Context, task: ReviewerTask, error: ModelUnavailable) -> Outcome:
-        grade = offline.grade(await self._asked(ctx, task), task.answer or "", error.message)
+        grade = offline.grade(await self._asked(ctx, task), await self._answer(ctx, task), error.message)
         return Continue(self.graded, saved=grade)
 
     async def review(self, ctx: Context, task: ReviewerTask) -> Outcome:
@@ -44,7 +44,8 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         query = CardQuery(due=True, course=course, timezone=zone, limit=markdown.LISTED)
         due, next_due = await self.look(learner, zone, lambda deck: (deck.page(query), deck.next_due(course)))
         outline = await ctx.library.outline(task.topic) if task.topic else []
-        readiness = readiness_of(outline or await ctx.library.outline(), await self.db.read(tallies, learner))
+        results = await self.db.read(tallies, learner)
+        readiness = readiness_of(outline or await ctx.library.outline(), results, fitting.day, fitting.ahead)
         exam = next((exam.date for exam in fitting.ahead if exam.covers(course, None)), None)
         notices = (
             [f"Your material does not cover “{task.topic[:120]}”, so this is about all of it."] if task.topic else []
@@ -74,16 +75,20 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
     async def dispute(self, ctx: Context, task: ReviewerTask) -> Outcome:
         quiz, number, question, _text = await self._question(ctx, task)
         state = await self.look(ctx.request.learner, ctx.request.timezone, lambda deck: Marksheet(deck, quiz).state())
+        if state.is_hidden:
+            raise Declined("Hand the exam in first. Until then its keys are neither shown nor discussed.")
         if number in state.withdrawn:
             return Reply(disputes.ruling(state, number, question, "upheld", None, ctx.engine))
         defended = next((answer.chosen_index for answer in state.answers if answer.number == number), None)
-        if task.choice:
+        if task.choice and question.options:
             defended = chosen_index(task.choice, question.options)
         about = f"{question.question} {'' if defended is None else question.options[defended]}"
+        given = task.choice or next((answer.given for answer in state.answers if answer.number == number), None)
+        own = f" The learner's answer was: {given}" if given and not question.options else ""
         draft = Draft(
             artifact=Quiz(title=quiz.title, engine=quiz.engine, questions=[question]),
             sources=await sources_of(ctx, question.citations, about),
-            objection=task.objection or "The key is wrong.",
+            objection=(task.objection or "The key is wrong.") + own,
             disputed_choice=None if defended == question.answer_index else defended,
         )
         return Delegate(CRITIC, draft, then=self.rule)
@@ -97,46 +102,89 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         state = await self.look(learner, zone, lambda deck: Marksheet(deck, quiz).state())
         outcome = "upheld" if number in state.withdrawn else disputes.outcome_of(review)
         ruling = disputes.ruling(state, number, question, outcome, review, ctx.engine)
-        return Reply(ruling.model_copy(update={"notices": [ctx.result.error.message]}) if ctx.result.error else ruling)
+        if ctx.result.error:
+            ruling = ruling.model_copy(update={"notices": [ctx.result.error.message]})
+        heard = Heard(**ruling.model_dump(include={"number", "outcome", "text", "notices"}))
+        await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).keep(heard))
+        return Reply(ruling)
 
     async def grade(self, ctx: Context, task: ReviewerTask) -> Outcome:
-        asked, answer = await self._asked(ctx, task), task.answer or ""
+        if not task.card and (state := await self._state(ctx, task)).clock:
+            if state.is_hidden:
+                return await self._hold_in_exam(ctx, task)
+            if not any(each.number == task.number and each.correct is None for each in state.answers):
+                raise Invalid(HANDED_IN, code="handed_in")
+        asked, answer = await self._asked(ctx, task), await self._answer(ctx, task)
+        if (question := asked.typed) and question.form != "written":
+            response = response_to(question, answer)
+            earned = await mark(self.host, ctx.request.learner, ctx.request.course, question, response)
+            return Continue(self.graded, saved=offline.marked(question, earned or Mark(0)))
         grade = offline.grade(asked, answer, "No language model is set up.")
         if grade.outcome == "ungraded" and ctx.engine != "offline":
-            grade = await grading.grade(ctx, asked, answer)
+            grade = await (scheme.grade(ctx, question, answer) if question else grading.grade(ctx, asked, answer))
+        if answer != task.answer:
+            ctx.notice("You had answered this already, so that first answer is the one that is marked.")
         return Continue(self.graded, saved=grade)
 
     async def graded(self, ctx: Context, task: ReviewerTask) -> Outcome:
         grade, learner, zone = ctx.saved(Grade), ctx.request.learner, ctx.request.timezone
-        if grade.outcome == "ungraded":
-            return Reply(grade)
         correct, attempt = grade.outcome == "correct", ctx.artifact_id
         if card := task.card:
-            rating: Rating = "good" if correct else "again"
-            await self.fit(learner, zone)
-            await self.change(learner, zone, lambda deck: deck.review(card, rating, attempt))
-        else:
-            quiz, number, _question, text = await self._question(ctx, task)
+            if grade.outcome != "ungraded":
+                rating: Rating = "good" if correct else "again"
+                await self.fit(learner, zone)
+                await self.change(learner, zone, lambda deck: deck.review(card, rating, attempt))
+            return Reply(grade)
+        quiz, number, question, text = await self._question(ctx, task)
+        response = Response(given=await self._answer(ctx, task))
+        if grade.outcome != "ungraded":
+            share = float(correct) if grade.marks is None else grade.marks / grade.out_of
+            earned = Mark(share, "\n".join(markdown.faults_of(grade)))
             await self.change(
-                learner,
-                zone,
-                lambda deck: Marksheet(deck, quiz).record(number, text, attempt, correct=correct, chosen=None),
+                learner, zone, lambda deck: Marksheet(deck, quiz).record(number, text, attempt, response, earned)
             )
+        elif question.form == "written":
+            if not quiz.minutes:
+                await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).hold(number, response, attempt))
+            grade = markdown.explained(grade.model_copy(update={"held": True}))
         return Reply(grade)
 
+    async def _hold_in_exam(self, ctx: Context, task: ReviewerTask) -> Outcome:
+        quiz, number, question, _text = await self._question(ctx, task)
+        response = response_to(question, task.answer or "")
+        await self.change(
+            ctx.request.learner,
+            ctx.request.timezone,
+            lambda deck: Marksheet(deck, quiz).hold(number, response, ctx.artifact_id),
+        )
+        text = "Recorded. It is marked when the exam is handed in."
+        fields = {"title": markdown.GRADE_TITLE, "text": text, "held": True, "out_of": question.marks}
+        return Reply(Grade.model_validate({"outcome": "ungraded", "expected": "", **fields}))
+
+    async def _state(self, ctx: Context, task: ReviewerTask) -> QuizState:
+        paper = await self.paper(ctx.request.learner, task.quiz or "")
+        return await self.state_of(ctx.request.learner, paper.quiz)
+
+    async def _answer(self, ctx: Context, task: ReviewerTask) -> str:
+        """One that waits to be marked comes first, since its writer has seen the key by now."""
+        earlier = [] if task.card else (await self._state(ctx, task)).answers
+        waiting = (each.given for each in earlier if each.number == task.number and each.correct is None)
+        return next(waiting, None) or task.answer or ""
+
     async def _question(self, ctx: Context, task: ReviewerTask) -> tuple[Quiz, int, QuizQuestion, CardText]:
-        stored = await ctx.call(GET_ARTIFACT, ById(id=task.quiz or ""))
-        quiz, number = quiz_in(stored), task.number or 0
+        paper = await self.paper(ctx.request.learner, task.quiz or "")
+        quiz, number = paper.quiz, task.number or 0
         question = question_of(quiz, number)
-        [text] = await self.card_texts(ctx.request.learner, [question], stored.course)
+        [text] = await self.card_texts(ctx.request.learner, [question], paper.course)
         return quiz, number, question, text
 
     async def _asked(self, ctx: Context, task: ReviewerTask) -> Asked:
         if name := task.card:
             card = await self.look(ctx.request.learner, ctx.request.timezone, lambda deck: deck.card(name))
             # A card made from a question has its key first, and then why. A learner's own is all answer.
-            expected = card.back if card.origin == "hand" else card.back.split("\n\n")[0]
-            return Asked(card.front, expected, card.citations)
+            expected = card.back if card.origin in ("hand", "import") else card.back.split("\n\n")[0]
+            typed = await self.look(ctx.request.learner, ctx.request.timezone, lambda deck: deck.question(name))
+            return Asked(card.front, expected, card.citations, typed=typed)
         _quiz, _number, question, text = await self._question(ctx, task)
         wrong = [option for option in question.options if option != question.key]
-        return Asked(text.front, question.key, question.citations, wrong)
+        return Asked(question.question, question.key, question.citations, wrong, text.question)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from studybus.contracts.artifacts import Citation
+from studybus.contracts.artifacts import Citation, QuizQuestion
 
 
 @dataclass(frozen=True)
@@ -12,3 +12,5 @@ class Asked:
     expected: str
     citations: Sequence[Citation] = ()
     wrong_options: Sequence[str] = ()
+    typed: QuizQuestion | None = None
+    """The question itself, unless it is a choice or the learner's own card."""

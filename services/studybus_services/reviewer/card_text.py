@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from studybus.contracts.artifacts import Citation, QuizQuestion
 from studybus.contracts.records import derived_id
 from studybus.text.quotes import fold
+from studybus.text.words import seems_english
 
 _GAP = re.compile(r"(?:\\?_){3,}")
-_OPEN_QUESTION = re.compile(r"\b(?:what|who|whom|when|where|why|how|which term)\b", re.IGNORECASE)
 _LEANS_ON_OPTIONS = re.compile(
-    r"\b(?:following|these|below|above|options?|choices?|statements?|examples?|not|except|least|best|true|false)\b",
+    r"\b(?:(?:of|among) (?:the following|these)|the following|options?|choices?|statements?|except|true|false)\b"
+    r"|\bwhich\b.*\b(?:not|least)\b|\b(?-i:NOT)\b",
     re.IGNORECASE,
 )
 
@@ -23,6 +24,10 @@ class CardText:
     back: str
     course: str | None = None
     citations: Sequence[Citation] = ()
+    question: QuizQuestion | None = None
+    """Unless it is a choice."""
+    old_front: str = ""
+    """With the options, as release 0.1.0 wrote it."""
 
     @property
     def place(self) -> dict[str, str | None]:
@@ -41,17 +46,29 @@ def fingerprint(front: str) -> str:
 
 def card_text_of(question: QuizQuestion, course: str | None) -> CardText:
     """The same key from the same words of the source is one card, however a model words the question."""
-    front = question.question
-    if not _stands_alone(front):
-        # Sorted, so that a reshuffled question gives the same front.
-        front += "\n\n" + "\n".join(f"- {option}" for option in sorted(question.options, key=fold))
     source = question.citations[0] if question.citations else None
     basis = (source.document, fold(source.quote)) if source else (course, fold(question.question))
-    back = f"{question.key}\n\n{question.explanation}".strip()
-    return CardText(derived_id(*basis, fold(question.key)), front, back, course, question.citations)
+    # A calculation is one card whatever its numbers.
+    name = derived_id(*basis, fold(question.calculation.formula if question.calculation else question.key))
+    if question.form != "choice":
+        return CardText(name, question.question, back_of(question), course, question.citations, question)
+    listed = question.question + "\n\n" + "\n".join(f"- {option}" for option in sorted(question.options, key=fold))
+    return CardText(name, _without_options(question), back_of(question), course, question.citations, None, listed)
 
 
-def _stands_alone(stem: str) -> bool:
-    # When in doubt, as in any language but English, the options stay: the card is then easier, but never unanswerable.
-    asked = re.sub(r"“[^”]*”|\"[^\"]*\"", "", stem)
-    return bool(_GAP.search(stem) or (_OPEN_QUESTION.search(asked) and not _LEANS_ON_OPTIONS.search(asked)))
+def back_of(question: QuizQuestion) -> str:
+    return f"{question.key}\n\n{question.explanation}".strip()
+
+
+def _without_options(question: QuizQuestion) -> str:
+    """A stem that needs its options gives way to the source's sentence with a gap, or else asks for the reason."""
+    stem = question.question
+    leans = _LEANS_ON_OPTIONS.search(re.sub(r"“[^”]*”|\"[^\"]*\"", "", stem))
+    if _GAP.search(stem) or (not leans and seems_english(stem)):
+        return stem
+    key = re.compile(rf"(?<!\w){re.escape(question.key.rstrip('.'))}(?!\w)", re.IGNORECASE)
+    for citation in question.citations:
+        gapped, gaps = key.subn("_____", " ".join(citation.quote.split()))
+        if gaps and len(gapped.split()) > max(len(question.key.split()), 2):
+            return gapped
+    return f"{stem}\n\nWhy is “{question.key}” the answer?" if leans else stem

@@ -7,11 +7,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from studybus.calculation.questions import with_fresh_numbers
+from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.records import derived_id
 from studybus.contracts.reviewing import Card, CardEdit, CardQuery, Cards, NewCard, Rating
 from studybus.errors import Invalid, NotFound
 from studybus.storage.courses import in_course
-from studybus_services.reviewer.card_text import CardText, fingerprint
+from studybus.text.quotes import fold
+from studybus_services.reviewer.card_text import CardText, back_of, fingerprint
 from studybus_services.reviewer.exams import fit_card, memory_of
 from studybus_services.reviewer.scheduling import Memory, recall, reviewed
 from studybus_services.reviewer.tables import cards, receipts, tries
@@ -59,9 +62,13 @@ class Deck:
     def card(self, name: str) -> Card:
         return self._shown(self._named(name))
 
+    def question(self, name: str) -> QuizQuestion | None:
+        """What the card asks now, where that is a quiz's question other than a choice."""
+        return _question(self._named(name))
+
     def holding(self, text: CardText) -> sa.Row[Any] | None:
         """The card that asks this already, if one does."""
-        return self._first(cards.c.id == text.id) or self._with_front(text.front, text.course)
+        return self._first(cards.c.id == text.id) or self._twin(text.front, text.back, text.course)
 
     def add(self, text: CardText, origin: str) -> None:
         memory = Memory(wanted=self.today)
@@ -73,13 +80,14 @@ class Deck:
                 id=text.id,
                 citations=[citation.model_dump(mode="json") for citation in text.citations],
                 due=memory.wanted,
+                question=text.question and text.question.model_dump(mode="json"),
                 **(sides | state | text.place | asdict(memory)),
             )
         )
         fit_card(self.connection, self.learner, text.id, self.today)
 
     def add_by_hand(self, new: NewCard) -> Card:
-        if known := self._with_front(new.front, new.course):
+        if known := self._twin(new.front, new.back, new.course):
             return self._shown(known)
         text = CardText(derived_id(self.learner, new.front, new.course, self.now), new.front, new.back, new.course)
         self.add(text, "hand")
@@ -87,27 +95,30 @@ class Deck:
 
     def add_batch(self, order: str, texts: Sequence[CardText], count: int) -> list[Card]:
         """Up to `count` of the texts that are new. A repeat of the order gives the same cards."""
-        made = self._receipt(order)
+        made = self.receipt(order)
         if made is None:
             made = []
             for text in texts:
                 if len(made) < count and not self.holding(text):
                     self.add(text, "topic")
                     made.append(text.id)
-            self._keep_receipt(order, made)
+            self.keep_receipt(order, made)
         return [self._shown(row) for name in made if (row := self._first(cards.c.id == name))]
 
     def edit(self, edit: CardEdit) -> Card:
         row = self._named(edit.id)
-        front, back = edit.front or row.front, edit.back or row.back
-        if front != row.front and (twin := self._with_front(front, row.course, cards.c.id != row.id)):
-            raise Invalid(f"Card {twin.id} has that front already. Edit or delete that one.")
+        shown = self._shown(row)
+        front, back = edit.front or shown.front, edit.back or shown.back
+        if front != shown.front and self._twin(front, back, row.course, cards.c.id != row.id):
+            raise Invalid("Another card has that front already. Edit or delete that one.")
+        if not (changed := (front, back) != (shown.front, shown.back)):
+            front, back = row.front, row.back
         self._change(
             row.id,
             front=front,
             back=back,
             fingerprint=fingerprint(front),
-            edited=row.edited or (front, back) != (row.front, row.back),
+            edited=row.edited or changed,
             suspended=row.suspended if edit.suspended is None else edit.suspended,
         )
         if row.suspended and edit.suspended is False:
@@ -117,14 +128,14 @@ class Deck:
     def delete(self, name: str) -> None:
         """Its tries stay as evidence of readiness, but would not schedule a card made anew."""
         order = derived_id("delete", name)
-        repeated = self._receipt(order) is not None
+        repeated = self.receipt(order) is not None
         if repeated and not self._starting(name):
             return
         card = self._named(name).id
         self.connection.execute(cards.delete().where(cards.c.learner == self.learner, cards.c.id == card))
         self.connection.execute(tries.update().where(*self._tries_of(card)).values(rating=None))
         if not repeated:
-            self._keep_receipt(order, [card])
+            self.keep_receipt(order, [card])
 
     def review(self, name: str, rating: Rating, attempt: str) -> Card:
         row = self._named(name)
@@ -170,8 +181,13 @@ class Deck:
     def _first(self, *wanted: sa.ColumnElement[bool]) -> sa.Row[Any] | None:
         return self.connection.execute(cards.select().where(cards.c.learner == self.learner, *wanted)).first()
 
-    def _with_front(self, front: str, course: str | None, *also: sa.ColumnElement[bool]) -> sa.Row[Any] | None:
-        return self._first(cards.c.fingerprint == fingerprint(front), self._in_course(course), *also)
+    def _twin(self, front: str, back: str, course: str | None, *also: sa.ColumnElement[bool]) -> sa.Row[Any] | None:
+        """Fronts that differ by case, as CO and Co do, are one card only if their backs agree."""
+        alike = (cards.c.learner == self.learner, cards.c.fingerprint == fingerprint(front), self._in_course(course))
+        rows = self.connection.execute(cards.select().where(*alike, *also)).all()
+        return next(
+            (row for row in rows if _wording(row.front) == _wording(front) or fold(row.back) == fold(back)), None
+        )
 
     def _in_course(self, course: str | None) -> sa.ColumnElement[bool]:
         return in_course(self.connection, cards, self.learner, course) if course else cards.c.course.is_(None)
@@ -185,20 +201,36 @@ class Deck:
     def _named(self, name: str) -> sa.Row[Any]:
         rows = self._starting(name)
         if not rows:
-            raise NotFound(f"There is no card {name}. `studybus cards` lists them.")
+            raise NotFound("There is no card of that name. It may have been deleted.")
         if len(rows) > 1:
             raise Invalid(f"Several cards' ids start with {name}. Give more of the id.")
         return rows[0]
 
-    def _receipt(self, order: str) -> list[str] | None:
+    def receipt(self, order: str) -> list[str] | None:
         kept = sa.select(receipts.c.cards).where(receipts.c.learner == self.learner, receipts.c.id == order)
         names: list[str] | None = self.connection.scalar(kept)
         return names
 
-    def _keep_receipt(self, order: str, names: list[str]) -> None:
+    def keep_receipt(self, order: str, names: list[str]) -> None:
         self.connection.execute(receipts.insert().values(learner=self.learner, id=order, cards=names))
 
     def _shown(self, row: sa.Row[Any]) -> Card:
         plain = ("id", "front", "back", "due", "course", "citations", "origin", "suspended", "reviews", "lapses")
         chance = round(recall(memory_of(row), self.today), 3) if row.seen else None
-        return Card(recall=chance, **{name: getattr(row, name) for name in plain})
+        fields = {name: getattr(row, name) for name in plain}
+        if (question := _question(row)) and question.calculation:
+            fields |= {"front": question.question, "back": back_of(question)}
+        return Card(recall=chance, **fields)
+
+
+def _wording(front: str) -> str:
+    """Without the capital that only opens a sentence."""
+    text = " ".join(front.split())
+    return text[0].lower() + text[1:] if " " in text else text
+
+
+def _question(row: sa.Row[Any]) -> QuizQuestion | None:
+    """A calculation has other numbers at each review, so that the method is recalled and not the result."""
+    if row.question is None or row.edited:
+        return None
+    return with_fresh_numbers(QuizQuestion.model_validate(row.question), f"{row.id}/{row.reviews}")

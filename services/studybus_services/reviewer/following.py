@@ -5,11 +5,16 @@ import sqlalchemy as sa
 from studybus.contracts.courses import Move
 from studybus.storage.courses import in_course
 from studybus.storage.database import lock
-from studybus_services.reviewer.tables import cards, tries
+from studybus_services.reviewer.tables import cards, papers, tries
 
 
 def follow(connection: sa.Connection, learner: str, move: Move) -> None:
     lock(connection, f"reviewer/{learner}")
+    if move.document is None and move.course:
+        renamed = papers.update().where(
+            papers.c.learner == learner, in_course(connection, papers, learner, move.course)
+        )
+        connection.execute(renamed.values(course=move.new_course))
     for table in (cards, tries):
         course = in_course(connection, table, learner, move.course) if move.course else table.c.course.is_(None)
         rows = table.update().where(table.c.learner == learner, course)

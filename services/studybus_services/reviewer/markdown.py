@@ -32,7 +32,7 @@ def overview(
         " ".join(opening),
         _listed("Due today", [_first_line(card.front) for card in due.cards], due.total),
         _listed("Weak", [f"{_named(each)}: {each.correct} of {each.answered} right" for each in weak], len(weak)),
-        _listed("Not tested yet", [_named(section) for section in untested], len(untested)),
+        _listed("Not tested enough yet", [_named(section) for section in untested], len(untested)),
     ]
     facts = {
         "due": due.total,
@@ -73,12 +73,20 @@ def new_cards(made: Sequence[Card], task: ReviewerTask, quiz: Quiz) -> Artifact:
     )
 
 
-def explained(grade: Grade) -> Grade:
-    faults = [*(f"Missing: {point}" for point in grade.missing if point != grade.expected), *grade.mistakes]
+def faults_of(grade: Grade) -> list[str]:
+    return [*(f"Missing: {point}" for point in grade.missing if point != grade.expected), *grade.mistakes]
+
+
+def explained(grade: Grade, working: str = "") -> Grade:
+    opening = "**Mark this one yourself**, against the scheme and the source." if grade.held else _GRADES[grade.outcome]
+    marks = f" {grade.marks:g} of {grade.out_of} marks." if grade.marks is not None and grade.out_of > 1 else ""
+    scheme = grade.scheme if grade.outcome == "ungraded" else []
     blocks = (
-        _GRADES[grade.outcome],
-        "\n".join(f"- {literal(fault)}" for fault in faults),
+        opening + marks,
+        "\n".join(f"- {literal(fault)}" for fault in faults_of(grade)),
         f"The answer: {grade.expected}",
+        working,
+        "\n".join(f"- {point.point} ({_counted(point.marks, 'mark')})" for point in scheme),
         quoted(grade.citations),
     )
     return grade.model_copy(update={"text": "\n\n".join(filter(None, blocks))})
@@ -100,7 +108,7 @@ def _standings(readiness: Readiness) -> str:
     if not readiness.sections:
         return "There is no material yet: add your notes or a chapter."
     counts = Counter(section.standing for section in readiness.sections)
-    return f"Sections: {counts['weak']} weak, {counts['strong']} strong, {counts['untested']} not tested yet."
+    return f"Sections: {counts['weak']} weak, {counts['strong']} strong, {counts['untested']} not tested enough yet."
 
 
 def _listed(heading: str, items: Sequence[str], total: int) -> str:

@@ -28,7 +28,7 @@ def mistakes_of(rows: Sequence[sa.Row[Any]], quizzes: Mapping[str, Artifact]) ->
     for row in rows:
         if isinstance(quiz := quizzes.get(row.quiz), Quiz):
             question = quiz.questions[row.number - 1]
-            chosen = None if row.chosen is None else question.options[row.chosen]
+            chosen = row.given if row.chosen is None else question.options[row.chosen]
             place = {"quiz": row.quiz, "number": row.number, "section": row.section}
             mistakes.append(Mistake(question=question.question, answer=question.key, chosen=chosen, **place))
         elif row.front:

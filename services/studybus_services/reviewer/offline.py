@@ -2,9 +2,11 @@
 
 import re
 
+from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.reviewing import Grade
 from studybus_services.reviewer import markdown
 from studybus_services.reviewer.asked import Asked
+from studybus_services.reviewer.marking import Mark
 
 _ARTICLE = re.compile(r"^(?:[Aa]n?|[Tt]he) (?=\w\w)")
 
@@ -14,14 +16,30 @@ def grade(asked: Asked, answer: str, why_no_model: str) -> Grade:
     graded = Grade(
         title=markdown.GRADE_TITLE, outcome="ungraded", expected=asked.expected, citations=[*asked.citations]
     )
+    if asked.typed:
+        graded = graded.model_copy(update={"out_of": asked.typed.marks, "scheme": asked.typed.scheme})
     # With case first, since options may differ by case alone.
     for plain in (_plain, lambda text: _plain(text).casefold()):
         if plain(answer) == plain(asked.expected):
-            return markdown.explained(graded.model_copy(update={"outcome": "correct"}))
+            return markdown.explained(graded.model_copy(update={"outcome": "correct", "marks": graded.out_of}))
         if plain(answer) in map(plain, asked.wrong_options):
-            return markdown.explained(graded.model_copy(update={"outcome": "incorrect"}))
+            return markdown.explained(graded.model_copy(update={"outcome": "incorrect", "marks": 0}))
     notice = f"{why_no_model} Without a model, a word-for-word answer can be marked, but your own wording cannot."
     return markdown.explained(graded.model_copy(update={"notices": [notice]}))
+
+
+def marked(question: QuizQuestion, mark: Mark) -> Grade:
+    """For a term or an amount, which code marks whatever the engine."""
+    grade = Grade(
+        title=markdown.GRADE_TITLE,
+        outcome="correct" if mark.share else "incorrect",
+        expected=question.key,
+        citations=question.citations,
+        marks=mark.share * question.marks,
+        out_of=question.marks,
+        notices=[mark.remarks] if mark.remarks else [],
+    )
+    return markdown.explained(grade, question.explanation if question.calculation else "")
 
 
 def _plain(text: str) -> str:

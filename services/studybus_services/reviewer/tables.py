@@ -32,6 +32,8 @@ cards = sa.Table(
     sa.Column("stability", sa.Double),
     sa.Column("difficulty", sa.Double),
     sa.Column("due", sa.Date, nullable=False),
+    # The question that it came from, unless that was a choice: for marking it, and for fresh numbers.
+    sa.Column("question", sa.JSON(none_as_null=True)),
     sa.Index("reviewer_cards_due", "learner", "suspended", "due"),
     sa.Index("reviewer_cards_created", "learner", "created", "id"),
     sa.Index("reviewer_cards_fingerprint", "learner", "fingerprint"),
@@ -57,6 +59,10 @@ tries = sa.Table(
     sa.Column("section", Words),
     sa.Column("day", sa.Date, nullable=False),
     sa.Column("at", Instant, nullable=False),
+    # Of the question's marks. Where it is null, `correct` says all or none.
+    sa.Column("share", sa.Double),
+    sa.Column("given", Words),
+    sa.Column("remarks", Words),
     sa.Index("reviewer_tries_quiz", "learner", "quiz"),
     sa.Index("reviewer_tries_item", "learner", "item"),
 )
@@ -88,4 +94,41 @@ receipts = sa.Table(
     sa.Column("id", sa.String(64), primary_key=True),
     format_column(),
     sa.Column("cards", sa.JSON, nullable=False),
+)
+
+# Timed exams, with their keys. `ends` is set when the clock starts.
+papers = sa.Table(
+    "reviewer_papers",
+    TABLES,
+    learner_column(),
+    sa.Column("quiz", sa.String(64), primary_key=True),
+    format_column(),
+    sa.Column("paper", sa.JSON, nullable=False),
+    sa.Column("course", Words),
+    sa.Column("timezone", sa.String(64)),
+    sa.Column("ends", Instant),
+    sa.Column("handed_in", Instant),
+)
+
+# Answers that are not marked yet: an exam's until it is handed in, and written ones until someone reads them.
+responses = sa.Table(
+    "reviewer_responses",
+    TABLES,
+    learner_column(),
+    sa.Column("quiz", sa.String(64), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    format_column(),
+    sa.Column("chosen", sa.Integer),
+    sa.Column("given", Words),
+)
+
+# The latest ruling on each disputed question.
+rulings = sa.Table(
+    "reviewer_rulings",
+    TABLES,
+    learner_column(),
+    sa.Column("quiz", sa.String(64), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    format_column(),
+    sa.Column("ruling", sa.JSON, nullable=False),
 )

@@ -1,17 +1,29 @@
 """Answers, cards and readiness: `bus.study`."""
 
 import asyncio
+import os
 import uuid
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
 from studybus.contracts import reviewing
-from studybus.contracts.artifacts import Artifact
+from studybus.contracts.artifacts import Artifact, Quiz
 from studybus.contracts.calls import Answer, Call, Question
+from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan
 from studybus.contracts.records import Problem, Record, derived_id, describe
-from studybus.contracts.reviewing import Card, Grade, Graded, QuizState, Rating, Readiness, Ruling, SectionReadiness
+from studybus.contracts.reviewing import (
+    Card,
+    Grade,
+    Graded,
+    Imported,
+    QuizState,
+    Rating,
+    Readiness,
+    Ruling,
+    SectionReadiness,
+)
 from studybus.errors import Declined, Failed, Invalid, NotFound
 from studybus.time_zones import local_zone
 
@@ -40,12 +52,49 @@ class Study:
     async def answer(
         self, quiz: str, number: int, choice: str, *, attempt: str | None = None, timezone: str | None = None
     ) -> Graded:
-        """`choice` is a letter or an option's text. Sent again with the same `attempt`, it counts once."""
+        """`choice` is a letter, an option's text or a typed answer. With the same `attempt` again, it counts once.
+
+        `correct` is None in a timed exam, and for a written answer, which `mark_written` or `mark_own` then marks.
+        """
         fields = {"quiz": quiz, "number": number, "choice": choice, "attempt": attempt or uuid.uuid4().hex}
         return await self._call(reviewing.ANSWER, timezone=_zone(timezone), **fields)
 
     async def quiz_state(self, quiz: str) -> QuizState:
         return await self._call(reviewing.QUIZ_STATE, quiz=quiz)
+
+    async def open_quiz(self, quiz: str, *, timezone: str | None = None) -> QuizState:
+        """As `quiz_state`, and a timed exam's clock starts."""
+        return await self._call(reviewing.OPEN_QUIZ, quiz=quiz, timezone=_zone(timezone))
+
+    async def hand_in(self, quiz: str, *, timezone: str | None = None) -> QuizState:
+        """Ends a timed exam and marks it. Asking again gives the same marks."""
+        await self._call(reviewing.HAND_IN, quiz=quiz, timezone=_zone(timezone))
+        return await self.mark_written(quiz, timezone=timezone)
+
+    async def mark_written(self, quiz: str, *, timezone: str | None = None) -> QuizState:
+        """Has the model, if there is one, mark the written answers that wait. Any that it cannot mark wait on."""
+        state = await self.quiz_state(quiz)
+        waiting = [each for each in state.answers if each.correct is None and not each.withdrawn]
+        if state.is_hidden or not state.model_marks or not waiting:
+            return state
+        made_by = (await self._client.call(GET_ARTIFACT, ById(id=quiz))).request
+        thread = (await self._client.exchange(made_by)).thread
+        for each in waiting:
+            step = {"agent": "reviewer", "action": "grade", "quiz": quiz, "number": each.number, "answer": each.given}
+            text = f"Mark my answer to question {each.number}."
+            await self._client.ask(text, steps=[step], thread=thread, timezone=_zone(timezone))
+        return await self.quiz_state(quiz)
+
+    async def mark_own(self, quiz: str, number: int, marks: float, *, timezone: str | None = None) -> QuizState:
+        """Records the marks that the learner gives a written answer which waits to be marked."""
+        return await self._call(reviewing.MARK_OWN, quiz=quiz, number=number, marks=marks, timezone=_zone(timezone))
+
+    async def with_keys(self, artifact: Made) -> Made:
+        """A timed exam with its keys, once it is handed in. Anything else comes back as it is."""
+        if isinstance(artifact, Quiz) and artifact.minutes:
+            questions = (await self.quiz_state(artifact.id)).questions
+            return artifact.model_copy(update={"questions": questions or artifact.questions})
+        return artifact
 
     async def dispute(
         self, quiz: str, number: int, objection: str | None = None, *, choice: str | None = None
@@ -80,6 +129,30 @@ class Study:
             if not page.cards or len(cards) >= page.total:
                 return cards
 
+    async def cram(self, topic: str | None = None, *, course: str | None = None) -> list[Card]:
+        """The cards on a topic, due or not, the least sure first. Going through them is recorded nowhere."""
+        from studybus.text.words import query_terms, text_terms
+
+        def is_on_it(card: Card) -> bool:
+            places = (f"{each.document} {each.section or ''}" for each in card.citations)
+            return wanted <= set(text_terms(" ".join([card.front, card.back, card.course or "", *places])))
+
+        wanted = set(query_terms(topic or ""))
+        cards = [card for card in await self.cards(course=course) if not card.suspended and is_on_it(card)]
+        return sorted(cards, key=lambda card: card.recall or 0)
+
+    async def import_cards(
+        self, file: str | os.PathLike[str] | bytes, *, course: str | None = None, timezone: str | None = None
+    ) -> Imported:
+        """From an Anki package or two columns of text. A card that is here already is left as it is."""
+        from studybus.card_files.reading import batches, read_cards
+
+        found = await asyncio.to_thread(read_cards, file, _zone(timezone))
+        fields, added = {"course": course, "timezone": _zone(timezone)}, 0
+        for batch in batches(found.cards):
+            added += (await self._call(reviewing.IMPORT_CARDS, order=uuid.uuid4().hex, cards=batch, **fields)).added
+        return Imported(added=added, known=len(found.cards) - added, notices=found.notices)
+
     async def card(self, card: str) -> Card:
         return await self._call(reviewing.GET_CARD, id=card, timezone=_zone(None))
 
@@ -108,12 +181,12 @@ class Study:
         fields = {"id": card, "rating": rating, "attempt": attempt or uuid.uuid4().hex}
         return await self._call(reviewing.REVIEW_CARD, timezone=_zone(timezone), **fields)
 
-    async def readiness(self, course: str | None = None) -> Readiness:
-        return await self._call(reviewing.READINESS, course=course)
+    async def readiness(self, course: str | None = None, *, timezone: str | None = None) -> Readiness:
+        return await self._call(reviewing.READINESS, course=course, timezone=_zone(timezone), forecast=True)
 
     async def today(self, course: str | None = None, *, timezone: str | None = None) -> Today:
         cards = await self.cards(due=True, course=course, timezone=timezone)
-        readiness = await self.readiness(course)
+        readiness = await self._call(reviewing.READINESS, course=course, timezone=_zone(timezone))
         plans = (await self._call(CURRENT_PLANS, course=course, timezone=_zone(timezone))).plans
         return Today(cards=cards, plans=plans, sections=_to_practise(readiness, plans))
 
@@ -157,7 +230,7 @@ def _to_practise(readiness: Readiness, plans: list[CurrentPlan]) -> list[Section
         for section in readiness.sections
         if section.standing == "untested" and (not reading or (section.document, section.section or "") in read)
     ]
-    untested.sort(key=lambda section: -section.words)
+    untested.sort(key=lambda section: (section.answered, -section.words))
     return (readiness.weakest or untested)[:SECTIONS_A_SITTING]
 
 

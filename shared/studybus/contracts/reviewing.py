@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from studybus.contracts.artifacts import Artifact, Citation
+from studybus.contracts.artifacts import Artifact, Citation, MarkPoint, Quiz, QuizQuestion
 from studybus.contracts.calls import Call
 from studybus.contracts.records import Course, Id, Input, Nothing, Record
 from studybus.time_zones import known_zone
@@ -14,6 +14,7 @@ Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(known_zon
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 Rating = Literal["again", "hard", "good", "easy"]
 Standing = Literal["untested", "weak", "strong"]
+Level = Literal["untested", "unsure", "weak", "fading", "strong"]
 
 
 class ReviewerTask(Input):
@@ -44,7 +45,7 @@ class ReviewerTask(Input):
 class Attempt(Record):
     quiz: Id
     number: int = Field(description="The question, from 1")
-    choice: Text = Field(description="The option's text, or a letter, which always means a position")
+    choice: Text = Field(description="An option's text or letter (always a position), or the typed answer")
     attempt: Id = Field(description="Sent again for the same question, it counts once")
     timezone: Zone = "UTC"
 
@@ -55,17 +56,26 @@ class Score(Record):
     correct: int
     answered: int
     total: int
+    marks: float = 0
+    out_of: int = 0
+    unmarked: int = Field(default=0, description="How many of those answered wait to be marked")
 
 
 class Answered(Record):
     number: int
-    correct: bool
+    correct: bool | None = Field(description="Whether it has full marks. None until it is marked")
     chosen_index: int | None = Field(description="None for a written answer")
     answer_index: int
-    answer: str = Field(description="The right option's text")
+    answer: str = Field(description="The right answer as text. Empty until an exam is handed in")
     explanation: str
     citations: list[Citation] = []
     withdrawn: bool = False
+    given: str | None = Field(default=None, description="What was typed")
+    marks: float | None = None
+    out_of: int = 1
+    scheme: list[MarkPoint] = []
+    remarks: str = Field(default="", description="Plain text on this answer, one remark a line")
+    card_state: Literal["active", "paused"] | None = Field(default=None, description="Of the question's card, if any")
 
 
 class Graded(Answered):
@@ -79,11 +89,62 @@ class QuizRef(Record):
     quiz: Id
 
 
+class Sitting(QuizRef):
+    timezone: Zone = "UTC"
+
+
+class OwnMark(Sitting):
+    """What the learner gives their own written answer."""
+
+    number: int
+    marks: float = Field(ge=0)
+
+
+class Sealed(Record):
+    """A timed exam with its keys, under the id that its artifact will have."""
+
+    quiz: Quiz
+    course: str | None = None
+
+
+class Clock(Record):
+    minutes: int
+    ends: dt.datetime | None = Field(description="None until it is opened or first answered")
+    seconds_left: float
+    handed_in: bool
+
+
+class SectionMarks(Record):
+    document: str | None
+    section: str | None
+    marks: float
+    out_of: int
+
+
+class Heard(Record):
+    """The latest ruling on a question."""
+
+    number: int
+    outcome: Literal["upheld", "rejected", "undecided"]
+    text: str
+    notices: list[str] = []
+
+
 class QuizState(Record):
     quiz: str
-    answers: list[Answered] = Field(description="The first answer to each question answered so far")
+    answers: list[Answered] = Field(description="The first answer to each question so far; in an exam, the latest")
     withdrawn: list[int] = Field(description="The numbers of the questions whose dispute was upheld")
     score: Score
+    clock: Clock | None = Field(default=None, description="Set for a timed exam")
+    sections: list[SectionMarks] = Field(default=[], description="The marks so far, the worst section first")
+    rulings: list[Heard] = []
+    questions: list[QuizQuestion] = Field(default=[], description="An exam's, with their keys, once it is handed in")
+    model_marks: bool = Field(default=False, description="Whether a model is there to mark written answers")
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether it is an exam that has not been handed in."""
+        return self.clock is not None and not self.clock.handed_in
 
 
 class Ruling(Artifact):
@@ -97,13 +158,17 @@ class Ruling(Artifact):
 
 
 class Grade(Artifact):
-    """A written answer, graded. `ungraded` is recorded nowhere: the learner is shown the source, and judges."""
+    """A written answer, graded. `ungraded` counts for nothing yet: the learner judges, or the exam goes on."""
 
     kind: Literal["grade"] = "grade"
     outcome: Literal["correct", "partial", "incorrect", "ungraded"]
     expected: str
     missing: list[str] = []
     mistakes: list[str] = []
+    marks: float | None = None
+    out_of: int = 1
+    scheme: list[MarkPoint] = Field(default=[], description="To mark it by, where it is ungraded")
+    held: bool = Field(default=False, description="Whether it is kept, to be marked later")
 
 
 class Card(Record):
@@ -113,7 +178,7 @@ class Card(Record):
     due: dt.date = Field(description="The learner's day on which it comes up next, exams taken into account")
     course: str | None = None
     citations: list[Citation] = []
-    origin: Literal["mistake", "topic", "hand"] = "hand"
+    origin: Literal["mistake", "topic", "hand", "import"] = "hand"
     suspended: bool = False
     reviews: int = 0
     lapses: int = 0
@@ -160,8 +225,42 @@ class CardReview(CardRef):
     attempt: Id = Field(description="Sent again for the same card, it counts once")
 
 
+class Schedule(Record):
+    """Where a card stood in another program, in the terms of FSRS."""
+
+    due: dt.date
+    seen: dt.date
+    stability: float = Field(gt=0, le=36500)
+    difficulty: float = Field(ge=1, le=10)
+
+
+class ImportedCard(Record):
+    name: str = Field(description="The same each time that the file is read")
+    front: Text
+    back: Text
+    suspended: bool = False
+    reviews: int = Field(default=0, ge=0, le=1_000_000)
+    lapses: int = Field(default=0, ge=0, le=1_000_000)
+    schedule: Schedule | None = None
+
+
+class CardBatch(Record):
+    order: Id = Field(description="Sent again, it gives the same counts")
+    cards: list[ImportedCard] = Field(max_length=400)
+    course: Course | None = None
+    timezone: Zone = "UTC"
+
+
+class Imported(Record):
+    added: int
+    known: int = Field(description="Those that were there already, and are left as they are")
+    notices: list[str] = Field(default=[], description="What was left out, and why")
+
+
 class ReadinessQuery(Record):
     course: Course | None = None
+    timezone: Zone = "UTC"
+    forecast: bool = Field(default=False, description="Whether to look up the exams, and forecast for them")
 
 
 class SectionReadiness(Record):
@@ -173,6 +272,11 @@ class SectionReadiness(Record):
     standing: Standing
     answered: int = Field(default=0, description="Quiz questions and cards that were tried, each counted once")
     correct: int = Field(default=0, description="Those right at the first try of the latest day that they were tried")
+    level: Level = Field(default="untested", description="`unsure` stands as untested, and `fading` as weak")
+    mastery: float | None = Field(default=None, description="The estimated share of it that is known today")
+    last_tried: dt.date | None = None
+    exam_date: dt.date | None = None
+    forecast: float | None = Field(default=None, description="`mastery` on `exam_date`, with no more study")
 
     @property
     def heading(self) -> str:
@@ -184,6 +288,11 @@ class Readiness(Record):
     """Every section of the material as it is now, in reading order."""
 
     sections: list[SectionReadiness]
+    tested: float = Field(default=0, description="The share of the material, by length, that has any answer")
+    mastery: float | None = Field(default=None, description="Over that share")
+    exam_date: dt.date | None = Field(default=None, description="The soonest")
+    forecast: float | None = Field(default=None, description="Over the tested sections of that exam")
+    next: list[SectionReadiness] = Field(default=[], description="What to be quizzed on next")
 
     @property
     def weakest(self) -> list[SectionReadiness]:
@@ -194,6 +303,11 @@ class Readiness(Record):
 
 ANSWER = Call("reviewer", "answer", Attempt, Graded)
 QUIZ_STATE = Call("reviewer", "quiz", QuizRef, QuizState)
+SEAL = Call("reviewer", "seal", Sealed, Nothing)
+OPEN_QUIZ = Call("reviewer", "open-quiz", Sitting, QuizState)
+HAND_IN = Call("reviewer", "hand-in", Sitting, QuizState)
+MARK_OWN = Call("reviewer", "mark-own", OwnMark, QuizState)
+IMPORT_CARDS = Call("reviewer", "import-cards", CardBatch, Imported)
 LIST_CARDS = Call("reviewer", "cards", CardQuery, Cards)
 GET_CARD = Call("reviewer", "card", CardRef, Card)
 ADD_CARD = Call("reviewer", "add-card", NewCard, Card)

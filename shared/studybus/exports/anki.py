@@ -25,6 +25,9 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 # Dollars that hug their content are maths; those of "$5 and $10" are not.
 _MATHS = re.compile(r"\$\$(.+?)\$\$|(?<![\\$\w])\$(?![\s$])([^$\n]*[^\s$\\])\$(?![\w$])", re.DOTALL)
 _ESCAPED_MARK = re.compile(r"\\([_*$])")
+# Stars inside a word or a sum, as in 2*3*4, are no emphasis.
+_EMPHASIS = re.compile(r"`([^`\n]+)`|(?<![\w\\*)])(\*{1,3})(?![\s*])([^\n]+?)(?<![\s\\*])\2(?![\w*(])")
+_TAGS = {"*": "<i>{}</i>", "**": "<b>{}</b>", "***": "<b><i>{}</i></b>"}
 _STYLE = ".card { font: 20px/1.4 sans-serif; text-align: left } .source { font-size: 14px; opacity: 0.7 }"
 
 
@@ -58,12 +61,19 @@ def to_anki(cards: Sequence[Card], learner: str) -> bytes:
 
 def _field(text: str) -> str:
     """Anki reads a field as HTML, with maths between \\( and \\), and plays whatever [sound:...] names."""
-    pieces = _MATHS.split(_CONTROLS.sub("", text))
-    for at, piece in enumerate(pieces):
-        prose, display, inline = _ESCAPED_MARK.sub(r"\1", piece or ""), rf"\[{piece}\]", rf"\({piece}\)"
-        pieces[at] = (prose, display, inline)[at % 3] if piece else ""
-    escaped = html.escape("".join(pieces), quote=False).replace("\n", "<br>")
-    return re.sub(r"\[(?=sound:|anki:)", "&#91;", escaped)
+    formulas: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        formulas.append(rf"\[{found[1]}\]" if found[1] else rf"\({found[2]}\)")
+        return "\x00"
+
+    prose = _emphasised(_MATHS.sub(set_aside, html.escape(_CONTROLS.sub("", text), quote=False)))
+    whole = re.sub("\x00", lambda _: formulas.pop(0), _ESCAPED_MARK.sub(r"\1", prose))
+    return re.sub(r"\[(?=sound:|anki:)", "&#91;", whole.replace("\n", "<br>"))
+
+
+def _emphasised(text: str) -> str:
+    return _EMPHASIS.sub(lambda m: f"<code>{m[1]}</code>" if m[1] else _TAGS[m[2]].format(_emphasised(m[3])), text)
 
 
 def _packed(package: genanki.Package) -> bytes:

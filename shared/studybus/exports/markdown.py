@@ -11,6 +11,12 @@ from studybus.exports.labels import verdict_label
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>$~|]|&(?=#?\w+;)|^[#+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_TAG_OR_VERBATIM = re.compile(
+    r"(?P<code>^ {0,3}(?P<fence>`{3,}|~{3,})[^`\n]*\n.*?^ {0,3}(?P=fence)[`~]* *$"
+    r"|(?<!`)(?P<ticks>`++)[^\n]*?(?<!`)(?P=ticks)(?!`)|\\.)"
+    r"|(?P<maths>\$\$[^$]{1,2000}\$\$|\$(?!\s)[^$\n]{1,500}(?<!\s)\$(?!\d))|<(?=[A-Za-z/!?])",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def to_markdown(artifact: Artifact) -> str:
@@ -18,7 +24,7 @@ def to_markdown(artifact: Artifact) -> str:
     titled = artifact.text.lstrip().startswith("# ")
     blocks = [
         "" if titled else f"# {literal(artifact.title)}",
-        artifact.text.strip(),
+        _without_html(artifact.text.strip()),
         *(f"> {literal(notice)}" for notice in artifact.notices),
         # A quiz's quotations give its answers away, so they stand in the key.
         "" if isinstance(artifact, Quiz) else _sources(artifact.citations),
@@ -31,6 +37,17 @@ def to_markdown(artifact: Artifact) -> str:
 def literal(text: str) -> str:
     """`text` on one line, escaped so that Markdown shows it as it is."""
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def _without_html(text: str) -> str:
+    """Most viewers would run a note's <script>, and swallow the <String> of List<String>."""
+
+    def shown(found: re.Match[str]) -> str:
+        if found["maths"]:
+            return re.sub(r"<(?=\S)", "< ", found[0])  # A space means nothing to LaTeX, and ends a tag.
+        return found["code"] or r"\<"
+
+    return _TAG_OR_VERBATIM.sub(shown, text)
 
 
 def place_of(citation: Citation) -> str:
@@ -61,9 +78,14 @@ def _verdict(artifact: Artifact) -> str:
 
 
 def _answer_key(quiz: Quiz) -> str:
+    if not all(question.key for question in quiz.questions):
+        return "The answer key is shown once the exam is handed in."
     entries = []
     for number, question in enumerate(quiz.questions, 1):
-        key = f"{number}. **{ascii_uppercase[question.answer_index]}.** {question.key}"
-        parts = (key, question.explanation, *(f"Source: {_cited(citation)}" for citation in question.citations))
+        letter = f"**{ascii_uppercase[question.answer_index]}.** " if question.options else ""
+        also = f" (or {', '.join(question.accepted)})" if question.accepted else ""
+        scheme = "\n".join(f"- {each.point} ({each.marks} mark{'s' * (each.marks != 1)})" for each in question.scheme)
+        texts = map(_without_html, (f"{number}. {letter}{question.key}{also}", scheme, question.explanation))
+        parts = (*texts, *(f"Source: {_cited(citation)}" for citation in question.citations))
         entries.append(textwrap.indent("\n\n".join(filter(None, parts)), "    ").lstrip())
     return "\n\n".join(["## Answer key", *entries])

@@ -1,4 +1,4 @@
-"""`studybus answer` and `studybus dispute`."""
+"""`studybus answer`, `hand-in`, `mark` and `dispute`."""
 
 import click
 
@@ -6,7 +6,7 @@ from studybus.contracts.artifacts import Artifact
 from studybus.contracts.records import is_id
 from studybus.errors import NotFound
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
-from studybus_services.cli.quiz_prompt import feedback
+from studybus_services.cli.quiz_prompt import feedback, how_to_mark, results, score_line
 
 
 @click.command()
@@ -14,7 +14,7 @@ from studybus_services.cli.quiz_prompt import feedback
 @click.argument("number", type=int)
 @click.argument("choice")
 @click.option("--attempt", metavar="ID", help="Sent again with the same ID, the answer counts once.")
-@click.option("--written", is_flag=True, help="CHOICE is an answer in your own words, to grade against the source.")
+@click.option("--written", is_flag=True, help="CHOICE is a term, an amount, or an answer in your own words.")
 @invoked
 async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: str | None, written: bool) -> int:
     """Answer question NUMBER of a quiz with a letter, or an option's text."""
@@ -22,11 +22,42 @@ async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: 
     async with run.connect() as bus:
         if written:
             grade = await bus.study.written_answer(choice, quiz=quiz, number=number, attempt=attempt)
-            _show(run, grade, correct=grade.outcome == "correct")
-            return FAILED if grade.outcome == "ungraded" else 0
+            _show(run, grade, correct=None if grade.held else grade.outcome == "correct")
+            if grade.held and grade.expected and not run.json:
+                run.note(how_to_mark(quiz, number, grade.out_of))
+            return FAILED if grade.outcome == "ungraded" and not grade.held else 0
         graded = await bus.study.answer(quiz, number, choice, attempt=attempt)
-    run.show(graded, f"{feedback(graded)}\nScore: {graded.score.correct} of {graded.score.answered}.")
+        if graded.correct is None and graded.answer:
+            state = await bus.study.mark_written(quiz)
+            marked = next(each for each in state.answers if each.number == number)
+            graded = graded.model_copy(update=dict(marked) | {"score": state.score})
+    closing = score_line(graded.score) if graded.correct is not None else how_to_mark(quiz, number, graded.out_of)
+    run.show(graded, f"{feedback(graded)}\n{closing}" if graded.answer else feedback(graded))
     return 0
+
+
+@click.command("hand-in")
+@click.argument("quiz")
+@invoked
+async def hand_in(run: Invocation, quiz: str) -> None:
+    """End a timed exam, and show its marks by question and by section."""
+    _check_quiz(quiz)
+    async with run.connect() as bus:
+        state = await bus.study.hand_in(quiz)
+    run.show(state, results(state))
+
+
+@click.command()
+@click.argument("quiz")
+@click.argument("number", type=int)
+@click.argument("marks", type=click.FloatRange(0))
+@invoked
+async def mark(run: Invocation, quiz: str, number: int, marks: float) -> None:
+    """Give MARKS to your written answer to question NUMBER, where no model has marked it."""
+    _check_quiz(quiz)
+    async with run.connect() as bus:
+        state = await bus.study.mark_own(quiz, number, marks)
+    run.show(state, score_line(state.score))
 
 
 @click.command()

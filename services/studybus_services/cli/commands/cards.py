@@ -1,9 +1,11 @@
 """`studybus cards`."""
 
+from pathlib import Path
+
 import click
 
 from studybus.contracts.reviewing import Rating
-from studybus_services.cli.card_prompt import RATINGS, card_in_full, card_lines, review_cards
+from studybus_services.cli.card_prompt import RATINGS, card_in_full, card_lines, cram_cards, review_cards
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
 
 _course = click.option("--course", metavar="NAME", help="The cards' course.")
@@ -53,6 +55,32 @@ async def make(run: Invocation, topic: str | None, count: int, course: str | Non
     async with run.connect() as bus:
         made = await bus.study.make_cards(topic, count=count, course=_chosen(course))
     run.show(made, card_lines(made) or "No new cards: you have these already.")
+
+
+@cards.command("import")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_course
+@invoked
+async def import_(run: Invocation, file: Path, course: str | None) -> None:
+    """Import an Anki package, or two columns of text as Quizlet and spreadsheets save them."""
+    async with run.connect() as bus:
+        done = await bus.study.import_cards(file, course=_chosen(course))
+    known = f" You had {done.known} already." if done.known else ""
+    run.show(done, "\n".join([f"Added {done.added} card{'s' * (done.added != 1)}.{known}", *done.notices]))
+
+
+@cards.command()
+@click.argument("topic", required=False)
+@_course
+@invoked
+async def cram(run: Invocation, topic: str | None, course: str | None) -> None:
+    """Go through the cards on a topic, due or not. Their schedule stays as it is."""
+    async with run.connect() as bus:
+        found = await bus.study.cram(topic, course=_chosen(course))
+    if found and run.interactive:
+        await cram_cards(found)
+    else:
+        run.show(found, "\n\n".join(map(card_in_full, found)) or "You have no card on that.")
 
 
 @cards.command()

@@ -47,7 +47,7 @@ async def calendar(run: Invocation, file: Path, course: str | None) -> None:
 async def markdown(run: Invocation, artifact: str, file: Path | None) -> None:
     """Write an artifact as Markdown, with its sources and verdict, to FILE or to standard output."""
     async with run.connect() as bus:
-        text = to_markdown(await bus.plans.as_it_stands(artifact))
+        text = to_markdown(await bus.study.with_keys(await bus.plans.as_it_stands(artifact)))
     if file:
         _save(run, file, text.encode())
     else:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from itertools import groupby
+from typing import get_args
 
 import click
 
-from studybus.contracts.reviewing import Readiness, SectionReadiness
+from studybus.contracts.reviewing import Level, Readiness, SectionReadiness
 from studybus_services.cli.invocation import Invocation, invoked
 
 
@@ -13,7 +14,7 @@ from studybus_services.cli.invocation import Invocation, invoked
 @click.option("--course", metavar="NAME", help="Only that course.")
 @invoked
 async def readiness(run: Invocation, course: str | None) -> None:
-    """Show each section of your material as untested, weak or strong."""
+    """Show how each section stands, the forecast for exam day, and what to do next."""
     async with run.connect() as bus:
         found = await bus.study.readiness(course)
     where = f" in the course {course}" if course else ""
@@ -25,10 +26,18 @@ def _table(found: Readiness) -> str:
     blocks = []
     for (course, document), sections in groupby(found.sections, lambda section: (section.course, section.document)):
         blocks.append("\n".join([f"{document} ({course})" if course else document, *map(_row, sections)]))
-    counts = Counter(section.standing for section in found.sections)
-    return "\n\n".join([*blocks, f"{counts['strong']} strong, {counts['weak']} weak, {counts['untested']} untested."])
+    counts = Counter(section.level for section in found.sections)
+    lines = [", ".join(f"{counts[level]} {level}" for level in reversed(get_args(Level)) if counts[level]) + "."]
+    if found.mastery is not None:
+        lines.append(f"Tested: {found.tested:.0%} of the material. Of that, you know about {found.mastery:.0%} today.")
+    if found.forecast is not None:
+        lines.append(f"With no more study, about {found.forecast:.0%} at the exam on {found.exam_date}.")
+    if found.next:
+        lines.append(f"Next, take a quiz on: {'; '.join(section.heading for section in found.next)}.")
+    return "\n\n".join([*blocks, "\n".join(lines)])
 
 
 def _row(section: SectionReadiness) -> str:
     score = f"{section.correct}/{section.answered}" if section.answered else ""
-    return f"  {section.standing:<8} {score:>7}  {section.heading}"
+    bar = ("█" * round(10 * (section.mastery or 0))).ljust(10, "·")
+    return f"  {bar} {section.level:<8} {score:>7}  {section.heading}"

@@ -1,18 +1,23 @@
 """Quiz answers, cards and readiness. A dispute or a written answer is a request to the reviewer."""
 
+import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Path, Query, Request
 from pydantic import Field
 from starlette.responses import Response
 
+from studybus.card_files.found import MOST_BYTES, TOO_LARGE
 from studybus.client.study import Today
 from studybus.contracts.records import Course, Id, Input
-from studybus.contracts.reviewing import Card, Cards, Graded, QuizState, Rating, Readiness, Text
+from studybus.contracts.reviewing import Card, Cards, Graded, Imported, QuizState, Rating, Readiness, Text
+from studybus_services.gateway import problems
 from studybus_services.gateway.downloads import download
-from studybus_services.gateway.state import Bus, InCourse, InZone
+from studybus_services.gateway.state import Bus, InCourse, InZone, State
 
 router = APIRouter(tags=["study"])
+_UPLOAD_SECONDS = 600
+_FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
 class Repeatable(Input):
@@ -20,7 +25,11 @@ class Repeatable(Input):
 
 
 class Choice(Repeatable):
-    choice: Text = Field(description="A letter, which always means a position, or the option's text")
+    choice: Text = Field(description="A letter, which always means a position, an option's text, or a typed answer")
+
+
+class Marks(Input):
+    marks: float = Field(ge=0)
 
 
 class Recall(Repeatable):
@@ -52,6 +61,55 @@ async def answer_question(
     return await bus.study.answer(quiz, number, body.choice, attempt=body.attempt, timezone=timezone)
 
 
+@router.post("/quizzes/{quiz}/open")
+async def open_quiz(quiz: Id, bus: Bus, timezone: InZone = None) -> QuizState:
+    """Starts a timed exam's clock, unless it runs already."""
+    return await bus.study.open_quiz(quiz, timezone=timezone)
+
+
+@router.post("/quizzes/{quiz}/hand-in")
+async def hand_in(quiz: Id, bus: Bus, timezone: InZone = None) -> QuizState:
+    return await bus.study.hand_in(quiz, timezone=timezone)
+
+
+@router.post("/quizzes/{quiz}/marking")
+async def mark_written(quiz: Id, bus: Bus, timezone: InZone = None) -> QuizState:
+    """Has the model mark the written answers that wait."""
+    return await bus.study.mark_written(quiz, timezone=timezone)
+
+
+@router.post("/quizzes/{quiz}/answers/{number}/marks")
+async def mark_own(
+    quiz: Id, number: Annotated[int, Path(ge=1, le=1000)], body: Marks, bus: Bus, timezone: InZone = None
+) -> QuizState:
+    """The learner's own marks for a written answer."""
+    return await bus.study.mark_own(quiz, number, body.marks, timezone=timezone)
+
+
+@router.post("/cards/import", openapi_extra={"requestBody": _FILE})
+async def import_cards(
+    request: Request, bus: Bus, state: State, course: InCourse = None, timezone: InZone = None
+) -> Imported:
+    """The body is an Anki package, or two columns of text."""
+    content = bytearray()
+    with state.uploads.held_by(bus.learner):
+        try:
+            async with asyncio.timeout(_UPLOAD_SECONDS):
+                async for piece in request.stream():
+                    content += piece
+                    if len(content) > MOST_BYTES:
+                        raise problems.Refused(413, "too_large", TOO_LARGE)
+        except TimeoutError:
+            raise problems.Refused(408, "invalid_request", "The upload stalled. Send it again.") from None
+        return await bus.study.import_cards(bytes(content), course=course, timezone=timezone)
+
+
+@router.get("/cards/cram")
+async def cram(bus: Bus, topic: Annotated[str | None, Query(max_length=400)] = None, course: InCourse = None) -> Cards:
+    cards = await bus.study.cram(topic, course=course)
+    return Cards(cards=cards, total=len(cards))
+
+
 @router.get("/cards")
 async def list_cards(bus: Bus, due: bool = False, course: InCourse = None, timezone: InZone = None) -> Cards:
     cards = await bus.study.cards(due=due, course=course, timezone=timezone)
@@ -80,8 +138,8 @@ async def review_card(card: Id, body: Recall, bus: Bus, timezone: InZone = None)
 
 
 @router.get("/readiness")
-async def get_readiness(bus: Bus, course: InCourse = None) -> Readiness:
-    return await bus.study.readiness(course)
+async def get_readiness(bus: Bus, course: InCourse = None, timezone: InZone = None) -> Readiness:
+    return await bus.study.readiness(course, timezone=timezone)
 
 
 @router.get("/today")

@@ -52,7 +52,7 @@ async def get_artifact(artifact: Id, bus: Bus) -> history.StoredArtifact:
 
 @router.get("/artifacts/{artifact}/markdown", response_class=Response)
 async def export_markdown(artifact: Id, bus: Bus) -> Response:
-    found = await bus.plans.as_it_stands(artifact)
+    found = await bus.study.with_keys(await bus.plans.as_it_stands(artifact))
     text = await asyncio.to_thread(to_markdown, found)
     name = " ".join(found.title.replace("/", " ").replace(":", " ").split())[:80] or found.id
     return download(text.encode(), f"{name}.md", "text/markdown")

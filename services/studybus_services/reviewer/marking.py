@@ -1,0 +1,59 @@
+"""What an answer earns, where code can tell."""
+
+from dataclasses import dataclass
+
+from studybus.agents.host import Host
+from studybus.contracts.artifacts import QuizQuestion
+from studybus.contracts.library import SEARCH, Search
+from studybus.text.quotes import fold
+from studybus.text.words import holds_name
+from studybus_services.reviewer import typed
+from studybus_services.reviewer.choices import chosen_index
+
+PASSAGES_SEARCHED = 20
+
+
+@dataclass(frozen=True)
+class Response:
+    """The option chosen or the text typed. Neither, for a question left blank."""
+
+    chosen: int | None = None
+    given: str | None = None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.chosen is None and self.given is None
+
+
+@dataclass(frozen=True)
+class Mark:
+    share: float
+    """Of the question's marks."""
+    remarks: str = ""
+
+
+def response_to(question: QuizQuestion, answer: str) -> Response:
+    """Raises Invalid for what could not be marked, so that a slip of the hand costs nothing."""
+    if question.form == "choice":
+        return Response(chosen=chosen_index(answer, question.options))
+    if question.form == "numeric":
+        typed.amount_in(question, answer)
+    return Response(given=answer)
+
+
+async def mark(host: Host, learner: str, course: str | None, question: QuizQuestion, response: Response) -> Mark | None:
+    """None for an answer in the learner's own words, which takes a reader."""
+    if (answer := response.given) is None:
+        return Mark(float(response.chosen == question.answer_index))
+    if question.form == "numeric":
+        return Mark(float(typed.is_the_amount(question, answer)))
+    if question.form != "cloze":
+        return Mark(1) if fold(answer).rstrip(".") == fold(question.key).rstrip(".") else None
+    if typed.names_the_key(question, answer):
+        return Mark(1)
+    if (slip := typed.slip_in(question, answer)) is None:
+        return Mark(0)
+    found = await host.call(SEARCH, learner, Search(query=slip, course=course, limit=PASSAGES_SEARCHED))
+    if any(holds_name(f"{hit.passage.section or ''} {hit.passage.text}", slip) for hit in found.hits):
+        return Mark(0, f"In your material, “{slip}” is another word.")
+    return Mark(1, f"It is spelt “{question.key}”.")

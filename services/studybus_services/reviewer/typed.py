@@ -1,0 +1,99 @@
+"""Marking a typed term or amount, by code."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import OSA
+
+from studybus.calculation.quantities import CalculationError, Quantity, agrees, parse_quantity, quantity
+from studybus.calculation.questions import result_of
+from studybus.contracts.artifacts import QuizQuestion
+from studybus.errors import Invalid
+from studybus.text.numbers import CARDINALS
+from studybus.text.quotes import fold
+from studybus.text.words import name_key, words
+
+TOLERANCE = 0.02
+_ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
+# What tells Na+ from Na, -5 from 5 and 2.5 from 25. A hyphen inside a name tells nothing.
+_SIGN = re.compile(r"[+#<>=]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)|(?<=\d)[./](?=\d)")
+_LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es"), ("ex", "ices"), ("ix", "ices"))
+
+
+def names_the_key(question: QuizQuestion, answer: str) -> bool:
+    """Whatever its case, article, hyphens and number."""
+    typed = _words(answer)
+    return any(
+        (len(key) == len(typed) and all(map(_same_word, key, typed)))
+        or ("".join(key).isalpha() and "".join(key) == "".join(typed))
+        for key in _keys(question, answer)
+    )
+
+
+def slip_in(question: QuizQuestion, answer: str) -> str | None:
+    """The one word that keeps the answer from being the key, if it may be a slip of spelling."""
+    typed = _words(answer)
+    for key in _keys(question, answer):
+        other = [pair for pair in zip(key, typed, strict=False) if not _same_word(*pair)]
+        if len(key) == len(typed) and len(other) == 1 and _may_be_a_slip(*other[0]):
+            return other[0][1]
+    return None
+
+
+def amount_in(question: QuizQuestion, answer: str) -> Quantity:
+    """Raises Invalid for what is no amount, and for a bare number where the question leaves the unit open."""
+    given, key = parse_quantity(answer), _key_amount(question)
+    if str(given.units) != "dimensionless" or key.dimensionless:
+        return given
+    names = "|".join(re.escape(name) for name in (f"{key.units:~P}", f"{key.units:P}", _unit_of(question)) if name)
+    if not re.search(rf"\b(?:[Ii]n|many) (?:{names})s?(?!\w)", question.question):
+        raise Invalid("Give the unit too, after the number.")
+    return quantity(given.magnitude) * key.units  # type: ignore[no-any-return]
+
+
+def is_the_amount(question: QuizQuestion, answer: str) -> bool:
+    given, key = amount_in(question, answer), _key_amount(question)
+    tolerance = question.calculation.tolerance if question.calculation else TOLERANCE
+    if str(given.units) == "dimensionless" and agrees(given, quantity(key.magnitude), tolerance):
+        return True  # 25 for 25%, or 30 for 30°.
+    return agrees(given, key, tolerance)
+
+
+def _key_amount(question: QuizQuestion) -> Quantity:
+    try:
+        return result_of(question.calculation) if question.calculation else parse_quantity(question.key)
+    except CalculationError:
+        return parse_quantity(question.key)
+
+
+def _unit_of(question: QuizQuestion) -> str:
+    return question.calculation.unit if question.calculation else ""
+
+
+def _keys(question: QuizQuestion, answer: str) -> Iterator[list[str]]:
+    for key in (question.key, *question.accepted):
+        if _SIGN.findall(fold(key)) == _SIGN.findall(fold(answer)) and (said := _words(key)):
+            yield said
+
+
+def _words(text: str) -> list[str]:
+    plain = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\w)'s\b", "", fold(text))
+    return [str(CARDINALS.get(word, word)) for word in words(_ARTICLE.sub("", plain))]
+
+
+def _same_word(one: str, other: str) -> bool:
+    if one == other or (min(len(one), len(other)) > 2 and name_key(one) == name_key(other)):
+        return True
+    return any(
+        len(single) > 4 and single.endswith(ending) and single.removesuffix(ending) + plural == many
+        for single, many in ((one, other), (other, one))
+        for ending, plural in _LEARNED_PLURALS
+    )
+
+
+def _may_be_a_slip(key: str, typed: str) -> bool:
+    # Terms often differ at the front alone: afferent and efferent, hypertonic and hypotonic.
+    if len(key) < 5 or not (key + typed).isalpha() or key[0] != typed[0]:
+        return False
+    allowed = 2 if len(key) >= 10 and key[:6] == typed[:6] and key[-2:] == typed[-2:] else 1
+    return min(OSA.distance(key, typed), OSA.distance(key, typed.removesuffix("s"))) <= allowed

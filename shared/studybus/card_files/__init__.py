@@ -1,0 +1,1 @@
+"""Reading cards that were made elsewhere."""
