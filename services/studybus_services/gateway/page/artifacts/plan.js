@@ -10,6 +10,7 @@ import { download, get, patch, post, remove, timezone } from "../state/api.js";
 import { send } from "../state/conversations.js";
 import { on, tell } from "../state/news.js";
 import { beside } from "../state/place.js";
+import { startedFor } from "../state/started.js";
 import { openDocument } from "./document.js";
 import { termsForm } from "./plan-terms.js";
 import { citing } from "./sources.js";
@@ -146,7 +147,7 @@ function starter(task, { course, today }) {
   if (task.activity === "review") return task.date === today && h("a.button.small", { href: "#/review" }, "Cards");
   if (task.activity === "read")
     return task.date === today && task.document && button(".small", "Read", () => read(task, course));
-  const start = () => ofCurrentPlan(async () => send(await get(`tasks/${task.id}/start`)));
+  const start = () => ofCurrentPlan(async () => startedFor(send(await get(`tasks/${task.id}/start`)), task));
   return (task.date === today || task.activity === "mock-exam") && button(".small", "Start", start);
 }
 

@@ -1,182 +1,237 @@
-// A quiz, one question at a time. The server grades, and remembers the answers.
+// A quiz or a timed exam, one question at a time. The server marks, and remembers the answers and the clock.
 
-import { button, field, fill, form, h, isTyping } from "../parts/dom.js";
-import { notice } from "../parts/feedback.js";
-import { icon } from "../parts/icons.js";
-import { phrase, prose } from "../parts/prose.js";
+import { button, fill, h, isTyping } from "../parts/dom.js";
+import { attempt, confirmed, notice, toast } from "../parts/feedback.js";
+import { counted, joined } from "../parts/format.js";
+import { prose } from "../parts/prose.js";
 import { get, newId, post, timezone } from "../state/api.js";
-import { send } from "../state/conversations.js";
 import { on, tell } from "../state/news.js";
-import { sourceButton } from "./sources.js";
+import { beside, place, threadsOnShow } from "../state/place.js";
+import { finishTask } from "../state/started.js";
+import { LETTERS, feedback, optionList, outcomeOf, typedAnswer } from "./quiz-answers.js";
+import { countdown, cover } from "./quiz-clock.js";
+import { disputing } from "./quiz-disputes.js";
+import { results } from "./quiz-results.js";
 
-const LETTERS = "ABCDEFGH";
+const [DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS] = [500, 30];
 
 export async function quizView({ artifact: quiz, request, course }, signal) {
-  let [state, { thread }] = await Promise.all([get(`quizzes/${quiz.id}`), get(`requests/${request}`)]);
+  const path = `quizzes/${quiz.id}`;
+  const load = () => get(path);
+  const open = () => post(`${path}/open`, null, { timezone });
+  // An exam that is only offered beside the thread has not been opened by the learner.
+  const offered = place().quiet;
+  let [state, { thread }] = await Promise.all([quiz.minutes && !offered ? open() : load(), get(`requests/${request}`)]);
   const numbers = quiz.questions.map((_, at) => at + 1);
+  const sitting = () => Boolean(state.clock && !state.clock.handed_in);
   const answerTo = (number) => state.answers.find((answer) => answer.number === number);
   const isOpen = (number) => !answerTo(number) && !state.withdrawn.includes(number);
-  const nextAfter = (number) => numbers.find((each) => each > number && isOpen(each)) ?? numbers.find(isOpen) ?? null;
-  const disputes = new Map();
-  const element = h("div.quiz", { onkeydown: answerByKey });
-  let current = nextAfter(0);
-  let answering = false;
+  const nextAfter = (number) => {
+    if (sitting()) return numbers[number] ?? null;
+    const wanted = (each) => isOpen(each) || (outcomeOf(state, each) === "to mark" && each !== number);
+    return numbers.find((each) => each > number && wanted(each)) ?? numbers.find(wanted) ?? null;
+  };
+  const element = h("div.quiz");
+  const clock = countdown(() => attempt(timeIsUp), signal);
+  const disputes = disputing({ quiz: quiz.id, thread, course }, async (number) => (await refresh(), show(number)), signal);
+  let current = numbers.find(isOpen) ?? null;
+  let [answering, marking, typing, lastStep] = [false, false, null, null];
 
-  function go(number) {
+  function take(next) {
+    state = next;
+    clock.set(state.clock);
+    if (!sitting() && !numbers.some(isOpen)) finishTask(request);
+  }
+
+  const refresh = async () => take(await load());
+
+  /** Draws again, and brings what has just been said of that question into view. */
+  function show(number, selector = ".ruling") {
+    if (typing && number !== current) return;
+    draw();
+    if (number === current) element.querySelector(selector)?.focus();
+  }
+
+  async function go(number, event) {
+    if (event?.detail) lastStep = event;
+    await typing?.flush();
     current = number;
     draw();
-    element.querySelector(".stem, .score").focus();
+    element.querySelector("[data-first]").focus();
+  }
+
+  // The second tap of a double one would land on whatever has taken the first one's place.
+  function dropSecondTap(event) {
+    const apart = lastStep && Math.hypot(event.clientX - lastStep.clientX, event.clientY - lastStep.clientY);
+    if (!lastStep || event.timeStamp - lastStep.timeStamp > DOUBLE_TAP_MS || apart > DOUBLE_TAP_PIXELS) return;
+    event.stopPropagation();
+    event.preventDefault();
+  }
+
+  function steps() {
+    const each = numbers.map((number) => {
+      const outcome = outcomeOf(state, number);
+      const about = { "aria-label": `Question ${number}, ${outcome}`, "aria-current": number === current && "step" };
+      return button(`.step.${outcome.replace(" ", "-")}`, String(number), () => go(number), about);
+    });
+    const score = state.clock?.handed_in && button(".small", "Marks", () => go(null));
+    return h("div.steps", { role: "group", "aria-label": "Questions" }, each, score);
   }
 
   function draw() {
-    const steps = numbers.map((number) => {
-      const outcome = state.withdrawn.includes(number)
-        ? "withdrawn"
-        : isOpen(number)
-          ? "open"
-          : answerTo(number).correct
-            ? "right"
-            : "wrong";
-      const described = {
-        "aria-label": `Question ${number}, ${outcome}`,
-        "aria-current": number === current && "step",
-      };
-      return button(`.step.${outcome}`, String(number), () => go(number), described);
-    });
+    typing = null;
+    if (sitting() && !state.clock.ends) return fill(element, cover(quiz, async () => (take(await open()), go(1))));
     fill(
       element,
-      h("div.steps", { role: "group", "aria-label": "Questions" }, steps),
-      current ? question(current) : result(),
+      sitting() && h("div.actions.spread.exam-bar", clock.element, button(".small", "Hand in", handIn)),
+      steps(),
+      current ? question(current) : sitting() ? lastPage() : results(state, { marking, mark: () => go(nextAfter(0)) }),
     );
   }
 
   function question(number) {
-    const { question: stem, options } = quiz.questions[number - 1];
-    const answer = answerTo(number);
-    const attempt = newId();
-    const choices = options.map((option, at) => {
-      const outcome = at === answer?.answer_index ? "right" : at === answer?.chosen_index ? "wrong" : "";
-      const mark = outcome && [
-        icon(outcome === "right" ? "check" : "close"),
-        h("span.unseen", outcome === "right" ? "The answer" : "Your answer"),
-      ];
-      const label = [h("span.letter", LETTERS[at]), phrase(option), mark];
-      return button(`.option.${outcome}`, label, () => choose(number, at, attempt), {
-        "aria-disabled": !isOpen(number) && "true",
-      });
-    });
+    const [asked, answer] = [quiz.questions[number - 1], answerTo(number)];
+    const [canAnswer, id] = [sitting() || isOpen(number), newId()];
+    const give = (text) => (sitting() ? save(number, text) : submit(number, text, id));
+    const pick = async (at) => {
+      if (!canAnswer) return;
+      await give(LETTERS[at]);
+      if (sitting()) show(number, ".option.chosen");
+    };
+    const next = (event) => go(nextAfter(number), event);
+    if (!asked.options.length && canAnswer) typing = typedAnswer(asked, answer, give, sitting() && next);
+    const heading = joined(`Question ${number} of ${numbers.length}`, asked.marks > 1 && `${asked.marks} marks`);
+    const onward = nextAfter(number) ? "Next question" : sitting() ? "Finish" : "See your score";
+    const markOwn = async (marks) => {
+      take(await post(`${path}/answers/${number}/marks`, { marks }, { timezone }));
+      tell("cards");
+      show(number, ".feedback");
+    };
     return [
-      h("div.stem", { tabindex: -1 }, h("p.overline", `Question ${number} of ${numbers.length}`), prose(stem)),
-      h("div.options", { role: "group", "aria-label": "Options" }, choices),
+      h("div.stem", { tabindex: -1, "data-first": !typing }, h("p.overline", heading), prose(asked.question)),
+      asked.options.length ? optionList(asked, answer, canAnswer, pick) : typing?.element,
       state.withdrawn.includes(number) && notice("plain", "This question was withdrawn, and does not count."),
-      answer && feedback(answer),
-      disputes.has(number) && ruling(disputes.get(number)),
-      !isOpen(number) && onward(number),
+      answer && !sitting() && feedback(answer, { marking, markOwn }),
+      disputes.ruling(number, state),
+      (sitting() || !canAnswer) &&
+        h(
+          "div.actions.spread.onward",
+          !sitting() && !state.withdrawn.includes(number) ? disputes.opener(number, () => go(number)) : h("span"),
+          button(".primary", onward, next),
+        ),
     ];
   }
 
-  async function choose(number, at, attempt) {
-    if (!isOpen(number) || answering) return;
+  function lastPage() {
+    const blank = numbers.filter(isOpen).length;
+    return h(
+      "div.score",
+      { tabindex: -1, "data-first": true },
+      h("p", blank ? `${counted(blank, "question")} still without an answer.` : "Every question has an answer."),
+      h("p.muted", "You can change any answer until you hand the exam in."),
+      button(".primary", "Hand in and see your marks", handIn),
+    );
+  }
+
+  /** In an exam. Nothing is drawn but the steps, since the learner may still be typing. */
+  async function save(number, choice) {
+    try {
+      await post(`${path}/answers/${number}`, { choice }, { timezone });
+    } catch (error) {
+      if (error.code !== "handed_in") throw error;
+      toast(error.message);
+      return over();
+    }
+    await refresh();
+    element.querySelector(".steps").replaceWith(steps());
+  }
+
+  async function submit(number, choice, id) {
+    if (answering) return;
     answering = true;
-    const graded = await post(
-      `quizzes/${quiz.id}/answers/${number}`,
-      { choice: LETTERS[at], attempt },
-      { timezone },
-    ).finally(() => (answering = false));
-    state = { ...state, answers: [...state.answers, graded], score: graded.score };
+    try {
+      await refresh();
+      if (isOpen(number)) await post(`${path}/answers/${number}`, { choice, attempt: id }, { timezone });
+      else toast("You answered this one in another window. That answer stands.");
+      // What is stored, and not the reply: only the first answer counts.
+      await refresh();
+    } finally {
+      answering = false;
+    }
     tell("cards");
-    draw();
-    element.querySelector(".feedback")?.focus();
+    const marked = markWritten();
+    show(number, ".feedback");
+    await marked;
+  }
+
+  async function markWritten() {
+    if (marking || sitting() || !state.model_marks || !state.score.unmarked) return;
+    marking = true;
+    await attempt(async () => take(await post(`${path}/marking`, null, { timezone })));
+    marking = false;
+    tell("cards");
+    if (!typing && !element.querySelector("textarea")) show(current, ".feedback, .score");
+  }
+
+  async function handIn() {
+    await typing?.flush();
+    const blank = numbers.filter(isOpen).length;
+    const warning = `${blank ? `${counted(blank, "question")} will score nothing. ` : ""}No answer can be changed afterwards.`;
+    if (!(await confirmed("Hand the exam in?", warning, "Hand in", "Go on with it"))) return;
+    if (state.model_marks) toast("Marking your exam…");
+    take(await post(`${path}/hand-in`, null, { timezone }));
+    tell("cards");
+    await go(null);
+  }
+
+  async function timeIsUp() {
+    await refresh();
+    if (sitting()) return;
+    toast("Time is up. Your exam has been handed in.");
+    await over();
+  }
+
+  async function over() {
+    typing = null;
+    await refresh();
+    tell("cards");
+    const marked = markWritten();
+    await go(null);
+    await marked;
   }
 
   function answerByKey(event) {
-    if (isTyping(event) || event.repeat) return;
-    if (event.key === "Enter" && event.target.matches(".feedback")) return go(nextAfter(current));
+    const elsewhere = event.target !== document.body && !event.target.closest(".panel");
+    if (isTyping(event) || event.repeat || elsewhere) return;
+    if (event.key === "Enter" && event.target.matches(".feedback")) {
+      event.preventDefault();
+      return go(nextAfter(current));
+    }
     const at = Math.max([...LETTERS].indexOf(event.key.toUpperCase()), [..."12345678"].indexOf(event.key));
     element.querySelectorAll(".option")[at]?.click();
   }
 
-  function feedback({ correct, explanation, citations, card }) {
-    return h(
-      `div.feedback.${correct ? "right" : "wrong"}`,
-      { tabindex: -1 },
-      h("p", h("strong", correct ? "Correct." : "Not quite."), !correct && card && " This is now one of your cards."),
-      prose(explanation),
-      citations.map(sourceButton),
-    );
+  async function catchUp() {
+    if (document.hidden || answering) return;
+    const summary = () => JSON.stringify([state.answers, state.rulings, state.clock?.ends, sitting()]);
+    const before = summary();
+    await refresh();
+    if (summary() !== before && !(typing && (sitting() || isOpen(current)))) draw();
   }
 
-  function onward(number) {
-    const next = button(".primary", nextAfter(number) ? "Next question" : "See your score", () =>
-      go(nextAfter(number)),
-    );
-    const open = () => {
-      row.replaceWith(disputeForm(number));
-      element.querySelector("textarea").focus();
-    };
-    const row = h(
-      "div.actions.spread",
-      !state.withdrawn.includes(number) && !disputes.get(number)?.open && button(".quiet", "Dispute this", open),
-      next,
-    );
-    return row;
+  function giveWay({ run, artifact }) {
+    const isNew = artifact.kind === "quiz" && artifact.id !== quiz.id && threadsOnShow().includes(run.thread);
+    if (isNew && !(sitting() && state.clock.ends)) location.replace(`${beside("artifact", artifact.id)}&quiet`);
   }
 
-  function disputeForm(number) {
-    const lodge = ({ objection }) => {
-      const step = { agent: "reviewer", action: "dispute", quiz: quiz.id, number, objection: objection.trim() || null };
-      disputes.set(
-        number,
-        send({ text: `I dispute question ${number}. ${objection}`.trim(), steps: [step], thread, course }),
-      );
-      go(number);
-    };
-    return form(
-      ".stack",
-      lodge,
-      field(
-        "Why is the key wrong? (optional)",
-        h("textarea", { name: "objection", rows: 2, maxlength: 4000, dir: "auto" }),
-      ),
-      h(
-        "div.actions.end",
-        button("", "Cancel", () => go(number)),
-        h("button.primary", "Check it again"),
-      ),
-    );
-  }
-
-  function ruling(run) {
-    const [made] = run.artifacts;
-    const text = run.open
-      ? "The critic is looking at it again…"
-      : ((run.refusal ?? run.finished.error)?.message ?? "Stopped.");
-    return h("div.card.ruling", { role: "status" }, made ? prose(made.text.replace(/ \[\d+\]/g, "")) : text);
-  }
-
-  function result() {
-    const { correct, total } = state.score;
-    const advice =
-      correct < total ? "What you missed is now in your cards, and comes back until it sticks." : "Nothing missed.";
-    return h(
-      "div.score",
-      { tabindex: -1 },
-      h("p.ring", { "--share": total ? correct / total : 0 }, h("span", `${correct} of ${total}`)),
-      h("p", advice),
-      h(
-        "div.actions",
-        correct < total && h("a.button.primary", { href: "#/review" }, "Review your cards"),
-        h("a.button", { href: "#/readiness" }, "See your readiness"),
-      ),
-    );
-  }
-
-  async function ruled(run) {
-    if (![...disputes.values()].includes(run) || run.open) return;
-    state = await get(`quizzes/${quiz.id}`).catch(() => state);
-    if (disputes.get(current) === run) go(current);
-  }
-  on("run", ruled, signal);
+  element.addEventListener("click", dropSecondTap, { capture: true });
+  addEventListener("keydown", answerByKey, { signal });
+  document.addEventListener("visibilitychange", () => catchUp().catch(() => {}), { signal });
+  on("artifact", giveWay, signal);
+  take(state);
+  if (state.clock?.handed_in) markWritten();
   draw();
+  // So that its keys work at once, unless the learner is in the middle of writing something.
+  if (offered) setTimeout(() => document.activeElement?.value || element.querySelector("[data-first]")?.focus());
   return element;
 }

@@ -1,33 +1,40 @@
-// Going through today's cards: space turns one, and 1 to 4 rate it.
+// Going through today's cards, or cramming some: space turns one, and the number keys rate it.
 
 import { sourceButton } from "../artifacts/sources.js";
+import { cardSide } from "../parts/card-side.js";
 import { button, empty, fill, h, isTyping } from "../parts/dom.js";
+import { toast } from "../parts/feedback.js";
 import { counted } from "../parts/format.js";
-import { prose } from "../parts/prose.js";
 import { get, newId, post, timezone } from "../state/api.js";
 import { session } from "../state/session.js";
 
 const RATINGS = { again: "Again", hard: "Hard", good: "Good", easy: "Easy" };
+const CRAM_RATINGS = { again: "Again", good: "Knew it" };
 
-export async function reviewScreen(_id, signal) {
-  const { cards: queue } = await get("cards", { due: true, course: session.course, timezone });
-  const total = queue.length;
+export function cram(topic) {
+  sessionStorage.setItem("cram", topic);
+  location.assign("#/review/cram");
+}
+
+export async function reviewScreen(id, signal) {
+  const [cramming, { course }] = [id === "cram", session];
+  const { cards: queue } = await (cramming
+    ? get("cards/cram", { topic: sessionStorage.getItem("cram"), course })
+    : get("cards", { due: true, course, timezone }));
+  let [total, rating] = [queue.length, false];
   const [count, bar] = [h("p.muted"), h("progress", { max: total || 1, "aria-label": "Cards done" })];
   const [face, controls] = [h("div.flashcard", { tabindex: 0, "data-first": true }), h("div.ratings")];
-  let rating = false;
 
   function show() {
     count.textContent = queue.length ? `${queue.length} to go` : "";
-    bar.value = total - queue.length;
-    bar.hidden = !total;
+    Object.assign(bar, { max: total || 1, value: total - queue.length, hidden: !total });
     if (queue.length) {
-      fill(face, prose(queue[0].front));
+      fill(face, cardSide(queue[0].front));
       fill(controls, button(".primary", ["Show the answer", h("kbd", "Space")], turn));
     } else {
-      fill(
-        face,
-        empty("verified", total ? `That is ${counted(total, "card")} done for today.` : "No cards are due today."),
-      );
+      const none = cramming ? "You have no card on that." : "No cards are due today.";
+      const done = `That is ${counted(total, "card")} done${cramming ? "" : " for today"}.`;
+      fill(face, empty("verified", total ? done : none));
       fill(controls, h("a.button", { href: "#/today" }, "Back to today"));
     }
     face.focus();
@@ -35,11 +42,11 @@ export async function reviewScreen(_id, signal) {
 
   function turn() {
     const [card, attempt] = [queue[0], newId()];
-    const back = h("div.back", { tabindex: -1 }, prose(card.back), card.citations.slice(0, 1).map(sourceButton));
+    const back = h("div.back", { tabindex: -1 }, cardSide(card.back), card.citations.slice(0, 1).map(sourceButton));
     face.append(back);
     fill(
       controls,
-      Object.entries(RATINGS).map(([name, label], at) =>
+      Object.entries(cramming ? CRAM_RATINGS : RATINGS).map(([name, label], at) =>
         button(`.${name}`, [label, h("kbd", String(at + 1))], () => rate(card, name, attempt)),
       ),
     );
@@ -49,9 +56,18 @@ export async function reviewScreen(_id, signal) {
   async function rate(card, name, attempt) {
     if (rating) return;
     rating = true;
-    await post(`cards/${card.id}/reviews`, { rating: name, attempt }, { timezone }).finally(() => (rating = false));
+    try {
+      // The card as it is now: a calculation comes round with other numbers.
+      const now = cramming ? card : await post(`cards/${card.id}/reviews`, { rating: name, attempt }, { timezone });
+      if (name === "again") queue.push(now);
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      toast("That card had been deleted, so it was skipped.");
+      total -= 1;
+    } finally {
+      rating = false;
+    }
     queue.shift();
-    if (name === "again") queue.push(card);
     show();
   }
 
@@ -68,5 +84,12 @@ export async function reviewScreen(_id, signal) {
   addEventListener("keydown", press, { signal });
   face.addEventListener("click", () => queue.length && !face.querySelector(".back") && turn());
   show();
-  return h("div.screen.review", h("header.actions.spread", h("h1", "Review"), count), bar, face, controls);
+  return h(
+    "div.screen.review",
+    h("header.actions.spread", h("h1", cramming ? "Cram" : "Review"), count),
+    cramming && h("p.muted", "Nothing here changes when a card is due."),
+    bar,
+    face,
+    controls,
+  );
 }
