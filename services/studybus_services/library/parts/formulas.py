@@ -36,6 +36,8 @@ def whole_formula(text: str) -> Written | None:
         return Written(text, name)
     if (remark := _REMARK.search(text)) and _RELATION.search(text[: remark.start()]):
         text, legend = text[: remark.start()], remark[1] or remark[2]
+    if _INLINE.search(text) and not _INLINE.fullmatch(text):
+        return None
     sides = _RELATION.split(text, 1)
     if len(sides) < 2 or "\\" in text or not all(side.strip() for side in sides):
         return None

@@ -7,7 +7,10 @@ _CONNECTIVE = re.compile(
     r"First|Second|Third|Next|Then|Now|So|Again|Similarly|Likewise|Meanwhile|Nevertheless|Nonetheless|Instead|Rather|"
     r"Conversely|Consequently|As a result|In contrast|By contrast|On the other hand|In other words|That is|Of course|"
     r"In summary|In short|In general|In particular|Importantly|Interestingly|Specifically|More specifically|Still|"
-    r"Yet),|But|And|Yet|Thus|Note that|Notice that|Recall that|Remember that) (?=\w)"
+    r"Yet|Lastly|Simply put|Put simply|In essence|In sum|As (?:(?:we|you)(?: have|['’]ve| may| will| might)? )?"
+    r"(?:\w+ly |just )?(?:saw|seen|learned|recall|discussed|mentioned|noted)(?: (?:\w+ly|earlier|above|before))?"
+    r"(?: in (?:an?|the|this) (?:\w+ )?(?:chapter|section|module|lecture))?),"
+    r"|But|And|Yet|Thus|Note that|Notice that|Recall that|Remember that) (?=\w)"
 )
 """An opening that only ties a sentence to the one before. The sentence says the same without it."""
 _LEANS = re.compile(

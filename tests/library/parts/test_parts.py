@@ -1,0 +1,221 @@
+"""Reading passages into typed parts."""
+
+import random
+
+import pytest
+
+from studybus.contracts.library import GATHER, Gather, Passage, Passages
+from studybus.contracts.parts import READ_PARTS, BackMatter, Exercise, Figure, Formula, Heading, Row, Sentence, Term
+from studybus.testing import Harness
+from studybus_services.library.parts.reader import Reader
+from studybus_services.library.service import Library
+from tests.support.material import KEYWORDS_ONLY, add_text
+
+
+def passages(*texts, section=None):
+    return [
+        Passage(id=f"p{at}", document="notes.md", document_id="d", section=section, position=at, text=text)
+        for at, text in enumerate(texts)
+    ]
+
+
+def read(*texts, section=None):
+    return Reader().read(passages(*texts, section=section))
+
+
+def meanings(text):
+    return {term.term: term.meaning for term in read(text).of(Term)}
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("Glaciers carve valleys.", "statement"),
+        ("Why do glaciers move?", "question"),
+        ("In the next chapter we will turn to rivers.", "signpost"),
+        ("As we saw in the previous section, a moraine is a ridge of loose rock.", "statement"),
+        ("Suppose that the ice is very thin.", "supposition"),
+        ("You should be able to name three landforms.", "objective"),
+        ("and then it melts away.", "fragment"),
+        ("[^1]: Measured in spring.", "footnote"),
+        ("```\nmelt(ice)\n```", "code"),
+    ],
+)
+def test_a_sentence_has_its_role(text, role):
+    assert [each.role for each in read(text).of(Sentence)] == [role]
+
+
+def test_a_sentence_that_refers_back_leans_and_a_bare_connective_is_dropped():
+    parts = read("Ice flows slowly. It grinds the rock below. However, rivers cut faster.")
+    first, second, third = parts.of(Sentence)
+    assert [each.stands_alone for each in (first, second, third)] == [True, False, True]
+    assert parts.before(second) == first
+    assert (third.text, third.quote) == ("Rivers cut faster.", "However, rivers cut faster.")
+
+
+def test_a_list_belongs_to_the_sentence_that_introduces_it():
+    parts = read("A glacier leaves three things:\n\n- ridges\n- lakes\n- boulders\n\nRivers leave sand.")
+    items = parts.introduced(parts.of(Sentence)[0])
+    assert [(each.text, each.lead) for each in items] == [
+        (text, "A glacier leaves three things:") for text in ("ridges", "lakes", "boulders")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "cue", "meaning"),
+    [
+        ("A moraine is a ridge of loose rock.", "moraine", "stated", "a ridge of loose rock"),
+        ("A lake in a mountain hollow is called a tarn.", "tarn", "named", "A lake in a mountain hollow"),
+        ("Beware the crevasse, a deep crack in the ice.", "crevasse", "apposed", "a deep crack in the ice"),
+        ("Each spring the ice sheds **firn** along its upper edge.", "firn", "marked", ""),
+        ("Eine Moräne ist ein Wall aus Schutt und Geröll.", "Moräne", "stated", "ein Wall aus Schutt und Geröll"),
+    ],
+)
+def test_prose_defines_a_term(text, term, cue, meaning):
+    terms = read(f"{text} Look for a {term} on the map.").of(Term)
+    assert (term, cue, meaning) in [(each.term, each.cue, each.meaning) for each in terms]
+
+
+def test_a_term_named_after_its_description_quotes_both_sentences():
+    text = "Blocks of ice break off into the sea. This is called calving."
+    assert [each.quote for each in read(text).of(Term) if each.term == "calving"] == [text]
+
+
+def test_a_term_keeps_its_other_name():
+    (term,) = read("A cirque, or corrie, is a hollow at the head of a valley.").of(Term)
+    assert (term.term, term.aliases) == ("cirque", ["corrie"])
+
+
+def test_a_remark_in_the_form_of_a_definition_has_no_meaning():
+    assert not any(meanings("Erosion is a very important topic for farmers.").values())
+
+
+@pytest.mark.parametrize("mark", [": ", " = ", " - ", " – ", " — ", " :: "])
+@pytest.mark.parametrize("bullet", ["", "- ", "* ", "• "])
+def test_terse_notes_define_a_term_on_each_line(mark, bullet):
+    notes = f"{bullet}tarn{mark}small mountain lake\n{bullet}esker{mark}winding gravel ridge"
+    assert meanings(notes) == {"tarn": "small mountain lake", "esker": "winding gravel ridge"}
+
+
+def test_what_follows_an_arrow_is_no_meaning():
+    assert meanings("- thaw -> spring floods") == {"thaw": ""}
+
+
+def test_highlights_and_links_are_marked_and_shown_plain():
+    (sentence,) = read("The ==snow line== lies above the [[Trees|tree line]] and the [[scree]].").of(Sentence)
+    assert sentence.text == "The snow line lies above the tree line and the scree."
+    assert sentence.marked == ["snow line", "tree line", "scree"]
+
+
+@pytest.mark.parametrize("header", ["", "Term\tDefinition\n", "Front\tBack\n"])
+def test_a_two_column_file_gives_terms_and_its_header_gives_none(header):
+    cards = f"{header}tarn\tsmall mountain lake\nesker\twinding gravel ridge"
+    assert meanings(cards) == {"tarn": "small mountain lake", "esker": "winding gravel ridge"}
+
+
+def test_a_card_that_asks_is_an_exercise_with_its_answer():
+    (card,) = read("What fills a tarn?\tMeltwater").parts
+    assert (card.kind, card.stem, card.answer) == ("exercise", "What fills a tarn?", "Meltwater")
+
+
+def test_a_table_cut_across_passages_keeps_its_header():
+    parts = read("| Peak | Height | Rock |\n|---|---|---|\n| Arn | 900 | slate |", "| Bel | 700 | chalk |")
+    assert [row.text for row in parts.of(Row)] == [
+        "Peak: Arn; Height: 900; Rock: slate",
+        "Peak: Bel; Height: 700; Rock: chalk",
+    ]
+    assert [each.text for each in parts.of(Heading)] == ["Peak, Height, Rock"]
+
+
+async def test_the_library_finds_the_header_of_a_passage_that_is_asked_for_alone():
+    table = "| Peak | Height | Rock |\n|---|---|---|\n" + "".join(f"| Peak {n} | {n} | slate |\n" for n in range(200))
+    async with Harness(Library(), settings=KEYWORDS_ONLY) as harness:
+        await add_text(harness, "peaks.md", table)
+        *earlier, last = (await harness.call(GATHER, "me", Gather(max_words=5000))).passages
+        parts = await harness.call(READ_PARTS, "me", Passages(passages=[last]))
+    assert earlier
+    assert {tuple(row.header) for row in parts.of(Row)} == {("Peak", "Height", "Rock")}
+
+
+def test_an_exercise_cut_across_passages_keeps_its_options_and_states_nothing():
+    (exercise,) = read("4. Which rock is softest? [2 marks]\n(a) slate\n(b) chalk", "(c) flint\n(d) basalt").parts
+    assert isinstance(exercise, Exercise)
+    assert (exercise.number, exercise.stem, exercise.marks) == ("4", "Which rock is softest?", 2)
+    assert exercise.options == ["slate", "chalk", "flint", "basalt"]
+
+
+def test_numbered_steps_are_no_exercises():
+    assert [each.kind for each in read("1. Snow falls.\n2. Snow packs down.").parts] == ["sentence", "sentence"]
+
+
+def test_a_formula_has_its_lead_and_legend_and_working_is_not_general():
+    parts = read("The speed of the ice is\n\n$$v = d / t$$\n\nwhere $d$ is the distance.\n\n$$v = 12.5 / 5$$")
+    law, working = parts.of(Formula)
+    assert (law.lead, law.legend) == ("The speed of the ice is", "where $d$ is the distance.")
+    assert (law.is_general, working.is_general) == (True, False)
+
+
+def test_formulas_are_found_in_notes_and_within_sentences():
+    noted, inline = read("density: p = m / V\n\nThe weight follows from $W = mg$ at once.").of(Formula)
+    assert (noted.name, noted.formula, noted.is_inline) == ("density", "p = m / V", False)
+    assert (inline.formula, inline.is_inline) == ("$W = mg$", True)
+
+
+def test_captions_titles_and_back_matter_are_no_sentences():
+    parts = read("**Ice ages**\n\nFigure 3: A valley glacier.\n\n© The author. All rights reserved.")
+    assert [type(each) for each in parts.parts] == [Heading, Figure, BackMatter]
+    assert parts.of(Figure)[0].label == "Figure 3"
+    assert [each.kind for each in read("A tarn is a small lake.", section="References").parts] == ["back-matter"]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "  \n"])
+def test_pasted_text_with_wrapped_lines_reads_as_whole_sentences(ending):
+    lines = ["A moraine is a ridge of loose rock that a glacier has pushed", "ahead of itself. Farmers avoid moraines."]
+    assert [each.text for each in read(ending.join(lines)).of(Sentence)] == [
+        "A moraine is a ridge of loose rock that a glacier has pushed ahead of itself.",
+        "Farmers avoid moraines.",
+    ]
+
+
+def test_the_cache_keeps_within_its_room_and_changes_nothing():
+    reader, many = Reader(room=60), passages(*(f"Glacier {n} carves a valley." for n in range(9)))
+    assert reader.read(many) == reader.read(many) == Reader().read(many)
+    assert 0 < reader.size <= 60
+
+
+PIECES = [
+    *("A tarn is a small lake.", "This is called calving.", "It melts", "Why?", "firn: old snow", "ice -> water"),
+    *("- ", "1. ", "(a) ", "(b) ", "Q: ", "Answer: ", "Question 2", "## ", "Figure 1: ", "[2 marks]", "However, "),
+    *("| a | b |", "|---|---|", "|", "\t", "$$", "$x = y$", "v = d / t", "where ", "```", "**", "==", "[[", "]]"),
+    *(
+        "(ELA)",
+        ", or ",
+        ", a ridge of rock",
+        "“",
+        "”",
+        "(",
+        ")",
+        ":",
+        "=",
+        "—",
+        "[1]",
+        "氷河とは氷の川。",
+        "é",
+        "😀",
+        "_",
+    ),
+    *(" ", " ", "\n", "\n", "\n", "\n\n", "\n\n", "\r\n", "\u00a0"),
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_part_is_an_exact_slice_of_its_passage(seed):
+    rng, count = random.Random(seed), 0
+    for _ in range(250):
+        cut = passages(*("".join(rng.choices(PIECES, k=rng.randint(1, 14))) for _ in range(2)))
+        texts = {each.id: each.text for each in cut}
+        for part in Reader().read(cut).parts:
+            assert part.quote.strip(), texts
+            assert texts[part.passage][part.start : part.end] == part.quote, texts
+            count += 1
+    assert count > 500
