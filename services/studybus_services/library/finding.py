@@ -125,7 +125,9 @@ class Finder:
         for word in spelling.unknown_words(index, text):
             passages = await self._read(learner, index, spelling.likely_holders(index, word))
             encoder = await self._embedder.encoder(wait_seconds=10) if passages else None
-            if meant := spelling.meant(word, passages.values(), is_english=bool(encoder and encoder.knows(word))):
+            if meant := spelling.meant(
+                word, passages.values(), is_english=encoder.knows if encoder else lambda _: False
+            ):
                 spellings[word] = meant
         return spellings
 

@@ -3,8 +3,10 @@
 import re
 from functools import partial
 
+from rapidfuzz.distance import OSA
+
 from studybus.text.numbers import SPELT
-from studybus.text.words import query_terms, respell, terms
+from studybus.text.words import query_terms, respell, terms, words
 from studybus_services.tutor import topics
 
 _pattern = partial(re.compile, flags=re.IGNORECASE)
@@ -18,6 +20,8 @@ _SHORTHAND = {
     "eqn": "equation",
     "defn": "definition",
 }
+_ASKING_WORDS = ("difference", "differences", "between", "definition", "explain")
+"""The library mends only the material's words, and these are seldom among them."""
 _ABOUT_A_SUBJECT = _pattern(
     r"(?:(?:what(?: is| are| was| were|['’]s) )?(?:the )?(?:differences? between|def(?:inition)? of|meaning of)"
     r"|what(?: is| are| was| were|['’]s)(?: meant by)?|who (?:is|was|were)|how (?:does|do)(?=.* work$)"
@@ -54,7 +58,9 @@ def tidied(topic: str | None) -> str:
     """In "why? (tides)" only the topic that was carried over says what to look for."""
     carried = _CARRIED.fullmatch(topic or "")
     text = carried[2] if carried and not terms(carried[1]) else topic or ""
-    return topics.without_request(respell(re.sub(r"\bb/w\b", "between", text), _SHORTHAND)).strip()
+    slips = {typed: word for typed in words(text) for word in _ASKING_WORDS if OSA.distance(typed, word) == 1}
+    slips = {typed: word for typed, word in slips.items() if typed.removesuffix("s") not in _ASKING_WORDS}
+    return topics.without_request(respell(re.sub(r"\bb/w\b", "between", text), _SHORTHAND | slips)).strip()
 
 
 def subject_of(asked: str) -> str | None:
