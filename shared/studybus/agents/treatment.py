@@ -9,6 +9,13 @@ from studybus.contracts.library import Material
 from studybus.text.words import holds_name, name_key, query_terms, terms
 
 _SURELY = 0.4
+_NAME_DROPPED = 0.06
+"""The parts keep every proper name as a term, even where nothing is said of it."""
+_FRAMES = frozenset(map(name_key, ("in", "with", "during", "under", "by", "through", "according to")))
+_GLOSS_AFTER = re.compile(
+    r"[”\"]?(?: \([^()]*\))?(?::| ?—|, (?:an?|the|or|which|meaning|(?:in|during) which)\b| \((?!Fig))"
+)
+_GLOSS_BEFORE = re.compile(r"(?:, or|[(—:]|\b(?:called|known as|termed|it is|this is)) ?(?:an? |the )?[“\"]?$")
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,8 @@ class Treatment:
     def is_treated(self) -> bool:
         """Whether it is defined, has a heading, has lines of its own, or is a part of the course."""
         shown = self.material.is_part or any(map(self.heads, self.lines)) or any(map(self._is_about_it, self.mentions))
-        return self.is_named and (shown or any(sureness >= _SURELY for sureness in self.definitions.values()))
+        is_defined = any(sureness >= _SURELY or self.glosses(line) for line, sureness in self.definitions.items())
+        return self.is_named and (shown or is_defined)
 
     @property
     def is_spoken_of(self) -> bool:
@@ -59,7 +67,10 @@ class Treatment:
                 found[line] = 1.0
             for term in line.defines:
                 # "Retrograde" under the heading "Amnesia" is retrograde amnesia.
-                if key in map(name_key, (term.term, *term.aliases, f"{term.term} {line.heading}")):
+                if key not in map(name_key, (term.term, *term.aliases, f"{term.term} {line.heading}")):
+                    continue
+                is_dropped = term.cue == "introduced" and not term.aliases and term.importance < _NAME_DROPPED
+                if not is_dropped and not (term.cue == "apposed" and self._is_listed(line)):
                     found[line] = term.importance + 0.55 * bool(term.meaning)
         return dict(sorted(found.items(), key=lambda entry: -entry[1]))
 
@@ -74,10 +85,36 @@ class Treatment:
             return [line for line in self.lines if line in named or surname.search(line.text)]
         return named or holding
 
+    def glosses(self, line: Line) -> bool:
+        """Whether its name is set off beside other words for it, as in "X, the ..." and "..., or X"."""
+        before, after = self._around(line)
+        return bool((_GLOSS_AFTER.match(after) and not self._is_listed(line)) or _GLOSS_BEFORE.search(before))
+
+    def opens(self, line: Line) -> bool:
+        """Whether a statement begins with it, as "X holds ..." and "According to X, ..." do."""
+        before, after = self._around(line)
+        clause = name_key(before.rpartition("; ")[2])
+        return bool(after) and (not clause or (clause in _FRAMES and after[0] == ","))
+
+    def _is_listed(self, line: Line) -> bool:
+        """In "A and B, which ..." what follows is not said of B alone."""
+        before, after = self._around(line)
+        return bool(re.search(r"\w (?:and|or) $", before)) or (before.endswith(", ") and after.startswith(", or"))
+
+    def _around(self, line: Line) -> tuple[str, str]:
+        """The text before and after its name, or nothing. The wording of a row is ours, and shows nothing."""
+        found = self._spelt.search(line.text) if line.role != "row" else None
+        return (line.text[: found.start()], line.text[found.end() :]) if found else ("", "")
+
+    @cached_property
+    def _spelt(self) -> re.Pattern[str]:
+        """Its name with any ending, so that a plural is found too."""
+        stems = (re.escape(word[: max(3, len(word) - 2)]) for word in name_key(self.name).split())
+        return re.compile(r"\b" + r"\w{0,5}(?:['’]s?)?\W+(?:the )?".join(stems) + r"\w{0,5}\b", re.IGNORECASE)
+
     def _is_about_it(self, line: Line) -> bool:
-        """A note, a sentence that brings in a formula or a list, or one that opens with it, as "During X, ..." does."""
-        opens = holds_name(" ".join(line.text.split()[: len(self.name.split()) + 1]), self.name)
-        return line.is_terse or bool(line.introduced) or (opens and line.teaches and len(self.mentions) > 1)
+        """A note, a sentence that brings in a formula or a list, or one that opens with it or glosses it."""
+        return line.is_terse or bool(line.introduced) or (line.teaches and (self.opens(line) or self.glosses(line)))
 
 
 @lru_cache(maxsize=2000)

@@ -20,7 +20,7 @@ _UNLIKELY = 4
 _SAYS_THE_SAME, _SETTLES = 0.58, 0.6
 _STRESSED_SHARE = 0.6
 """A short answer is set in bold only where its sentence holds this much of the question."""
-_SURE_MARGIN, _DOUBTFUL_MARGIN = 4, -6
+_SURE_MARGIN, _DOUBTFUL_MARGIN = 4, -5
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     if subject:
         sides = [] if subject.definitions else asking.listed_subjects(subject.name)
         if len(sides) in (2, 3, 4) and await _compare(ctx, page, sides):
+            page.note([], subject.material.respelt)
             return
         if subject.is_treated or (is_mentioned and await _is_explained(ctx, page, subject)):
             _teach(page, subject, approach)
@@ -68,7 +69,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
         _teach(page, subject, approach)
     else:
         mentioned = f"Your material only mentions “{literal(subject.name)}”, and does not seem to explain it."
-        page.doubt(mentioned, subject.opening(80))
+        page.doubt(mentioned, subject.opening(40))
 
 
 async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:

@@ -10,7 +10,7 @@ from functools import cached_property
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
 from studybus.agents.treatment import Treatment
-from studybus.text.words import name_key, query_terms, respell
+from studybus.text.words import query_terms, respell
 
 EXAMPLE = re.compile(
     r"\b[Ff]or (?:example|instance)\b|\b[Ee]xamples? (?:of|is|are)\b|^(?:Suppose|Consider|Imagine)\b|\be\.g\."
@@ -22,7 +22,11 @@ COMPARISON = re.compile(
 )
 STEP = re.compile(r"^(?:First|Second|Third|Next|Then|Finally|Once|After|During)\b|\b(?:begin|step|stage)s?\b")
 _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")}
+_TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
+_PRONOUN = re.compile(r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b")
 _TOPIC_WORDS = 8000
+_LEADS = 0.4
+"""A definition that is this sure comes first, whatever else is said."""
 
 
 @dataclass(frozen=True)
@@ -37,46 +41,85 @@ class Subject(Treatment):
         return self.lines if self.material.is_part or not own else own
 
     def opening(self, budget: int) -> list[Line]:
-        """The lines likeliest to say what it is. A book does that where it first treats it, and in the lines around."""
-        key, wanted, top = name_key(self.name), set(query_terms(self.name)), next(iter(self.definitions), None)
-        named = {*self.mentions, *self.definitions}
-        prose = [line for line in self.lines if line in named and line.role == "statement"]
-        early: dict[Line | None, float] = {line: 1 / (1 + at) for at, line in enumerate(prose or self.own_lines[:3])}
+        """The lines likeliest to say what it is, with as few words as they need and none that repeat another."""
+        waiting, top = self._telling, next(iter(self.definitions), None)
+        # What does not name the subject can complete the opening, but cannot begin it.
+        leads = [line for line in waiting if line in self._named and self._states(line)]
+        # A table's row is long and compares, so it is left to the main points where there is prose.
+        if prose := [line for line in leads if line.role != "row" or line in self.definitions]:
+            leads, waiting = (
+                prose,
+                {line: odds for line, odds in waiting.items() if line.role != "row" or line in prose},
+            )
+        chosen: list[Line] = []
+
+        def gain(line: Line) -> float:
+            repeated = len(line.terms & {term for each in chosen for term in each.terms}) / (len(line.terms) + 1)
+            words = length([each for each in self._run(line) if each not in chosen])
+            return (
+                waiting[line]
+                + 0.4 * (line.goes_on and line.before in chosen)
+                - 2 * repeated
+                - 0.7 * math.log(max(8, words))
+            )
+
+        chosen += self._run(top if top and self.definitions[top] >= _LEADS else max(leads or waiting, key=gain))
+        fitting = [x for x in waiting if (self._states(x) or x.role == "figure") and not EXAMPLE.search(x.text)]
+        while length(chosen) < budget and (fitting := [line for line in fitting if line not in chosen]):
+            chosen += [each for each in self._run(max(fitting, key=gain)) if each not in chosen]
+        return _in_runs(chosen)
+
+    @cached_property
+    def _named(self) -> set[Line]:
+        return {*self.mentions, *self.definitions}
+
+    @cached_property
+    def _telling(self) -> dict[Line, float]:
+        """Log odds that each line says what it is. A book does that in and around its first mentions."""
+        wanted, named, own = set(query_terms(self.name)), self._named, set(self.own_lines)
+        prose = [line for line in self.lines if line in named and self._states(line)]
+        early = {line: 1 / (1 + at) for at, line in enumerate(prose or self.own_lines[:3])}
+        # After a preview, a book starts afresh in the subject's own section.
+        early |= dict.fromkeys([line for line in prose if self.heads(line) and self.opens(line)][:1], 1)
         company = Counter(term for line in named for term in line.terms - wanted)
-        glossed = re.compile(rf"{re.escape(self.name[-4:])}s?\s*[,(—:]", re.IGNORECASE)
+        brings_in: dict[Line | None, float] = {
+            line: max(
+                min(1, self.definitions.get(line, -0.3) + 0.3),
+                0.6 * early.get(line, 0) + 0.4 * (self.opens(line) or self.glosses(line)),
+            )
+            for line in named
+        }
 
         def worth(line: Line) -> float:
             typical = sum(company[term] > (line in named) for term in line.terms - wanted) / (len(line.terms) + 3)
             return (
-                (0.6 + 1.1 * self.definitions[line] if line in self.definitions else 0)
-                + early.get(line, 0)
-                + 0.6 * early.get(line.before, 0)
-                + 0.4 * early.get(line.before and line.before.before, 0)
-                + (0.5 * (line.before is top) + 0.8 * (line.after is top) if top else 0)
-                + 0.8 * (f" {key} " in f" {' '.join(name_key(line.text).split()[: key.count(' ') + 2])} ")
-                + 0.5 * (line in named and bool(glossed.search(line.text)))
+                1.4 * self.definitions.get(line, 0)
+                + 0.8 * early.get(line, 0)
+                + (0.4 + self.opens(line) + 0.6 * self.glosses(line) if line in named else 0)
+                + (0 if line in named else 0.7 * len(wanted & line.terms) / (len(wanted) or 1))
+                + brings_in.get(line.before, 0) * (0.7 * line.goes_on + 1.1 * bool(_TAKES_UP.match(line.part.quote)))
+                + 0.4 * brings_in.get(line.after, 0)
+                + 0.2 * self.heads(line)
                 + 2.2 * typical
-                + 1.1 * self.material.relevance.get(line.passage.id, 1)
-                + (1.3 * math.log(1 + min(line.words, 25)) - 0.7 * math.log(max(1, length(line.run()))))
-                - 0.5 * bool(EXAMPLE.search(line.text))
-                - 0.3 * bool(re.search(r"\d", line.text))
-                - 0.6 * (not line.teaches)
+                + 0.9 * self.material.relevance.get(line.passage.id, 1)
+                + 1.2 * math.log(1 + min(25, length(self._run(line)) if line in self.definitions else line.words))
             )
 
-        near = [line for line in self.lines if line.after in named or (line.before and line.before.before in named)]
-        ranked = sorted({*self.own_lines, *(x for x in near if not x.is_terse)}, key=self.lines.index)
-        ranked.sort(key=worth, reverse=True)
-        # What does not name the subject can complete the opening, but cannot begin it.
-        lead = (
-            top
-            if top and self.definitions[top] >= 1
-            else next((x for x in ranked if x in named and x.teaches), ranked[0])
+        near = {
+            x for x in self.lines if not x.is_terse and (x.after in named or (x.before and x.before.before in named))
+        }
+        return {line: worth(line) for line in self.lines if line in own or line in near}
+
+    def _states(self, line: Line) -> bool:
+        """A signpost counts where it defines the subject on the way."""
+        return line.teaches or (
+            line.role == "signpost" and (self.definitions.get(line, 0) >= _LEADS or self.opens(line))
         )
-        chosen = lead.run()
-        for line in ranked:
-            if length(chosen) < budget and (line.teaches or line.role == "figure") and not EXAMPLE.search(line.text):
-                chosen += [each for each in line.run() if each not in chosen]
-        return _in_runs(chosen)
+
+    def _run(self, line: Line) -> list[Line]:
+        """A sentence that names the subject needs the one before only for a pronoun, or for the meaning itself."""
+        needs_before = _PRONOUN.match(line.text) or any(term.start < line.part.start for term in line.defines)
+        return line.run() if needs_before or line not in self._named else line.run()[line.run().index(line) :]
 
     def main_points(self, said: Collection[Line], approach: str, budget: int) -> list[Line]:
         """About `budget` words that say the most, spread over the passages, in reading order."""

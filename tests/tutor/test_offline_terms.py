@@ -1,0 +1,48 @@
+"""A student who asks for a term reads what it means first, however they type it."""
+
+import pytest
+
+from tests.tutor.test_offline_study import reply, studying
+
+CIRCUITS = """A resistor is a part that hinders the current. Some metals resist heat.
+
+A capacitor is a part that stores charge.
+"""
+
+
+async def test_slips_in_the_request_and_in_a_terms_ending_are_mended():
+    async with studying(circuits=CIRCUITS) as harness:
+        made = await reply(harness, "whats the diference betwen resisters and capaciters")
+    assert made.text.startswith("A resistor is a part")
+    assert "A capacitor is a part" in made.text
+    assert "“resisters” was read as “resistor”." in made.notices
+
+
+async def test_a_word_that_notes_clip_is_found_by_the_whole_word():
+    async with studying(notes="- lateral accum = debris along the sides\n- thaw -> floods") as harness:
+        made = await reply(harness, "what is lateral accumulation")
+    assert made.answered
+    assert made.text.startswith("lateral accum = debris along the sides")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Frost wedging splits a rock when water freezes in its cracks.",
+        "When water freezes in cracks and splits the rock, it is called frost wedging.",
+        "The cliffs owe their shape to frost wedging, the splitting of rock by ice.",
+        "The cliffs crumble through the splitting of rock by ice (frost wedging).",
+    ],
+)
+async def test_a_term_that_one_sentence_explains_is_more_than_mentioned(sentence):
+    async with studying(cliffs=f"Gulls nest here in spring. {sentence}") as harness:
+        made = await reply(harness, "frost wedging")
+    assert made.answered
+    assert made.text.startswith(sentence)
+
+
+async def test_the_meaning_runs_on_into_the_next_sentence_without_a_lead_in():
+    text = "Gulls nest here. As we saw earlier, a talus slope lies below each cliff. It consists of fallen rock."
+    async with studying(cliffs=text) as harness:
+        made = await reply(harness, "talus slope")
+    assert made.text.startswith("A talus slope lies below each cliff. It consists of fallen rock.")
