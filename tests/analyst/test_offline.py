@@ -9,6 +9,7 @@ from studybus.errors import Declined
 from studybus_services.analyst import material
 from studybus_services.analyst.offline.summary import extract
 from studybus_services.critic.offline.quotation import review_quotation
+from studybus_services.library.parts.reader import Reader
 from tests.analyst.chapter import analyse, chapter, subject
 
 CHAPTER = chapter()
@@ -93,7 +94,7 @@ async def test_scraps_give_what_they_can_and_say_that_it_is_short(content):
 
 async def test_the_sources_own_brackets_are_kept_apart_from_markers():
     analysis = await made(content="A path maps [0, 1] into the space, as Lee [7] showed long ago.[12]")
-    assert analysis.text == "A path maps [0, 1] into the space, as Lee [7\\] showed long ago. [1]"
+    assert analysis.text == r"A path maps \[0, 1\] into the space, as Lee showed long ago. [1]"
 
 
 async def test_text_past_the_limit_is_thinned_evenly_and_says_so(monkeypatch):
@@ -119,14 +120,18 @@ PIECES = [
     "|",
     "潮。",
     "<b>",
+    "F = ma",
+    "$$x = y$$",
 ]
 
 
 @settings(max_examples=150)
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.sampled_from(STYLES))
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.sampled_from([*STYLES, "formula-sheet"]))
 def test_whatever_is_pasted_the_critic_finds_no_fault(content, style):
     try:
-        draft = extract(AnalystTask(style=style), material.pasted(content), material.Length(100, 200), "Tides")
+        pasted = material.pasted(content)
+        parts = Reader().read(pasted.passages)
+        draft = extract(AnalystTask(style=style), pasted, parts, material.Length(100, 200), "Tides")
     except Declined:
         return
-    assert draft is None or review_quotation(draft).faults == []
+    assert review_quotation(draft).faults == []

@@ -1,4 +1,4 @@
-"""The analyst: a summary, key points, an analysis or study notes, of material of any length."""
+"""The analyst: a summary, key points, an analysis, study notes or a formula sheet, of material of any length."""
 
 import asyncio
 
@@ -7,7 +7,6 @@ from studybus.agents.outcomes import Continue, Outcome
 from studybus.agents.writer import Writer
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import AnalystTask
-from studybus.errors import Declined
 from studybus_services.analyst.lengths import noting_length
 from studybus_services.analyst.material import length_for, read, title_for
 from studybus_services.analyst.model import summary
@@ -18,8 +17,9 @@ from studybus_services.analyst.offline.summary import extract
 class Analyst(Writer[AnalystTask]):
     name = "analyst"
     description = (
-        "Condenses a topic, a document, the whole course or pasted text into a summary, key points, a deep analysis "
-        "or study notes. Choose it when the learner wants material shortened or analysed rather than taught."
+        "Condenses a topic, a document, the whole course or pasted text into a summary, key points, a deep analysis, "
+        "study notes or a formula sheet. Choose it when the learner wants material shortened or analysed rather than "
+        "taught."
     )
     examples = ("Summarise chapter 3", "Give me the key points on mitosis", "Make study notes from my slides")
     task = AnalystTask
@@ -36,9 +36,8 @@ class Analyst(Writer[AnalystTask]):
             raise ctx.library.lacks(task.topic, empty=material.empty)
         length = length_for(task, material.passages, ctx.request.text)
         title = title_for(task, material.passages, ctx.request.course)
-        draft = await asyncio.to_thread(extract, task, material, length, title)
-        if draft is None:
-            raise Declined("There are no sentences here to draw on. Give some running text or notes.")
+        parts = await ctx.library.parts(material.passages)
+        draft = await asyncio.to_thread(extract, task, material, parts, length, title)
         return noting_length(draft, task, length, "There was too little to draw on")
 
     async def revise(self, ctx: Context, task: AnalystTask, draft: Draft, review: Review) -> Draft | None:

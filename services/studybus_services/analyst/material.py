@@ -12,6 +12,8 @@ from studybus.contracts.library import Material, Passage
 from studybus.contracts.records import derived_id
 from studybus.contracts.tasks import AnalystTask
 from studybus.errors import Declined
+from studybus.text.back_matter import is_back_matter
+from studybus.text.numbers import SPELT, whole_number
 from studybus.text.sentences import sentence_spans, verbatim_spans
 from studybus.text.words import count_words, terms
 
@@ -19,10 +21,15 @@ PASTED = "Pasted text"
 MOST_WORDS = 120_000
 PASSAGE_CHARACTERS = 1200
 LENGTHS = {"brief": (100, 200), "moderate": (300, 500), "detailed": (600, 800)}
-_STYLES = {"summary": "Summary", "key-points": "Key points", "deep-analysis": "Analysis", "study-notes": "Study notes"}
-_SPELT = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "fifty": 50}
+_STYLES = {
+    "summary": "Summary",
+    "key-points": "Key points",
+    "deep-analysis": "Analysis",
+    "study-notes": "Study notes",
+    "formula-sheet": "Formula sheet",
+}
 _AMOUNT = re.compile(
-    rf"\b(\d{{1,3}}|{'|'.join(_SPELT)})[ -](?:(?:single|short|bullet|key|main) )?"
+    rf"\b(\d{{1,3}}|a|{SPELT})[ -](?:(?:single|short|bullet|key|main) )?"
     r"(?:(?P<words>words?)|sentences?|points|bullets|lines|takeaways)\b",
     re.IGNORECASE,
 )
@@ -37,11 +44,11 @@ class Length:
     sentences: int | None = None
     """Where the learner asked for just so many sentences or points."""
     is_own: bool = False
-    """The learner named it, so it is no shortfall."""
+    """The learner named it, or the style sets it, so it is no shortfall."""
 
     @property
     def aim(self) -> int:
-        return (self.least + self.most) // 2
+        return (self.least + self.most) // 2 if self.least else self.most
 
 
 async def read(ctx: Context, task: AnalystTask) -> Material:
@@ -50,6 +57,8 @@ async def read(ctx: Context, task: AnalystTask) -> Material:
         material = await ctx.library.gather(task.topic, MOST_WORDS)
     else:
         material = await asyncio.to_thread(pasted, task.content)
+    if body := [each for each in material.passages if not is_back_matter(each.section)]:
+        material = material.model_copy(update={"passages": body})
     notices = list(material.notices)
     if not material.complete:
         notices.append(f"The material is over {MOST_WORDS:,} words long, so passages from all through it were read.")
@@ -65,6 +74,8 @@ async def read(ctx: Context, task: AnalystTask) -> Material:
 
 def length_for(task: AnalystTask, passages: Sequence[Passage], request: str | None = None) -> Length:
     """As asked, unless the material is so short that the result would only repeat it."""
+    if task.style == "formula-sheet":
+        return Length(0, LENGTHS[task.length][1], is_own=True)
     if task.length == "brief" and (own := _own_length((request or "").replace(task.content or "", ""))):
         return own
     least, most = LENGTHS[task.length]
@@ -79,7 +90,7 @@ def _own_length(request: str) -> Length | None:
     asked = _AMOUNT.search(request[:1000])
     if asked is None:
         return None
-    count = int(asked[1]) if asked[1].isdecimal() else _SPELT.get(asked[1].casefold(), 0)
+    count = 1 if asked[1].casefold() == "a" else whole_number(asked[1]) or 0
     if asked["words"]:
         return Length(count // 2, count, is_own=True) if 20 <= count < LENGTHS["brief"][0] else None
     return Length(5 * count, min(45 * count, LENGTHS["brief"][1]), count, is_own=True) if 0 < count <= 7 else None

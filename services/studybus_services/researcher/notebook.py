@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from studybus.contracts.artifacts import Report
 from studybus.contracts.library import Passage
@@ -20,7 +21,7 @@ class Subtask(Record):
     passages: list[str] = []
     """Offline: the ids of the part of the material that it covers."""
     themes: list[str] = []
-    """Offline, for a part with no heading: the phrases that mark it out, the most telling first."""
+    """Offline, for a part with no heading: the terms that mark it out, the most telling first."""
 
 
 class Finding(Record):
@@ -31,6 +32,12 @@ class Finding(Record):
     """Where the quote stood in its passage."""
     weak: bool = False
     """Offline: a fragment or an aside, to be used only for want of better."""
+    text: str | None = None
+    """Offline: the quote as it is shown."""
+    labels: list[str] | None = None
+    """Offline, for a note or a row, which is listed and not run into prose: the names of its columns, if any."""
+    defines_topic: bool = False
+    is_insight: bool = False
 
 
 class Rework(Record):
@@ -54,8 +61,8 @@ class Notebook(Record):
         return self.model_copy(update={"notices": list(dict.fromkeys([*self.notices, *notices])), **changes})
 
 
-def finding_in(passage: Passage, start: int, end: int, *, weak: bool = False) -> Finding:
-    return Finding(source=passage.model_copy(update={"text": passage.text[start:end]}), offset=start, weak=weak)
+def finding_in(passage: Passage, start: int, end: int, **signs: Any) -> Finding:
+    return Finding(source=passage.model_copy(update={"text": passage.text[start:end]}), offset=start, **signs)
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:

@@ -4,29 +4,21 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
+from studybus.agents.lines import Line
 from studybus.contracts.library import Material, Passage
-from studybus.text.grammar import VAGUE_MODIFIERS, VAGUE_NOUNS, is_participle, may_be_in_term, singular
-from studybus.text.words import count_words, query_terms, terms
+from studybus.text.back_matter import is_back_matter
+from studybus.text.words import count_words, holds_name, name_key, query_terms, terms
 from studybus_services.researcher.notebook import MOST_SUBTASKS, Subtask
 
-_MOST_THEMES = 25
-_LEADING_THEMES = 8
+_MOST_THEMES = 6
 _WORDS_A_THEME = 250
 _MOST_BLOCKS = 30
 _CORE = 0.35
 """Below this relevance a passage is only near the topic."""
 _NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.:)]?|[A-Z]\.\d*)\s+")
-_APPARATUS = re.compile(
-    r"references|bibliography|acknowledge?ments?|(?:table of )?contents|see also|further reading|learning objectives",
-    re.IGNORECASE,
-)
-_OPENS_NO_NAME = re.compile(r"is|are|was|were|be|been|to|very|too|so|more|less|\w+ly|\d+")
-"""After these comes an adjective, a verb or an amount."""
-_AMOUNT = re.compile(r"(?:half|percent|hundred|thousand|[mb]illion)s?\b")
-_TOKEN = re.compile(r"\w+(?:[-’']\w+)*|\S")
 
 
 class Part(NamedTuple):
@@ -35,12 +27,13 @@ class Part(NamedTuple):
     themes: Sequence[str] = ()
 
 
-def find_themes(material: Material, topic: str | None) -> tuple[list[Subtask], list[str]]:
+def find_themes(material: Material, lines: Sequence[Line], topic: str | None) -> tuple[list[Subtask], list[str]]:
     """The subtasks, and the titles of the parts that there was no room for."""
     passages = _on_topic(material, topic)
-    parts = _by_heading(passages)
-    if len(parts) < 2:
-        parts = _by_subject(passages, topic)
+    if len(parts := _by_heading(passages)) < 2:
+        runs = _by_subject(passages)
+        marked = enumerate(zip(runs, _marking_terms(runs, lines, topic), strict=True), 1)
+        parts = [Part(title_from(themes) or f"Part {number}", run, themes) for number, (run, themes) in marked]
 
     def weight(part: Part) -> float:
         return sum(count_words(each.text) * material.relevance.get(each.id, 1) for each in part.passages)
@@ -54,7 +47,7 @@ def find_themes(material: Material, topic: str | None) -> tuple[list[Subtask], l
 
 
 def _on_topic(material: Material, topic: str | None) -> list[Passage]:
-    passages = [each for each in material.passages if not any(map(_APPARATUS.fullmatch, _headings(each)))]
+    passages = [each for each in material.passages if not is_back_matter(each.section)]
     passages = _in_documents_on(topic, passages) if topic else passages
     core = [each for each in passages if material.relevance.get(each.id, 1) >= _CORE]
     return core if len(core) > 1 and _size(core) >= _WORDS_A_THEME else passages or material.passages
@@ -105,7 +98,8 @@ def _part_title(path: tuple[str, ...], passages: Sequence[Passage]) -> str:
     return tops.pop() if len(tops) == 1 else re.sub(r"\.\w{1,5}$", "", path[0]).replace("_", " ")
 
 
-def _by_subject(passages: Sequence[Passage], topic: str | None) -> list[Part]:
+def _by_subject(passages: Sequence[Passage]) -> list[list[Passage]]:
+    """Runs of passages, cut where each run is most alike within itself."""
     step = math.ceil(len(passages) / _MOST_BLOCKS)
     blocks = [passages[at : at + step] for at in range(0, len(passages), step)]
     count = min(MOST_SUBTASKS, len(blocks), max(2, _size(passages) // _WORDS_A_THEME))
@@ -118,8 +112,7 @@ def _by_subject(passages: Sequence[Passage], topic: str | None) -> list[Part]:
     cuttings = (list(pairwise((0, *cuts, len(blocks)))) for cuts in combinations(range(1, len(blocks)), count - 1))
     even = (spans for spans in cuttings if all(end - start >= least for start, end in spans))
     best = max(even, key=lambda spans: sum(cohesion[span] for span in spans))
-    runs = [[each for block in blocks[start:end] for each in block] for start, end in best]
-    return [Part(title_from(each), run, each) for each, run in zip(_marking_phrases(runs, topic), runs, strict=True)]
+    return [[each for block in blocks[start:end] for each in block] for start, end in best]
 
 
 def _likeness(texts: Sequence[str]) -> list[list[float]]:
@@ -136,67 +129,28 @@ def _likeness(texts: Sequence[str]) -> list[list[float]]:
     return [[sum(value * other.get(term, 0) for term, value in one.items()) for other in units] for one in units]
 
 
-def _marking_phrases(runs: Sequence[Sequence[Passage]], topic: str | None) -> list[list[str]]:
-    """For each run, the phrases that recur in it and are rare in the others."""
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    uses: list[dict[str, float]] = [defaultdict(float) for _ in runs]
-    for used, run in zip(uses, runs, strict=True):
-        for passage in run:
-            phrases = [each for each in _phrases(passage.text) if not set(terms(each)) <= set(terms(topic or ""))]
-            for key, count in Counter(map(_key, phrases)).items():
-                used[key] += count**0.3
-            for phrase in phrases:
-                spellings[_key(phrase)][phrase] += 1
+def _marking_terms(runs: Sequence[Sequence[Passage]], lines: Sequence[Line], topic: str | None) -> list[list[str]]:
+    """For each run, the material's terms that recur in it and are rare in the others."""
+    known = set(terms(topic or ""))
+    found = sorted((term for line in lines for term in line.defines), key=lambda term: term.importance)
+    named = {f" {name_key(term.term)} ": term for term in found if not set(terms(term.term)) <= known}
+    texts = [[f" {name_key(passage.text)} " for passage in run] for run in runs]
+    uses = [{key: sum(text.count(key) ** 0.3 for text in run) for key in named} for run in texts]
 
     def telling(used: dict[str, float]) -> list[str]:
         marks = {
-            key: n**2 / sum(each.get(key, 0) for each in uses) * (2 if " " in key else 1) for key, n in used.items()
+            key: n**2 / sum(each[key] for each in uses) * (0.6 + named[key].importance)
+            for key, n in used.items()
+            if n >= 2
         }
-        ranked = sorted(marks, key=lambda key: (used[key] <= 1, -marks[key]))
-        return [spellings[key].most_common(1)[0][0] for key in ranked[:_MOST_THEMES]]
+        return [named[key].term for key in sorted(marks, key=lambda key: -marks[key])[:_MOST_THEMES]]
 
     return [telling(used) for used in uses]
 
 
 def title_from(themes: Sequence[str], text: str | None = None) -> str:
-    """The leading themes that share no word. With `text`, those that it speaks of."""
-    said = None if text is None else set(map(_key, _phrases(text)))
-    names: list[str] = []
-    for theme in [each for each in themes if said is None or _key(each) in said] or themes:
-        # A second name that barely marks the part only makes the title odd.
-        has_room = not names or (len(names) == 1 and theme in themes[:_LEADING_THEMES])
-        if has_room and set(terms(theme)).isdisjoint(terms(" ".join(names))):
-            names.append(theme)
-    title = " and ".join(names) or "Findings"
-    return title[0].upper() + title[1:]
-
-
-def _key(phrase: str) -> str:
-    return " ".join(map(singular, phrase.split()))
-
-
-def _names_something(phrase: str) -> bool:
-    is_adjective = phrase.islower() and phrase.endswith(("ive", "ous", "ful", "ble", "ical"))
-    says_how_much_or_where = phrase.endswith(("where", " ago")) or _AMOUNT.match(phrase)
-    return (
-        singular(phrase) not in VAGUE_NOUNS
-        and not (is_adjective or says_how_much_or_where)
-        and not phrase.split()[0].endswith("ing")
-    )
-
-
-def _phrases(text: str) -> list[str]:
-    """Whole runs of up to three words that could make a term."""
-    phrases, run, before = [], list[str](), ""
-    for token in [*_TOKEN.findall(text), "."]:
-        if may_be_in_term(token) and len(token) > 1 and token.lower() not in VAGUE_MODIFIERS:
-            run.append(token)
-            continue
-        while run and (is_participle(run[-1]) or run[-1].endswith(("’s", "'s"))):
-            run.pop()
-        phrase = " ".join(run)
-        is_predicate = phrase.islower() and _OPENS_NO_NAME.fullmatch(before)
-        if 0 < len(run) <= 3 and len(phrase) <= 40 and not is_predicate and _names_something(phrase):
-            phrases.append(phrase)
-        run, before = [], token
-    return phrases
+    """The first theme, and another that shares no word with it. With `text`, those that it speaks of."""
+    said = [each for each in themes if text is None or holds_name(text, each)]
+    apart = (each for each in said[1:] if not {*terms(each)} & {*terms(said[0])})
+    title = " and ".join([*said[:1], *islice(apart, 1)])
+    return title[:1].upper() + title[1:]

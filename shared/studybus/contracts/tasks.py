@@ -71,7 +71,7 @@ class PlannerTask(Input):
 class AnalystTask(Input):
     topic: Phrase | None = None
     content: str | None = Field(default=None, min_length=1, description="Pasted text to analyse instead of a topic")
-    style: Literal["summary", "key-points", "deep-analysis", "study-notes"] = "summary"
+    style: Literal["summary", "key-points", "deep-analysis", "study-notes", "formula-sheet"] = "summary"
     focus: Phrase | None = None
     length: Literal["brief", "moderate", "detailed"] = "moderate"
 

@@ -36,9 +36,6 @@ FOREIGN_FUNCTION_WORDS = word_set(
     uma da dos em não são com het een van zijn wordt voor op и в на с не что это по для из как от к о или في من على
     إلى عن هو هي التي الذي"""
 )
-FOREIGN_ARTICLES = word_set(
-    "der die das den dem des ein eine einer eines einem einen le la les un une el los las una il lo gli um uma het een"
-)
 VAGUE_MODIFIERS = word_set(
     """actual additional basic big certain common correct corresponding different entire final first following former
     fourth given good great greater high higher highest important key large larger largest last low lower lowest main

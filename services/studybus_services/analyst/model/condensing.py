@@ -8,8 +8,11 @@ from itertools import groupby
 
 from pydantic import BaseModel, Field
 
+from studybus.agents.lines import lines_in
 from studybus.contracts.library import Material, Passage
+from studybus.contracts.parts import Heading, Parts, Row
 from studybus_services.analyst.candidates import Candidate, candidates_in
+from studybus_services.analyst.formulas import formulas_in
 from studybus_services.analyst.selection import Chooser
 
 POOLS = 8
@@ -28,10 +31,13 @@ class Picks(BaseModel):
 
 
 def parts_to_read(
-    material: Material, room: int, most_parts: int, count_tokens: Tokens
+    material: Material, reading: Parts, style: str, room: int, most_parts: int, count_tokens: Tokens
 ) -> tuple[list[list[Candidate]], bool]:
     """Even runs of sentences of `room` tokens at most, and whether they hold every sentence."""
-    everything, tokens = candidates_in(material), _cost(count_tokens)
+    lines, tokens = lines_in(reading, material.passages), _cost(count_tokens)
+    everything = candidates_in(material, lines)
+    if style == "formula-sheet" and (wanted := {line for entry in formulas_in(reading, lines) for line in entry}):
+        everything = [each for each in everything if each.line in wanted]
     candidates = [each for each in everything if tokens(each) <= room // 4]
     # A part is closed by the sentence that would overfill it, so it cannot be counted on to be full.
     longest = max(map(tokens, candidates), default=0)
@@ -49,10 +55,12 @@ def parts_to_read(
 
 
 def numbered(part: Sequence[Candidate]) -> str:
-    return "\n".join(f"{number}. {each.text}" for number, each in enumerate(part, 1))
+    return "\n".join(f"{number}. {each.line.text}" for number, each in enumerate(part, 1))
 
 
-def kept(part: Sequence[Candidate], picks: Sequence[int], room: int, count_tokens: Tokens) -> list[Passage]:
+def kept(
+    part: Sequence[Candidate], reading: Parts, picks: Sequence[int], room: int, count_tokens: Tokens
+) -> list[Passage]:
     """The picked sentences that fit `room`, and code's own choice in whatever room they leave."""
     chosen: dict[int, Candidate] = {}
     tokens = _cost(count_tokens)
@@ -62,7 +70,16 @@ def kept(part: Sequence[Candidate], picks: Sequence[int], room: int, count_token
         if each.place not in chosen and tokens(each) <= room:
             chosen[each.place] = each
             room -= tokens(each)
-    return [each.passage.model_copy(update={"text": each.quote}) for _, each in sorted(chosen.items())]
+    notes: list[Passage] = []
+    headers = {each.text: each for each in reading.of(Heading)}
+    passages = {each.line.passage.id: each.line.passage for each in part}
+    for _, each in sorted(chosen.items()):
+        own = each.line.part
+        # A row means nothing without its header, which is shown once before it.
+        if isinstance(own, Row) and (header := headers.pop(", ".join(filter(None, own.header)), None)):
+            notes.append(passages.get(header.passage, each.line.passage).model_copy(update={"text": header.quote}))
+        notes.append(each.line.passage.model_copy(update={"text": own.quote}))
+    return notes
 
 
 def pooled(notes: Sequence[Passage]) -> list[list[Passage]]:
@@ -78,14 +95,14 @@ def as_source(pool: Sequence[Passage]) -> Passage:
 
 
 def _cost(count_tokens: Tokens) -> Callable[[Candidate], int]:
-    return lambda each: count_tokens(each.quote) + _NUMBER_TOKENS
+    return lambda each: count_tokens(max(each.line.part.quote, each.line.text, key=len)) + _NUMBER_TOKENS
 
 
 def _thinned(candidates: Sequence[Candidate], capacity: int, tokens: Callable[[Candidate], int]) -> list[Candidate]:
     """The better sentences of every stretch, in the same proportion throughout."""
     share, room, thinned = capacity / sum(map(tokens, candidates)), 0.0, []
     for _, run in groupby(candidates, lambda each: each.stretch):
-        stretch = sorted(run, key=lambda each: (each.leans, -each.merit))
+        stretch = sorted(run, key=lambda each: (each.line.leans, -each.merit))
         room += share * sum(map(tokens, stretch))
         for each in stretch:
             if tokens(each) > room:

@@ -48,6 +48,11 @@ deep-analysis: |
 study-notes: |
   Write study notes: a short heading for each part with brief bullets beneath, then the key terms in bold with their
   definitions, then two or three questions to test oneself with.
+formula-sheet: |
+  Write a formula sheet: under a short heading for each part, one bullet for every general formula in the sources. Give
+  its name in bold, the formula between dollar signs, then what each symbol stands for, with its unit and the formula's
+  conditions where the sources give them. Leave out steps of working and all other prose. Never pad: a short sheet is
+  right where there are few formulas. If there are none, say so in one sentence.
 too_short: An earlier attempt fell far short of that. Go through more of the material, in more detail.
 counted: Give exactly as many sentences or points as the request asks for.
 

@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Sequence
 
 from studybus.agents.context import Context
+from studybus.agents.lines import lines_in
 from studybus.agents.writer import affordable_calls
 from studybus.contracts.artifacts import Analysis
 from studybus.contracts.checking import Draft
@@ -14,7 +15,8 @@ from studybus.contracts.tasks import AnalystTask
 from studybus.errors import ContextTooSmall, ModelUnavailable, UnusableReply
 from studybus.models.engine import Prompt
 from studybus_services.analyst.candidates import Candidate
-from studybus_services.analyst.lengths import noting_length
+from studybus_services.analyst.formulas import formulas_in
+from studybus_services.analyst.lengths import left_out, noting_length
 from studybus_services.analyst.material import LENGTHS, Length, length_for, read, title_for
 from studybus_services.analyst.model import condensing, editing
 
@@ -49,7 +51,10 @@ async def read_on(ctx: Context, task: AnalystTask, material: Material, so_far: R
     room, tokens = ctx.model.room(_picking(ctx, task, [], 99), PICKS_TOKENS), ctx.model.tokens
     if min(room, _room_for_notes(ctx, task)) < 4 * SENTENCE_TOKENS:
         raise ContextTooSmall("The model's context is too small for this much material.")
-    parts, whole = await asyncio.to_thread(condensing.parts_to_read, material, room, so_far.most_parts, tokens)
+    read_parts = await ctx.library.parts(material.passages)
+    parts, whole = await asyncio.to_thread(
+        condensing.parts_to_read, material, read_parts, task.style, room, so_far.most_parts, tokens
+    )
     if not parts:
         raise ContextTooSmall("The material has no sentences that fit the model's context.")
     turn, share = parts[so_far.done : so_far.done + PARTS_A_HOP], _room_for_notes(ctx, task) / len(parts)
@@ -61,7 +66,7 @@ async def read_on(ctx: Context, task: AnalystTask, material: Material, so_far: R
     for number, part in enumerate(turn):
         left = int(share * (so_far.done + number + 1)) - sum(tokens(note.text) + 1 for note in notes)
         picks = asked[number].result() if asked else []
-        notes += await asyncio.to_thread(condensing.kept, part, picks, left, tokens)
+        notes += await asyncio.to_thread(condensing.kept, part, read_parts, picks, left, tokens)
     skimmed = so_far.skimmed or not whole or not affordable
     reading = so_far.model_copy(update={"done": so_far.done + len(turn), "notes": notes, "skimmed": skimmed})
     if reading.done < len(parts):
@@ -85,16 +90,28 @@ async def _compose(
         with contextlib.suppress(ModelUnavailable):
             again = _prompt(ctx, task, shown, length, ctx.snippet("too_short"))
             text = max(text, await ctx.model.text(again, max_tokens=_reply_tokens(task)), key=editing.size)
-    text, sources = await asyncio.to_thread(editing.with_real_sources, editing.shortened(text, length.most), pools)
+    if task.style != "formula-sheet":
+        text = editing.shortened(text, length.most)
+    text, sources = await asyncio.to_thread(editing.with_real_sources, text, pools)
     if not text:
         raise UnusableReply("The model's reply was empty.")
     notices = [] if pools else ["Your material does not cover this, so it is written from general knowledge."]
+    if task.style == "formula-sheet" and pools:
+        notices += await _missed_formulas(ctx, material, sources)
     title = title_for(task, material.passages, ctx.request.course)
     analysis = Analysis(title=title, text=text, engine=ctx.engine, notices=[*material.notices, *notices])
     cause = (
         "There was too little to draw on" if length.least < LENGTHS[task.length][0] else "The model wrote too little"
     )
     return noting_length(Draft(artifact=analysis, sources=sources), task, length, cause)
+
+
+async def _missed_formulas(ctx: Context, material: Material, sources: Sequence[Passage]) -> list[str]:
+    """By section, since a model may write a formula otherwise than its source does."""
+    parts, used = await ctx.library.parts(material.passages), {(each.document, each.section) for each in sources}
+    entries = await asyncio.to_thread(formulas_in, parts, lines_in(parts, material.passages))
+    missed = (line for line, *_ in entries if (line.passage.document, line.passage.section) not in used)
+    return left_out("There are more formulas under", (line.heading or line.passage.document for line in missed))
 
 
 async def _pick(ctx: Context, task: AnalystTask, part: Sequence[Candidate], count: int) -> list[int]:

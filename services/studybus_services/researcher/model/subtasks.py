@@ -5,6 +5,7 @@ import asyncio
 from pydantic import BaseModel, Field
 
 from studybus.agents.context import Context
+from studybus.agents.lines import read_lines
 from studybus.contracts.tasks import ResearcherTask
 from studybus.errors import UnusableReply
 from studybus.text.quotes import fold
@@ -46,7 +47,8 @@ async def coordinate(ctx: Context, task: ResearcherTask) -> Notebook:
         Subtask(title=one_line(each.title, 100), query=one_line(each.query or each.title, 300)) for each in parts
     ]
     if len(subtasks) < 2 and material.passages:
-        subtasks, _ = await asyncio.to_thread(find_themes, material, task.topic)
+        lines = await read_lines(ctx, material.passages)
+        subtasks, _ = await asyncio.to_thread(find_themes, material, lines, task.topic)
     if not subtasks:
         raise UnusableReply("The model could not split the question into subtasks.")
     return Notebook(subtasks=subtasks[:MOST_SUBTASKS], notices=material.notices)

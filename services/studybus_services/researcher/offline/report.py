@@ -1,16 +1,15 @@
 """A report arranged from the findings' own words."""
 
-import re
 from collections.abc import Sequence
+from itertools import groupby
 
+from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Citation, ReportSection
 from studybus.contracts.checking import Draft
 from studybus.contracts.tasks import ResearcherTask
 from studybus.exports.markdown import literal
-from studybus.text.quotes import without_markers
 from studybus_services.researcher.markdown import INSIGHTS, is_overlong, make_report
 from studybus_services.researcher.notebook import BRIEF_CLAIMS, Finding, Notebook, by_subtask, in_turns
-from studybus_services.researcher.offline.findings import introduces, is_insight
 from studybus_services.researcher.themes import title_from
 
 _INSIGHTS = 3
@@ -32,10 +31,10 @@ def arrange(task: ResearcherTask, notebook: Notebook) -> Draft:
                 left.remove(finding)
         return taken
 
-    openers = sorted(left, key=lambda each: (not introduces(each.source.text, task.topic), _place(each)[1:] != (0, 0)))
+    openers = sorted(left, key=lambda each: (not each.defines_topic, _place(each)[1:] != (0, 0)))
     summary = take(openers, 1 if brief else 3) or [left.pop(0)]
     summary[1:] = sorted(summary[1:], key=lambda each: each.subtask)
-    insights = take([each for each in left if is_insight(each.source.text, task.topic)], 1 if brief else _INSIGHTS)
+    insights = take([each for each in left if each.is_insight], 1 if brief else _INSIGHTS)
     insights = insights or take(left[::-1], 1)
     body = in_turns(left)[: BRIEF_CLAIMS - len(summary) - len(insights)] if brief else left
     draft = _draft(task, notebook, summary, body, insights)
@@ -52,24 +51,31 @@ def _draft(
 
     def quoted(finding: Finding) -> str:
         citations.append(finding.source.cite(finding.source.text))
-        words = " ".join(without_markers(finding.source.text).split())
-        # A learner's own Markdown is kept, but a web page must not bring links or images.
-        return f"{literal(words) if finding.source.url or re.match(r'[-+#>|]', words) else words} [{len(citations)}]"
+        return f"{escaped(finding.text or finding.source.text)} [{len(citations)}]"
 
-    opening = " ".join(map(quoted, summary))
+    def run_on(findings: Sequence[Finding], a_paragraph: int) -> str:
+        blocks = []
+        for is_prose, own in groupby(findings, lambda each: each.labels is None):
+            said = list(map(quoted, own))
+            paragraphs = (" ".join(said[at : at + a_paragraph]) for at in range(0, len(said), a_paragraph))
+            blocks += paragraphs if is_prose else ["\n".join(f"- {each}" for each in said)]
+        return "\n\n".join(blocks)
+
+    opening = run_on(summary, len(summary))
     sections = []
     for number, findings in by_subtask(body).items():
-        said = [quoted(finding) for finding in sorted(findings, key=_place)]
-        text = "\n\n".join(" ".join(said[at : at + _A_PARAGRAPH]) for at in range(0, len(said), _A_PARAGRAPH))
+        text = run_on(sorted(findings, key=_place), _A_PARAGRAPH)
         subtask = notebook.subtasks[number]
-        title = literal(title_from(subtask.themes, text) if subtask.themes else subtask.title)
-        sections.append(ReportSection(title=title, text=text, citations=citations[-len(said) :]))
+        title = literal(title_from(subtask.themes, text) or subtask.title)
+        sections.append(ReportSection(title=title, text=text, citations=citations[-len(findings) :]))
     closing = [quoted(finding) for finding in insights]
     report = make_report(
         task, opening, sections, closing, engine="offline", notices=notebook.notices, citations=citations
     )
     framing = [report.title, INSIGHTS, *(section.title for section in sections)]
-    return Draft(artifact=report, sources=[each.source for each in (*summary, *body, *insights)], framing=framing)
+    used = [*summary, *body, *insights]
+    framing += [label for each in used for label in each.labels or () if label]
+    return Draft(artifact=report, sources=[each.source for each in used], framing=framing)
 
 
 def _place(finding: Finding) -> tuple[str, int, int]:

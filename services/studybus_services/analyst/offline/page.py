@@ -1,0 +1,100 @@
+"""Setting chosen lines out as Markdown, each with its citation."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from studybus.agents.lines import Line, length
+from studybus.agents.quoting import escaped
+from studybus.contracts.artifacts import Analysis
+from studybus.contracts.checking import Draft
+from studybus.contracts.parts import Row, Sentence
+from studybus.text.sentences import is_block, verbatim_spans
+
+PARAGRAPH_WORDS = 70
+
+
+class Page:
+    def __init__(self) -> None:
+        self.quoted: list[Line] = []
+        self.bold: dict[Line, str] = {}
+        self._blocks: list[str] = []
+        self._framing: list[str] = []
+
+    def heading(self, name: str, level: int = 2) -> None:
+        self._framing.append(f"{'#' * level} {escaped(name)}")
+        self._blocks.append(self._framing[-1])
+
+    def paragraphs(self, lines: Sequence[Line]) -> None:
+        """Prose runs on until it is long and its section ends. Notes, items and rows make lists."""
+        for listed, own in groupby(lines, _is_listed):
+            if listed:
+                self.items(list(own))
+                continue
+            paragraphs: list[list[Line]] = []
+            for line in own:
+                last = paragraphs[-1] if paragraphs else []
+                moved_on = last and last[-1].passage is not line.passage and not line.leans
+                room = PARAGRAPH_WORDS // 3 if last and last[-1].heading != line.heading else PARAGRAPH_WORDS
+                if not last or (moved_on and length(last) > room):
+                    paragraphs.append([])
+                paragraphs[-1].append(line)
+            self._blocks += map(self._cited, paragraphs)
+
+    def items(self, lines: Sequence[Line], *, numbered: bool = False) -> None:
+        """A note is kept under the title that its writer set over it, without which it may mean nothing."""
+        for (title, columns), own in groupby(lines, lambda line: (_title_over(line), _columns(line))):
+            runs: list[list[Line]] = []
+            for line in own:
+                if not (runs and line.before is runs[-1][-1] and line.leans):
+                    runs.append([])
+                runs[-1].append(line)
+            if title:
+                self.heading(title, 3)
+            if columns:
+                self._table(columns, runs)
+            else:
+                self.bullets(runs, numbered=numbered)
+
+    def bullets(self, runs: Sequence[Sequence[Line]], *, numbered: bool = False) -> None:
+        marks = (f"{number}. " if numbered else "- " for number in range(1, len(runs) + 1))
+        self._blocks.append("\n".join(mark + self._cited(run) for mark, run in zip(marks, runs, strict=True)))
+
+    def _table(self, columns: Sequence[str], rows: Sequence[Sequence[Line]]) -> None:
+        self._framing.append(f"| {' | '.join(map(escaped, columns))} |")
+        body = (f"| {self._cited(row)} |" for row in rows)
+        self._blocks.append("\n".join((self._framing[-1], "|" + "---|" * len(columns), *body)))
+
+    def draft(self, title: str, notices: Sequence[str]) -> Draft:
+        citations = [line.passage.cite(line.part.quote) for line in self.quoted]
+        analysis = Analysis(title=title, text="\n\n".join(self._blocks), citations=citations, notices=list(notices))
+        sources = {line.passage.id: line.passage for line in self.quoted}
+        return Draft(artifact=analysis, sources=list(sources.values()), framing=self._framing)
+
+    def _cited(self, run: Sequence[Line]) -> str:
+        first = len(self.quoted) + 1
+        self.quoted += run
+        return " ".join(f"{self._shown(line)} [{number}]" for number, line in enumerate(run, first))
+
+    def _shown(self, line: Line) -> str:
+        if isinstance(line.part, Row):
+            return " | ".join(map(escaped, line.part.cells))
+        if line.role == "formula" and is_block(line.text):
+            return f"${' '.join(line.text.strip()[2:-2].split())}$"
+        text = escaped(line.text)
+        if (term := self.bold.get(line)) and not verbatim_spans(text):
+            return re.sub(rf"(?<!\w){re.escape(term)}(?!\w)", r"**\g<0>**", text, count=1)
+        return text
+
+
+def _is_listed(line: Line) -> bool:
+    return (line.is_terse and not is_block(line.text)) or (isinstance(line.part, Sentence) and line.part.is_item)
+
+
+def _columns(line: Line) -> list[str]:
+    return line.part.header or [""] * len(line.part.cells) if isinstance(line.part, Row) else []
+
+
+def _title_over(line: Line) -> str | None:
+    is_own = line.heading != (line.passage.section or "").rsplit(" > ", 1)[-1]
+    return line.heading if is_own and _is_listed(line) else None
