@@ -95,6 +95,8 @@ def _favour_definitions(found: Sequence[Candidate]) -> None:
     defined = set()
     # Amid prose, a jotted line is more often a step of an example than a definition.
     are_notes = 4 * sum(each.line.is_terse for each in found) > len(found)
+    for each in found:
+        each.merit *= 0.4 if each.line.is_terse and not are_notes else 1
     defining = (each for each in found if each.run and (are_notes or not each.line.is_terse))
     definitions = [(term, each) for each in defining for term in each.line.defines]
     for term, each in sorted(definitions, key=lambda pair: -pair[0].importance):

@@ -33,7 +33,8 @@ def find_themes(material: Material, lines: Sequence[Line], topic: str | None) ->
     if len(parts := _by_heading(passages)) < 2:
         runs = _by_subject(passages)
         marked = enumerate(zip(runs, _marking_terms(runs, lines, topic), strict=True), 1)
-        parts = [Part(title_from(themes) or f"Part {number}", run, themes) for number, (run, themes) in marked]
+        plain = "Part {}" if len(runs) > 1 else "Findings"
+        parts = [Part(title_from(themes) or plain.format(number), run, themes) for number, (run, themes) in marked]
 
     def weight(part: Part) -> float:
         return sum(count_words(each.text) * material.relevance.get(each.id, 1) for each in part.passages)
