@@ -17,12 +17,13 @@ def formulas_in(parts: Parts, lines: Sequence[Line]) -> list[list[Line]]:
     for at, line in enumerate(lines):
         # Where a section sets its formulas apart, those within its sentences only repeat or rearrange them.
         is_apart = line.is_terse or (line.passage.document_id, line.passage.section) not in displaying
-        if (is_apart or line.defines) and not _WORKED.match(line.heading):
+        if (is_apart or line.defines) and not line.introduced and not _WORKED.match(line.heading):
             for formula in _written(parts, line):
                 key, entry = _LAYOUT.sub("", formula), _entry(line, lines[at + 1 : at + 2])
                 if key not in best or len(entry) > len(best[key][1]):
                     best[key] = at, entry
-    return [entry for _, entry in sorted(dict(best.values()).items())]
+    beside = {line for _, entry in best.values() if len(entry) > 1 for line in entry}
+    return [entry for _, entry in sorted(dict(best.values()).items()) if len(entry) > 1 or entry[0] not in beside]
 
 
 def _written(parts: Parts, line: Line) -> list[str]:
