@@ -46,12 +46,14 @@ class Treatment:
     @property
     def is_only_mentioned(self) -> bool:
         """Whether it is named a few times at most, and neither it nor the greater part of its name is treated."""
-        if self.is_treated or self.definitions or not 0 < len(self.mentions) <= 3:
+        if self.is_treated or (self.definitions and self.is_spoken_of) or len(self.mentions) > 3:
             return False
+        if any(holds_name(line.passage.section or "", self.name) for line in self.lines):
+            return True
         wanted = set(query_terms(self.name))
         titles = {f"{line.passage.document} {line.passage.section or ''}" for line in self.lines}
         has_title = any(2 * len(wanted.intersection(terms(title))) > len(wanted) for title in titles)
-        return not has_title and holds_name(self.mentions[0].text, self.name)
+        return not has_title and any(holds_name(line.text, self.name) for line in self.mentions)
 
     def heads(self, line: Line) -> bool:
         """Whether the line stands under a heading for the subject."""

@@ -54,7 +54,7 @@ def _draft(
         return f"{escaped(finding.text or finding.source.text)} [{len(citations)}]"
 
     def run_on(findings: Sequence[Finding], a_paragraph: int) -> str:
-        blocks = []
+        blocks: list[str] = []
         for is_prose, own in groupby(findings, lambda each: each.labels is None):
             said = list(map(quoted, own))
             paragraphs = (" ".join(said[at : at + a_paragraph]) for at in range(0, len(said), a_paragraph))
