@@ -9,6 +9,7 @@ from studybus.agents.writer import Writer
 from studybus.contracts.artifacts import Artifact, Quiz, QuizQuestion
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.library import Passage
+from studybus.contracts.reviewing import SEAL, Sealed
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
 from studybus.text.questions import question_fault
@@ -71,9 +72,10 @@ class QuizWriter(Writer[QuizTask]):
             questions = forms.in_exam_order(task, forms.without_spares(task, questions))
             notices = [*notices, *paper.shortfall(task, questions, by_model=by_model)]
         questions = paper.shuffled(questions, ctx.artifact_id)
-        return Reply(
-            artifact.model_copy(update={"questions": questions, "notices": notices, "text": paper.printed(questions)})
+        quiz = artifact.model_copy(
+            update={"questions": questions, "notices": notices, "text": paper.printed(questions)}
         )
+        return Reply(await _sealed(ctx, quiz) if isinstance(quiz, Quiz) and quiz.minutes else quiz)
 
     async def _instead(self, ctx: Context, task: QuizTask, by_model: bool) -> Outcome:
         if not by_model:
@@ -86,6 +88,14 @@ class QuizWriter(Writer[QuizTask]):
         return self.submit(
             draft.model_copy(update={"artifact": draft.artifact.model_copy(update={"notices": notices})})
         )
+
+
+async def _sealed(ctx: Context, exam: Quiz) -> Quiz:
+    """The reviewer alone keeps a timed exam's keys, so that no view of the artifact can show them."""
+    await ctx.call(SEAL, Sealed(quiz=exam.model_copy(update={"id": ctx.artifact_id}), course=ctx.request.course))
+    verdict = exam.verdict.model_copy(update={"issues": [each for each in exam.verdict.issues if not each.quote]})
+    questions = [question.without_key() for question in exam.questions]
+    return exam.model_copy(update={"questions": questions, "citations": [], "verdict": verdict})
 
 
 def _draft(
