@@ -5,13 +5,14 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from studybus.agents.context import Context
 from studybus.contracts.artifacts import Form, QuizQuestion
 from studybus.contracts.library import Passage
-from studybus.contracts.parts import Parts, Term
+from studybus.contracts.parts import Parts
 from studybus.contracts.records import derived_id
+from studybus.text import grammar
 from studybus.text.questions import GAP
 from studybus.text.words import count_words, query_terms
 from studybus_services.quiz import paper
@@ -19,7 +20,7 @@ from studybus_services.quiz.offline import recall, tables, years
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.distractors import Distractors, to_embed
 from studybus_services.quiz.offline.glossary import Entry, Glossary
-from studybus_services.quiz.offline.stems import Kind, Stem, stems_for
+from studybus_services.quiz.offline.stems import Stem, stems_for
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,13 +29,7 @@ if TYPE_CHECKING:
 KEPT_WORDS = 80_000
 LEAST_APPEAL = 0.1
 GOOD_APPEAL = 0.8
-WHICH_IS_TRUE = (
-    "Which statement about “{}” is true?",
-    "Which of these is true of “{}”?",
-    "What can rightly be said of “{}”?",
-)
-"""Questions are told apart by their wording, so each statement about a term is asked for in other words."""
-MOST_OF_A_KIND = len(WHICH_IS_TRUE)
+SURE = 0.25
 
 
 @dataclass
@@ -59,22 +54,15 @@ class Bank:
     def can_ask_about(self, topic: str) -> bool:
         """False for a phrase that might be a term, and that no question here names as one."""
         entry = self.glossary.entry_for(frozenset(query_terms(topic)))
-        return any(not stem.asks_for_term for stem in self._stems[entry]) if entry else count_words(topic) > 4
+        return any(self._is_sure(stem) for stem in self._stems[entry]) if entry else count_words(topic) > 4
+
+    @staticmethod
+    def _is_sure(stem: Stem) -> bool:
+        return not stem.asks_for_term and stem.quality >= SURE
 
     @cached_property
     def _stems(self) -> dict[Entry, list[Stem]]:
-        found = {}
-        for entry in self.glossary.entries:
-            stems = sorted(stems_for(entry, self.glossary), key=lambda stem: -stem.quality)
-            found[entry] = [
-                stem
-                for kind in get_args(Kind)
-                for stem in [each for each in stems if each.kind == kind][:MOST_OF_A_KIND]
-            ]
-        return found
-
-    def _claims(self, entry: Entry) -> list[Stem]:
-        return [stem for stem in self._stems[entry] if stem.kind == "claim"]
+        return {entry: stems_for(entry, self.glossary) for entry in self.glossary.entries}
 
     @cached_property
     def _distractors(self) -> Distractors:
@@ -82,7 +70,7 @@ class Bank:
 
     def _choice(self, stem: Stem, gentle: bool) -> Candidate | None:
         options = self._distractors.options(stem, gentle=gentle)
-        if not options or options.appeal < (LEAST_APPEAL if stem.asks_for_term else 0):
+        if not options or (stem.asks_for_term and options.appeal < LEAST_APPEAL):
             return None
         question = paper.choice(self._asking(stem), options.key, options.wrong, stem.explanation, [stem.citation])
         quality = stem.quality - 0.6 * max(0, GOOD_APPEAL - options.appeal) - 0.25 * options.is_guessable
@@ -99,12 +87,15 @@ class Bank:
         english = self.glossary.is_english
         if stem.kind == "meaning":
             return f"Which of these best describes “{stem.answer}”?" if english else f"{stem.answer}: {GAP}"
-        if stem.kind == "claim":
-            return WHICH_IS_TRUE[self._claims(stem.entry).index(stem)].format(stem.entry.name)
+        if stem.kind == "sentence":
+            name = stem.entry.in_number(plural=grammar.is_plural(stem.answer))
+            return f"Which sentence is correctly completed by “{name or stem.answer}”?"
         if stem.kind != "described":
             return stem.text
         if not english:
             return f"{GAP}: {stem.text}."
+        if stem.part.cue == "listed":
+            return f"Which term goes with “{stem.text}”?"
         return (
             f"Which of these is described as “{stem.text}”?"
             if stem.entry.is_proper
@@ -122,7 +113,6 @@ def _candidate(
         entry=stem.entry,
         clues=stem.clues,
         asks_for_term=stem.asks_for_term,
-        defines=isinstance(stem.part, Term),
         reveals=reveals,
     )
 

@@ -22,7 +22,6 @@ class Candidate:
     clues: frozenset[str] = frozenset()
     """The words that the learner must connect with that term."""
     asks_for_term: bool = False
-    defines: bool = True
     is_a_date: bool = False
     reveals: frozenset[Entry] = frozenset()
     """The terms whose meanings are its wrong options."""
@@ -33,11 +32,9 @@ class Candidate:
         key = self.question.key if self.question.form == "choice" and not self.asks_for_term else ""
         return frozenset(terms(f"{self.question.question} {key}"))
 
-    def clashes(self, other: "Candidate", subject: Entry | None) -> bool:
-        """Whether the two ask the same, or one gives the other away. Only the quiz's subject is asked about twice."""
+    def clashes(self, other: "Candidate") -> bool:
+        """Whether the two ask the same, or one gives the other away."""
         same_term = self.entry and other.entry and self.entry.is_like(other.entry)
-        if same_term and self.entry is subject and self.question.form == other.question.form == "choice":
-            same_term = bool(self.reveals & other.reveals)
         mine, theirs = self.part, other.part
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
         # Two meanings may be cut from one sentence, as long as neither question shows the other's.

@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from studybus.contracts.parts import Term
 from studybus.text import grammar
-from studybus.text.questions import GAP
 from studybus_services.quiz.offline.glossary import Entry, Glossary
 from studybus_services.quiz.offline.stems import KEY_TERM, Stem
 
@@ -39,6 +37,8 @@ SORTS = (
 """An embedding mostly tells a term's subject. How it leans among these tells what sort of thing the term is."""
 SHORTLIST = 6
 SAME_NAME = 0.78
+LEAST_SURE = {"meaning": 0.65, "sentence": 0.25}
+"""The quality from which another term's meaning or sentence may stand as a wrong option."""
 _ALSO = re.compile(r"\b(?:also|sometimes) (?:called|known|referred)")
 
 
@@ -88,18 +88,12 @@ class Distractors:
         return self._found[stem, gentle]
 
     def _options(self, stem: Stem, gentle: bool) -> Options | None:
-        key = _capital(stem.answer if stem.asks_for_term else _filled(stem, stem.answer))
+        key = _capital(stem.answer if stem.asks_for_term else stem.text)
         rivals = sorted(
             self._names(stem) if stem.asks_for_term else self._statements(stem), key=lambda each: -each.appeal
         )
-        # A second statement about one term needs wrong options of its own, or it would be the only new one.
-        turn = (
-            [each for each in self._stems[stem.entry] if each.kind == "claim"].index(stem)
-            if stem.kind == "claim"
-            else 0
-        )
         found = []
-        for trio in combinations(rivals[3 * turn + (gentle and len(rivals) > SHORTLIST) :][:SHORTLIST], 3):
+        for trio in combinations(rivals[gentle and len(rivals) > SHORTLIST :][:SHORTLIST], 3):
             texts, appeals = tuple(_capital(each.text) for each in trio), [each.appeal for each in trio]
             if not any(one.entry.is_like(other.entry) for one, other in combinations(trio, 2)):
                 appeal = (sum(appeals) + 2 * min(appeals)) / 5 - 0.1 * (len(key) > 1.3 * max(map(len, texts)))
@@ -112,6 +106,8 @@ class Distractors:
         entry, plural = stem.entry, grammar.is_plural(stem.answer)
         named = {other for other, _ in self._glossary.named_in(stem.text)}
         for rival, appeal in self._rivals_of(entry):
+            if self._glossary.is_english and not rival.is_a_term:
+                continue
             if rival in named or rival.words - entry.words <= stem.clues or self._may_fit(stem, rival):
                 continue
             echoes = bool(stem.echoes) and stem.echoes <= rival.words
@@ -121,34 +117,39 @@ class Distractors:
                 yield _Rival(rival, rival.name, appeal + 0.2 * echoes - 0.15, echoes)
 
     def _statements(self, stem: Stem) -> Iterator[_Rival]:
-        """What defines each rival, said of the key's term. One that already names that term is no use."""
+        """What defines each rival. One that names the key's term is no use."""
         entry = stem.entry
         for rival, appeal in self._rivals_of(entry):
             fit = [
                 each
                 for each in self._stems[rival]
                 if each.kind == stem.kind
-                and isinstance(each.part, Term)
+                and each.quality >= LEAST_SURE[stem.kind]
+                and (stem.kind == "sentence" or rival.importance >= KEY_TERM or not self._glossary.is_english)
                 and each.part.quote != stem.part.quote
                 and not entry.words <= each.clues
                 and len(each.clues ^ stem.clues) > 1
-                and (stem.kind == "meaning" or entry.in_number(plural=grammar.is_plural(each.answer)))
                 and not self._may_fit(each, entry)
             ]
             if theirs := max(fit, key=lambda each: each.quality, default=None):
                 unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
+                unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
+                # A table's jottings read unlike prose.
+                unlike += (theirs.part.cue == "listed") != (stem.part.cue == "listed")
                 echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
                 # Where the options are whole statements, it shows less that the terms are of different kinds.
-                appeal = 0.25 + 0.7 * appeal - 0.25 * unlike - max(0, 0.8 - theirs.quality) + 0.2 * echoes
-                appeal += 0.15 * (stem.kind == "claim" and theirs.text[:8] == stem.text[:8])
-                name = entry.in_number(plural=grammar.is_plural(theirs.answer)) or entry.name
-                yield _Rival(rival, _filled(theirs, name), appeal, echoes)
+                appeal = (
+                    0.25
+                    + 0.7 * appeal
+                    - 0.25 * unlike
+                    - max(0, (0.8 if stem.kind == "meaning" else 0.65) - theirs.quality)
+                    + 0.2 * echoes
+                )
+                yield _Rival(rival, theirs.text, appeal, echoes)
 
     def _may_fit(self, stem: Stem, other: Entry) -> bool:
         """Whether the material says much the same of the other term, where it is not setting the two apart."""
         clues = stem.clues - stem.entry.words - other.words
-        if stem.kind == "used" and len(clues & other.said) + 2 > len(clues & stem.entry.said):
-            return True
         enough = max(3, (0.7 if stem.entry.is_defined else 0.5) * len(clues))
         return any(len(clues & said) >= enough for passage, said in other.said_in if passage != stem.part.passage)
 
@@ -164,6 +165,10 @@ class Distractors:
         if one.names & other.names or one.words <= other.words or other.words <= one.words:
             return False
         if (one.sort,) == other.key or (other.sort,) == one.key:
+            return False
+        # A noun after "of" is often turned into an adjective: "force of friction" and "frictional force".
+        roots = [{word[:5] for word in each.words} for each in (one, other)]
+        if roots[0] == roots[1] and ("of" in one.key) != ("of" in other.key):
             return False
         if _renames(one, other) or _renames(other, one):
             return False
@@ -198,12 +203,6 @@ def _renames(one: Entry, other: Entry) -> bool:
         for mine in one.definitions
         for theirs in other.definitions
     )
-
-
-def _filled(stem: Stem, name: str) -> str:
-    """A meaning as it is, or a statement with the term in its gap."""
-    text = stem.text.replace("(n) ", "n " if re.match("[aeio]|u(?!ni|s)", name.lower()) else " ")
-    return text.replace(GAP, name)
 
 
 def _likeness(vectors: "NDArray[np.float32]", count: int) -> tuple[list[list[float]], list[list[float]]]:

@@ -73,6 +73,13 @@ class Entry:
         return any(each.cue in ("listed", "stated", "named", "apposed") for each in self.definitions)
 
     @cached_property
+    def is_a_term(self) -> bool:
+        """Whether a learner would know it for one: the reader also finds phrases that occur once, in passing."""
+        if self.key[1:2] == ("of",) and self.key[0] in grammar.VAGUE_NOUNS:
+            return False
+        return self.is_proper or self.importance >= (0.1 if len(self.uses) > 2 and not self.is_defined else 0.2)
+
+    @cached_property
     def sort(self) -> str:
         """What its definition says that it is, such as "a protein"; empty where that does not say."""
         for definition in self.definitions:
@@ -153,7 +160,7 @@ def _said_of(topic: str | None, parts: Parts) -> list[Term]:
     found = [(each, use) for each in parts.of(Sentence) if each.stands_alone and (use := name.search(each.text))]
     return [
         Term(**each.model_dump(include=set(Slice.model_fields)), term=use[0], meaning="", cue="marked", importance=0.3)
-        for each, use in sorted(found, key=lambda pair: pair[1].start() // 8)[:4]
+        for each, use in sorted(found, key=lambda pair: pair[1].start() // 8)[:6]
     ]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from studybus.contracts.artifacts import Form, QuizQuestion
+from studybus.contracts.parts import Sentence
 from studybus.contracts.tasks import QuizTask
 from studybus.text.questions import question_fault
 from studybus.text.words import query_terms, terms
@@ -16,9 +17,11 @@ from studybus_services.quiz.offline.stems import KEY_TERM
 from studybus_services.quiz.scope import Scope, place_of
 
 LEAST_QUALITY = 0.25
-LEAST_FOR_THE_SUBJECT = 0.2
 LEAST_ON_A_TOPIC = 0.5
 """A topic soon runs out, and its weakest questions would then make up most of the quiz."""
+SURE_TERM = 0.5
+AT_LENGTH = 25
+"""In sentences that name the topic."""
 ASKED_BEFORE = 100
 
 
@@ -68,16 +71,19 @@ class Selection:
         return {
             candidate: self._worth(candidate) + bearing + 0.1 * self._chance.random()
             for candidate in self._bank.candidates(form, passages, gentle=gentle)
-            if candidate.quality >= self._least(candidate)
+            if self._is_sound(candidate)
             and (bearing := self._bearing(candidate)) is not None
             and not question_fault(candidate.question)
         }
 
-    def _least(self, candidate: Candidate) -> float:
-        is_the_subject = self._subject and any(candidate.part is each for each in self._subject.definitions[:4])
-        if is_the_subject or not (self._subject or self._is_named):
-            return LEAST_FOR_THE_SUBJECT if is_the_subject else LEAST_QUALITY
-        return LEAST_ON_A_TOPIC + 2 * max(0, KEY_TERM - candidate.entry.importance if candidate.entry else 0)
+    def _is_sound(self, candidate: Candidate) -> bool:
+        entry = candidate.entry
+        if not (self._subject or self._is_named):
+            return candidate.quality >= LEAST_QUALITY
+        if entry and entry is self._subject:
+            return True  # Only its best question is taken.
+        least = KEY_TERM if self._own_passages else SURE_TERM
+        return candidate.quality >= LEAST_ON_A_TOPIC + 2 * max(0, least - entry.importance if entry else 0)
 
     def _bearing(self, candidate: Candidate) -> float | None:
         """How squarely it is on the topic. None where it is not, or where the quiz's title would give its key away."""
@@ -86,34 +92,30 @@ class Selection:
         passage = self._bank.glossary.passages[candidate.part.passage]
         headings = [set(terms(heading)) for heading in (passage.section or "").split(" > ")]
         if (entry := candidate.entry) and self._subject and entry.names & self._subject.names:
-            return None if candidate.asks_for_term or entry is not self._subject else 2.5 * candidate.defines
+            return None if candidate.asks_for_term or entry is not self._subject else 2.5
         question = candidate.question
-        holding = [each for each in question.options or [question.key] if self._topic <= set(terms(each))]
+        holding = [each for each in question.options or [question.key] if self._names_topic(each)]
         if question.options and holding == [question.key]:
             return None
         if self._topic <= candidate.shown | (entry.words if entry else set()):
-            return 0.6
+            return 1
         # A title that only lists the term among others does not put its whole chapter on that topic.
         above = any(self._topic == each or (self._topic < each and not self._subject) for each in headings)
         if above or self._topic <= headings[-1]:
-            return 0.3 * (self._topic <= headings[-1]) if candidate.defines else -0.2
-        is_key_term = entry and entry.is_defined and entry.importance >= KEY_TERM and candidate.defines
-        if is_key_term and (passage.id, candidate.part.paragraph) in self._own_paragraphs:
-            return -0.3
+            return 0.3 * (self._topic <= headings[-1])
+        is_key_term = entry and entry.is_defined and entry.importance >= KEY_TERM
+        if is_key_term and passage.id in self._own_passages:
+            return -1.5
         return None if self._is_named or self._subject else self._scope.material.relevance.get(passage.id, 1) - 1
 
     @cached_property
-    def _own_paragraphs(self) -> set[tuple[str, int]]:
-        """Those that are about the subject, as they open with it."""
-        if (subject := self._subject) is None:
-            return set()
-        parts = self._bank.glossary.parts
-        leading = (each for each, use in subject.uses if use.start() < len(each.text) / 4)
-        return {
-            (each.passage, each.paragraph)
-            for each in leading
-            if (before := parts.before(each)) is None or before.paragraph != each.paragraph
-        }
+    def _own_passages(self) -> set[str]:
+        """Those that keep coming back to a subject which the material treats at length."""
+        said = [each.passage for each in self._bank.glossary.parts.of(Sentence) if self._names_topic(each.text)]
+        return {passage for passage, count in Counter(said).items() if count > 1 and len(said) >= AT_LENGTH}
+
+    def _names_topic(self, text: str) -> bool:
+        return self._topic <= set(terms(text))
 
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier
@@ -121,7 +123,7 @@ class Selection:
         worth = candidate.quality + 2 * (candidate.entry.importance if candidate.entry else 0.1)
         about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
         worth += 3 * any(wanted <= about for wanted in self._focus) + self._scope.is_weak(passage)
-        if not candidate.asks_for_term or not candidate.defines:
+        if not candidate.asks_for_term:
             worth += {"easy": -0.2, "medium": 0, "mixed": 0.1, "hard": 0.25}[self._task.difficulty]
         worth -= 2 * earlier.quoted(question.citations[0].quote) + 0.6 * earlier.answered_with(question.key)
         return worth - 0.1 * (passage.id in earlier.passages) - ASKED_BEFORE * earlier.asked(question.question)
@@ -138,4 +140,4 @@ class Selection:
         shares_meanings = candidate.entry in taken.reveals or taken.entry in candidate.reveals
         # The topic's own meaning is always asked, whichever others stand beside it.
         spoilt = shares_meanings and self._subject not in (candidate.entry, taken.entry)
-        return same or spoilt or candidate.clashes(taken, self._subject)
+        return same or spoilt or candidate.clashes(taken)
