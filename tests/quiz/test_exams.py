@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studybus.agents.service import Service, answers
-from studybus.contracts.reviewing import READINESS, Readiness, SectionReadiness
+from studybus.contracts.records import Nothing
+from studybus.contracts.reviewing import READINESS, SEAL, Readiness, SectionReadiness
 from studybus.contracts.tasks import QuizTask
 from studybus_services.quiz import forms
 from tests.quiz import notes
@@ -24,32 +25,34 @@ PAPER = """Answer all questions.
 
 3. Explain why glaciers flow uphill on Tuesdays. [2 marks]
 """
+WEAK = SectionReadiness(document="notes.md", section="Rivers and Their Work > Landforms", standing="weak")
 
 
 class Reviewer(Service):
     name = "reviewer"
+    weak = ()
+    sealed = None
 
     @answers(READINESS)
     async def readiness(self, _learner, _query):
-        weak = SectionReadiness(document="notes.md", section="Rivers and Their Work > Landforms", standing="weak")
-        return Readiness(sections=[weak])
+        return Readiness(sections=list(self.weak))
+
+    @answers(SEAL)
+    async def seal(self, _learner, sealed):
+        self.sealed = sealed.quiz
+        return Nothing()
 
 
-class Untested(Service):
-    name = "reviewer"
-
-    @answers(READINESS)
-    async def readiness(self, _learner, _query):
-        return Readiness(sections=[])
-
-
-async def exam(text=notes.CHAPTER, reviewer=Untested, model=None, documents=(), **task):
-    async with studying(text, reviewer(), model=model) as bus:
+async def exam(text=notes.CHAPTER, weak=(), model=None, documents=(), **task):
+    """With its keys, which only the reviewer has if it is timed."""
+    reviewer = Reviewer()
+    reviewer.weak = weak
+    async with studying(text, reviewer, model=model) as bus:
         for role, content in documents:
             await add_text(bus, f"{role}.md", content, role=role)
         end = await bus.run("quiz", **task)
     assert end.status == "done", end.error
-    return end.artifacts[0]
+    return reviewer.sealed or end.artifacts[0]
 
 
 def headings(quiz):
@@ -83,7 +86,7 @@ async def test_an_exam_leaves_out_what_the_syllabus_does():
 
 
 async def test_an_exam_leans_on_weak_sections():
-    plain, leaning = [headings(await exam(reviewer=each, minutes=12)) for each in (Untested, Reviewer)]
+    plain, leaning = [headings(await exam(weak=each, minutes=12)) for each in ([], [WEAK])]
     assert leaning.count("Landforms") > plain.count("Landforms")
 
 

@@ -82,6 +82,18 @@ def test_no_question_or_option_needs_a_figure():
     assert not any("Figure" in text for each in questions for text in (each.question, *each.options))
 
 
+def test_a_term_with_no_bare_meaning_is_matched_among_true_sentences():
+    (question,) = asked(notes.CHAPTER, topic="transpiration")
+    assert question.question == "Which sentence is correctly completed by “transpiration”?"
+    assert question.key.startswith("Plants release vapour")
+    assert all("_____" in each and "transpiration" not in each for each in question.options)
+
+
+def test_a_meaning_ends_before_a_second_statement():
+    text = f"{JOINTS}A box joint is a bond of square interlocking fingers and is common in drawers."
+    assert "box joint" in options_for("“a bond of square interlocking fingers”", text)
+
+
 def test_the_article_before_a_gap_tells_nothing():
     (question,) = (each for each in asked(notes.CHAPTER, forms=["cloze"]) if "oxbow" in each.key)
     assert question.question.startswith("Sometimes a flood cuts")
