@@ -11,6 +11,7 @@ import click
 from evaluation.answers import Answers
 from evaluation.data import Folder
 from evaluation.figures import Figure
+from evaluation.grading import Grading
 from evaluation.grounding import Grounding
 from evaluation.quizzes import Quizzes
 from evaluation.routing import Routing
@@ -37,6 +38,7 @@ PARTS: dict[str, Callable[[Folder], Part]] = {
     "summaries": Summaries,
     "routing": Routing,
     "grounding": Grounding,
+    "grading": Grading,
     "tutoring": Tutoring,
     "numeric": Numeric,
 }

@@ -6,6 +6,7 @@ import io
 import uuid
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -33,7 +34,9 @@ _WITHHELD = ("STUDYBUS_HOME", "STUDYBUS_DATABASE_URL", "STUDYBUS_NATS_", "STUDYB
 class Session:
     """`usage` and `notices` gather until they are cleared."""
 
-    def __init__(self, harness: Harness, critic_alone: Harness) -> None:
+    def __init__(self, harness: Harness, critic_alone: Harness, beside: Callable[..., Harness] = Harness) -> None:
+        self.beside = beside
+        """Makes a harness of other services, on the same engine."""
         self.harness = harness
         self._critic_alone = critic_alone
         self.engine = harness.settings.engine
@@ -52,14 +55,14 @@ class Session:
         return learner
 
     async def ask(self, text: str | None = None, **fields: Any) -> Finished:
-        return self._noted(await self.harness.ask(text, **fields))
+        return self.noted(await self.harness.ask(text, **fields))
 
     async def run(self, learner: str, agent: str, **task: Any) -> Finished:
         return await self.ask(learner=learner, steps=[{"agent": agent, **task}])
 
     async def check(self, draft: Draft) -> Verdict:
         """The router takes no step for the critic, so this goes round it."""
-        end = self._noted(await self._critic_alone.run(CRITIC, **draft.model_dump(mode="json")))
+        end = self.noted(await self._critic_alone.run(CRITIC, **draft.model_dump(mode="json")))
         # The harness lists a step's result in the same turn of the loop as it ends the request.
         return self._critic_alone.results[-1].read(Review).artifact.verdict if end.status == "done" else Verdict()
 
@@ -79,7 +82,7 @@ class Session:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _noted(self, end: Finished) -> Finished:
+    def noted(self, end: Finished) -> Finished:
         self.usage += end.usage
         if end.error and end.error.code == ModelRejected.code:
             raise ModelRejected(end.error.message)
@@ -103,7 +106,7 @@ async def open_session(environment: Mapping[str, str]) -> AsyncIterator[Session]
             Harness(*services, model=engine, settings=values, limits=limits) as harness,
             Harness(find_service(CRITIC)(), model=engine, settings=values, limits=limits) as critic_alone,
         ):
-            yield Session(harness, critic_alone)
+            yield Session(harness, critic_alone, partial(Harness, model=engine, settings=values, limits=limits))
     finally:
         if engine:
             await engine.close()
