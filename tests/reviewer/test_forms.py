@@ -1,0 +1,162 @@
+import json
+
+import pytest
+
+from studybus.contracts import reviewing
+from studybus.contracts.artifacts import Quiz
+from studybus.contracts.lessons import RECENT_MISTAKES
+from studybus.errors import Invalid
+from studybus.exports.markdown import to_markdown
+from studybus.testing import ScriptedModel
+from studybus_services.reviewer import typed
+from studybus_services.reviewer.model.scheme import SchemeFindings, judge
+from tests.reviewer.forms import CLOZE, MIXED, NUMERIC, WRITTEN, Setter
+from tests.reviewer.stage import PASSAGES, staged
+
+
+async def set_quiz(stage, **task):
+    [quiz] = (await stage.harness.run("setter", **task)).artifacts
+    stage.quiz = quiz.id
+    return quiz
+
+
+@pytest.fixture
+async def stage():
+    async with staged(Setter()) as ready:
+        await set_quiz(ready)
+        yield ready
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "result"),
+    [
+        ("the Golgi body", "  golgi BODIES. ", "right"),
+        ("mitochondrion", "Mitochondria", "right"),
+        ("half-life", "half life", "right"),
+        ("three", "3", "right"),
+        ("Ohm's law", "ohms law", "right"),
+        ("photosynthesis", "photosinthesis", "slip"),
+        ("cell membrane", "cell memrbane", "slip"),
+        ("hypertonic", "hypotonic", "wrong"),
+        ("afferent", "efferent", "wrong"),
+        ("mitosis", "meiosis", "wrong"),
+        ("vitamin A", "vitamin", "wrong"),
+        ("Na+", "Na", "wrong"),
+        ("1859", "1858", "wrong"),
+        ("-5", "5", "wrong"),
+        ("osmosis", "not osmosis", "wrong"),
+        ("osmosis", "?", "wrong"),
+    ],
+)
+def test_what_a_typed_term_is_forgiven(key, answer, result):
+    question = CLOZE.model_copy(update={"expected": key})
+    found = "right" if typed.names_the_key(question, answer) else "slip" if typed.slip_in(question, answer) else "wrong"
+    assert found == result
+
+
+async def test_a_slip_is_forgiven_unless_it_is_another_word_of_the_course(stage):
+    forgiven = await stage.answer(2, "lyposomes")
+    assert (forgiven.correct, forgiven.remarks) == (True, "It is spelt “Lysosomes”.")
+    stage.library.passages.append(PASSAGES[0].model_copy(update={"id": "p9", "text": "A lyposome is a bubble."}))
+    assert (await stage.answer(2, "lyposomes")).correct is False
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"), [("6 N", True), ("F = 6,05 N", True), ("0.006 kN", True), ("6.3 N", False), ("6 J", False)]
+)
+def test_an_amount_is_marked_with_its_unit_and_a_tolerance(answer, right):
+    assert typed.is_the_amount(NUMERIC, answer) is right
+
+
+async def test_what_is_no_amount_costs_nothing_and_a_missed_one_returns_with_fresh_numbers(stage):
+    for answer, why in (("6", "unit"), ("lots", "not a number")):
+        with pytest.raises(Invalid, match=why):
+            await stage.answer(3, answer)
+    assert typed.is_the_amount(NUMERIC.model_copy(update={"question": "What is the force, in newtons?"}), "6")
+    assert (await stage.answer(3, "5 N")).correct is False
+    [card] = await stage.cards()
+    assert card.front != NUMERIC.question
+    mass = float(card.front.split()[3])
+    assert (await stage.made(action="grade", card=card.id, answer=f"{mass * 3} N")).outcome == "correct"
+
+
+async def test_offline_the_learner_marks_their_first_written_answer_once(stage):
+    held = await stage.answer(4, "They give energy")
+    assert (held.correct, held.scheme, held.score.unmarked) == (None, WRITTEN.scheme, 1)
+    assert (await stage.answer(4, WRITTEN.key)).given == "They give energy"
+    with pytest.raises(Invalid, match="out of 3"):
+        await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=4, marks=4)
+    for _ in range(2):
+        state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=4, marks=2)
+        assert (state.score.marks, state.score.out_of, state.score.correct, len(await stage.cards())) == (2, 6, 0, 1)
+
+
+def findings(*each):
+    points = [{"number": at, "learner_words": w, "reason": "So.", "finding": f} for at, (w, f) in enumerate(each, 1)]
+    return {"points": points}
+
+
+@pytest.mark.parametrize(
+    ("found", "outcome", "marks"),
+    [
+        ([("give energy", "stated"), ("two skins", "stated")], "correct", 3),
+        ([("give energy", "partly"), ("two skins", "contradicted")], "partial", 1),
+        ([("", "missing"), ("", "missing")], "incorrect", 0),
+        ([("make ATP", "stated"), ("", "missing")], "ungraded", None),
+        ([("give energy", "stated")], "ungraded", None),
+    ],
+)
+def test_code_adds_up_the_marks_that_it_can_trace(found, outcome, marks):
+    grade = judge(SchemeFindings(**findings(*found)), WRITTEN, "They give energy and have two skins")
+    assert (grade.outcome, grade.marks) == (outcome, marks)
+
+
+async def test_a_model_marks_an_exams_written_answer_only_after_it_is_handed_in():
+    model = ScriptedModel(json.dumps(findings(("give energy", "stated"), ("", "missing"))))
+    async with staged(Setter(), model=model) as stage:
+        await set_quiz(stage, minutes=10)
+        step = {"action": "grade", "quiz": stage.quiz, "number": 4, "answer": "They give energy"}
+        assert (await stage.made(**step)).held
+        await stage.call(reviewing.HAND_IN, quiz=stage.quiz)
+        assert (await stage.made(**step)).marks == 2
+        assert (await stage.state()).answers[3].remarks == "Missing: They have two membranes"
+
+
+async def test_an_exam_gives_nothing_away_until_it_is_handed_in(stage):
+    exam = await set_quiz(stage, minutes=10)
+    assert (await stage.state()).clock.ends is None
+    seen = [exam, await stage.answer(1, "a"), await stage.answer(1, "b"), await stage.answer(2, "sacs")]
+    seen += [await stage.made(action="grade", quiz=exam.id, number=3, answer="6000 mN"), await stage.state()]
+    dispute = await stage.harness.run("reviewer", action="dispute", quiz=exam.id, number=1)
+    shown = to_markdown(exam) + "".join(each.model_dump_json() for each in [*seen, dispute])
+    for secret in ("The notes say so", "cells.md", "6 N", "two membranes", '"answer_index":0', '"correct":false'):
+        assert secret not in shown
+    assert (dispute.status, seen[1].correct, await stage.cards()) == ("declined", None, [])
+    assert (await stage.call(RECENT_MISTAKES)).mistakes == []
+    assert await stage.standings() == ["untested"] * 3
+
+    for _ in range(2):
+        state = await stage.call(reviewing.HAND_IN, quiz=exam.id)
+        assert [each.correct for each in state.answers] == [False, False, True, False]
+        assert [(each.section, each.marks, each.out_of) for each in state.sections][-1] == ("Cells > Proteins", 1, 2)
+        assert (state.questions, len(await stage.cards())) == (MIXED, 3)
+    assert {each.answer for each in (await stage.call(RECENT_MISTAKES)).mistakes} == {"Ribosomes", "Lysosomes"}
+
+
+async def test_the_clock_starts_once_and_hands_the_exam_in(stage):
+    await set_quiz(stage, minutes=10)
+    stage.wait(3)
+    ends = (await stage.call(reviewing.OPEN_QUIZ, quiz=stage.quiz)).clock.ends
+    await stage.answer(1, "b")
+    assert (await stage.call(reviewing.OPEN_QUIZ, quiz=stage.quiz)).clock.ends == ends
+    stage.now = ends
+    assert len(await stage.cards()) == 4
+    with pytest.raises(Invalid, match="exam is over"):
+        await stage.answer(2, "lysosomes")
+    assert (await stage.state()).score.marks == 0
+
+
+def test_the_markdown_key_has_every_form():
+    text = to_markdown(Quiz(title="Mixed", questions=MIXED))
+    for part in ("1. **A.** Ribosomes", "2. Lysosomes", "3. 6 N", "- They make ATP (2 marks)"):
+        assert part in text
