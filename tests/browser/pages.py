@@ -58,6 +58,10 @@ _MISFITS = """() => {
   const found = [...document.querySelectorAll("html, main, .scroller, .panel-body, .sidebar, .sheet")]
     .filter((each) => shown(each) && each.scrollWidth > each.clientWidth + 1)
     .map((each) => `${each.localName}.${each.className} scrolls sideways`);
+  for (const each of [...scope.querySelectorAll("p, h1, h2, dt, .muted")].filter(shown)) {
+    const [{ width, height }, letter] = [each.getBoundingClientRect(), parseFloat(getComputedStyle(each).fontSize)];
+    if (width < 4 * letter && height > 4 * letter) found.push(`"${each.textContent.slice(0, 30)}" is squeezed`);
+  }
   for (const each of [...scope.querySelectorAll("a[href], button, input, select, textarea, summary")].filter(shown)) {
     const target = each.closest("label") ?? each;
     const name = `${each.localName}.${each.className} ${each.ariaLabel ?? target.textContent.slice(0, 30)}`;
@@ -65,7 +69,7 @@ _MISFITS = """() => {
     const box = target.getClientRects()[0];
     const inSentence = getComputedStyle(target).display === "inline" || target.closest(".prose");
     if (!inSentence && Math.min(box.width, box.height) < 43.5) found.push(`${name} is small`);
-    if (box.left < -1 || box.right > innerWidth + 1) found.push(`${name} is cut off`);
+    if (box.left < -1 || box.right > screen.width + 1) found.push(`${name} is cut off`);
     else if (!inSentence && each.matches("button") && each.scrollWidth > each.clientWidth + 1)
       found.push(`${name} spills`);
     const top = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
@@ -76,7 +80,7 @@ _MISFITS = """() => {
 
 
 async def misfits_of(phone):
-    """What is cut off, covered or too small to tap, at the usual size of text and at twice that."""
+    """What is cut off, squeezed, covered or too small to tap, at the usual size of text and at twice that."""
     found = []
     for size in (200, 100):
         await phone.evaluate(f"document.documentElement.style.fontSize = '{size}%'")
