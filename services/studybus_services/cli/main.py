@@ -22,6 +22,8 @@ COMMANDS = {
         "courses": ("courses", "List or rename courses."),
         "ask": ("ask", "Ask for an explanation, quiz, plan, summary or report."),
         "answer": ("answer", "Answer a quiz question."),
+        "hand-in": ("answer", "Hand in a timed exam, and see its marks."),
+        "mark": ("answer", "Mark your own written answer."),
         "dispute": ("answer", "Dispute a quiz question's key."),
         "today": ("today", "Do today's sitting: cards, tasks and a few questions."),
         "cards": ("cards", "List, review or change your cards."),

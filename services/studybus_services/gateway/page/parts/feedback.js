@@ -48,8 +48,8 @@ export function dialog(title, ...children) {
   return box;
 }
 
-export function confirmed(title, text, verb) {
-  const choices = [button("", "Keep it", () => box.close()), button(".danger", verb, () => box.close("yes"))];
+export function confirmed(title, text, verb, otherwise = "Keep it") {
+  const choices = [button("", otherwise, () => box.close()), button(".danger", verb, () => box.close("yes"))];
   const box = dialog(title, h("p", text), h("div.actions.end", choices));
   return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue === "yes")));
 }
