@@ -142,7 +142,7 @@ class Distractors:
                     0.25
                     + 0.7 * appeal
                     - 0.25 * unlike
-                    - max(0, (0.8 if stem.kind == "meaning" else 0.65) - theirs.quality)
+                    - max(0, LEAST_SURE[stem.kind] + 0.15 - theirs.quality)
                     + 0.2 * echoes
                 )
                 yield _Rival(rival, theirs.text, appeal, echoes)

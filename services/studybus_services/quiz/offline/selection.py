@@ -13,6 +13,7 @@ from studybus.text.words import query_terms, terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
 from studybus_services.quiz.offline.candidate import Candidate
+from studybus_services.quiz.offline.glossary import Entry
 from studybus_services.quiz.offline.stems import KEY_TERM
 from studybus_services.quiz.scope import Scope, place_of
 
@@ -20,8 +21,9 @@ LEAST_QUALITY = 0.25
 LEAST_ON_A_TOPIC = 0.5
 """A topic soon runs out, and its weakest questions would then make up most of the quiz."""
 SURE_TERM = 0.5
-AT_LENGTH = 25
-"""In sentences that name the topic."""
+"""The importance from which another term is worth asking beside a topic that is soon dealt with."""
+AT_LENGTH = 28
+"""In sentences that name the topic. They count double if a heading names it too."""
 ASKED_BEFORE = 100
 
 
@@ -101,18 +103,20 @@ class Selection:
             return 1
         # A title that only lists the term among others does not put its whole chapter on that topic.
         above = any(self._topic == each or (self._topic < each and not self._subject) for each in headings)
-        if above or self._topic <= headings[-1]:
+        is_detail = entry and self._subject and self._weight(entry) < KEY_TERM
+        if (above or self._topic <= headings[-1]) and not is_detail:
             return 0.3 * (self._topic <= headings[-1])
-        is_key_term = entry and entry.is_defined and entry.importance >= KEY_TERM
+        is_key_term = entry and entry.is_defined and not is_detail and entry.importance >= KEY_TERM
         if is_key_term and passage.id in self._own_passages:
-            return -1.5
+            return min(self._own_passages[passage.id], 4) / 2 - 3.5
         return None if self._is_named or self._subject else self._scope.material.relevance.get(passage.id, 1) - 1
 
     @cached_property
-    def _own_passages(self) -> set[str]:
-        """Those that keep coming back to a subject which the material treats at length."""
+    def _own_passages(self) -> Counter[str]:
+        """How often each names a topic that the material treats at length."""
         said = [each.passage for each in self._bank.glossary.parts.of(Sentence) if self._names_topic(each.text)]
-        return {passage for passage, count in Counter(said).items() if count > 1 and len(said) >= AT_LENGTH}
+        has_heading = any(self._names_topic(each.section or "") for each in self._scope.passages)
+        return Counter(said if len(said) * (1 + has_heading) >= AT_LENGTH else [])
 
     def _names_topic(self, text: str) -> bool:
         return self._topic <= set(terms(text))
@@ -120,13 +124,22 @@ class Selection:
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._bank.glossary.passages[candidate.part.passage]
-        worth = candidate.quality + 2 * (candidate.entry.importance if candidate.entry else 0.1)
+        worth = candidate.quality + 2 * (self._weight(candidate.entry) if candidate.entry else 0.1)
         about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
         worth += 3 * any(wanted <= about for wanted in self._focus) + self._scope.is_weak(passage)
         if not candidate.asks_for_term:
             worth += {"easy": -0.2, "medium": 0, "mixed": 0.1, "hard": 0.25}[self._task.difficulty]
         worth -= 2 * earlier.quoted(question.citations[0].quote) + 0.6 * earlier.answered_with(question.key)
         return worth - 0.1 * (passage.id in earlier.passages) - ASKED_BEFORE * earlier.asked(question.question)
+
+    def _weight(self, entry: Entry) -> float:
+        """Notes list their key terms. A chapter defines its own in prose, and lists only details."""
+        return entry.importance / 3 if entry.definitions[0].cue == "listed" and self._is_prose else entry.importance
+
+    @cached_property
+    def _is_prose(self) -> bool:
+        cues = Counter(each.definitions[0].cue for each in self._bank.glossary.entries)
+        return cues["stated"] + cues["named"] > 2 * cues["listed"]
 
     def _crowding(self, candidate: Candidate, taken: list[Candidate], sections: Counter[tuple[str, str]]) -> float:
         """A short quiz can afford to spread, and to name no key of another question."""
