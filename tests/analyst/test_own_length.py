@@ -42,3 +42,10 @@ async def test_a_model_that_keeps_to_one_sentence_is_not_asked_for_more():
     await asked("Summarise my notes in one sentence", ScriptedModel(otherwise=obedient))
     assert len(orders) == 1
     assert "no more than 45" in orders[0]
+
+
+async def test_asking_for_a_formula_sheet_gives_one():
+    async with Harness(WarmRouter(), Library(), Analyst(), Critic(), settings=KEYWORDS_ONLY) as harness:
+        await add_text(harness, "springs.md", "- force: F = kx\n- a stiffer spring stretches less")
+        (sheet,) = (await harness.ask("Make me a formula sheet")).artifacts
+    assert [each.quote for each in sheet.citations] == ["- force: F = kx"]
