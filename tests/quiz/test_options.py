@@ -1,5 +1,6 @@
 """Which questions a text can bear, and with which wrong options."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -89,8 +90,9 @@ def test_a_term_with_no_bare_meaning_is_matched_among_true_sentences():
     assert all("_____" in each and "transpiration" not in each for each in question.options)
 
 
-def test_a_meaning_ends_before_a_second_statement():
-    text = f"{JOINTS}A box joint is a bond of square interlocking fingers and is common in drawers."
+@pytest.mark.parametrize("more", [" and is common in drawers", ", and it suits drawers"])
+def test_a_meaning_ends_before_a_second_statement(more):
+    text = f"{JOINTS}A box joint is a bond of square interlocking fingers{more}."
     assert "box joint" in options_for("“a bond of square interlocking fingers”", text)
 
 

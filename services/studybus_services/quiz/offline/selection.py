@@ -22,8 +22,10 @@ LEAST_ON_A_TOPIC = 0.5
 """A topic soon runs out, and its weakest questions would then make up most of the quiz."""
 SURE_TERM = 0.5
 """The importance from which another term is worth asking beside a topic that is soon dealt with."""
-AT_LENGTH = 28
+AT_LENGTH = 24
 """In sentences that name the topic. They count double if a heading names it too."""
+LEAST_AT_LENGTH = 0.4
+LAST_RESORT = 5
 ASKED_BEFORE = 100
 
 
@@ -71,9 +73,11 @@ class Selection:
     def _worths(self, form: Form) -> dict[Candidate, float]:
         passages, gentle = {passage.id for passage in self._scope.passages}, self._task.difficulty == "easy"
         return {
-            candidate: self._worth(candidate) + bearing + 0.1 * self._chance.random()
+            candidate: self._worth(candidate) + bearing + 0.1 * self._chance.random() - LAST_RESORT * (not is_sound)
             for candidate in self._bank.candidates(form, passages, gentle=gentle)
-            if self._is_sound(candidate)
+            if (
+                (is_sound := self._is_sound(candidate)) or (self._own_passages and candidate.quality >= LEAST_AT_LENGTH)
+            )
             and (bearing := self._bearing(candidate)) is not None
             and not question_fault(candidate.question)
         }
@@ -107,8 +111,8 @@ class Selection:
         if (above or self._topic <= headings[-1]) and not is_detail:
             return 0.3 * (self._topic <= headings[-1])
         is_key_term = entry and entry.is_defined and not is_detail and entry.importance >= KEY_TERM
-        if is_key_term and passage.id in self._own_passages:
-            return min(self._own_passages[passage.id], 4) / 2 - 3.5
+        if entry and passage.id in self._own_passages:
+            return min(self._own_passages[passage.id], 4) / 2 - 3.5 - LAST_RESORT * (not is_key_term)
         return None if self._is_named or self._subject else self._scope.material.relevance.get(passage.id, 1) - 1
 
     @cached_property

@@ -32,7 +32,8 @@ _OF_A_CASE = re.compile(
     r"(?i)\b(?:(?:our|this|the) (?:example|case|chapter|section|figure|table)|chapters|here)\b|\\\$\d"
 )
 _NEEDS_ITS_PAGE = re.compile(
-    r"\b(?:Figure|Fig\.|Table) \d|\blabell?ed [A-Z]\b|:$|\b(?:previously|earlier|the following|the latter|the former)\b"
+    r"\b(?:Figure|Fig\.|Table) \d|\blabell?ed [A-Z]\b|(?:[:,]|\b(?:or|and))$"
+    r"|\b(?:previously|earlier|the following|the latter|the former)\b"
     r"|^(?:Lastly|Finally|Similarly|Likewise|Again|Instead|Another|Other|There,|The (?:other|reverse|second|third))"
 )
 _IN_A_LIST = re.compile(rf", {GAP},|, (?:and|or) (?:the )?{GAP}|{GAP} (?:and|or) (?!is|are)")
@@ -101,6 +102,7 @@ def _from_definition(entry: Entry, definition: Term, glossary: Glossary) -> Iter
     leans = not {"it", "its", "they", "their", "this", "these", "those"}.isdisjoint(meaning.lower().split()[:4])
     leans |= meaning.startswith(("one ", "you ", "we ")) and definition.cue == "stated"
     leans |= not definition.stands_alone and bool(_PARTICULAR.search(meaning))
+    leans |= bool(re.search(r"\b(?:at|in|of|for|to|on) (?:that|this|these|those) \w+$", meaning))
     is_whole = meaning.count("(") == meaning.count(")")
     if is_telling and is_whole and not names_itself and not leans and count_words(meaning) <= MOST_WORDS:
         quality = sureness - _wordiness(meaning) - 0.1 * (len(clues) <= LEAST_CLUES and definition.cue != "listed")
@@ -162,6 +164,8 @@ def _without_aliases(text: str, entry: Entry) -> str:
 
 def _first_clause(meaning: str) -> str:
     """In "X is a cell for Y and is found in Z", the second verb needs X as its subject."""
+    # A list would have had an earlier comma.
+    meaning = re.sub(r"^([^,]{12,}), (?:and|but) .*", r"\1", meaning)
     joins = re.finditer(r" (?:and|but) (\w+) ", meaning)
     second = next((each for each in joins if each[1] in grammar.AUXILIARIES or grammar.is_verb(each[1])), None)
     is_relative = second and re.search(r"\b(?:that|which|who|when|where)\b", meaning[: second.start()])
