@@ -69,7 +69,8 @@ def feedback(graded: Answered) -> str:
         opening = "Correct."
     else:
         result = f"Partly right: {graded.marks:g} of {graded.out_of}." if graded.marks else "Not quite."
-        opening = f"{'Left blank.' if graded.chosen_index is graded.given is None else result} The answer is {key}"
+        is_blank = graded.chosen_index is None and graded.given is None
+        opening = f"{'Left blank.' if is_blank else result} The answer is {key}"
     scheme = [f"  [{point.marks}] {point.point}" for point in graded.scheme if graded.correct is None]
     lines = [opening, graded.remarks, *scheme, graded.explanation]
     for citation in graded.citations:

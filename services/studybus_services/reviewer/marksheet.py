@@ -147,10 +147,11 @@ class Marksheet:
     def _ours(self, table: sa.Table) -> list[sa.ColumnElement[bool]]:
         return [table.c.learner == self.deck.learner, table.c.quiz == self.quiz.id]
 
-    def _tries(self) -> sa.Select[Any, Any]:
+    def _tries(self) -> sa.Select[Any]:
         its_card = (cards.c.learner == tries.c.learner) & (cards.c.id == tries.c.item)
         with_cards = tries.outerjoin(cards, its_card)
-        return sa.select(tries, cards.c.suspended).select_from(with_cards).where(*self._ours(tries))
+        columns: list[Any] = [tries, cards.c.suspended]
+        return sa.select(*columns).select_from(with_cards).where(*self._ours(tries))
 
     def _withdrawn(self) -> list[int]:
         return sorted(self.deck.connection.scalars(sa.select(withdrawals.c.number).where(*self._ours(withdrawals))))
