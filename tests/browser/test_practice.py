@@ -150,7 +150,9 @@ async def test_cards_stay_as_typed_and_catch_up_with_what_happened_elsewhere(pag
 
 async def test_readiness_forecasts_and_quizzes_on_exactly_the_next_section(page, learner):
     await learner.bus.add(sample.CHAPTER)
-    await learner.bus.ask(steps=[{"agent": "planner", "exam_date": str(dt.date.today() + dt.timedelta(9))}])
+    await learner.bus.ask(
+        steps=[{"agent": "planner", "exam_date": str(dt.datetime.now(dt.UTC).date() + dt.timedelta(9))}]
+    )
     [quiz] = (await learner.bus.ask(steps=[{"agent": "quiz"}])).artifacts
     for number, question in enumerate(quiz.questions, 1):
         await learner.bus.study.answer(quiz.id, number, "abcd"[question.answer_index - (number == 1)])

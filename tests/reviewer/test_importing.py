@@ -57,6 +57,7 @@ def test_a_package_from_anki_keeps_its_cards_and_their_schedule(tmp_path, legacy
         "Ion\tAn atom, charged\r\n\r\nCafé\t2*3*4\r\n".encode("utf-16"),
         'Term,Definition\nIon,"An atom, charged"\nCafé,2*3*4\n'.encode("utf-8-sig"),
         "sep=;\nMy cards;;\n;Ion;An atom, charged\n;Café;2*3*4\n".encode(),
+        "Definition;Term\nAn\xa0atom, charged;Ion\n2*3*4;Café\n".encode(),
         "Ion,An atom, charged\nCafé,2*3*4\n".encode(),
         b"#separator:tab\n#html:true\n#guid column:1\nx\tIon\tAn atom, charged\ny\tCaf&eacute;\t2*3*4\n",
     ],

@@ -52,6 +52,9 @@ def read_columns(content: bytes) -> Found:
         front, back, *more = (cells[at] if at < len(cells) else "" for at in columns)
         if not found.cards and front.casefold() in _HEADERS[0] and back.casefold() in _HEADERS[1]:
             continue
+        if not found.cards and back.casefold() in _HEADERS[0] and front.casefold() in _HEADERS[1]:
+            columns[:2] = columns[1], columns[0]
+            continue
         if any(more):
             found.remarks["Only the first two columns were read"].append(f"line {number}")
         if settings.get("html") == "true":

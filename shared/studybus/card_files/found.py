@@ -22,7 +22,7 @@ class Found:
     """The places in the file to which each remark applies."""
 
     def add(self, place: str, name: str, front: str, back: str, **state: Any) -> None:
-        front, back = (side.replace("\x00", "").strip() for side in (front, back))
+        front, back = (side.replace("\x00", "").replace("\xa0", " ").strip() for side in (front, back))
         if not front or not back:
             self.remarks["Left out, as a side is empty"].append(place)
         elif max(len(front), len(back)) > LONGEST_SIDE:
