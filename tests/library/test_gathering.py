@@ -161,3 +161,9 @@ def test_passages_that_mean_the_topic_count_though_only_one_uses_its_words():
     found, named = relevance(index, [subject], np.ones(3, bool), everywhere=False)
     assert not named
     assert [bool(each) for each in found] == [True, True, False]
+
+
+async def test_a_courses_name_means_all_of_it_and_not_the_passages_that_use_the_word(harness):
+    await add_text(harness, "a.md", section("# Comets", "tails", 1), course="Astronomy")
+    await add_text(harness, "b.md", section("# Rivers", "astronomy", 1), course="Earth")
+    assert last_words((await gather(harness, "my astronomy notes")).passages) == ["Comets"]

@@ -93,3 +93,9 @@ async def test_a_plain_file_is_not_read_as_markup_and_its_reference_marks_are_no
 )
 def test_the_title_is_the_topic(topic, title):
     assert title_for(topic) == title
+
+
+async def test_a_problem_with_its_own_amounts_is_not_said_to_be_uncovered():
+    end, _ = await taught(topic="What is the erosion of 12 tonnes of soil by 40 litres of water in 3 fortnights?")
+    assert (end.status, end.artifacts[0].answered) == ("done", False)
+    assert end.artifacts[0].citations

@@ -50,10 +50,12 @@ def subject_terms(topic: str) -> frozenset[str]:
 
 
 def named_part(index: Index, topic: str, within: Mask) -> tuple[Mask, str] | None:
-    """The passages that the topic points to by a file's name or a number, and the rest of the topic.
+    """The passages that the topic points to by a course's or a file's name or a number, and the rest of the topic.
 
     A file that is named need not be `within`.
     """
+    if (course := _course_named(index, topic) & within).any():
+        return course, ""
     rest, part = fold_name(topic), within
     files = set[str]()
     for spelling, documents in sorted(_file_names(index).items(), key=lambda entry: -len(entry[0])):
@@ -94,6 +96,15 @@ def _title_terms(document: str, section: str | None) -> tuple[frozenset[str], ..
     path = PurePosixPath(fold_name(document))
     names = (*path.parent.parts, path.stem, *fold_name(section or "").split(" > "))
     return tuple(subject_terms(_LEADING_NUMBER.sub("", _LABEL.sub("", name, 1).strip(), 1) or name) for name in names)
+
+
+def _course_named(index: Index, topic: str) -> Mask:
+    """A course of that name, unless a heading has the name too: then the topic is that subject."""
+    wanted = subject_terms(topic)
+    courses = {name for name in {place.course for place in index.places} if name and subject_terms(name) == wanted}
+    if not (wanted and courses) or titled(index, wanted, exactly=True).any():
+        return np.zeros(len(index), np.bool_)
+    return index.where(lambda place: place.course in courses)
 
 
 def _file_names(index: Index) -> dict[str, set[str]]:

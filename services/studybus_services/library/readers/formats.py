@@ -56,6 +56,7 @@ _OTHERS = {
     ".mobi .azw .azw3 .kfx": "Add an EPUB or PDF copy of the book.",
     ".zip .rar .7z .tar .gz .tgz": "Unpack it, and add the folder.",
     ".mp3 .m4a .wav .ogg .flac .mp4 .mov .mkv .webm .avi": "Add its subtitles (SRT or VTT) or a transcript.",
+    ".apkg .colpkg": "It is a deck of cards: import it under Cards.",
     ".svg": "Save it as JPEG or PNG, and add that.",
 }
 _ADVICE = {suffix: advice for suffixes, advice in _OTHERS.items() for suffix in suffixes.split()}
