@@ -17,9 +17,12 @@ from tests.support.website import events_of, finish, pdf_of, upload
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 SECRET = "zanzibar"
 OPERATORS = ("choose_model", "list_models", "download_model")
+# The quiz is found for its owner, but it is no timed exam and has no written answer.
+REFUSED_TO_THE_OWNER = dict.fromkeys(("hand_in", "mark_own"), 422) | dict.fromkeys(OPERATORS, 403)
 BODIES = {
     "control_request": {"action": "cancel"},
     "answer_question": {"choice": "A"},
+    "mark_own": {"marks": 1},
     "edit_card": {"front": "Mine now"},
     "review_card": {"rating": "easy"},
     "refit_plan": {"hours_per_day": 3},
@@ -92,6 +95,8 @@ async def call(website, client, route, ids):
     sending = {"json": (BODIES | own).get(name), "params": QUERIES.get(name, {"name": "mine.txt"})}
     if name == "upload_image":
         sending = {"content": PICTURE}
+    if name == "import_cards":
+        sending = {"content": b"Ebb\tA falling tide\nFlood\tA rising tide\n"}
     if name in ids["documents"]:
         ids = ids | {"document": ids["documents"][name]}
     async with client.stream(method, website.url + path.format(**ids), **sending) as reply:
@@ -122,7 +127,7 @@ async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ad
     # The same calls work for the owner, so the refusals above were about who asked.
     for route in routes:
         status, body = await call(website, ada, route, ids)
-        assert status < 300 or route[2] in OPERATORS, (route, body)
+        assert status < 300 or status == REFUSED_TO_THE_OWNER.get(route[2]), (route, body)
 
 
 async def test_no_route_but_signing_out_answers_without_a_token(website, routes):
