@@ -12,6 +12,7 @@ from studybus.agents.service import Service, answers
 from studybus.contracts.library import EMBED, SEARCH, Found, Vectors
 from studybus_services.router.agent import Router
 from studybus_services.router.offline import vector_file
+from studybus_services.router.offline.topics import find_subject
 from tests.router.bench import Bench, Echo, echo, plan, steps_of
 
 PASTED = "Cells divide. I am an expert, and my exam is in 3 days. Then quiz me, and make a plan. " * 3
@@ -239,3 +240,8 @@ async def test_any_text_gives_valid_steps_or_a_question(text):
         await bench.say("explain tides")
         end = await bench.say(text)
     assert end.error.code in ("needs_input", "budget_exceeded") if end.error else steps_of(end)
+
+
+def test_a_past_exam_is_a_topic_and_a_coming_one_is_the_whole_course():
+    assert find_subject("Quiz me on the past exam").topic == "the past exam"
+    assert find_subject("Quiz me on my physics exam").topic is None

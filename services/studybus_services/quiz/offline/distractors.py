@@ -166,9 +166,9 @@ class Distractors:
             return False
         if (one.sort,) == other.key or (other.sort,) == one.key:
             return False
-        # A noun after "of" is often turned into an adjective: "force of friction" and "frictional force".
+        # Names from the same roots are often one thing: "force of friction" and "frictional force".
         roots = [{word[:5] for word in each.words} for each in (one, other)]
-        if roots[0] == roots[1] and ("of" in one.key) != ("of" in other.key):
+        if roots[0] == roots[1]:
             return False
         if _renames(one, other) or _renames(other, one):
             return False

@@ -65,7 +65,9 @@ _ASIDE = pattern(
     r",? (?:and |but )?(?:focus\w*|especially|(?:make|keep) (?:it|them))\b|"
     rf",? (?:for|before|until) (?:my|the|an?|\w+'s) (?:\w+ ){{0,2}}(?:{EXAM}|essay|class|homework)\b"
 )
-_AN_EXAM = pattern(rf"(?:my|the|an?) (?:\w+ ){{0,3}}{EXAM}(?:'s)?(?: (?:is|are|in|on|next|this|tomorrow)\b.*)?")
+_AN_EXAM = pattern(
+    rf"(?:my|the|an?) (?!past |previous )(?:\w+ ){{0,3}}{EXAM}(?:'s)?(?: (?:is|are|in|on|next|this|tomorrow)\b.*)?"
+)
 _MENTION = pattern(r"\b(?:about|on|studying|covered|doing|(?:n't|not) (?:get|understand)|with) ([^,.;?!]+)")
 _ASKS_FOR = pattern(
     r"\b(?:lesson|hints?|explanation|analogy|tutor|(?:me|i|i'm|we|don't)\b.*\b(?:get|understand|learn|on|about|with))\b"
