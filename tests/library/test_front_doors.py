@@ -62,9 +62,9 @@ async def test_the_commands_announce_a_replacement_and_exit_1_for_a_bad_file(bus
     await bus.serve(Library())
     write(bus.folder, **{"sea.md": "Tides rise.", "blank.txt": "   "})
     await bus.client.add(bus.folder / "sea.md")
-    write(bus.folder, **{"sea.md": "Tides \x1b[2Jfall."})
+    write(bus.folder, **{"sea.md": "Tides rise. " * 20 + "Tides \x1b[2Jfall."})
     added = await bus.run("add", "blank.txt", "sea.md")
-    assert (added.returncode, added.stdout) == (1, "Replaced sea.md with version 2: 2 words.\n")
+    assert (added.returncode, added.stdout) == (1, "Replaced sea.md with version 2: 42 words.\n")
     assert "blank.txt" in added.stderr
     shown = (await bus.run("docs", "show", "sea.md")).stdout
     assert "fall." in shown

@@ -34,7 +34,7 @@ def finding(result, check):
 
 
 def test_a_missing_extra_is_a_warning_and_the_home_is_not_created(doctor, tmp_path):
-    result = doctor()
+    result = doctor(STUDYBUS_OCR_LANGUAGES="rus")
     assert result.exit_code == 0
     assert [line.split()[:2] for line in result.stdout.splitlines()] == [
         ["ok", "home"],

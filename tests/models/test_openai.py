@@ -117,7 +117,7 @@ async def test_other_refused_fields_are_replaced_and_tokens_are_then_estimated()
     async with calling(server, STUDYBUS_MODEL_ATTEMPTS="4") as caller:
         await caller.model.text(PROMPT)
     assert server.requests[0]["temperature"] == 0.3
-    assert server.requests[-1].keys() == {"model", "messages", "stream", "max_completion_tokens"}
+    assert server.requests[-1].keys() == {"model", "messages", "stream", "max_completion_tokens", "reasoning_effort"}
     assert caller.meter.spent.input_tokens > 0
     assert caller.meter.spent.cost_usd is None
 
