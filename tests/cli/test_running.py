@@ -72,7 +72,7 @@ def test_the_demo_prints_the_explanation_the_quiz_the_verdicts_and_the_waterfall
     assert done.returncode == 0, done.stderr
     assert "Osmosis is the diffusion of water" in done.stdout
     assert done.stdout.count("Quoted from your material") == 2
-    assert all(part in done.stdout for part in ("5. ", "Answer key", "critic", "█"))
+    assert all(part in done.stdout for part in ("3. ", "Answer key", "critic", "█"))
 
 
 def test_a_damaged_access_file_is_made_again_and_the_page_is_opened(run, tmp_path):

@@ -175,7 +175,8 @@ async def test_an_answer_sent_twice_counts_once_and_a_mistake_becomes_a_card(ada
     [quiz] = (await finish(ada, steps=step("quiz", count=2)))["artifacts"]
     wrong = {"choice": "ABCD"[quiz["questions"][0]["answer_index"] - 1], "attempt": "first"}
     replies = [(await ada.post(f"/quizzes/{quiz['id']}/answers/1", json=wrong)).json() for _ in range(2)]
-    assert [reply["score"] for reply in replies] == [{"correct": 0, "answered": 1, "total": 2}] * 2
+    score = {"correct": 0, "answered": 1, "total": 2, "marks": 0, "out_of": 2, "unmarked": 0}
+    assert [reply["score"] for reply in replies] == [score] * 2
     [card] = (await ada.get("/today", params={"timezone": "Asia/Tokyo"})).json()["cards"]
     edited = await ada.patch(f"/cards/{card['id']}", json={"back": "Mine", "suspended": True})
     assert (edited.json()["back"], edited.json()["suspended"]) == ("Mine", True)

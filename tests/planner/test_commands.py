@@ -44,7 +44,9 @@ async def test_a_plan_is_shown_ticked_moved_exported_and_dropped_over_the_bus(bu
 
 
 async def test_a_question_task_and_the_mock_exam_are_started_at_the_terminal(bus):
-    await bus.serve_with_core(library := Library(), Critic(), Planner(), find_service("quiz")())
+    await bus.serve_with_core(
+        library := Library(), Critic(), Planner(), *(find_service(n)() for n in ("quiz", "reviewer"))
+    )
     await add_file(library.host, sample.CHAPTER)
     (plan,) = (await bus.client.ask(steps=[{"agent": "planner", "days": 5}])).artifacts
     tasks = {task.activity: task for task in plan.tasks}

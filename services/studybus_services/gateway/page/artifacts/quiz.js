@@ -63,7 +63,10 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
   // The second tap of a double one would land on whatever has taken the first one's place.
   function dropSecondTap(event) {
     const apart = lastStep && Math.hypot(event.clientX - lastStep.clientX, event.clientY - lastStep.clientY);
-    if (!lastStep || event.timeStamp - lastStep.timeStamp > DOUBLE_TAP_MS || apart > DOUBLE_TAP_PIXELS) return;
+    if (!lastStep || event.timeStamp - lastStep.timeStamp > DOUBLE_TAP_MS || apart > DOUBLE_TAP_PIXELS) {
+      lastStep = null; // After a tap elsewhere, the next one here is meant.
+      return;
+    }
     event.stopPropagation();
     event.preventDefault();
   }
