@@ -12,15 +12,12 @@ class Word:
 
 
 @dataclass(slots=True)
-class Line:
+class WordRow:
     """Places are in points, turned so that text runs from left to right, and `baseline` grows down the page."""
 
     words: list[Word]
     baseline: float
     size: float
-    bold: bool
-    sideways: bool = False
-    is_monospaced: bool = False
 
     @property
     def text(self) -> str:
@@ -33,6 +30,13 @@ class Line:
     @property
     def right(self) -> float:
         return self.words[-1].right
+
+
+@dataclass(slots=True)
+class Line(WordRow):
+    bold: bool
+    sideways: bool = False
+    is_monospaced: bool = False
 
 
 class Box(NamedTuple):

@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 
 from studybus_services.library.readers.inline import UNKNOWN
 from studybus_services.library.readers.pdf.glyphs import NO_CHARACTER, NOTHING, Font, font_named
-from studybus_services.library.readers.pdf.lines import Box, Word
+from studybus_services.library.readers.pdf.lines import Box, Word, WordRow
 from studybus_services.library.readers.pdf.right_to_left import RIGHT_TO_LEFT, has_right_to_left
 
 # pdfium writes U+FFFE for a hyphen that ends a line, and no line end after it.
@@ -40,27 +40,12 @@ _size_at = _quick(pdfium.FPDFText_GetFontSize, ctypes.c_double)
 
 
 @dataclass(slots=True)
-class Piece:
-    words: list[Word]
-    baseline: float
-    size: float
+class Piece(WordRow):
     font: Font
     turns: int
     is_slanted: bool
     start: int
     end: int
-
-    @property
-    def text(self) -> str:
-        return " ".join([word.text for word in self.words])
-
-    @property
-    def left(self) -> float:
-        return self.words[0].left
-
-    @property
-    def right(self) -> float:
-        return self.words[-1].right
 
 
 class PageText:
