@@ -15,6 +15,8 @@ NAMES = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+# Browsers trust loopback as they do HTTPS. Under this name it is plain HTTP to them, as on a school's network.
+PLAIN_HOST = "studybus.test"
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -24,7 +26,8 @@ async def browser():
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed: run scripts/test-tools.sh")
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=program, args=[*QUIET.split(), "--disable-sync"])
+        flags = [*QUIET.split(), "--disable-sync", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+        yield await playwright.chromium.launch(executable_path=program, args=flags)
 
 
 @pytest_asyncio.fixture(loop_scope="module")

@@ -7,7 +7,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from studybus import saved_model
-from tests.browser.conftest import page_of
+from tests.browser.conftest import PLAIN_HOST, page_of
 from tests.browser.pages import ask_to_the_end, button, faults_of, misfits_of
 from tests.support.agents import step
 from tests.support.bus import Bus
@@ -24,7 +24,10 @@ GO = "(to) => new Promise((done) => { addEventListener('hashchange', () => done(
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def website(tmp_path_factory):
-    """With sign-in. Its `own` is a second gateway with none, as on a learner's own computer."""
+    """With sign-in. Its `own` is a second gateway with none, as on a learner's own computer.
+
+    Its `plain` is a third, on plain HTTP.
+    """
     async with (
         ClaudeServer(otherwise=teacher) as claude,
         OllamaServer(otherwise=teacher) as ollama,
@@ -32,6 +35,9 @@ async def website(tmp_path_factory):
     ):
         bus.configure(ANTHROPIC_BASE_URL=claude.url, ollama_url=ollama.url)
         site = await open_website(bus, *STUDY_SERVICES, "chat", auth="token")
+        site.plain = await open_website(bus, public_url=f"http://{PLAIN_HOST}")
+        site.plain.url = f"http://{PLAIN_HOST}:{site.plain.gateway.port}"
+        del bus.values["STUDYBUS_PUBLIC_URL"]
         site.own, site.claude, site.ollama = await open_website(bus, auth="none"), claude, ollama
         yield site
 
@@ -136,22 +142,22 @@ async def test_the_screen_says_when_the_environment_has_chosen(browser, website,
 
 
 @pytest.mark.parametrize("plain_http", [False, True])
-async def test_signing_out_in_one_window_signs_out_the_others(page, learner, website, plain_http):
-    if plain_http:
-        await page.context.add_init_script("delete Navigator.prototype.locks")
+async def test_signing_out_in_one_window_signs_out_the_others(browser, learner, website, plain_http):
     await with_threads(learner, "osmosis")
-    second = await page.context.new_page()
-    await second.goto("/#/thread/osmosis")
-    await second.get_by_label("Your request").fill("Half typed")
-    await page.goto("/#/settings")
-    await button(page, "Sign out").click()
-    async with website.learner() as other:
-        await page.get_by_label("Your token").fill(other.token)
-        await page.keyboard.press("Enter")
-        await expect(page.locator(".welcome")).to_be_visible()
-    await expect(second.locator("h1")).to_have_text("Sign in")
-    assert "osmosis" not in (await second.content() + second.url).lower()
-    assert await second.evaluate("sessionStorage.length") == 0
+    async with page_of(browser, website.plain if plain_http else website, learner.token) as page:
+        second = await page.context.new_page()
+        await second.goto("/#/thread/osmosis")
+        assert await second.evaluate("isSecureContext") is not plain_http
+        await second.get_by_label("Your request").fill("Half typed")
+        await page.goto("/#/settings")
+        await button(page, "Sign out").click()
+        async with website.learner() as other:
+            await page.get_by_label("Your token").fill(other.token)
+            await page.keyboard.press("Enter")
+            await expect(page.locator(".welcome")).to_be_visible()
+        await expect(second.locator("h1")).to_have_text("Sign in")
+        assert "osmosis" not in (await second.content() + second.url).lower()
+        assert await second.evaluate("sessionStorage.length") == 0
 
 
 @pytest.mark.parametrize("act", ["ask", "upload"])

@@ -1,9 +1,14 @@
 """The real agents, offline, as a student meets them."""
 
+import contextlib
+import html
 import re
+import sqlite3
+import zipfile
 
 import pytest
 import pytest_asyncio
+from markdown_it import MarkdownIt
 from playwright.async_api import expect
 
 from studybus import sample
@@ -11,7 +16,7 @@ from tests.browser.pages import ask_to_the_end, button, faults_of
 from tests.support.agents import step
 from tests.support.bus import eventually
 from tests.support.pictures import picture_bytes
-from tests.support.website import STUDY_SERVICES, finish, pdf_of, shared_website
+from tests.support.website import STUDY_SERVICES, finish, pdf_of, shared_website, upload
 
 pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.timeout(300)]
 QUOTE = "Osmosis is the movement of water across a membrane."
@@ -109,6 +114,29 @@ async def test_a_plan_is_ticked_off_exported_and_remembered(page, learner):
     await page.get_by_role("button", name="Forget").click()
     await expect(page.get_by_text("Nothing yet")).to_be_visible()
     assert await learner.bus.memory() == []
+
+
+async def test_text_saved_as_markdown_stays_text(page, learner):
+    note = "A generic list is written List<String> and holds only strings, unlike <script>alert(1)</script> tags."
+    await upload(learner, "java.txt", note.encode())
+    await ask_to_the_end(page, "What is a generic list?")
+    async with page.expect_download() as saving:
+        await button(page, "Save as Markdown").click()
+    shown = MarkdownIt("commonmark", {"html": True}).render((await (await saving.value).path()).read_text())
+    assert html.escape(note) in shown
+    assert not re.search("<(script|String)", shown)
+
+
+async def test_bold_text_arrives_in_anki_as_bold(page, learner, tmp_path):
+    await learner.post("/cards", json={"front": "What is **osmosis**?", "back": "List<String>"})
+    await page.goto("/#/cards")
+    async with page.expect_download() as saving:
+        await button(page, "Export to Anki").click()
+    with zipfile.ZipFile(await (await saving.value).path()) as package:
+        notes = package.extract("collection.anki2", tmp_path)
+    with contextlib.closing(sqlite3.connect(notes)) as collection:
+        [(fields,)] = collection.execute("SELECT flds FROM notes")
+    assert fields.split("\x1f")[:2] == ["What is <b>osmosis</b>?", "List&lt;String&gt;"]
 
 
 async def test_a_course_narrows_the_page_and_its_requests(page, learner):
