@@ -33,7 +33,7 @@ _OTHER_SCRIPT = re.compile(r"[\u0400-\u06ff]{3}")
 _NOTICES = {
     "damaged": "Damage to the file left {} unread.",
     "garbled": "The text of {} looks garbled in the file itself. Check any quotation against the page.",
-    "formulas": "Sums, integrals, roots and matrices on {} may have lost their layout. Check them against the page.",
+    "formulas": "Equations on {} were rebuilt from their layout, which can go wrong. Check them against the page.",
     "illustrated": "Any text inside the pictures on {} was not read.",
 }
 
@@ -97,7 +97,7 @@ class _Document:
             self._named["garbled"].append(number)
         elif length < _FULL_PAGE and artwork.covered > _LARGE_PICTURE:
             self._named["illustrated"].append(number)
-        if _LAID_OUT.search(text):
+        if content.has_equations or _LAID_OUT.search(text):
             self._named["formulas"].append(number)
         if content.has_struck_text:
             self._blocks.notice(STRUCK_OUT)

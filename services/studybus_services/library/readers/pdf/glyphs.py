@@ -8,9 +8,14 @@ from studybus_services.library.readers.inline import MONOSPACED, signs_of
 
 NOTHING = "\x7f"
 """Keeps the place of a character that is left out."""
+BRACKET_TOPS = dict(zip("\uf8eb\uf8f6\uf8ee\uf8f9\uf8f1\uf8fc⎛⎞⎡⎤⎧⎫", "()[]{}" * 2, strict=True))
+"""A tall bracket is drawn in pieces, of which the top one stands for it."""
+BRACKET_PIECES = re.compile(r"[\uf8e5-\uf8fe⎛-⎭]")
 NO_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|bx\d", re.IGNORECASE)
+_ITALIC = re.compile(r"ital|oblique", re.IGNORECASE)
+_MATHS = re.compile(r"cmmi|cmb?sy|cmex|ms[ab]m|math|symbol|[tp]x(?:mi|sy|ex)", re.IGNORECASE)
 # TeX's fonts of signs, by the places that they have had since Computer Modern.
 _SIGNS = dict(zip("\x00\x0e\x1c\x1d067bcdefghijkp", f"−◦≪≫′\u0338{NOTHING}⌊⌋⌈⌉{{}}⟨⟩|‖√", strict=True))
 _LARGE_SIGNS = dict.fromkeys(map(chr, range(128)), NOTHING) | {
@@ -28,6 +33,7 @@ _LARGE_SIGNS = dict.fromkeys(map(chr, range(128)), NOTHING) | {
         "∮": "HI",
         "⋃": "S[",
         "⋂": "T\\",
+        "|": "\x0c",
         "√": "pqrst",
         "⨁": "LM",
         "⨂": "NO",
@@ -40,6 +46,7 @@ _TEX = {
     "cmsy|cmbsy|mathsymbols": _SIGNS,
     "cmex|mathextension": _LARGE_SIGNS,
     "msam": {"\x03": "□", "\x04": "■"},
+    "msbm": dict(zip("()*-?@", "⊊⊋⊈∤∅∄", strict=True)),
     "cmmi|mathitalic": {"`": "ℓ", "\x0f": "ϵ"},
 }
 
@@ -59,13 +66,18 @@ class Font(NamedTuple):
     is_monospaced: bool
     signs: dict[int, str] | None
     tex: dict[str, str] | None
+    is_maths: bool
+    is_italic: bool
 
 
 @lru_cache(maxsize=1024)
 def font_named(raw: bytes) -> Font:
     name = re.sub(r"^[A-Z]{6}\+", "", raw.decode("latin-1"))
     tex = next((table for pattern, table in _TEX.items() if re.search(pattern, name, re.IGNORECASE)), None)
-    return Font(bool(_BOLD.search(name)), bool(MONOSPACED.search(name)), signs_of(name), tex)
+    is_bold, is_monospaced, is_maths, is_italic = (
+        bool(kind.search(name)) for kind in (_BOLD, MONOSPACED, _MATHS, _ITALIC)
+    )
+    return Font(is_bold, is_monospaced, signs_of(name), tex, is_maths, is_italic)
 
 
 def is_garbled(text: str) -> bool:

@@ -15,7 +15,14 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from studybus_services.library.readers.inline import UNKNOWN
-from studybus_services.library.readers.pdf.glyphs import NO_CHARACTER, NOTHING, Font, font_named
+from studybus_services.library.readers.pdf.glyphs import (
+    BRACKET_PIECES,
+    BRACKET_TOPS,
+    NO_CHARACTER,
+    NOTHING,
+    Font,
+    font_named,
+)
 from studybus_services.library.readers.pdf.lines import Box, Word, WordRow
 from studybus_services.library.readers.pdf.right_to_left import RIGHT_TO_LEFT, has_right_to_left
 
@@ -23,6 +30,7 @@ from studybus_services.library.readers.pdf.right_to_left import RIGHT_TO_LEFT, h
 _RUN = re.compile(r"[^ \t\r\n\xa0\ufffe][^\r\n\ufffe]*\ufffe?")
 _WORD = re.compile(r"\S+")
 _PROSE = re.compile(r"[^\W\d_]{3}")
+_MOST_PIECES = 60
 
 
 def _quick(function: Any, result: Any = ctypes.c_int) -> Any:
@@ -55,7 +63,7 @@ class PageText:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._point = ctypes.byref(self._x), ctypes.byref(self._y)
         self._font = ctypes.create_string_buffer(128)
-        self.has_struck_text = False
+        self.has_struck_text = self.has_equations = False
         count = text_page.count_chars()
         self.text: str = text_page.get_text_range() if count > 0 else ""
         if len(self.text) != count:
@@ -101,6 +109,24 @@ class PageText:
         red, green, blue, opacity = colour = [ctypes.c_uint() for _ in range(4)]
         is_known = pdfium.FPDFText_GetFillColor(self._page, piece.start, *colour)
         return bool(is_known) and (opacity.value < 160 or min(red.value, green.value, blue.value) > 150)
+
+    def ink_of(self, sign: Piece) -> tuple[float, float]:
+        """Its top and bottom, with the pieces of a tall sign that are drawn under it."""
+        left, right, bottom, top = box = [ctypes.c_double() for _ in range(4)]
+        edges: list[float] = []
+        places = [
+            at
+            for at in range(sign.start, min(sign.start + _MOST_PIECES, len(self.text)))
+            if self.text[at] not in " \r\n"
+        ]
+        fonts = groupby(places or [sign.start], lambda at: _font_of(ctypes.c_void_p(_object_at(self._page, at))))
+        for at in next(fonts)[1]:
+            pdfium.FPDFText_GetCharBox(self._page, at, *box)
+            is_under = sign.left - 1 < (left.value + right.value) / 2 < sign.right - 1
+            if edges and not (is_under and -2 < max(edges) + top.value < sign.size):
+                break
+            edges += [-top.value, -bottom.value]
+        return min(edges), max(edges)
 
     def _character(self, at: int) -> str:
         code = pdfium.FPDFText_GetUnicode(self._page, at)
@@ -160,9 +186,8 @@ class PageText:
         is_unmapped = pdfium.FPDFText_HasUnicodeMapError(self._page, at) == 1
         if font.tex and character in font.tex and (is_unmapped or code < 0x20):
             return font.tex[character]
-        if 0xF8E5 <= code <= 0xF8FE:
-            # Adobe's private characters for the pieces of tall brackets.
-            return NOTHING
+        if BRACKET_PIECES.match(character):
+            return BRACKET_TOPS.get(character, NOTHING)
         is_unknown = NO_CHARACTER.match(character) is not None
         if is_unknown or (is_unmapped and character.isalnum()):
             left, right, bottom, top = box = [ctypes.c_double() for _ in range(4)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
 from studybus_services.library.readers.inline import lowered, raised
+from studybus_services.library.readers.pdf.equations import with_equations
 from studybus_services.library.readers.pdf.lines import Box, Line, Word
 from studybus_services.library.readers.pdf.pieces import PageText, Piece
 from studybus_services.library.readers.pdf.right_to_left import has_right_to_left, in_reading_order, is_right_to_left
@@ -18,7 +19,7 @@ _MOST_BARS = 300
 
 
 def lines_of(page: PageText, rules: list[Box]) -> list[Line]:
-    pieces = page.pieces(rules)
+    pieces = with_equations(page.pieces(rules), rules, page)
     directions: Counter[int] = Counter()
     sizes: Counter[float] = Counter()
     for piece in pieces:
