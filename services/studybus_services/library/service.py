@@ -13,6 +13,7 @@ from studybus.errors import Unavailable
 from studybus_services.library import figures, moves, readers, store, tables, uploads, versions
 from studybus_services.library.adding import Adder
 from studybus_services.library.answering.doubting import Doubter, DoubtSettings
+from studybus_services.library.classes.service import KeepsClasses
 from studybus_services.library.embedding import Embedder, EmbeddingSettings
 from studybus_services.library.finding import Finder
 from studybus_services.library.index import natural_order
@@ -23,7 +24,7 @@ from studybus_services.library.parts.service import ReadsParts
 _SWEEP_SECONDS = 10
 
 
-class Library(ReadsParts):
+class Library(ReadsParts, KeepsClasses):
     name = "library"
     tables = tables.metadata
 

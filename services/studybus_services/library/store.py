@@ -50,6 +50,10 @@ def entries(connection: sa.Connection, learner: str) -> list[Entry]:
     return [Entry(*row) for row in connection.execute(query)]
 
 
+def entries_in(connection: sa.Connection, learner: str, course: str | None) -> list[Entry]:
+    return [each for each in entries(connection, learner) if course_key(each.course) == course_key(course)]
+
+
 def stored_as(connection: sa.Connection, learner: str, document_id: str) -> tuple[Document, Entry] | None:
     query = sa.select(documents.c.record, *documents.c[Entry._fields]).filter_by(learner=learner, id=document_id)
     row = connection.execute(query).first()

@@ -111,6 +111,37 @@ moves = sa.Table(
     format_column(),
 )
 
+# Under the teacher, whose documents in `course` are its material.
+classes = sa.Table(
+    "library_classes",
+    metadata,
+    learner_column(),
+    sa.Column("id", sa.String(16), primary_key=True),
+    sa.Column("course", Words, nullable=False),
+    sa.Column("teacher_name", Words, nullable=False),
+    sa.Column("code", sa.String(16), nullable=False),
+    sa.Column("exam_date", sa.Date),
+    sa.Column("hints_only", sa.Boolean, nullable=False),
+    format_column(),
+    sa.Index("library_classes_by_id", "id", unique=True),
+    sa.Index("library_classes_by_code", "code", unique=True),
+)
+
+# Under the member, who has the class as `course`. A row outlasts an erased teacher, and then stands for nothing.
+members = sa.Table(
+    "library_members",
+    metadata,
+    learner_column(),
+    sa.Column("class_id", sa.String(16), primary_key=True),
+    sa.Column("course", Words, nullable=False),
+    sa.Column("name", Words, nullable=False),
+    sa.Column("joined", Instant, nullable=False),
+    # For one who was removed, the code of that time, which does not let them back in.
+    sa.Column("barred_code", sa.String(16)),
+    format_column(),
+    sa.Index("library_members_by_class", "class_id"),
+)
+
 uploads = sa.Table(
     "library_uploads",
     metadata,

@@ -22,6 +22,7 @@ class Move(Record):
     new_document: str | None = None
     document_id: str | None = None
     sections: dict[str, str] = Field(default={}, description="The new path of each section that is now under another")
+    deleted_class: str | None = Field(default=None, description="The id of a class that the course no longer is")
 
 
 def follow_call(service: str) -> Call[Move, Nothing]:

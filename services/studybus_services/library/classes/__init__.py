@@ -1,0 +1,1 @@
+"""Classes: who is in them, and what that lets them read."""
