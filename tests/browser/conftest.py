@@ -39,7 +39,7 @@ async def learner(website):
 @contextlib.asynccontextmanager
 async def page_of(browser, website, token=None, **device):
     """The test fails on any script error, breach of the content policy or call to another site."""
-    faults = []
+    faults, own = [], (website.url, getattr(website, "issuer", website.url))
     device = {"viewport": {"width": 1360, "height": 820}} | device
     async with await browser.new_context(base_url=website.url, reduced_motion="reduce", **device) as context:
         context.set_default_timeout(PATIENCE_MS)
@@ -48,7 +48,7 @@ async def page_of(browser, website, token=None, **device):
         context.on(
             "request",
             lambda call: (
-                call.url.startswith("http") and not call.url.startswith(website.url) and faults.append(call.url)
+                call.url.startswith("http") and not call.url.startswith(own) and faults.append(call.url)
             ),
         )
         if token:

@@ -51,6 +51,8 @@ export const post = (path, body, query) => json("POST", path, query, body);
 export const upload = (path, file, query) => json("POST", path, query, file);
 export const put = (path, body) => json("PUT", path, {}, body);
 export const patch = (path, body) => json("PATCH", path, {}, body);
+/** The login's own routes, which stand beside the API. */
+export const signingIn = (path, body) => json(body ? "POST" : "GET", `../../auth${path && `/${path}`}`, {}, body);
 export const remove = (path) => json("DELETE", path);
 
 /** Posts, and gives each event of the reply to `hear`. Returns the last. */
