@@ -47,9 +47,7 @@ async def page_of(browser, website, token=None, **device):
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         context.on(
             "request",
-            lambda call: (
-                call.url.startswith("http") and not call.url.startswith(own) and faults.append(call.url)
-            ),
+            lambda call: call.url.startswith("http") and not call.url.startswith(own) and faults.append(call.url),
         )
         if token:
             await context.add_cookies([{"name": "studybus_token", "value": token, "url": website.url}])

@@ -60,6 +60,16 @@ def test_an_odp_is_read_by_the_slide_with_its_pictures_and_notes(read):
     assert (reading.page_unit, [figure.page for figure in reading.figures]) == ("slide", [2])
 
 
+def test_a_slides_numbers_go_on_past_a_list_in_another_style(texts):
+    def item(text, style="L"):
+        return f'<t:list t:style-name="{style}"><t:list-item><t:p>{text}</t:p></t:list-item></t:list>'
+
+    inner = f'<t:list t:style-name="other"><t:list-item>{item("Rusts")}</t:list-item></t:list>'
+    lists = item("Iron") + inner + item("Tin") + item("Alloys", "other") + item("Brass")
+    deck = open_document("presentation", f"<d:page><d:frame><d:text-box>{lists}</d:text-box></d:frame></d:page>")
+    assert texts("a.odp", deck) == ["a) Iron\n  - Rusts\nb) Tin\n- Alloys\na) Brass"]
+
+
 def rtf(body):
     fonts = r"{\fonttbl{\f0\fswiss\fcharset0 Arial;}{\f1\fcharset2 Symbol;}{\f2\fcharset204{\*\panose 02}Arial Cyr;}}"
     return rf"{{\rtf1\ansi\ansicpg1252\deff0{fonts}{body}}}"

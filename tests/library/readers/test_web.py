@@ -106,3 +106,8 @@ def test_only_encrypted_text_makes_a_book_copy_protected(read):
     assert read("a.epub", encrypted("b/font.otf")).blocks
     with pytest.raises(Unreadable, match="DRM"):
         read("a.epub", encrypted("b/a.xhtml"))
+
+
+@pytest.mark.parametrize(("alt", "shown"), [("", "[picture \ufffd] "), ('alt="x + 1"', "x + 1 "), ('alt=""', "")])
+def test_a_picture_that_is_part_of_a_sentence_leaves_its_place(texts, alt, shown):
+    assert texts("a.html", f'<p>The sum is <img src="a.gif" {alt}> at most.') == [f"The sum is {shown}at most."]

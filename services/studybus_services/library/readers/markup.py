@@ -7,7 +7,7 @@ from lxml import etree, html
 
 from studybus_services.library.readers.blocks import STRUCK_OUT, Blocks, fenced
 from studybus_services.library.readers.equations import from_mathml, in_dollars
-from studybus_services.library.readers.inline import as_drawn, lowered, raised
+from studybus_services.library.readers.inline import UNKNOWN, as_drawn, lowered, raised
 from studybus_services.library.readers.numbering import numeral
 from studybus_services.library.readers.source import Source
 from studybus_services.library.readers.tables import LONGEST_CELL, Cell, spread
@@ -164,6 +164,9 @@ class _Writer:
             if re.search("latex|math|equation", element.get("class", "")) and element.get("aria-hidden") != "true":
                 return in_dollars(description.strip("$"))
             self._pictures.append((element.get("src", ""), description))
+            # In the middle of a sentence it stands for words, most often an equation.
+            if "".join(self._pieces).rstrip()[-1:].isalnum() and re.match(r"\s*[a-z.,]", element.tail or ""):
+                return f"[picture {UNKNOWN}]" if element.get("alt") is None else description
         if tag == "input" and element.get("type") in ("checkbox", "radio"):
             return "☐ " if element.get("checked") is None else "☒ "
         if tag == "input" and element.get("type", "text") in ("text", "number"):

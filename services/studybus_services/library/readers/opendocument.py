@@ -152,19 +152,26 @@ class _Document:
         item, lists = paragraph.getparent(), list(paragraph.iterancestors("{*}list"))
         if item is not None and local_name(item) == "list-item" and item.find("*") is paragraph:
             depth, name = len(lists) - 1, attribute(lists[-1], "style-name")
-            design = self._styles.get(("list-style", name), self._styles.get(("outline-style", name)))
+            counted = design = self._styles.get(("list-style", name), self._styles.get(("outline-style", name)))
             goes_on = attribute(lists[-1], "continue-numbering") == "true" or attribute(lists[-1], "continue-list")
+            if self._slides:
+                # Impress starts a list wherever the style changes, and counts on through those that touch.
+                before = lists[-1].getprevious()
+                goes_on, counted = before is not None and local_name(before) == "list", lists[-1].getparent()
             if not goes_on and next(lists[-1].iter("{*}p", "{*}h")) is paragraph:
-                self._counts[design].clear()
+                self._counts[counted].clear()
         elif local_name(paragraph) == "h" and attribute(paragraph, "is-list-header") != "true":
             depth, design, item = int(attribute(paragraph, "outline-level") or 1) - 1, self._outline, paragraph
+            counted = design
         else:
             return ""
         levels = {int(attribute(level, "level") or 1) - 1: level for level in (() if design is None else design)}
-        level, counts, indent = levels.get(depth), self._counts[design], "  " * min(depth, 9)
+        level, counts, indent = levels.get(depth), self._counts[counted], "  " * min(depth, 9)
         count_on(counts, depth, int(attribute(level, "start-value") or 1))
         counts[depth] = int(attribute(item, "start-value") or counts[depth])
         if not attribute(level, "num-format"):
+            if self._slides:
+                del counts[depth]
             return f"{indent}- "
         shown = range(depth + 1 - min(int(attribute(level, "display-levels") or 1), 10), depth + 1)
         styles = {at: style for at in shown if (style := attribute(levels.get(at), "num-format"))}
