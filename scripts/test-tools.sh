@@ -6,6 +6,8 @@ cd "$(dirname "$0")/.."
 
 AXE_VERSION=4.11.0
 AXE=.tools/axe-core/axe.min.js
+PROVIDER_VERSION=8.8.1 # The last that runs on the Node.js of Debian 12.
+PROVIDER=.tools/oidc-provider
 
 has() { command -v "$1" >/dev/null; }
 
@@ -32,12 +34,22 @@ fetch_axe() {
   return $status
 }
 
+has_provider() {
+  grep -qs "\"version\": \"$PROVIDER_VERSION\"" "$PROVIDER/node_modules/oidc-provider/package.json"
+}
+
+fetch_provider() {
+  mkdir -p "$PROVIDER" &&
+    npm install --prefix "$PROVIDER" --silent --ignore-scripts --no-audit --no-fund --no-package-lock \
+      --save-exact "oidc-provider@$PROVIDER_VERSION"
+}
+
 missing=()
 PATH=$PATH:/usr/sbin has nats-server || missing+=(nats-server)
 has_browser || missing+=(chromium fonts-dejavu-core)
 has tesseract || missing+=(tesseract-ocr)
 compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null || missing+=(postgresql)
-[[ -f $AXE ]] || has npm || missing+=(npm)
+{ [[ -f $AXE ]] && has_provider && has node; } || has npm || missing+=(npm)
 
 if ((${#missing[@]})); then
   echo "Installing for the tests: ${missing[*]}"
@@ -47,4 +59,8 @@ fi
 
 if [[ ! -f $AXE ]] && ! fetch_axe >/dev/null 2>&1; then
   echo "axe-core could not be fetched, so the accessibility tests will skip. Install npm, and run $0 again."
+fi
+
+if ! has_provider && ! fetch_provider >/dev/null 2>&1; then
+  echo "oidc-provider could not be fetched, so the login tests will skip. Install npm, and run $0 again."
 fi

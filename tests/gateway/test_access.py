@@ -11,7 +11,7 @@ from studybus.settings import Settings
 from studybus.web_address import WebAddress
 from studybus_services.gateway.access.limits import Rate
 from studybus_services.gateway.access.origins import check_host, check_origin
-from studybus_services.gateway.access.tokens import TABLES
+from studybus_services.gateway.access.tables import TOKENS
 from studybus_services.gateway.problems import Refused
 from studybus_services.gateway.settings import GatewaySettings, check
 from tests.support.agents import step
@@ -148,9 +148,7 @@ async def test_a_token_is_shown_once_kept_hashed_and_revoked_by_its_id(bus):
     website = await open_website(bus, auth="token")
     secret = (await bus.run("token", "create", "--learner", "ada", "--label", "phone")).stdout.strip()
     [listed] = json.loads((await bus.run("token", "list", "--json")).stdout)
-    rows = await website.gateway.db.read(
-        lambda connection: connection.execute(*map(sa.select, TABLES.sorted_tables)).all()
-    )
+    rows = await website.gateway.db.read(lambda connection: connection.execute(sa.select(TOKENS)).all())
     assert (listed["learner"], listed["label"], len(rows)) == ("ada", "phone", 1)
     assert secret not in str(rows) + str(listed)
 
@@ -168,6 +166,6 @@ async def test_a_token_ends_with_its_days_and_its_cookie_is_secure_behind_https(
     credentials = {"token": await website.token_for("ada")}
     async with website.client() as client:
         assert "Secure" in (await client.post("/session", json=credentials)).headers["set-cookie"]
-        lapse = TABLES.sorted_tables[0].update().values(expires=dt.datetime.now(dt.UTC))
+        lapse = TOKENS.update().values(expires=dt.datetime.now(dt.UTC))
         await website.gateway.db.write(lambda connection: connection.execute(lapse).close())
         assert (await client.post("/session", json=credentials)).status_code == 401

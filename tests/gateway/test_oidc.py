@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from studybus.contracts.records import is_id
 from studybus.errors import Unavailable
-from studybus_services.gateway.access.oidc import Provider, learner_named
+from studybus_services.gateway.access.oidc import Provider, identity_in, learner_named
 from studybus_services.gateway.settings import GatewaySettings
 from tests.support.website import open_website
 
@@ -34,7 +34,8 @@ class Issuer(HTTPServer):
 
 class Pages(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.send_response(200 if self.path in self.server.pages else 503)
+        named = self.headers["User-Agent"].startswith("studybus/")
+        self.send_response(403 if not named else 200 if self.path in self.server.pages else 503)
         self.end_headers()
         self.wfile.write(json.dumps(self.server.pages.get(self.path)).encode())
 
@@ -83,7 +84,7 @@ async def test_what_is_no_token_is_refused(issuer, token):
 async def test_an_address_names_a_learner_only_once_it_is_verified(issuer):
     provider = issuer.provider("email")
     assert await provider.holder(issuer.token(email="ada@example.org", email_verified=False)) is None
-    assert is_id(await provider.holder(issuer.token(email="ada@example.org", email_verified=True)))
+    assert is_id((await provider.holder(issuer.token(email="ada@example.org", email_verified=True))).learner)
 
 
 def test_nobody_can_take_the_name_that_another_was_given():
@@ -97,4 +98,20 @@ async def test_a_provider_that_is_down_signs_nobody_out(issuer, page):
     with pytest.raises(Unavailable):
         await provider.holder(issuer.token())
     issuer.pages[page] = content
-    assert await provider.holder(issuer.token()) == "ada"
+    assert (await provider.holder(issuer.token())).learner == "ada"
+
+
+@pytest.mark.parametrize(
+    ("claim", "claims", "groups"),
+    [
+        ("groups", {"groups": ["staff", "choir", {}]}, {"staff"}),
+        ("groups", {"groups": "staff"}, {"staff"}),
+        ("groups", {"groups": "staff-in-training"}, set()),
+        ("realm_access.roles", {"realm_access": {"roles": ["staff"]}}, {"staff"}),
+        ("realm_access.roles", {"realm_access": "staff"}, set()),
+        ("https://example.org/groups", {"https://example.org/groups": ["staff"]}, {"staff"}),
+    ],
+)
+def test_groups_are_read_as_providers_write_them(claim, claims, groups):
+    values = {"STUDYBUS_OIDC_GROUPS_CLAIM": claim, "STUDYBUS_OIDC_TEACHER_GROUPS": "tutors, staff"}
+    assert identity_in({"sub": "ada"} | claims, GatewaySettings.read(values)).groups == groups

@@ -20,6 +20,7 @@ from studybus_services.gateway.access.guard import Guard
 from studybus_services.gateway.routes import (
     documents,
     images,
+    login,
     model,
     plans,
     requests,
@@ -77,6 +78,7 @@ def create_app(state: GatewayState) -> ASGIApp:
     )
     app.state.gateway = state
     app.include_router(_site)
+    app.include_router(login.router)
     for subject in (requests, threads, images, documents, sources, study, plans, text, model, session):
         app.include_router(
             subject.router,

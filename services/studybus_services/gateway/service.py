@@ -4,13 +4,13 @@ from studybus.agents.service import answers
 from studybus.bus.host import BusService
 from studybus.contracts import access
 from studybus.web_address import WebAddress
-from studybus_services.gateway.access import tokens
+from studybus_services.gateway.access import people, tables, tokens
 from studybus_services.gateway.settings import GatewaySettings, check
 
 
 class Gateway(BusService):
     name = "gateway"
-    tables = tokens.TABLES
+    tables = tables.TABLES
 
     async def start(self) -> None:
         address, settings = self.host.settings.group(WebAddress), self.host.settings.group(GatewaySettings)
@@ -27,6 +27,11 @@ class Gateway(BusService):
     async def drain(self, seconds: float) -> None:
         self.state.closing.set()
         await self._server.close(seconds)
+
+    @answers(access.GET_NAMES)
+    async def names(self, _learner: str, query: access.NameQuery) -> access.DisplayNames:
+        known = await self.db.read(people.names, query.learners)
+        return access.DisplayNames(names={learner: known.get(learner, learner) for learner in query.learners})
 
     @answers(access.CREATE_TOKEN)
     async def create_token(self, learner: str, new: access.NewToken) -> access.Token:

@@ -12,7 +12,9 @@ from studybus.contracts.reviewing import Zone
 from studybus.storage.database import Database
 from studybus.web_address import WebAddress
 from studybus_services.gateway.access.limits import Places, Rate
+from studybus_services.gateway.access.people import Person
 from studybus_services.gateway.access.sign_in import SignIn
+from studybus_services.gateway.problems import Refused
 from studybus_services.gateway.settings import STREAMS_AT_ONCE, UPLOADS_AT_ONCE, GatewaySettings
 
 
@@ -47,5 +49,29 @@ async def _client(request: Request, state: State) -> Client:
 
 Bus = Annotated[Client, Depends(_client)]
 """The signed-in learner's client. No route names a learner in any other way."""
+
+
+async def _caller(request: Request) -> Person:
+    person: Person = request.state.person
+    return person
+
+
+Caller = Annotated[Person, Depends(_caller)]
+
+
+async def _teacher(caller: Caller) -> Person:
+    if not caller.teacher:
+        raise Refused(403, "teacher_only", "Only teachers can create a class here.")
+    return caller
+
+
+async def _operator(caller: Caller) -> Person:
+    if not caller.operator:
+        raise Refused(403, "operator_only", "Only whoever runs this server can see that.")
+    return caller
+
+
+AsTeacher = Annotated[Person, Depends(_teacher)]
+AsOperator = Annotated[Person, Depends(_operator)]
 InCourse = Annotated[Course | None, Query(description="By default, every course")]
 InZone = Annotated[Zone | None, Query(description="The IANA zone that days are counted in; by default the server's")]

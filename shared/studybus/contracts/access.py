@@ -1,4 +1,4 @@
-"""Sign-in tokens: what the gateway keeps. A token itself never crosses the bus, only its digest."""
+"""Sign-in tokens and learners' names: what the gateway keeps. A token itself never crosses the bus, only its digest."""
 
 import datetime as dt
 import hashlib
@@ -46,6 +46,15 @@ class Revocation(TokenQuery):
     id: Id
 
 
+class NameQuery(Record):
+    learners: list[Id] = Field(max_length=10_000)
+
+
+class DisplayNames(Record):
+    names: dict[str, str] = Field(description="Of each learner asked for: as their provider gave it, or else their id")
+
+
+GET_NAMES = Call("gateway", "names", NameQuery, DisplayNames)
 CREATE_TOKEN = Call("gateway", "create-token", NewToken, Token)
 LIST_TOKENS = Call("gateway", "tokens", TokenQuery, Tokens)
 REVOKE_TOKEN = Call("gateway", "revoke-token", Revocation, Token)

@@ -12,8 +12,13 @@ from studybus_services.gateway.settings import MAX_BODY_BYTES
 from studybus_services.gateway.state import GatewayState
 
 PROBES = ("/healthz", "/readyz")
-_PUBLIC = ("/", "/openapi.json")
-_SIGNING_IN_OR_OUT = (("POST", "/api/v1/session"), ("DELETE", "/api/v1/session"))
+_PUBLIC = ("/", "/openapi.json", "/auth", "/auth/callback")  # The provider's site sends the browser to the last.
+_SIGNING_IN_OR_OUT = (
+    ("POST", "/api/v1/session"),
+    ("DELETE", "/api/v1/session"),
+    ("POST", "/auth/login"),
+    ("POST", "/auth/logout"),
+)
 _UPLOADS = (("POST", "/api/v1/documents"), ("POST", "/api/v1/images"), ("POST", "/api/v1/cards/import"))
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; media-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -58,7 +63,8 @@ class Guard:
         route = (request.method, request.scope["path"])
         check_origin(request.headers, self._state.address)
         if route not in _SIGNING_IN_OR_OUT:
-            request.state.learner = await self._state.sign_in.learner_of(request)
+            request.state.person = await self._state.sign_in.person_of(request)
+            request.state.learner = request.state.person.learner
             # Windows share a cookie, so one that still shows a learner must not act as the next who signed in.
             if request.headers.get("studybus-learner", request.state.learner) != request.state.learner:
                 raise Refused(401, "other_learner", "Someone else has signed in on this browser. Sign in again.")

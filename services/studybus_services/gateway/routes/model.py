@@ -29,7 +29,7 @@ async def _operators_settings(state: State) -> Settings:
     return state.host.settings
 
 
-AsOperator = Annotated[Settings, Depends(_operators_settings)]
+OwnMachine = Annotated[Settings, Depends(_operators_settings)]
 
 
 @router.get("/model")
@@ -42,19 +42,19 @@ async def get_model(bus: Bus, state: State) -> setup.ModelInUse:
 
 
 @router.put("/model")
-async def choose_model(choice: setup.ModelChoice, settings: AsOperator) -> setup.ModelInUse:
+async def choose_model(choice: setup.ModelChoice, settings: OwnMachine) -> setup.ModelInUse:
     """Tries it with a few small calls, and saves it if they work. 403 with sign-in on."""
     return await setup.choose(settings, choice)
 
 
 @router.post("/model/offers")
-async def list_models(server: servers.Server, settings: AsOperator) -> servers.Offers:
+async def list_models(server: servers.Server, settings: OwnMachine) -> servers.Offers:
     """What a server has; for this machine's Ollama, also what it could download. 403 with sign-in on."""
     return await servers.offers(settings, server)
 
 
 @router.post("/model/downloads", response_class=streaming.EventStream, status_code=200, responses=streaming.DESCRIBED)
-async def download_model(wanted: WantedModel, settings: AsOperator, state: State) -> streaming.EventStream:
+async def download_model(wanted: WantedModel, settings: OwnMachine, state: State) -> streaming.EventStream:
     """Events of `done` and `total` bytes, the last with `ended` or `error`. 403 with sign-in on."""
 
     async def progress() -> AsyncGenerator[servers.Download]:

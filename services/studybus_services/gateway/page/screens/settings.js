@@ -13,7 +13,7 @@ export function applyTheme() {
 }
 
 export async function settingsScreen() {
-  const { course, learner, auth } = session;
+  const { course, name, auth } = session;
   const section = (title, ...children) => h("section.stack.tight", h("h2", title), children);
   const save = (label, path, name) => button("", [icon("download"), label], () => download(path, name, { course }));
   const toModel = auth === "none" ? "Choose a model, and see its cost" : "See what it has cost";
@@ -34,7 +34,7 @@ export async function settingsScreen() {
     auth !== "none" &&
       section(
         "Account",
-        h("div.actions", h("p", "Signed in as ", h("strong", learner)), button("", "Sign out", signOut)),
+        h("div.actions", h("p", "Signed in as ", h("strong", { dir: "auto" }, name)), button("", "Sign out", signOut)),
       ),
   );
 }

@@ -32,6 +32,7 @@ export const keptInTab = keeper("sessionStorage", ofLearner);
 export async function openSession() {
   Object.assign(session, await get("session"));
   identity["Studybus-Learner"] = session.learner;
+  keptForAll.set("signed-out", false);
   session.course = kept.get("course", "");
 }
 

@@ -1,6 +1,6 @@
 // Keeping this browser's windows in step. Storage events reach them on plain HTTP too.
 
-import { newId, remove } from "./api.js";
+import { newId, signingIn } from "./api.js";
 import { on, tell } from "./news.js";
 import { keeper, keptForAll, refreshSession, session } from "./session.js";
 
@@ -23,9 +23,10 @@ export function watchOtherWindows() {
 }
 
 export async function signOut() {
-  await remove("session");
+  const { url } = await signingIn("logout", {});
+  keptForAll.set("signed-out", true);
   tellOtherWindows("signed-out");
-  leave({ forGood: true });
+  leave({ forGood: true, by: url });
 }
 
 /** True once after leaving: the cookie may by now be another learner's, and this window must not slip into it. */
@@ -36,11 +37,11 @@ export function mustSignIn() {
 }
 
 /** A sign-in that only lapsed keeps its place, and what was half typed. */
-function leave({ forGood }) {
+function leave({ forGood, by }) {
   if (session.ended) return;
   session.ended = true;
   document.body.hidden = true;
   if (!forGood) return location.reload();
   addEventListener("pagehide", () => (sessionStorage.clear(), ofWindow.set("left", true)));
-  location.replace(location.pathname);
+  location.replace(by ?? location.pathname);
 }
