@@ -17,7 +17,7 @@ Version = tuple[int, int] | None
 def version(home: Path) -> Version:
     """Differs after each save, and is None while nothing is saved."""
     try:
-        found = (home / FILE).stat()
+        found = os.stat(f"{home}/{FILE}")  # Every hop asks, and pathlib would take longer than the system call.
     except OSError:
         return None
     return found.st_ino, found.st_mtime_ns

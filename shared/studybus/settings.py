@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -71,11 +72,15 @@ class Settings(SettingsGroup):
 
     def current(self) -> Self:
         """Itself, unless the saved model has changed since it was read."""
-        if any(map(self.is_set, ENGINE_SETTINGS)) or (saved := saved_model.version(self.home)) == self._saved:
+        if self._engine_is_set or (saved := saved_model.version(self.home)) == self._saved:
             return self
         settings = self.with_model(saved_model.read(self.home) if saved else {})
         settings._saved = saved
         return settings
+
+    @cached_property
+    def _engine_is_set(self) -> bool:
+        return any(map(self.is_set, ENGINE_SETTINGS))
 
     def current_or_last(self) -> Self:
         """For what is running, which a damaged file must not stop."""

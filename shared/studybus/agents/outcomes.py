@@ -72,6 +72,8 @@ class RunStep:
     updates: Sequence[BaseModel] = ()
     notices: Sequence[str] = ()
     """How the request was read, shown with the step's artifact."""
+    last: bool = False
+    """The router expects to finish next, so history can store the artifact and close the request at once."""
 
 
 @dataclass(frozen=True)
