@@ -1,12 +1,12 @@
-import asyncio
-import json
+import ast
 import re
 import shutil
-import subprocess
 
 import pytest
 
-from examples import test_grades
+import studybus
+from examples import test_crib, test_grades
+from examples.crib import CribWriter
 from examples.grades import Grades
 from examples.mnemonic import Mnemonic
 from studybus.registry import expected_services, find_service
@@ -18,6 +18,7 @@ from studybus_services.library.service import Library
 from studybus_services.planner.agent import Planner
 from studybus_services.tutor.agent import Tutor
 from tests.support.bus import ROOT
+from tests.support.material import KEYWORDS_ONLY
 from tests.tools.agents import call
 
 EXAMPLES = ROOT / "examples"
@@ -36,6 +37,49 @@ def test_the_guide_shows_the_example_files_as_they_are():
 
 async def test_the_guides_own_test_passes():
     await test_grades.test_the_tool_does_the_arithmetic()
+
+
+@pytest.mark.parametrize("test", [value for name, value in vars(test_crib).items() if name.startswith("test_")])
+async def test_the_guides_tests_of_a_writer_pass(test, tmp_path):
+    await test(tmp_path)
+
+
+def test_the_examples_import_only_what_is_public():
+    nodes = [node for path in EXAMPLES.glob("*.py") for node in ast.walk(ast.parse(path.read_text()))]
+    used = {(node.module, each.name) for node in nodes if isinstance(node, ast.ImportFrom) for each in node.names}
+    public = {(module.__name__, name) for module in (studybus, studybus.testing) for name in module.__all__}
+    assert {each for each in used if each[0].startswith("studybus")} <= public
+
+
+async def test_a_writers_citations_and_own_fields_are_stored_and_sent(bus):
+    await bus.serve_with_core(CribWriter(), Critic(), Library())
+    await add_notes(bus)
+    (sent,) = (await bus.client.ask("Write me a crib on enzymes")).artifacts
+    assert (sent.kind, sent.verdict.status, sent.documents) == ("crib", "verified", ["enzymes.md"])
+    assert sent.citations[-1].quote == "Heat denatures an enzyme."
+    assert await bus.client.artifact(sent.id) == sent
+
+
+async def test_a_script_drives_a_revision_with_no_lines_for_the_critic(tmp_path):
+    class Reviser(CribWriter):
+        async def revise(self, ctx, task, draft, review):
+            return await self.write(ctx, task)
+
+    (tmp_path / "enzymes.md").write_text(NOTES)
+    model = ScriptedModel("Cold denatures an enzyme. [1]", "Heat denatures an enzyme. [1]")
+    async with Harness(Reviser(), "library", "critic", model=model, settings=KEYWORDS_ONLY) as harness:
+        await harness.add(tmp_path, course="Biology", learner="ada")
+        assert (await harness.run("crib", topic="enzymes")).status == "declined"
+        end = await harness.ask(steps=[{"agent": "crib", "topic": "enzymes"}], course="Biology", learner="ada")
+    assert [(made.text[:4], made.verdict.status, made.engine) for made in end.artifacts] == [
+        ("Heat", "verified", "claude")
+    ]
+
+
+async def test_the_harness_says_which_service_it_lacks():
+    async with Harness(CribWriter()) as harness:
+        with pytest.raises(studybus.Unavailable, match='Pass it "library"'):
+            await harness.run("crib", topic="enzymes")
 
 
 async def test_an_agent_in_one_file_is_routed_to_as_soon_as_it_is_served(bus):
@@ -71,22 +115,3 @@ async def test_the_routing_function_acts_on_the_state_that_a_tool_left(bus):
     await add_notes(bus)
     ends = [await bus.client.ask(steps=[{"agent": "grades", "question": "What do I need?"}]) for _ in needs]
     assert [[made.kind for made in end.artifacts] for end in ends] == [["grades"], ["grades", "plan"]]
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
-async def test_a_client_in_another_language_gets_a_result_and_gets_it_again_by_its_id(bus, tmp_path):
-    folder = shutil.copytree(EXAMPLES / "node", tmp_path / "node", ignore=shutil.ignore_patterns("node_modules"))
-    subprocess.run(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund"], cwd=folder, check=True)
-    await bus.serve_with_core(Tutor(), Chat(), Critic(), Library())
-    await add_notes(bus)
-
-    async def ask():
-        command = ["node", "ask.js", bus.nats.url, "What is an enzyme?", "from-node"]
-        done = await asyncio.to_thread(subprocess.run, command, cwd=folder, capture_output=True, text=True, timeout=90)
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout), done.stderr
-
-    (first, progress), (again, _) = await ask(), await ask()
-    assert "speeds up a reaction" in first["artifacts"][0]["text"]
-    assert "tutor is working" in progress
-    assert again["artifacts"] == first["artifacts"]

@@ -1,6 +1,7 @@
 """Runs requests through real agents, stages and limits, with memory in place of the bus."""
 
 import datetime as dt
+import os
 import tempfile
 import uuid
 from collections.abc import Callable, Mapping
@@ -18,6 +19,7 @@ from studybus.agents.service import Service, close_service, open_service
 from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.catalogue import AgentCard
+from studybus.contracts.documents import AddReport, Role
 from studybus.contracts.envelope import ROUTER, Close, Commit, Envelope, Frame, Limits, Origin, Pause, Result
 from studybus.contracts.events import Action, Event, Finished
 from studybus.contracts.history import Excerpt, StoredArtifact, Turn
@@ -26,25 +28,30 @@ from studybus.errors import Unavailable
 from studybus.models.engine import Engine
 from studybus.models.meter import Meter
 from studybus.settings import Settings
+from studybus.testing.installed import HostClient, installed
 from studybus.testing.memory import MemoryBlobs, MemoryHistory
+from studybus.testing.script import ScriptedModel
 
 
 class Harness:
     """`async with Harness(MyAgent(), model=ScriptedModel("Hi")) as harness: await harness.run("mine", topic="x")`
 
     With no model the engine is offline. `events` collects what the agents emit, and `results` each step's result.
+    An installed service, such as "library" or "critic", is given by its name.
     """
 
     def __init__(
         self,
-        *services: Service,
+        *services: Service | str,
         model: Engine | None = None,
         settings: Mapping[str, str] | None = None,
         limits: Limits | None = None,
         approve: Callable[[Action], bool] = lambda _action: False,
     ) -> None:
         self._history = MemoryHistory()
-        self._services = {service.name: service for service in (self._history, _TypedSteps(), *services)}
+        scripted = isinstance(model, ScriptedModel)
+        given = (installed(each, scripted=scripted) if isinstance(each, str) else each for each in services)
+        self._services = {service.name: service for service in (self._history, _TypedSteps(), *given)}
         self._values = settings or {}
         self._limits = limits or Limits()
         self._approve = approve
@@ -65,6 +72,12 @@ class Harness:
 
     async def __aexit__(self, *_error: object) -> None:
         await self._cleanup.aclose()
+
+    async def add(
+        self, *paths: str | os.PathLike[str], course: str | None = None, role: Role | None = None, learner: str = "me"
+    ) -> AddReport:
+        """Adds files or folders to the library, and returns once they are searchable."""
+        return await HostClient(self, learner).add(*paths, course=course, role=role)
 
     async def run(self, agent: str, /, **task: Any) -> Finished:
         """A request of one typed step."""
@@ -103,7 +116,7 @@ class Harness:
                 case _:
                     agent = self._services.get(envelope.recipient)
                     if not isinstance(agent, Agent):
-                        raise LookupError(f"Give the harness the agent {envelope.recipient!r}")
+                        raise LookupError(f"Give the harness the agent {envelope.recipient!r}, or its name")
                     held = await run_hop(agent, held, Meter(envelope.limits, envelope.usage))
 
     @cached_property
@@ -123,7 +136,7 @@ class Harness:
         on_wait: OnWait | None = None,
     ) -> Answer:
         if call not in self._handlers:
-            raise Unavailable(f"The harness was not given the {call.service} service.")
+            raise Unavailable(f'The harness was not given the {call.service} service. Pass it "{call.service}".')
         answer = await self._handlers[call](learner, call.question.model_validate_json(question.model_dump_json()))
         return call.answer.model_validate_json(answer.model_dump_json())
 
