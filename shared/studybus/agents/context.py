@@ -122,7 +122,7 @@ class Context:
         return self._prompts.snippet(name)
 
     async def catalogue(self) -> Mapping[str, AgentCard]:
-        return await self._host.catalogue()
+        return {name: card for name, card in (await self._host.catalogue()).items() if not card.missing}
 
     async def call(self, call: Call[Question, Answer], question: Question, *, wait_seconds: float = math.inf) -> Answer:
         """Asks a service. One that is down is waited for: until the deadline, or `wait_seconds` and Unavailable."""

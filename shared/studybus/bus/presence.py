@@ -33,6 +33,17 @@ async def ping(link: Link, service: str, seconds: float = 2) -> Presence | None:
     return None
 
 
+async def has_process(link: Link, service: str) -> bool:
+    """One that is starting, draining or stalled counts: it hears a ping, though it does not answer."""
+    try:
+        await link.connection.request(subjects.ping(service), b"", 1)
+    except NoRespondersError:
+        return False
+    except TimeoutError:
+        pass
+    return True
+
+
 async def queues(link: Link) -> dict[str, Queue]:
     """By agent. History's includes the requests that it has yet to open."""
     unopened = sum(

@@ -13,3 +13,4 @@ class AgentCard(Record):
     examples: list[str] = Field(description="Requests that it should get, in a learner's words")
     task_schema: dict[str, Any]
     routable: bool = True
+    missing: bool = Field(default=False, description="Nobody has served it for a while, so it is not offered")
