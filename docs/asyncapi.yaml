@@ -93,6 +93,114 @@ channels:
       query:
         payload:
           $ref: schemas/replay.json
+  add-document:
+    address: studybus.v1.calls.{learner}.add-document
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/add-document
+  upload-part:
+    address: studybus.v1.calls.{learner}.upload-part
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/upload-part
+  list-documents:
+    address: studybus.v1.calls.{learner}.list-documents
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/list-documents
+  search:
+    address: studybus.v1.calls.{learner}.search
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/search
+  list-threads:
+    address: studybus.v1.calls.{learner}.list-threads
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/list-threads
+  get-thread:
+    address: studybus.v1.calls.{learner}.get-thread
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/get-thread
+  answer:
+    address: studybus.v1.calls.{learner}.answer
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/answer
+  hand-in:
+    address: studybus.v1.calls.{learner}.hand-in
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/hand-in
+  list-cards:
+    address: studybus.v1.calls.{learner}.list-cards
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/list-cards
+  review-card:
+    address: studybus.v1.calls.{learner}.review-card
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/review-card
+  list-plans:
+    address: studybus.v1.calls.{learner}.list-plans
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/list-plans
+  tick-task:
+    address: studybus.v1.calls.{learner}.tick-task
+    parameters:
+      learner:
+        description: 'Whose material and history: ^[A-Za-z0-9_-]{1,64}$'
+    messages:
+      call:
+        payload:
+          $ref: schemas/calls.json#/properties/tick-task
   inbox:
     address: null
     description: The reply subject of a NATS request
@@ -108,6 +216,50 @@ channels:
           type: array
           items:
             $ref: schemas/event.json
+      add-document:
+        payload:
+          $ref: schemas/replies.json#/properties/add-document
+      upload-part:
+        payload:
+          $ref: schemas/replies.json#/properties/upload-part
+      list-documents:
+        payload:
+          $ref: schemas/replies.json#/properties/list-documents
+      search:
+        payload:
+          $ref: schemas/replies.json#/properties/search
+      list-threads:
+        payload:
+          $ref: schemas/replies.json#/properties/list-threads
+      get-thread:
+        payload:
+          $ref: schemas/replies.json#/properties/get-thread
+      answer:
+        payload:
+          $ref: schemas/replies.json#/properties/answer
+      hand-in:
+        payload:
+          $ref: schemas/replies.json#/properties/hand-in
+      list-cards:
+        payload:
+          $ref: schemas/replies.json#/properties/list-cards
+      review-card:
+        payload:
+          $ref: schemas/replies.json#/properties/review-card
+      list-plans:
+        payload:
+          $ref: schemas/replies.json#/properties/list-plans
+      tick-task:
+        payload:
+          $ref: schemas/replies.json#/properties/tick-task
+      failure:
+        payload:
+          type: object
+          required:
+          - error
+          properties:
+            error:
+              $ref: schemas/replies.json#/properties/error
 operations:
   takeRequest:
     action: receive
@@ -132,3 +284,137 @@ operations:
     reply:
       channel:
         $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/events'
+  add-document:
+    action: receive
+    summary: Adds a document, and answers once it is searchable. It needs one of `text`, `base64` and `parts`.
+    channel:
+      $ref: '#/channels/add-document'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/add-document'
+      - $ref: '#/channels/inbox/messages/failure'
+  upload-part:
+    action: receive
+    summary: Keeps a piece of a file that is too large for one message.
+    channel:
+      $ref: '#/channels/upload-part'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/upload-part'
+      - $ref: '#/channels/inbox/messages/failure'
+  list-documents:
+    action: receive
+    summary: Lists the documents.
+    channel:
+      $ref: '#/channels/list-documents'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/list-documents'
+      - $ref: '#/channels/inbox/messages/failure'
+  search:
+    action: receive
+    summary: Finds passages, the best first.
+    channel:
+      $ref: '#/channels/search'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/search'
+      - $ref: '#/channels/inbox/messages/failure'
+  list-threads:
+    action: receive
+    summary: Lists the threads, the latest first.
+    channel:
+      $ref: '#/channels/list-threads'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/list-threads'
+      - $ref: '#/channels/inbox/messages/failure'
+  get-thread:
+    action: receive
+    summary: Gives a thread's requests and their outcomes, the oldest first.
+    channel:
+      $ref: '#/channels/get-thread'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/get-thread'
+      - $ref: '#/channels/inbox/messages/failure'
+  answer:
+    action: receive
+    summary: Answers a quiz's question.
+    channel:
+      $ref: '#/channels/answer'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/answer'
+      - $ref: '#/channels/inbox/messages/failure'
+  hand-in:
+    action: receive
+    summary: Ends a timed exam, and gives its marks.
+    channel:
+      $ref: '#/channels/hand-in'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/hand-in'
+      - $ref: '#/channels/inbox/messages/failure'
+  list-cards:
+    action: receive
+    summary: Lists the cards.
+    channel:
+      $ref: '#/channels/list-cards'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/list-cards'
+      - $ref: '#/channels/inbox/messages/failure'
+  review-card:
+    action: receive
+    summary: Records how well a card was recalled.
+    channel:
+      $ref: '#/channels/review-card'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/review-card'
+      - $ref: '#/channels/inbox/messages/failure'
+  list-plans:
+    action: receive
+    summary: Lists the current plans, the soonest exam first.
+    channel:
+      $ref: '#/channels/list-plans'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/list-plans'
+      - $ref: '#/channels/inbox/messages/failure'
+  tick-task:
+    action: receive
+    summary: Ticks a plan's task, or takes the tick back.
+    channel:
+      $ref: '#/channels/tick-task'
+    reply:
+      channel:
+        $ref: '#/channels/inbox'
+      messages:
+      - $ref: '#/channels/inbox/messages/tick-task'
+      - $ref: '#/channels/inbox/messages/failure'

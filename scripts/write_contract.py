@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue
 
 from studybus.bus import subjects
 from studybus.contracts.events import AnyEvent, Control
-from studybus.contracts.records import ID_PATTERN
+from studybus.contracts.public_calls import PUBLIC_CALLS
+from studybus.contracts.records import ID_PATTERN, Problem
 from studybus.contracts.requests import Request
 from studybus.contracts.tasks import BUILT_IN_TASKS
 
@@ -36,12 +37,15 @@ class _AsSent(GenerateJsonSchema):
 
 
 def schemas() -> dict[str, Schema]:
+    replies = {name: reply for name, (_, reply) in PUBLIC_CALLS.items()}
     after = {"type": "integer", "minimum": 0, "default": 0, "description": "Only events with a higher seq"}
     return {
         "request.json": _schema(Request, "validation"),
         "control.json": _schema(Control, "validation"),
         "replay.json": _DIALECT | {"title": "Replay", "type": "object", "properties": {"after": after}},
         "event.json": _events(),
+        "calls.json": _by_name("Calls", {name: body for name, (body, _) in PUBLIC_CALLS.items()}, "validation"),
+        "replies.json": _by_name("Replies", replies | {"error": Problem}, "serialization"),
         **{f"tasks/{agent}.json": _schema(task, "validation") for agent, task in BUILT_IN_TASKS.items()},
     }
 
@@ -56,6 +60,13 @@ def files() -> dict[str, str]:
 
 def _schema(kind: Any, mode: JsonSchemaMode) -> Schema:
     return _DIALECT | TypeAdapter(kind).json_schema(mode=mode, schema_generator=_AsSent)
+
+
+def _by_name(title: str, kinds: dict[str, Any], mode: JsonSchemaMode) -> Schema:
+    """One property a call, so that they share their definitions."""
+    schema = _schema(create_model(title, **{name: (kind, ...) for name, kind in kinds.items()}), mode)
+    del schema["required"]
+    return schema
 
 
 def _events() -> Schema:
@@ -78,6 +89,7 @@ def _asyncapi() -> Schema:
         subjects.DEPTH: _TEXT | {"pattern": "^[0-9]+$", "description": "The sender's own depth in another chain"},
     }
     more = {subjects.MORE: _TEXT | {"description": "Set where the reply stopped short. Ask again with `after`"}}
+    problem = {"$ref": "schemas/replies.json#/properties/error"}
     channels = {
         "requests": _channel(subjects.requests("{learner}"), request=_message("request.json", request_headers)),
         "events": _channel(
@@ -86,6 +98,10 @@ def _asyncapi() -> Schema:
         ),
         "control": _channel(subjects.control("{learner}", "{request}"), control=_message("control.json")),
         "replay": _channel(subjects.replay("{learner}", "{request}"), query=_message("replay.json")),
+        **{
+            name: _channel(subjects.public_call("{learner}", name), call=_message(f"calls.json#/properties/{name}"))
+            for name in PUBLIC_CALLS
+        },
         "inbox": {
             "address": None,
             "description": "The reply subject of a NATS request",
@@ -93,7 +109,9 @@ def _asyncapi() -> Schema:
                 "events": {
                     "headers": {"type": "object", "properties": more},
                     "payload": {"type": "array", "items": {"$ref": "schemas/event.json"}},
-                }
+                },
+                **{name: _message(f"replies.json#/properties/{name}") for name in PUBLIC_CALLS},
+                "failure": {"payload": {"type": "object", "required": ["error"], "properties": {"error": problem}}},
             },
         },
     }
@@ -118,8 +136,11 @@ def _asyncapi() -> Schema:
             "takeRequest": _operation("receive", "requests", "Runs a request, once for each id"),
             "reportEvent": _operation("send", "events", "Tells what happens to it, up to exactly one `finished`"),
             "takeControl": _operation("receive", "control", "Approves, denies or cancels"),
-            "replayEvents": _operation("receive", "replay", "Answers with the stored events")
-            | {"reply": {"channel": {"$ref": "#/channels/inbox"}}},
+            "replayEvents": _operation("receive", "replay", "Answers with the stored events") | _reply("events"),
+            **{
+                name: _operation("receive", name, body.__doc__ or name) | _reply(name, "failure")
+                for name, (body, _) in PUBLIC_CALLS.items()
+            },
         },
     }
 
@@ -141,6 +162,11 @@ def _message(schema: str, headers: Schema | None = None) -> Schema:
 
 def _operation(action: str, channel: str, summary: str) -> Schema:
     return {"action": action, "summary": summary, "channel": {"$ref": f"#/channels/{channel}"}}
+
+
+def _reply(*messages: str) -> Schema:
+    inbox = "#/channels/inbox"
+    return {"reply": {"channel": {"$ref": inbox}, "messages": [{"$ref": f"{inbox}/messages/{m}"} for m in messages]}}
 
 
 if __name__ == "__main__":

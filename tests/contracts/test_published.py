@@ -107,8 +107,9 @@ def test_the_manuals_examples_fit_the_schemas():
             Request.model_validate(example)
 
 
-def test_the_manual_names_every_field_of_a_request_and_a_task():
-    inputs = [schema for name, schema in CURRENT.items() if name != "event.json"]
+def test_the_manual_names_every_field_of_a_request_a_task_and_a_call():
+    inputs = [schema for name, schema in CURRENT.items() if name not in ("event.json", "replies.json")]
+    inputs += CURRENT["calls.json"]["$defs"].values()
     assert [field for schema in inputs for field in schema["properties"] if f"`{field}`" not in MANUAL] == []
 
 

@@ -25,6 +25,10 @@ def control(learner: str, request: str) -> str:
     return f"studybus.v1.control.{learner}.{request}"
 
 
+def public_call(learner: str, name: str) -> str:
+    return f"studybus.v1.calls.{learner}.{name}"
+
+
 def stored_events(learner: str, request: str, kind: str) -> str:
     """The stream republishes what it stores here under `events`, so a rejected duplicate is never heard."""
     return f"studybus.internal.events.{learner}.{request}.{kind}"
