@@ -31,7 +31,7 @@ class Gateway(BusService):
     @answers(access.GET_NAMES)
     async def names(self, _learner: str, query: access.NameQuery) -> access.DisplayNames:
         known = await self.db.read(people.names, query.learners)
-        return access.DisplayNames(names={learner: known.get(learner, learner) for learner in query.learners})
+        return access.DisplayNames(names={learner: known.get(learner, learner) for learner in query.learners or known})
 
     @answers(access.CREATE_TOKEN)
     async def create_token(self, learner: str, new: access.NewToken) -> access.Token:

@@ -47,7 +47,7 @@ class Revocation(TokenQuery):
 
 
 class NameQuery(Record):
-    learners: list[Id] = Field(max_length=10_000)
+    learners: list[Id] | None = Field(default=None, max_length=10_000, description="By default, all that are known")
 
 
 class DisplayNames(Record):
