@@ -1,5 +1,6 @@
 """How a benchmark reports: medians with their spread, and targets met or missed."""
 
+import os
 import statistics
 from dataclasses import dataclass
 
@@ -11,6 +12,11 @@ class Finding:
     target: str = ""
     met: bool | None = None
     """None for a figure that has no target."""
+
+
+def sized(whole, tiny):
+    """`tiny` under `--tiny`, which only shows that a benchmark works."""
+    return tiny if os.environ.get("BENCH_TINY") else whole
 
 
 def spread(values, digits=1):

@@ -2,13 +2,9 @@
 
 from pydantic import BaseModel
 
-from studybus import Agent, Artifact, Continue, Delegate, Reply
-
-TEXT = "Water crosses the membrane toward the stronger solution. " * 18
-
-
-async def instant_model(_prompt):
-    return TEXT
+from benchmarks.runtime import job
+from studybus import Agent, Continue, Delegate, Reply
+from studybus.contracts.checking import Draft, Review
 
 
 class Text(BaseModel):
@@ -17,20 +13,23 @@ class Text(BaseModel):
 
 
 class Author(Agent[Text]):
+    """Like a `Writer`, it saves its draft while that is checked."""
+
     name, description, task, may_delegate_to = "author", "Drafts", Text, ("checker",)
 
     async def handle(self, ctx, task):
-        return Delegate("checker", Text(text=await instant_model(task.text)), then=self.checked)
+        draft = Draft.model_validate(await job.write(ctx.request.id))
+        return Delegate("checker", draft, then=self.checked, saved=draft)
 
     async def checked(self, ctx, task):
-        return Reply(Artifact(kind="note", title="Note", text=ctx.result.read(Text).text))
+        return Reply(ctx.result.read(Review).artifact)
 
 
-class Checker(Agent[Text]):
-    name, description, task = "checker", "Checks", Text
+class Checker(Agent[Draft]):
+    name, description, task, routable = "checker", "Checks", Draft, False
 
     async def handle(self, ctx, task):
-        return Reply(data=Text(text=await instant_model(task.text)))
+        return Reply(data=Review(artifact=await job.check(ctx.request.id, task.artifact.text)))
 
 
 class Runner(Agent[Text]):

@@ -1,90 +1,60 @@
-"""Router, author, checker, author, router: ours as four services and NATS, LangGraph's in one process."""
+"""Router, author, checker, author, router, on every core: as four services and NATS, and as a LangGraph worker a core.
+
+Each LangGraph worker has a SQLite file of its own, so that none waits for another's lock. Both sides export spans.
+"""
 
 import asyncio
-import json
 import os
 import statistics
-import sys
-import uuid
 
-from benchmarks.findings import Finding, interleaved, percentile, ratios, spread
-from benchmarks.runtime.agents import TEXT
-from benchmarks.runtime.stage import collector, cpu_seconds, default_bus, drive
-from studybus import Request
+from benchmarks.findings import Finding, interleaved, ratios, sized, spread
+from benchmarks.runtime import job
+from benchmarks.runtime.sides import SERVICES, LangGraph, Studybus, describe
+from benchmarks.runtime.stage import collector, default_bus
+from studybus.bus.streams import EVENTS, HANDOFFS, REQUESTS
 
-ROUNDS, REQUESTS, AT_ONCE = 5, 800, 64
+CORES = min(os.cpu_count(), 8)
+ROUNDS, AT_ONCE = sized(5, 1), 32 * CORES
+LOADED, ALONE = sized(16, 4) * AT_ONCE, sized(200, 50)
 
 
 async def measure():
     async with collector() as tracing, default_bus() as bus:
         bus.configure(**tracing)
-        services = {"history": "history", "router": "router"}
-        services |= {name: f"benchmarks.runtime.agents:{name.title()}" for name in ("author", "checker")}
-        processes = await asyncio.gather(*(bus.spawn(target, name) for name, target in services.items()))
-        pids = dict(zip(services, (process.pid for process in processes), strict=True))
-        pids |= {"nats": bus.nats.process.pid, "client": os.getpid()}
-        ask = await _publisher(bus)
-        peer = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "benchmarks.runtime.langgraph_chain", bus.folder / "langgraph.sqlite3"),
-            env=bus.environment,
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            limit=2**24,
-        )
+        processes = await asyncio.gather(*(bus.spawn(target, name) for name, target in SERVICES.items()))
+        ours = await Studybus.over(bus, {name: each.pid for name, each in zip(SERVICES, processes, strict=True)})
+        files = [bus.folder / f"langgraph{number}.sqlite3" for number in range(CORES)]
+        async with LangGraph.running(files, bus.environment) as theirs:
 
-        async def ours(requests=REQUESTS, at_once=AT_ONCE):
-            before = {name: cpu_seconds(pid) for name, pid in pids.items()}
-            rate, latencies = await drive(ask, requests, at_once)
-            return rate, latencies, {name: (cpu_seconds(pids[name]) - was) / requests for name, was in before.items()}
+            def rounds(count, *load):
+                return interleaved(count, lambda: ours.round(*load), lambda: theirs.round(*load))
 
-        async def theirs(requests=REQUESTS, at_once=AT_ONCE):
-            before = cpu_seconds(peer.pid)
-            peer.stdin.write(b"%d %d\n" % (requests, at_once))
-            rate, latencies = json.loads(await peer.stdout.readline())
-            return rate, latencies, {"langgraph": (cpu_seconds(peer.pid) - before) / requests}
-
-        try:
-            await interleaved(1, lambda: ours(200), lambda: theirs(200))
-            loaded = await interleaved(ROUNDS, ours, theirs)
-            alone = await interleaved(3, lambda: ours(100, 1), lambda: theirs(100, 1))
-        finally:
-            peer.kill()
-            await peer.wait()
-    speedups = ratios(*([rate for rate, _, _ in side] for side in loaded))
+            await rounds(1, (job.TURNS + 1) * AT_ONCE, AT_ONCE)  # Fills the threads.
+            before = await _stored(bus)
+            loaded = await rounds(ROUNDS, LOADED, AT_ONCE)
+            stored = [(now - was) / (ROUNDS * LOADED) for now, was in zip(await _stored(bus), before, strict=True)]
+            alone = await rounds(ROUNDS, ALONE, 1)
+    writes, handoffs, size = stored
     return [
-        *(_side(name, *rounds) for name, *rounds in zip(("studybus", "LangGraph"), loaded, alone, strict=True)),
-        Finding(
-            "Chain requests/s over LangGraph's", spread(speedups, 2), "2 or more", statistics.median(speedups) >= 2
+        *(
+            Finding(name, f"{describe(busy, AT_ONCE)}; p50 {spread([one.latency for one in single])} ms alone")
+            for name, busy, single in zip(("studybus", "LangGraph"), loaded, alone, strict=True)
         ),
+        Finding(
+            "A request of studybus",
+            f"{writes:.0f} stream writes; {handoffs:.0f} envelopes of {size / handoffs / 1000:.0f} kB on average",
+        ),
+        _compared("Chain requests/s", loaded, "rate", "at least 1.5", lambda share: share >= 1.5),
+        _compared("Chain CPU a request", loaded, "total_cpu", "at most 0.65", lambda share: share <= 0.65),
+        _compared("Chain latency of one request", alone, "latency", "at most 1.2", lambda share: share <= 1.2),
     ]
 
 
-async def _publisher(bus):
-    """As an engineer would: publish with an ack, and listen for `finished`. Each worker is a learner."""
-    waiting = {}
-
-    async def hear(message):
-        end = json.loads(message.data)
-        waiting.pop(end["request"]).set_result(end)
-
-    async def ask(worker):
-        request = Request(id=uuid.uuid4().hex, steps=[{"agent": "author", "text": "osmosis"}])
-        end = waiting[request.id] = asyncio.get_running_loop().create_future()
-        body = request.model_dump_json(exclude_defaults=True).encode()
-        await bus.client.link.js.publish(f"studybus.v1.requests.learner{worker}", body)
-        assert (await end)["artifacts"][0]["text"] == TEXT
-
-    await bus.client.link.listen("studybus.v1.events.*.*.finished", hear)
-    return ask
+async def _stored(bus):
+    states = [(await bus.client.link.js.stream_info(name)).state for name in (HANDOFFS, EVENTS, REQUESTS)]
+    return sum(state.messages for state in states), states[0].messages, states[0].bytes
 
 
-def _side(name, loaded, alone):
-    latencies = [1000 * seconds for _, each, _ in loaded for seconds in each]
-    cpu = {part: 1000 * statistics.median(used[part] for _, _, used in loaded) for part in loaded[0][2]}
-    return Finding(
-        name,
-        f"{spread([rate for rate, _, _ in loaded], 0)} requests/s; p50 {percentile(latencies, 0.5):.0f} ms and "
-        f"p95 {percentile(latencies, 0.95):.0f} ms at {AT_ONCE} at once; "
-        f"p50 {spread([1000 * statistics.median(each) for _, each, _ in alone])} ms alone; "
-        f"CPU {sum(cpu.values()):.1f} ms a request ({', '.join(f'{part} {ms:.1f}' for part, ms in cpu.items())})",
-    )
+def _compared(name, sides, figure, target, meets):
+    shares = ratios(*([getattr(one, figure) for one in rounds] for rounds in sides))
+    return Finding(f"{name}, over LangGraph's", spread(shares, 2), target, meets(statistics.median(shares)))

@@ -7,7 +7,7 @@ import sys
 import uuid
 
 from benchmarks.findings import Finding, interleaved, ratios, spread
-from benchmarks.runtime.agents import TEXT
+from benchmarks.runtime.job import TEXT
 from benchmarks.runtime.stage import cpu_seconds, default_bus, drive
 from studybus.bus.streams import HANDOFFS, declare_consumers
 

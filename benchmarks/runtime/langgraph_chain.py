@@ -1,79 +1,114 @@
-"""The peer: the same five hops in LangGraph. Reads "requests at_once" lines, and answers each with a line of JSON.
+"""The peer: one LangGraph worker with the same five hops. It takes orders as lines of JSON, and answers each with one.
 
-Equal durability: a checkpoint is committed before the next hop, to SQLite in WAL mode with synchronous=NORMAL.
-The same 13 events are stored. Like ours, `active` is not waited for: it is committed with the `done` after it.
+Equal durability: a checkpoint is committed before the next hop, to PostgreSQL, or to SQLite in WAL mode with
+synchronous=NORMAL. The state is plain dicts, LangGraph's quickest kind. The same 13 events are stored, in batches that
+all of the worker's requests share. Only `finished` is waited for.
 """
 
 import asyncio
+import contextlib
 import datetime as dt
+import gc
 import json
 import sys
 import uuid
 from typing import TypedDict
 
-import aiosqlite
+import orjson
 import uvloop
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import END, START, StateGraph
 
-from benchmarks.runtime.agents import TEXT, instant_model
+from benchmarks.runtime import job
+from benchmarks.runtime.langgraph_resuming import Leases
+from benchmarks.runtime.langgraph_storage import Events, storage
 from benchmarks.runtime.stage import drive
 from studybus.telemetry import Tracing
-
-HOPS = ("router", "author", "checker", "author-checked", "router-after")
 
 
 class State(TypedDict):
     request: str
     text: str
+    turns: list[dict]
+    draft: dict | None
+    artifact: dict | None
 
 
-async def main(path):
-    tracer = Tracing().tracer("langgraph")
-    async with aiosqlite.connect(path) as db:
-        saver = AsyncSqliteSaver(db)
-        await saver.setup()
-        await db.execute("PRAGMA synchronous=NORMAL")
-        await db.execute("CREATE TABLE events (seq INTEGER PRIMARY KEY, request TEXT, body TEXT)")
-        await db.execute("CREATE INDEX events_by_request ON events (request)")
+async def route(_state):
+    return {"draft": None, "artifact": None}
 
-        async def store(request, *events):
-            now = dt.datetime.now(dt.UTC).isoformat()
-            rows = [(request, json.dumps({"request": request, "time": now, **event})) for event in events]
-            # This call hands back no cursor, which is unsafe to free outside the connection's thread.
-            insert = "INSERT INTO events (request, body) VALUES " + ", ".join(["(?, ?)"] * len(rows))
-            await db.execute_fetchall(insert, [value for row in rows for value in row])
-            await db.commit()
 
-        def node(name):
-            async def hop(state):
-                with tracer.start_as_current_span(f"invoke_agent {name}", attributes={"gen_ai.agent.name": name}):
-                    text = await instant_model(state["text"]) if name in ("author", "checker") else state["text"]
-                    events = [{"type": "agent", "agent": name, "state": each} for each in ("active", "done")]
-                    events += [{"type": "artifact", "text": text}] * (name == "author-checked")
-                    await store(state["request"], *events)
-                    return {"text": text}
+async def write(state):
+    return {"draft": await job.write(state["request"])}
 
-            return hop
 
-        builder = StateGraph(State)
-        for name in HOPS:
-            builder.add_node(name, node(name))
-        for before, after in zip((START, *HOPS), (*HOPS, END), strict=True):
+async def check(state):
+    return {"artifact": await job.check(state["request"], state["draft"]["artifact"]["text"])}
+
+
+async def deliver(_state):
+    return {"draft": None}
+
+
+async def close(state):
+    excerpt = {name: state["artifact"][name] for name in ("kind", "title", "text")}
+    turn = {"request": state["request"], "text": state["text"], "status": "done", "artifacts": [excerpt]}
+    return {"turns": [*state.get("turns", ()), turn][-job.TURNS :]}
+
+
+HOPS = (route, write, check, deliver, close)
+
+
+class Chain:
+    def __init__(self, saver, events):
+        self._events, self._tracer = events, Tracing().tracer("langgraph")
+        builder, names = StateGraph(State), [hop.__name__ for hop in HOPS]
+        for hop in HOPS:
+            builder.add_node(hop.__name__, self._observed(hop))
+        for before, after in zip((START, *names), (*names, END), strict=True):
             builder.add_edge(before, after)
-        graph = builder.compile(checkpointer=saver)
+        self.graph = builder.compile(checkpointer=saver)
 
-        async def one(_worker):
-            request = uuid.uuid4().hex
-            with tracer.start_as_current_span("request"):
-                await store(request, {"type": "accepted"})
-                config = {"configurable": {"thread_id": request}}
-                state = await graph.ainvoke({"request": request, "text": "osmosis"}, config, durability="sync")
-                await store(request, {"type": "finished", "text": state["text"]})
-            assert state["text"] == TEXT
+    async def run(self, thread, request, resuming=False):
+        with self._tracer.start_as_current_span("request"):
+            if not resuming:
+                self._tell(request, "accepted")
+            given = None if resuming else {"request": request, "text": job.QUESTION}
+            state = await self.graph.ainvoke(given, {"configurable": {"thread_id": thread}}, durability="sync")
+            self._tell(request, "finished", artifacts=[state["artifact"]])
+            await self._events.flush()
+        assert state["artifact"]["text"] == job.TEXT
 
+    def _observed(self, hop):
+        name = hop.__name__
+
+        async def node(state):
+            with self._tracer.start_as_current_span(f"invoke_agent {name}", attributes={"gen_ai.agent.name": name}):
+                self._tell(state["request"], "agent", agent=name, state="active")
+                changes = await hop(state)
+                self._tell(state["request"], "agent", agent=name, state="done")
+                if hop is deliver:
+                    self._tell(state["request"], "artifact", artifact=state["artifact"])
+                return changes
+
+        return node
+
+    def _tell(self, request, kind, **fields):
+        event = {"type": kind, "request": request, "time": dt.datetime.now(dt.UTC), **fields}
+        self._events.add(request, orjson.dumps(event).decode())
+
+
+async def main(database):
+    async with storage(database) as (saver, insert_events), contextlib.AsyncExitStack() as stack:
+        chain, name = Chain(saver, await stack.enter_async_context(Events(insert_events))), uuid.uuid4().hex
+        run = chain.run
+        if database.startswith("postgresql:"):
+            run = (await stack.enter_async_context(Leases(saver.conn, chain))).run
+        gc.freeze()  # As `studybus serve` does.
+        gc.set_threshold(20_000)
+        print("null", flush=True)
         while line := await asyncio.to_thread(sys.stdin.readline):
-            print(json.dumps(await drive(one, *map(int, line.split()))), flush=True)
+            figures = await drive(lambda worker: run(f"{name}-{worker}", uuid.uuid4().hex), *json.loads(line))
+            print(json.dumps(figures), flush=True)
 
 
 if __name__ == "__main__":

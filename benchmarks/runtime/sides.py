@@ -1,0 +1,129 @@
+"""The two sides of the chain, each driven in the same way."""
+
+import asyncio
+import contextlib
+import json
+import os
+import statistics
+import sys
+import time
+import uuid
+from dataclasses import dataclass
+
+import orjson
+
+from benchmarks.findings import percentile, spread
+from benchmarks.runtime import job
+from benchmarks.runtime.stage import cpu_seconds, drive
+
+AGENTS = {name: f"benchmarks.runtime.agents:{name.title()}" for name in ("author", "checker")}
+SERVICES = {"history": "history", "router": "router"} | AGENTS
+
+
+@dataclass(frozen=True)
+class Round:
+    rate: float
+    milliseconds: list[float]
+    cpu: dict[str, float]
+    """Milliseconds a request, by process."""
+
+    @property
+    def total_cpu(self):
+        return sum(self.cpu.values())
+
+    @property
+    def latency(self):
+        return statistics.median(self.milliseconds)
+
+
+class Side:
+    """A round's CPU runs from the end of the round before, so that work put off until later is counted too."""
+
+    def __init__(self, pids):
+        self._pids = pids
+        self._used = self._cpu()
+
+    async def round(self, requests, at_once):
+        began, client = time.perf_counter(), cpu_seconds(os.getpid())
+        seconds = await self.load(requests, at_once)
+        rate, client = requests / (time.perf_counter() - began), cpu_seconds(os.getpid()) - client
+        before, self._used = self._used, self._cpu()
+        used = {name: self._used[name] - before[name] for name in before} | {"client and collector": client}
+        return Round(rate, [1000 * each for each in seconds], {name: 1000 * s / requests for name, s in used.items()})
+
+    def _cpu(self):
+        return {name: cpu_seconds(pid) for name, pid in self._pids.items()}
+
+
+class Studybus(Side):
+    """As an engineer would: publish with an ack, and listen for `finished`. Each place is a learner with a thread."""
+
+    @classmethod
+    async def over(cls, bus, pids):
+        side = cls(pids | {"nats": bus.nats.process.pid})
+        side._js, side._waiting = bus.client.link.js, {}
+        await bus.client.link.listen("studybus.v1.events.*.*.finished", side._hear)
+        return side
+
+    async def load(self, requests, at_once):
+        return (await drive(self.ask, requests, at_once))[1]
+
+    async def ask(self, place):
+        request = {"id": uuid.uuid4().hex, "thread": "thread", "steps": [{"agent": "author", "text": job.QUESTION}]}
+        end = self._waiting[request["id"]] = asyncio.get_running_loop().create_future()
+        await self._js.publish(f"studybus.v1.requests.learner{place}", orjson.dumps(request))
+        assert (await end)["artifacts"][0]["text"] == job.TEXT
+        return request["id"]
+
+    async def _hear(self, message):
+        end = orjson.loads(message.data)
+        self._waiting.pop(end["request"]).set_result(end)
+
+
+class LangGraph(Side):
+    """A worker for each database. Each makes its own requests, so that no queue or network is charged to it."""
+
+    @classmethod
+    @contextlib.asynccontextmanager
+    async def running(cls, databases, environment):
+        workers = []
+        try:
+            for database in databases:
+                command = (sys.executable, "-m", "benchmarks.runtime.langgraph_chain", database)
+                pipes = dict.fromkeys(("stdin", "stdout"), asyncio.subprocess.PIPE)
+                workers.append(await asyncio.create_subprocess_exec(*command, env=environment, limit=2**24, **pipes))
+                await _answer(workers[-1])
+            side = cls({f"worker {number}": worker.pid for number, worker in enumerate(workers, 1)})
+            side.workers = workers
+            yield side
+        finally:
+            for worker in workers:
+                with contextlib.suppress(ProcessLookupError):
+                    worker.kill()
+                await worker.wait()
+
+    async def load(self, requests, at_once):
+        return [each for worker in self.order(requests, at_once) for each in (await _answer(worker))[1]]
+
+    def order(self, requests, at_once):
+        """Shares them out, and returns the workers that got some."""
+        busy = self.workers[:at_once]
+        for worker in busy:
+            worker.stdin.write(b"[%d, %d]\n" % (requests // len(busy), at_once // len(busy)))
+        return busy
+
+
+async def _answer(worker):
+    if line := await worker.stdout.readline():
+        return json.loads(line)
+    raise RuntimeError("A LangGraph worker ended.")
+
+
+def describe(rounds, at_once):
+    milliseconds = [each for one in rounds for each in one.milliseconds]
+    parts = (f"{name} {statistics.median(one.cpu[name] for one in rounds):.2f}" for name in rounds[0].cpu)
+    return (
+        f"{spread([one.rate for one in rounds], 0)} requests/s; p50 {percentile(milliseconds, 0.5):.0f} ms and "
+        f"p95 {percentile(milliseconds, 0.95):.0f} ms at {at_once} at once; "
+        f"CPU {spread([one.total_cpu for one in rounds])} ms a request ({', '.join(parts)})"
+    )
