@@ -1,4 +1,4 @@
-"""One owner's database. Work is a plain function of a connection, run as one transaction off the event loop."""
+"""One owner's database. Work is a plain function of a connection, run as one transaction."""
 
 import asyncio
 import sqlite3
@@ -13,8 +13,10 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from studybus.errors import Misconfigured, Unavailable
 from studybus.settings import Settings
-from studybus.storage.batches import Batches
+from studybus.storage.batches import Batches, Work
+from studybus.storage.inline import InlineWriter
 from studybus.storage.migrations import migrate
+from studybus.storage.prepared import Prepared
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -22,6 +24,7 @@ _POSTGRESQL_WRITERS = 6
 _READERS = 4
 # SQLSTATE classes that pass: connection, read-only, rollback, resources, operator, system.
 _PASSING_STATES = ("08", "25", "40", "53", "55", "57", "58")
+_LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:key, 0))")
 
 
 class Database:
@@ -31,7 +34,8 @@ class Database:
         # SQLite has one writer at a time: a queue is cheaper than its lock.
         self._writers = ThreadPoolExecutor(1 if self._is_sqlite else _POSTGRESQL_WRITERS, "db-write")
         self._readers = ThreadPoolExecutor(_READERS, "db-read")
-        self._batches = Batches(lambda work: self._run(self._writers, "BEGIN IMMEDIATE", work))
+        self._batches = Batches(self._transact)
+        self._inline: InlineWriter | None = None
 
     @classmethod
     async def open(cls, settings: Settings, owner: str, scripts: Path) -> Self:
@@ -56,6 +60,12 @@ class Database:
         if self._is_sqlite:
             return cast(Value, await self._batches.run(lambda connection: work(connection, *args, **kwargs)))
         return await self._run(self._writers, "", lambda connection: work(connection, *args, **kwargs))
+
+    async def write_briefly(self, work: Callable[[sa.Connection], Value]) -> Value:
+        """As `write`, for a few statements on rows found by an index. On SQLite it may run on the event loop."""
+        if self._is_sqlite:
+            return cast(Value, await self._batches.run(work, brief=True))
+        return await self._run(self._writers, "", work)
 
     async def read(
         self,
@@ -90,7 +100,17 @@ class Database:
         await self._batches.finish()
         for pool in (self._writers, self._readers):
             await asyncio.to_thread(pool.shutdown)
+        if self._inline:
+            self._inline.close()
         self._engine.dispose()
+
+    async def _transact(self, work: Work, brief: int) -> Any:
+        if brief:
+            with _Passing():
+                self._inline = self._inline or await asyncio.to_thread(InlineWriter, self._engine)
+                if self._inline.begin(brief):
+                    return self._inline.commit(work)
+        return await self._run(self._writers, "BEGIN IMMEDIATE", work)
 
     async def _run(self, pool: ThreadPoolExecutor, begin: str, work: Callable[[sa.Connection], Value]) -> Value:
         def transaction() -> Value:
@@ -99,18 +119,24 @@ class Database:
                     connection.connection.cursor().execute(begin)
                 return work(connection)
 
-        try:
+        with _Passing():
             return await asyncio.get_running_loop().run_in_executor(pool, transaction)
-        except Exception as error:
-            if cause := _passing_cause(error):
-                raise Unavailable(f"The database cannot be used just now: {cause}") from error
-            raise
+
+
+class _Passing:
+    """Turns an error that may pass into Unavailable."""
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, Exception) and (cause := _passing_cause(error)):
+            raise Unavailable(f"The database cannot be used just now: {cause}") from error
 
 
 def lock(connection: sa.Connection, key: str) -> None:
     """Until this transaction ends, others that lock `key` wait. SQLite's one writer needs no lock."""
     if connection.dialect.name == "postgresql":
-        connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:key, 0))"), {"key": key})
+        connection.execute(_LOCK, {"key": key})
 
 
 def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
@@ -120,14 +146,14 @@ def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sq
 
 def upsert(connection: sa.Connection, table: sa.Table, row: Mapping[str, object], changing: tuple[str, ...]) -> None:
     """Inserts the row or, where its key is taken, sets the columns in `changing`."""
-    connection.execute(_upsert(connection.dialect.name, table, changing), row)
+    _upsert(connection.dialect.name, table, changing).run(connection, row)
 
 
 @cache
-def _upsert(dialect: str, table: sa.Table, changing: tuple[str, ...]) -> sa.Insert:
+def _upsert(dialect: str, table: sa.Table, changing: tuple[str, ...]) -> Prepared:
     statement: postgresql.Insert | sqlite.Insert = (postgresql if dialect == "postgresql" else sqlite).insert(table)
     changes = {name: statement.excluded[name] for name in changing}
-    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+    return Prepared(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes))
 
 
 def _passing_cause(error: Exception) -> str | None:
