@@ -14,6 +14,7 @@ from studybus.contracts.events import Accepted, Approval, Finished
 from studybus.contracts.records import Problem
 from studybus.contracts.requests import Request, default_thread
 from studybus.storage.database import lock, upsert
+from studybus.storage.prepared import Prepared
 from studybus_services.history import recall, rows
 from studybus_services.history.arrival import Arrival
 from studybus_services.history.outbox import OutboxEntry, post
@@ -29,17 +30,19 @@ def _count(state: str) -> sa.Label[int]:
 
 
 # All that opening a request must know, in one statement.
-_STANDING = sa.select(
-    sa.exists().where(_MINE, requests.c.id == sa.bindparam("id")).label("repeat"),
-    _count("running"),
-    _count("queued"),
-    _count("paused"),
-    sa.select(learners.c.timezone).where(learners.c.learner == _LEARNER).label("timezone"),
-    sa.exists().where(facts.c.learner == _LEARNER).label("has_facts"),
+_STANDING = Prepared(
+    sa.select(
+        sa.exists().where(_MINE, requests.c.id == sa.bindparam("id")).label("repeat"),
+        _count("running"),
+        _count("queued"),
+        _count("paused"),
+        sa.select(learners.c.timezone).where(learners.c.learner == _LEARNER).label("timezone"),
+        sa.exists().where(facts.c.learner == _LEARNER).label("has_facts"),
+    )
 )
 _RUNNING = sa.select(_count("running"))
 _NEXT = sa.select(requests).where(_MINE, requests.c.state == "queued").order_by(requests.c.received).limit(1)
-_ADD = requests.insert()
+_ADD = Prepared(requests.insert())
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Terms:
 def open_request(connection: sa.Connection, terms: Terms, arrival: Arrival, traceparent: str) -> list[OutboxEntry]:
     learner = arrival.learner
     lock(connection, learner)
-    standing = connection.execute(_STANDING, {"learner": learner, "id": arrival.id}).one()
+    [standing] = _STANDING.run(connection, {"learner": learner, "id": arrival.id})
     if standing.repeat:
         return []
     row = {"learner": learner, "id": arrival.id, "received": arrival.received, "traceparent": traceparent}
@@ -65,7 +68,7 @@ def open_request(connection: sa.Connection, terms: Terms, arrival: Arrival, trac
     must_wait = standing.running >= share.learner_requests or standing.queued > 0
     if arrival.request is None or standing.running + waiting >= share.learner_requests + share.learner_backlog:
         end = refusal(arrival, traceparent, standing.running + waiting)
-        connection.execute(_ADD, row | {"state": "ended", "finished": end.model_dump_json()})
+        _ADD.run(connection, row | {"state": "ended", "finished": end.model_dump_json()})
         return [post(connection, learner, arrival.id, stored(learner, end))]
 
     origin = _origin(connection, terms, arrival, arrival.request, standing.timezone)
@@ -77,7 +80,7 @@ def open_request(connection: sa.Connection, terms: Terms, arrival: Arrival, trac
         envelope = _envelope(connection, terms, origin, standing.has_facts)
         row |= {"state": "running", "due": envelope.deadline}
         messages.append(outgoing(Handoff(envelope, arrival.depth), traceparent))
-    connection.execute(_ADD, row)
+    _ADD.run(connection, row)
     return [post(connection, learner, origin.id, *messages)]
 
 
@@ -139,11 +142,14 @@ def _resumed(row: rows.Row) -> Envelope:
 
 def _envelope(connection: sa.Connection, terms: Terms, origin: Origin, has_facts: bool = True) -> Envelope:
     opens_thread = origin.thread == default_thread(origin.learner, origin.id)
-    return Envelope(
+    envelope = Envelope(
         request=origin,
         stack=[Frame(agent=ROUTER, with_history=True)],
-        turns=[] if opens_thread else recall.latest_turns(connection, origin.learner, origin.thread),
         memory=recall.known_facts(connection, origin.learner) if has_facts else [],
         limits=terms.limits,
         deadline=dt.datetime.now(dt.UTC) + terms.deadline(),
     )
+    if opens_thread:
+        return envelope
+    # Set afterwards, as validating would unpack them.
+    return envelope.model_copy(update={"turns": recall.latest_turns(connection, origin.learner, origin.thread)})

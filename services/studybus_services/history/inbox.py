@@ -134,7 +134,7 @@ class Inbox:
     ) -> None:
         # One change a line is at the database at a time, so a learner's flood delays only their own new requests.
         async with self._turns.setdefault(line, asyncio.Lock()):
-            entries = await self._db.write(change, self._terms, *args, **kwargs)
+            entries = await self._db.write_briefly(lambda connection: change(connection, self._terms, *args, **kwargs))
         if entries:
             # The outbox has them now. A bus that is full must not keep the message that caused them from its ack.
             await asyncio.wait([self.publisher.send(entries)], timeout=3)

@@ -1,6 +1,7 @@
 """Every change to an open request. Each is one transaction on its row, so there is exactly one outcome."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from studybus.bus.buckets import ended_notice
 from studybus.bus.events import stored
 from studybus.bus.handoffs import outgoing
 from studybus.bus.link import Outgoing
+from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.envelope import Close, Commit, Envelope, Origin, Pause
 from studybus.contracts.events import Approval, ArtifactReady, Control, Finished, Status
 from studybus.contracts.history import DeadLetter
@@ -18,12 +20,13 @@ from studybus.contracts.records import Problem, Usage, derived_id
 from studybus.contracts.requests import Step
 from studybus.errors import Failed, Invalid, NotFound
 from studybus.storage.database import insert, lock
+from studybus.storage.prepared import Prepared
 from studybus_services.history import recall, rows
 from studybus_services.history.admission import Terms, admit_next
 from studybus_services.history.outbox import OutboxEntry, post, unsent
 from studybus_services.history.tables import artifacts, dead_letters, outbox
 
-_ADD_ARTIFACT = artifacts.insert()
+_ADD_ARTIFACT = Prepared(artifacts.insert())
 
 
 def apply_hop(connection: sa.Connection, terms: Terms, held: Handoff, traceparent: str | None) -> list[OutboxEntry]:
@@ -37,8 +40,7 @@ def apply_hop(connection: sa.Connection, terms: Terms, held: Handoff, traceparen
         case Pause() as pause:
             return _pause(connection, terms, row, held, pause, traceparent)
         case Close() as close:
-            recall.remember(connection, row.learner, close.facts)
-            return _end(connection, terms, row, envelope.request, close, envelope.steps, envelope.usage)
+            return _close(connection, terms, row, envelope, close)
     raise ValueError("a handoff to history needs an errand")
 
 
@@ -91,19 +93,40 @@ def _locked(connection: sa.Connection, learner: str, request: str) -> rows.Row |
     return rows.find(connection, learner, request)
 
 
-def _commit(connection: sa.Connection, row: rows.Row, held: Handoff, traceparent: str | None) -> list[OutboxEntry]:
-    envelope, result = held.envelope, held.envelope.result
+def _keep_artifact(connection: sa.Connection, row: rows.Row, envelope: Envelope) -> ArtifactReady:
+    result = envelope.result
     if result is None or result.artifact is None:
         raise ValueError("a commit needs an artifact")
     ready = ArtifactReady(request=row.id, artifact=result.artifact)
     made = {"learner": row.learner, "id": result.artifact.id, "request": row.id, "hop": envelope.hop}
     made |= {"kind": result.artifact.kind, "course": envelope.request.course, "created": ready.time}
-    connection.execute(_ADD_ARTIFACT, made | {"body": result.artifact.model_dump_json()})
-    rows.change(connection, row, hop=envelope.hop, steps=rows.STEPS.dump_json(envelope.steps).decode())
+    _ADD_ARTIFACT.run(connection, made | {"body": result.artifact.model_dump_json()})
     metrics.verdicts.labels(result.agent, result.artifact.verdict.status).inc()
+    return ready
+
+
+def _commit(connection: sa.Connection, row: rows.Row, held: Handoff, traceparent: str | None) -> list[OutboxEntry]:
+    ready = _keep_artifact(connection, row, held.envelope)
+    rows.change(connection, row, hop=held.envelope.hop, steps=rows.STEPS.dump_json(held.envelope.steps).decode())
     return [
         post(connection, row.learner, row.id, stored(row.learner, ready), outgoing(after_commit(held), traceparent))
     ]
+
+
+def _close(
+    connection: sa.Connection, terms: Terms, row: rows.Row, envelope: Envelope, close: Close
+) -> list[OutboxEntry]:
+    recall.remember(connection, row.learner, close.facts)
+    made, first = _made(connection, row), []
+    if envelope.uncommitted:
+        ready = _keep_artifact(connection, row, envelope)
+        made.append(ready.artifact)
+        first.append(stored(row.learner, ready))
+    return _end(connection, terms, row, envelope.request, close, envelope.steps, envelope.usage, made, first)
+
+
+def _made(connection: sa.Connection, row: rows.Row) -> list[AnyArtifact]:
+    return rows.artifacts_of(connection, row) if row.hop else []
 
 
 def _pause(
@@ -174,7 +197,8 @@ def _cut_short(
         rows.change(connection, row, approval=approval.model_dump_json())
         first.append(stored(row.learner, approval))
     earlier = _unsent_events(connection, row)
-    return [*earlier, *_end(connection, terms, row, origin, Close(status=status, error=problem), steps, usage, *first)]
+    close = Close(status=status, error=problem)
+    return [*earlier, *_end(connection, terms, row, origin, close, steps, usage, _made(connection, row), first)]
 
 
 def _end(
@@ -185,7 +209,8 @@ def _end(
     close: Close,
     steps: list[Step],
     usage: Usage,
-    *first: Outgoing,
+    made: list[AnyArtifact],
+    first: Sequence[Outgoing],
 ) -> list[OutboxEntry]:
     end = Finished(
         request=row.id,
@@ -193,7 +218,7 @@ def _end(
         status=close.status,
         error=close.error,
         steps=steps,
-        artifacts=rows.artifacts_of(connection, row) if row.hop else [],
+        artifacts=made,
         suggestions=close.suggestions,
         usage=usage,
         trace_id=rows.trace_id(row.traceparent),

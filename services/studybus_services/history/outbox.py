@@ -3,16 +3,17 @@
 import asyncio
 import datetime as dt
 import json
-import uuid
+import secrets
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from studybus.bus.link import Link, Outgoing
 from studybus.storage.database import Database
+from studybus.storage.prepared import Prepared
 from studybus_services.history.tables import outbox
 
-_ADD = outbox.insert()
+_ADD = Prepared(outbox.insert())
 _REMOVE = outbox.delete().where(outbox.c.learner == sa.bindparam("who"), outbox.c.id == sa.bindparam("which"))
 _LEFT_BEHIND = dt.timedelta(seconds=4)
 
@@ -27,11 +28,11 @@ class OutboxEntry:
 
 
 def post(connection: sa.Connection, learner: str, request: str, *messages: Outgoing) -> OutboxEntry:
-    entry = OutboxEntry(learner, uuid.uuid4().hex, list(messages))
+    entry = OutboxEntry(learner, secrets.token_hex(16), list(messages))
     # Compact JSON holds no line break, so lines can frame it.
     lines = b"\n".join(json.dumps([each.subject, each.headers]).encode() + b"\n" + each.body for each in messages)
     row = {"learner": learner, "id": entry.id, "request": request, "created": dt.datetime.now(dt.UTC)}
-    connection.execute(_ADD, row | {"messages": lines})
+    _ADD.run(connection, row | {"messages": lines})
     return entry
 
 

@@ -6,31 +6,34 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from studybus.contracts.agenda import BY_DAY, DAILY, DAYS_OFF, Agenda
-from studybus.contracts.envelope import Origin
+from studybus.contracts.envelope import Origin, PackedTurns
 from studybus.contracts.events import Finished
 from studybus.contracts.history import Excerpt, Fact, FactChanges, Turn
 from studybus.contracts.requests import Step
 from studybus.storage.database import lock, upsert
+from studybus.storage.prepared import Prepared
 from studybus_services.history.tables import facts, requests
 
 TURNS = 8
 FACTS = 40
 _CHARACTERS = 1500
 
-_TURNS = (
+_TURNS = Prepared(
     sa.select(requests.c.turn)
     .where(requests.c.learner == sa.bindparam("learner"), requests.c.thread == sa.bindparam("thread"))
     .where(requests.c.turn.is_not(None))
     .order_by(requests.c.received.desc())
     .limit(TURNS)
 )
-_LATEST_ORIGIN = (
+_LATEST_ORIGIN = Prepared(
     sa.select(requests.c.origin)
     .where(requests.c.learner == sa.bindparam("learner"), requests.c.thread == sa.bindparam("thread"))
     .order_by(requests.c.received.desc())
     .limit(1)
 )
-_FACTS = sa.select(facts.c.body).where(facts.c.learner == sa.bindparam("learner")).order_by(facts.c.updated, facts.c.id)
+_FACTS = Prepared(
+    sa.select(facts.c.body).where(facts.c.learner == sa.bindparam("learner")).order_by(facts.c.updated, facts.c.id)
+)
 
 
 def turn_of(origin: Origin, end: Finished) -> Turn:
@@ -49,13 +52,13 @@ def turn_of(origin: Origin, end: Finished) -> Turn:
     )
 
 
-def latest_turns(connection: sa.Connection, learner: str, thread: str) -> list[Turn]:
-    newest_first = connection.scalars(_TURNS, {"learner": learner, "thread": thread}).all()
-    return [Turn.model_validate_json(turn) for turn in reversed(newest_first)]
+def latest_turns(connection: sa.Connection, learner: str, thread: str) -> Sequence[Turn]:
+    newest_first = _TURNS.run(connection, {"learner": learner, "thread": thread})
+    return PackedTurns(f"[{','.join([turn for (turn,) in reversed(newest_first)])}]".encode()) if newest_first else []
 
 
 def known_facts(connection: sa.Connection, learner: str) -> list[Fact]:
-    return [Fact.model_validate_json(body) for body in connection.scalars(_FACTS, {"learner": learner})]
+    return [Fact.model_validate_json(body) for (body,) in _FACTS.run(connection, {"learner": learner})]
 
 
 def remember(connection: sa.Connection, learner: str, stated: Sequence[Fact]) -> None:
@@ -86,10 +89,10 @@ def change_facts(connection: sa.Connection, learner: str, changes: FactChanges) 
 
 def thread_course(connection: sa.Connection, learner: str, thread: str) -> str | None:
     """That of its latest request, which named it or took it from the one before."""
-    origin = connection.scalar(_LATEST_ORIGIN, {"learner": learner, "thread": thread})
-    return Origin.model_validate_json(origin).course if origin else None
+    latest = _LATEST_ORIGIN.run(connection, {"learner": learner, "thread": thread})
+    return Origin.model_validate_json(latest[0].origin).course if latest and latest[0].origin else None
 
 
 def _short(step: Step) -> Step:
     long = {key: value for key, value in step.task.items() if isinstance(value, str) and len(value) > 4000}
-    return step.model_copy(update={key: value[:4000] for key, value in long.items()})
+    return step.model_copy(update={key: value[:4000] for key, value in long.items()}) if long else step

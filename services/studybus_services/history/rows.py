@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.requests import Step
+from studybus.storage.prepared import Prepared
 from studybus_services.history.tables import artifacts, requests
 
 Row = sa.Row[*tuple[Any, ...]]
@@ -16,9 +17,9 @@ STEPS = TypeAdapter(list[Step])
 _THE_REQUEST = (requests.c.learner == sa.bindparam("who"), requests.c.id == sa.bindparam("which"))
 _others = requests.alias()
 _queued = sa.exists().where(_others.c.learner == sa.bindparam("who"), _others.c.state == sa.literal_column("'queued'"))
-_FIND = sa.select(requests, _queued.label("others_wait")).where(*_THE_REQUEST)
-_CHANGE = requests.update().where(*_THE_REQUEST)
-_ARTIFACTS = (
+_FIND = Prepared(sa.select(requests, _queued.label("others_wait")).where(*_THE_REQUEST))
+_CHANGE = Prepared(requests.update().where(*_THE_REQUEST))
+_ARTIFACTS = Prepared(
     sa.select(artifacts.c.body)
     .where(artifacts.c.learner == sa.bindparam("who"), artifacts.c.request == sa.bindparam("which"))
     .order_by(artifacts.c.hop)
@@ -26,16 +27,16 @@ _ARTIFACTS = (
 
 
 def find(connection: sa.Connection, learner: str, request: str) -> Row | None:
-    return connection.execute(_FIND, {"who": learner, "which": request}).first()
+    return next(iter(_FIND.run(connection, {"who": learner, "which": request})), None)
 
 
 def change(connection: sa.Connection, row: Row, **values: object) -> None:
-    connection.execute(_CHANGE, {"who": row.learner, "which": row.id, **values})
+    _CHANGE.run(connection, {"who": row.learner, "which": row.id, **values})
 
 
 def artifacts_of(connection: sa.Connection, row: Row) -> list[AnyArtifact]:
     return [
-        ARTIFACT.validate_json(body) for body in connection.scalars(_ARTIFACTS, {"who": row.learner, "which": row.id})
+        ARTIFACT.validate_json(body) for (body,) in _ARTIFACTS.run(connection, {"who": row.learner, "which": row.id})
     ]
 
 

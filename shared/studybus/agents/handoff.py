@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from studybus.agents.outcomes import AskApproval, Continue, Delegate, Finish, Outcome, Reply, RunStep
 from studybus.contracts.artifacts import Artifact
 from studybus.contracts.checking import CRITIC
-from studybus.contracts.envelope import Close, Commit, Decision, Envelope, Frame, Pause, Result
+from studybus.contracts.envelope import ENVELOPE_VERSION, Close, Commit, Decision, Envelope, Frame, Pause, Result
 from studybus.contracts.events import Action
 from studybus.contracts.records import Problem, derived_id
 from studybus.errors import Declined, Fatal, Invalid, LimitExceeded, StudybusError
@@ -31,7 +31,10 @@ def advance(held: Handoff, outcome: Outcome) -> Handoff:
         close = Close(
             status=outcome.status, error=outcome.error, suggestions=list(outcome.suggestions), facts=list(outcome.facts)
         )
-        return _next(held, errand=close, steps=envelope.steps if outcome.steps is None else list(outcome.steps))
+        return _close(held, close, steps=envelope.steps if outcome.steps is None else list(outcome.steps))
+    if envelope.uncommitted:
+        # The router goes on after all. The artifact is stored first, and then the router is asked again.
+        return _next(held, errand=Commit(), result=envelope.result)
     if envelope.hop >= envelope.limits.hops:
         raise LimitExceeded(f"The request reached its limit of {envelope.limits.hops} handoffs (STUDYBUS_MAX_HOPS).")
     state = _merged(envelope.state, outcome.updates)
@@ -53,7 +56,8 @@ def advance(held: Handoff, outcome: Outcome) -> Handoff:
                 raise LimitExceeded(f"A request may have {envelope.limits.steps} steps. Ask for the rest separately.")
             history, approval = step.options.history, step.options.approval
             order = Delegate(step.agent, step.task, then=outcome.then, with_history=history, needs_approval=approval)
-            return _delegate(held, order, stack, outcome.notices, state=state, steps=[*envelope.steps, step])
+            steps = [*envelope.steps, step]
+            return _delegate(held, order, stack, outcome.notices, outcome.last, state=state, steps=steps)
 
 
 def fail(held: Handoff, error: StudybusError) -> Handoff:
@@ -65,7 +69,7 @@ def fail(held: Handoff, error: StudybusError) -> Handoff:
     stack = held.envelope.stack
     if isinstance(error, Fatal) or len(stack) == 1:
         close = Close(status="declined" if declined else "failed", error=problem)
-        return _next(held, errand=close)
+        return _close(held, close)
     return _return(held, Result(agent=stack[-1].agent, error=problem, declined=declined))
 
 
@@ -82,8 +86,14 @@ def after_decision(held: Handoff, pause: Pause, approved: bool) -> Handoff:
     return _next(held, result=Result(agent=pause.delegate.agent, error=problem, declined=True))
 
 
+def _close(held: Handoff, close: Close, **changes: Any) -> Handoff:
+    if held.envelope.uncommitted:
+        changes |= {"uncommitted": True, "result": held.envelope.result}
+    return _next(held, errand=close, turns=[], **changes)
+
+
 def _delegate(
-    held: Handoff, order: Delegate, stack: list[Frame], notices: Sequence[str] = (), **changes: Any
+    held: Handoff, order: Delegate, stack: list[Frame], notices: Sequence[str] = (), last: bool = False, **changes: Any
 ) -> Handoff:
     envelope = held.envelope
     # The critic never delegates, so a check may go one level past the limit.
@@ -95,7 +105,12 @@ def _delegate(
     task = dict(order.task) if isinstance(order.task, Mapping) else order.task.model_dump(mode="json")
     artifact_id = derived_id(envelope.request.learner, envelope.request.id, envelope.hop)
     frame = Frame(
-        agent=order.agent, task=task, artifact_id=artifact_id, with_history=order.with_history, notices=list(notices)
+        agent=order.agent,
+        task=task,
+        artifact_id=artifact_id,
+        with_history=order.with_history,
+        notices=list(notices),
+        last=last,
     )
     if order.needs_approval:
         pause = _pause(Action(kind="delegation", name=order.agent, arguments=task), frame)
@@ -112,12 +127,14 @@ def _pause(action: Action, delegate: Frame | None = None) -> Pause:
 
 def _return(held: Handoff, result: Result, **changes: Any) -> Handoff:
     stack = held.envelope.stack[:-1]
-    to_keep = len(stack) == 1 and result.artifact is not None
-    return _next(held, deeper=-1, stack=stack, result=result, errand=Commit() if to_keep else None, **changes)
+    if len(stack) == 1 and result.artifact is not None:
+        last = held.envelope.stack[-1].last
+        changes |= {"uncommitted": True, "version": ENVELOPE_VERSION} if last else {"errand": Commit()}
+    return _next(held, deeper=-1, stack=stack, result=result, **changes)
 
 
 def _next(held: Handoff, deeper: int = 0, **changes: Any) -> Handoff:
-    cleared = {"hop": held.envelope.hop + 1, "errand": None, "result": None, "decision": None}
+    cleared = {"hop": held.envelope.hop + 1, "errand": None, "result": None, "uncommitted": False, "decision": None}
     return Handoff(held.envelope.model_copy(update=cleared | changes), held.depth + deeper)
 
 

@@ -9,7 +9,7 @@ from nats.js.errors import NotFoundError
 from pydantic import TypeAdapter, ValidationError
 
 from studybus.bus import subjects
-from studybus.bus.link import MAX_BODY_BYTES, Outgoing
+from studybus.bus.link import MAX_BODY_BYTES, Outgoing, as_json
 from studybus.bus.streams import EVENTS
 from studybus.contracts.artifacts import AnyArtifact, Artifact
 from studybus.contracts.events import AgentStatus, AnyEvent, ArtifactReady, Event, Finished, ToolUsed
@@ -35,9 +35,9 @@ def stored(learner: str, event: Event) -> Outgoing:
     if event.type in ("accepted", "finished"):
         # Unlike the id, this holds past the window of de-duplication.
         headers["Nats-Expected-Last-Subject-Sequence"] = "0"
-    body = event.model_dump_json().encode()
+    body = as_json(event)
     if len(body) > _MAX_EVENT_BYTES:
-        body = fitted(event).model_dump_json().encode()
+        body = as_json(fitted(event))
     return Outgoing(learner, subjects.stored_events(learner, event.request, event.type), body, headers)
 
 
@@ -120,4 +120,4 @@ def _stub(artifact: Artifact) -> Artifact:
 
 
 def _fits(event: Event) -> bool:
-    return len(event.model_dump_json().encode()) <= _MAX_EVENT_BYTES
+    return len(as_json(event)) <= _MAX_EVENT_BYTES

@@ -12,6 +12,7 @@ from typing import Any, Self
 from nats.aio.client import Client as Connection
 from nats.aio.msg import Msg
 from nats.js.errors import APIError
+from pydantic import BaseModel
 
 from studybus.bus import subjects
 from studybus.bus.blobs import BusBlobs
@@ -35,6 +36,11 @@ class Outgoing:
     subject: str
     body: bytes
     headers: dict[str, str] = field(default_factory=dict)
+
+
+def as_json(record: BaseModel, exclude: set[str] | None = None) -> bytes:
+    """`model_dump_json` would decode these bytes, only for them to be encoded again."""
+    return record.__pydantic_serializer__.to_json(record, exclude=exclude)
 
 
 class Link:

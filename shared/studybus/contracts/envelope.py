@@ -1,9 +1,11 @@
 """A request in flight. It holds everything, so that any replica can take any hop."""
 
 import datetime as dt
+from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, TypeAdapter, field_serializer
 
 from studybus.contracts.artifacts import AnyArtifact
 from studybus.contracts.events import Action, Status
@@ -11,7 +13,8 @@ from studybus.contracts.history import Fact, Turn
 from studybus.contracts.records import Problem, Record, Usage
 from studybus.contracts.requests import Location, Step
 
-ENVELOPE_VERSION = 1
+ENVELOPE_VERSION = 2
+"""The newest that this release reads. An envelope says so only once it holds what 1 would drop: `uncommitted`."""
 ROUTER = "router"
 HISTORY = "history"
 Data = TypeVar("Data", bound=BaseModel)
@@ -54,6 +57,7 @@ class Frame(Record):
     artifact_id: str = ""
     with_history: bool = False
     notices: list[str] = []
+    last: bool = Field(default=False, description="The router expects to finish after this step")
 
 
 class Result(Record):
@@ -96,17 +100,40 @@ class Close(Record):
     facts: list[Fact] = []
 
 
+class PackedTurns(Sequence[Turn]):
+    """A thread's turns as JSON, read only by a stage that looks at them."""
+
+    def __init__(self, packed: bytes) -> None:
+        self.packed = packed
+
+    def __len__(self) -> int:
+        return len(self._turns)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._turns[at]
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        return _turn_list().validate_json(self.packed)
+
+
+@cache
+def _turn_list() -> TypeAdapter[list[Turn]]:
+    return TypeAdapter(list[Turn])
+
+
 class Envelope(Record):
-    version: int = ENVELOPE_VERSION
+    version: int = 1
     request: Origin
     hop: int = 1
     stack: list[Frame] = Field(description="The callers, from the router down. The last takes this hop")
     errand: Annotated[Commit | Pause | Close, Field(discriminator="type")] | None = None
     result: Result | None = None
+    uncommitted: bool = Field(default=False, description="History will store `result` when it closes the request")
     decision: Decision | None = None
     steps: list[Step] = []
     state: dict[str, dict[str, Any]] = {}
-    turns: list[Turn] = []
+    turns: Sequence[Turn] = []
     memory: list[Fact] = []
     limits: Limits = Limits()
     usage: Usage = Usage()
@@ -115,3 +142,7 @@ class Envelope(Record):
     @property
     def recipient(self) -> str:
         return HISTORY if self.errand else self.stack[-1].agent
+
+    @field_serializer("turns", mode="wrap")
+    def _unpacked(self, turns: Sequence[Turn], write: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        return write(list(turns))
