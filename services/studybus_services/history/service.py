@@ -28,6 +28,7 @@ from studybus_services.history import recall, records, renaming, scrubbing, spen
 from studybus_services.history.admission import Terms
 from studybus_services.history.backlog import BacklogMonitor
 from studybus_services.history.inbox import Inbox
+from studybus_services.history.missing import MissingAgents
 from studybus_services.history.settings import HistorySettings
 
 _KEPT_SEQ = 2**53 - 1
@@ -62,6 +63,7 @@ class History(BusService):
         self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]
         self._rounds.append(asyncio.create_task(every(5, self._measure_streams)))
         self._rounds.append(asyncio.create_task(every(5, self._fit_streams)))
+        self._rounds.append(asyncio.create_task(MissingAgents(host).watch()))
         metrics.expect_outcomes()
 
     async def drain(self, seconds: float) -> None:
