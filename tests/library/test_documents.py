@@ -7,7 +7,7 @@ from studybus.contracts.documents import DocumentQuery, PartQuery, Which
 from studybus.contracts.library import GET_PASSAGES, SEARCH, PassageIds, Search
 from studybus.contracts.records import Nothing
 from studybus.errors import Failed, Invalid, NotFound
-from studybus_services.library import store
+from studybus_services.library import lookups, store
 from tests.support.material import add_text
 
 TIDES = "# Tides\n\nThe Moon pulls the sea into two bulges.\n\n## Neap tides\n\nNeap tides are the weakest."
@@ -74,7 +74,8 @@ async def test_documents_are_listed_in_natural_order(harness):
 
 
 async def test_the_original_comes_back_whole_until_it_is_removed(harness, monkeypatch):
-    monkeypatch.setattr(store, "PART_BYTES", 40)
+    for module in (store, lookups):
+        monkeypatch.setattr(module, "PART_BYTES", 40)
     document = (await add_text(harness, "tides.md", TIDES)).document
     queries = [PartQuery(document_id=document.id, version=1, part=part) for part in range(3)]
     parts = [await harness.call(calls.ORIGINAL, "me", query) for query in queries]

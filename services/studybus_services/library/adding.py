@@ -16,7 +16,8 @@ from studybus.contracts.records import Problem
 from studybus.errors import Failed, StudybusError, Unavailable
 from studybus.settings import SettingsGroup
 from studybus.storage.database import Database
-from studybus_services.library import store, uploads, versions
+from studybus_services.library import lookups, store, uploads, versions
+from studybus_services.library.classes import roll
 from studybus_services.library.embedding import Embedder
 from studybus_services.library.placing import Placement, place
 from studybus_services.library.preparing import Preparation, Report
@@ -123,10 +124,11 @@ class Adder:
                 await self._add_file(claim, Preparation(self._db, self._embedder, claim, file, report), queue_to_listen)
 
     async def _fetch(self, claim: Claim, file: Path) -> None:
-        if claim.upload.again:
-            document = await self._db.read(store.find, claim.learner, Which(name=claim.upload.replaces or "?"))
-            await self._db.read(store.write_original, claim.learner, document, file)
-            return
+        if claim.upload.replaces or claim.upload.again:
+            document = await self._db.read(lookups.find_own, claim.learner, Which(name=claim.upload.replaces or "?"))
+            if claim.upload.again:
+                await self._db.read(lookups.write_original, claim.learner, document, file)
+                return
         with await asyncio.to_thread(file.open, "wb") as into:
             await self._host.blobs.get(claim.learner, claim.upload.blob, into)
 
@@ -168,6 +170,9 @@ def _save(connection: sa.Connection, claim: Claim, at: Placement, prepared: Prep
 
 
 def _finish(connection: sa.Connection, claim: Claim, document: Document, change: Change, notices: list[str]) -> None:
+    [document] = lookups.marked(connection, claim.learner, [document])
+    if roll.is_taught(connection, claim.learner, document.course) and not document.class_id:
+        notices = [*notices, f"{document.name} has the role of an exam paper, so the class's members cannot read it."]
     added = Added(document=document, change=change, notices=[*document.notices, *notices])
     if not uploads.report(connection, claim, Progress(stage="indexing", added=added)):
         raise Failed("The upload was taken over.")  # Raising rolls the save back.

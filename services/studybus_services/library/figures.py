@@ -5,14 +5,17 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
 
+from studybus.contracts.documents import Document
 from studybus.contracts.figures import Figure, FigureQuery, Picture
 from studybus.contracts.records import derived_id
 from studybus.errors import NotFound
-from studybus_services.library import store
+from studybus_services.library import lookups
+from studybus_services.library.classes.access import shelves
 from studybus_services.library.cutting import Cut
 from studybus_services.library.reading import Block, Reading
 from studybus_services.library.tables import documents, figures
@@ -71,32 +74,33 @@ def _holding(block: Block, words: str, cuts: Sequence[Cut]) -> list[int]:
 
 
 def listed(connection: sa.Connection, learner: str, query: FigureQuery) -> list[Figure]:
-    wanted = [column for column in figures.c if column is not figures.c.picture]
-    own = sa.select(*wanted, documents.c.name).select_from(_WITH_DOCUMENT).where(figures.c.learner == learner)
+    wanted = sa.select(*(column for column in figures.c if column is not figures.c.picture))
 
-    def of(document_id: str) -> Sequence[Any]:
-        return connection.execute(own.where(figures.c.document == document_id).order_by(figures.c.position)).all()
+    @cache
+    def of(document_id: str) -> list[tuple[Document, sa.Row[Any]]]:
+        if (located := lookups.by_id(connection, learner, document_id)) is None:
+            return []
+        rows = connection.execute(wanted.where(located.rows_of(figures)).order_by(figures.c.position))
+        return [(located.document, row) for row in rows]
 
     if query.document_id:
-        return [_figure(row, None) for row in of(query.document_id)]
-    passages = store.passages_by_id(connection, learner, [each for each in query.passages if each.isalnum()])
-    rows = {document_id: of(document_id) for document_id in {each.document_id for each in passages}}
+        return [_figure(document, row, None) for document, row in of(query.document_id)]
     found: dict[str, Figure] = {}
-    for passage in passages:
-        for row in rows[passage.document_id]:
+    for passage in lookups.passages_by_id(connection, learner, [each for each in query.passages if each.isalnum()]):
+        for document, row in of(passage.document_id):
             if row.first_passage <= passage.position <= row.last_passage:
-                found.setdefault(row.id, _figure(row, passage.id))
+                found.setdefault(row.id, _figure(document, row, passage.id))
     return list(found.values())
 
 
 def picture(connection: sa.Connection, learner: str, figure_id: str) -> Picture:
     query = sa.select(figures.c.media_type, figures.c.picture).select_from(_WITH_DOCUMENT)
-    row = connection.execute(query.where(figures.c.learner == learner, figures.c.id == figure_id)).first()
-    if row is None:
-        raise NotFound("That figure is no longer in your material: its document was changed or removed.")
-    return Picture(media_type=row.media_type, packed=base64.b64encode(row.picture).decode())
+    for shelf in shelves(connection, learner):
+        if row := connection.execute(query.where(shelf.holds, figures.c.id == figure_id)).first():
+            return Picture(media_type=row.media_type, packed=base64.b64encode(row.picture).decode())
+    raise NotFound("That figure is no longer in your material: its document was changed or removed.")
 
 
-def _figure(row: sa.Row[Any], passage: str | None) -> Figure:
+def _figure(document: Document, row: sa.Row[Any], passage: str | None) -> Figure:
     facts = {name: getattr(row, name) for name in ("id", "page", "caption", "width", "height")}
-    return Figure(document=row.name, document_id=row.document, passage=passage, **facts)
+    return Figure(document=document.name, document_id=document.id, passage=passage, **facts)

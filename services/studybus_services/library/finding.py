@@ -10,9 +10,13 @@ from studybus.contracts import library
 from studybus.errors import Unavailable
 from studybus.storage.database import Database
 from studybus.text.words import query_terms, respell
-from studybus_services.library import gathering, spelling, store
+from studybus_services.library import gathering, lookups, spelling, store
+from studybus_services.library.classes import access
+from studybus_services.library.classes.access import Shelf
+from studybus_services.library.classes.joined_index import joined
 from studybus_services.library.embedding import MISSING_NOTICE, Embedder, is_latin
 from studybus_services.library.encoder import Vectors
+from studybus_services.library.holders import Holders
 from studybus_services.library.index import Index, Scores
 from studybus_services.library.indexes import Indexes
 from studybus_services.library.naming import named_part, scope, subject_terms
@@ -24,23 +28,27 @@ _log = logging.getLogger(__name__)
 
 
 class Finder:
-    def __init__(self, db: Database, indexes: Indexes, embedder: Embedder) -> None:
+    def __init__(self, db: Database, indexes: Indexes, holders: Holders, embedder: Embedder) -> None:
         self._db = db
         self._indexes = indexes
+        self._holders = holders
         self._embedder = embedder
         self._filling: dict[str, asyncio.Task[None]] = {}
 
     async def search(self, learner: str, search: library.Search) -> library.Found:
-        index, query = await self._index(learner, search.course), search.query[:_MAX_QUERY_CHARACTERS]
+        shelves = await self._shelves(learner, search.course)
+        if shelves and (answer := await self._holders.ask(shelves[0], library.SEARCH, learner, search)):
+            return answer
+        index, query = await self._index(shelves), search.query[:_MAX_QUERY_CHARACTERS]
         within = index.where(lambda place: place.role in search.roles)
         if not within.any():
             return library.Found(hits=[], on_topic=False, empty=True)
-        respelt = await self._spellings(learner, index, query)
+        respelt = await self._spellings(shelves, index, query)
         query = respell(query, respelt)
         vectors = await self._vectors(index, [query])
         ranking = await asyncio.to_thread(rank, index, query, vectors.get(query), within)
         best = ranking.best(search.limit).tolist()
-        passages = await self._passages(learner, index, best)
+        passages = await self._passages(shelves, index, best)
         if passages is None:
             return await self.search(learner, search)
         hits = [
@@ -59,12 +67,15 @@ class Finder:
         )
 
     async def gather(self, learner: str, gather: library.Gather) -> library.Material:
-        index = await self._index(learner, gather.course)
-        found, material = await self._relevance(learner, index, gather)
+        shelves = await self._shelves(learner, gather.course)
+        if shelves and (answer := await self._holders.ask(shelves[0], library.GATHER, learner, gather)):
+            return answer
+        index = await self._index(shelves, gather.document)
+        found, material = await self._relevance(shelves, index, gather)
         if not found.any() and not any(place.role in gather.roles for place in index.places):
             return library.Material(passages=[], empty=True)
         kept = gathering.within_words(index, found, gather.max_words).tolist()
-        passages = await self._passages(learner, index, kept)
+        passages = await self._passages(shelves, index, kept)
         if passages is None:
             return await self.gather(learner, gather)
         relevance = {index.ids[at]: round(float(found[at]), 3) for at in kept}
@@ -79,8 +90,11 @@ class Finder:
         )
 
     async def outline(self, learner: str, query: library.OutlineQuery) -> library.Outline:
-        index = await self._index(learner, query.course)
-        found, _ = await self._relevance(learner, index, library.Gather(topic=query.topic, roles=query.roles))
+        shelves = await self._shelves(learner, query.course)
+        if shelves and (answer := await self._holders.ask(shelves[0], library.OUTLINE, learner, query)):
+            return answer
+        index = await self._index(shelves)
+        found, _ = await self._relevance(shelves, index, library.Gather(topic=query.topic, roles=query.roles))
         return library.Outline(sections=await asyncio.to_thread(gathering.sections, index, found))
 
     async def stop(self) -> None:
@@ -89,28 +103,34 @@ class Finder:
             task.cancel()
         await asyncio.gather(*filling, return_exceptions=True)
 
-    async def _index(self, learner: str, course: str | None) -> Index:
-        index = await self._indexes.of(learner, course)
-        if index.lacks_vectors and self._embedder.wanted and learner not in self._filling:
-            self._filling[learner] = asyncio.create_task(self._fill_vectors(learner))
-            self._filling[learner].add_done_callback(lambda _task: self._filling.pop(learner))
-        return index
+    async def _shelves(self, learner: str, course: str | None) -> list[Shelf]:
+        """Those that hold anything. A call goes where the first's index is, as a class's soon lies everywhere."""
+        return [shelf for shelf in await self._db.read(access.shelves, learner, course) if shelf.courses]
 
-    async def _relevance(self, learner: str, index: Index, gather: library.Gather) -> tuple[Scores, library.Material]:
+    async def _index(self, shelves: list[Shelf], named: str | None = None) -> Index:
+        parts = [(shelf, await self._indexes.of(shelf)) for shelf in shelves]
+        for shelf, index in parts:
+            if index.lacks_vectors and self._embedder.wanted and shelf.owner not in self._filling:
+                self._filling[shelf.owner] = asyncio.create_task(self._fill_vectors(shelf.owner))
+        return joined(parts, named) if parts else Index([])
+
+    async def _relevance(
+        self, shelves: list[Shelf], index: Index, gather: library.Gather
+    ) -> tuple[Scores, library.Material]:
         """Each passage's relevance, and how the topic was understood."""
         within, topic = scope(index, gather), (gather.topic or "")[:_MAX_QUERY_CHARACTERS]
         if part := await asyncio.to_thread(named_part, index, topic, within):
             within, topic = part
         if not subject_terms(topic) or not within.any():
             return within.astype(np.float32), library.Material(passages=[], is_part=True)
-        respelt = await self._spellings(learner, index, topic)
+        respelt = await self._spellings(shelves, index, topic)
         phrases, subjects = gathering.phrases(respell(topic, respelt)), []
         vectors = await self._vectors(index, phrases)
         for phrase in phrases:
             holding = np.flatnonzero(index.holding(query_terms(phrase)) & within)
             if len(holding) > _MOST_READ:
                 holding = rank(index, phrase, None, within).best(_MOST_READ)
-            subjects.append(gathering.Subject(phrase, vectors.get(phrase), await self._read(learner, index, holding)))
+            subjects.append(gathering.Subject(phrase, vectors.get(phrase), await self._read(shelves, index, holding)))
         found, named = await asyncio.to_thread(
             gathering.relevance, index, subjects, within, everywhere=gather.everywhere
         )
@@ -119,11 +139,11 @@ class Finder:
             return within.astype(np.float32), library.Material(passages=[], is_part=True)
         return found, library.Material(passages=[], named=named, respelt=respelt)
 
-    async def _spellings(self, learner: str, index: Index, text: str) -> dict[str, str]:
+    async def _spellings(self, shelves: list[Shelf], index: Index, text: str) -> dict[str, str]:
         """The words of `text` that the material lacks, each with the material's word that it seems to mean."""
         spellings = {}
         for word in spelling.unknown_words(index, text):
-            passages = await self._read(learner, index, spelling.likely_holders(index, word))
+            passages = await self._read(shelves, index, spelling.likely_holders(index, word))
             encoder = await self._embedder.encoder(wait_seconds=10) if passages else None
             if meant := spelling.meant(
                 word, passages.values(), is_english=encoder.knows if encoder else lambda _: False
@@ -131,9 +151,9 @@ class Finder:
                 spellings[word] = meant
         return spellings
 
-    async def _read(self, learner: str, index: Index, numbers: Iterable[int]) -> dict[int, library.Passage]:
+    async def _read(self, shelves: list[Shelf], index: Index, numbers: Iterable[int]) -> dict[int, library.Passage]:
         by_id = {index.ids[at]: int(at) for at in numbers}
-        passages = await self._db.read(store.passages_by_id, learner, list(by_id)) if by_id else []
+        passages = await self._db.read(lookups.passages_on, shelves, list(by_id)) if by_id else []
         return {by_id[passage.id]: passage for passage in passages}
 
     async def _vectors(self, index: Index, queries: list[str]) -> dict[str, Vectors]:
@@ -141,12 +161,13 @@ class Finder:
         vectors = await self._embedder.queries(readable) if readable and index.vectors is not None else None
         return {} if vectors is None else dict(zip(readable, vectors, strict=True))
 
-    async def _passages(self, learner: str, index: Index, numbers: list[int]) -> list[library.Passage] | None:
+    async def _passages(self, shelves: list[Shelf], index: Index, numbers: list[int]) -> list[library.Passage] | None:
         """None where a document was replaced or removed since the index was taken."""
-        passages = await self._db.read(store.passages_by_id, learner, [index.ids[at] for at in numbers])
+        passages = await self._db.read(lookups.passages_on, shelves, [index.ids[at] for at in numbers])
         if len(passages) == len(numbers):
             return passages
-        self._indexes.forget(learner)
+        for shelf in shelves:
+            await self._indexes.forget(shelf.owner)
         return None
 
     def _notices(self) -> list[str]:
@@ -163,3 +184,5 @@ class Finder:
                 await self._db.write(store.fill_vectors, learner, filled)
         except Unavailable as error:
             _log.warning("Vectors will be filled in at the next search. %s", error.message)
+        finally:
+            del self._filling[learner]

@@ -14,7 +14,8 @@ from studybus.contracts.courses import FOLLOWERS, Move, course_key, follow_call
 from studybus.contracts.documents import CourseSummary, Document, Relocation, Renaming
 from studybus.errors import Failed, NotFound, Unavailable
 from studybus.storage.database import Database
-from studybus_services.library import store
+from studybus_services.library import lookups, store
+from studybus_services.library.classes import roll
 from studybus_services.library.placing import free_name
 from studybus_services.library.tables import moves
 
@@ -22,29 +23,31 @@ _LEFT_TO_ITS_SENDER = dt.timedelta(seconds=15)
 _log = logging.getLogger(__name__)
 
 
-def rename_course(connection: sa.Connection, learner: str, renaming: Renaming) -> CourseSummary:
-    """A name that another course has joins the two."""
+def rename_course(
+    connection: sa.Connection, learner: str, renaming: Renaming, known_as: str | None = None
+) -> CourseSummary:
+    """A name that another course has joins the two. A class, `known_as` its old name, need hold no document."""
     store.lock_shelf(connection, learner)
     held = store.listed(connection, learner, renaming.name)
     respelt = course_key(renaming.name) == course_key(renaming.new_name)
     staying = [] if respelt else store.listed(connection, learner, renaming.new_name)
-    if not held and not staying:
+    if not (held or staying or known_as or roll.of_course(connection, learner, renaming.new_name)):
         raise NotFound(f"There is no course called {renaming.name}.")
-    course = store.spelt(connection, learner, renaming.new_name) if staying else renaming.new_name
+    course = renaming.new_name if respelt else store.spelt(connection, learner, renaming.new_name)
     taken = {each.name for each in staying}
     for document in held:
         moved = _move(connection, learner, document, course, taken)
         taken.add(moved.name)
         if moved.name != document.name:
             note(connection, learner, of_document(document, moved))
-    if held:
-        note(connection, learner, Move(course=held[0].course, new_course=course))
+    if held or known_as:
+        note(connection, learner, Move(course=known_as or held[0].course, new_course=course))
     return CourseSummary(name=course, documents=len(taken))
 
 
 def move_document(connection: sa.Connection, learner: str, relocation: Relocation) -> Document:
     store.lock_shelf(connection, learner)
-    document = store.find(connection, learner, relocation)
+    document = lookups.find_own(connection, learner, relocation)
     if course_key(document.course) == course_key(relocation.to):
         return document
     course = relocation.to and store.spelt(connection, learner, relocation.to)

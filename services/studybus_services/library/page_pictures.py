@@ -9,7 +9,7 @@ from studybus.contracts.figures import PagePicture, PageQuery
 from studybus.errors import Failed, Invalid, NotFound
 from studybus.settings import Settings
 from studybus.storage.database import Database
-from studybus_services.library import store
+from studybus_services.library import lookups
 from studybus_services.library.readers.isolation import run_apart
 from studybus_services.library.readers.limits import ReaderSettings
 from studybus_services.library.readers.source import Source
@@ -28,7 +28,7 @@ class PagePictures:
         self._places = asyncio.Semaphore(_AT_ONCE)
 
     async def draw(self, learner: str, query: PageQuery) -> PagePicture:
-        document = await self._db.read(store.find, learner, Which(name=query.document_id))
+        document = await self._db.read(lookups.find, learner, Which(name=query.document_id))
         if document.format != "pdf":
             raise Invalid(f"{document.name} is not a PDF, so it has no pages to show.")
         if query.page > (document.pages or 0):
@@ -37,7 +37,7 @@ class PagePictures:
         async with self._places:
             with tempfile.TemporaryDirectory(prefix="studybus-") as folder:
                 file = Path(folder, "original")
-                await self._db.read(store.write_original, learner, document, file)
+                await self._db.read(lookups.write_original, learner, document, file)
                 job = query.model_copy(update={"path": str(file)})
                 try:
                     await run_apart(_CHILD, job, Source(file, document.name, self._limits), lines.append)

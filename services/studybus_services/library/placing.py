@@ -12,7 +12,8 @@ from studybus.contracts.courses import course_key
 from studybus.contracts.documents import LONGEST_NAME, Upload
 from studybus.contracts.records import derived_id
 from studybus.errors import Failed, NotFound
-from studybus_services.library import store
+from studybus_services.library import lookups, store
+from studybus_services.library.classes import roll
 from studybus_services.library.likeness import are_related
 from studybus_services.library.store import Entry
 
@@ -45,7 +46,9 @@ def place(connection: sa.Connection, learner: str, upload: Upload, digest: str, 
     free = free_name(name, upload.folders, {each.name for each in beside})
     ids = {each.id for each in shelf}
     # A document keeps its id when it moves, so the id of its former place may be taken.
-    new_id = next(each for n in count() if (each := derived_id(course or "", free, *[n][:n])) not in ids)
+    # In a class it must also differ from the id of a namesake on another's shelf.
+    whose = [learner] if roll.of_course(connection, learner, course) else []
+    new_id = next(each for n in count() if (each := derived_id(*whose, course or "", free, *[n][:n])) not in ids)
     notices = [f"Another document is called {name}, so this one is {free}."] if free != name else []
     if courses := " and ".join(each.course for each in elsewhere if each.digest != digest):
         notices.append(f"A different {name} is in {courses}, and is still used for answers.")
@@ -94,7 +97,7 @@ def _in_place_of(document_id: str, name: str, shelf: Sequence[Entry]) -> Placeme
     """The document keeps its name, but takes the file's ending, which says what kind of file it is."""
     known = next((each for each in shelf if each.id == document_id), None)
     if known is None:
-        raise NotFound(store.GONE)
+        raise NotFound(lookups.GONE)
     old, new = (PurePosixPath(each).suffix for each in (known.name, name))
     wanted = known.name.removesuffix(old) + new if new and new.lower() != old.lower() else known.name
     return Placement(known.id, free_name(wanted, (), names_beside(known, shelf)), known.course or None, known=True)

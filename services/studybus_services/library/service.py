@@ -10,12 +10,14 @@ from studybus.contracts import figures as pictures
 from studybus.contracts.recordings import recording_type
 from studybus.contracts.records import Nothing
 from studybus.errors import Unavailable
-from studybus_services.library import figures, moves, readers, store, tables, uploads, versions
+from studybus_services.library import figures, lookups, moves, readers, tables, uploads, versions
 from studybus_services.library.adding import Adder
 from studybus_services.library.answering.doubting import Doubter, DoubtSettings
+from studybus_services.library.classes.renaming import rename_course
 from studybus_services.library.classes.service import KeepsClasses
 from studybus_services.library.embedding import Embedder, EmbeddingSettings
 from studybus_services.library.finding import Finder
+from studybus_services.library.holders import Holders
 from studybus_services.library.index import natural_order
 from studybus_services.library.indexes import Indexes, IndexSettings
 from studybus_services.library.page_pictures import PagePictures
@@ -32,8 +34,10 @@ class Library(ReadsParts, KeepsClasses):
         settings = self.host.settings
         self._embedder = Embedder(settings.group(EmbeddingSettings))
         self._doubter = Doubter(settings.group(DoubtSettings))
-        self._indexes = Indexes(self.db, settings.group(IndexSettings))
-        self._finder = Finder(self.db, self._indexes, self._embedder)
+        handed_on = (library.SEARCH, library.GATHER, library.OUTLINE)
+        self._holders = Holders(self.host, {call: run for call, run in self.handlers().items() if call in handed_on})
+        self._indexes = Indexes(self.db, settings.group(IndexSettings), self._holders)
+        self._finder = Finder(self.db, self._indexes, self._holders, self._embedder)
         self._adder = Adder(self.host, self.db, self._embedder)
         self._pages = PagePictures(self.db, settings)
         self._moves = moves.MoveSender(self.host, self.db)
@@ -41,12 +45,13 @@ class Library(ReadsParts, KeepsClasses):
 
     async def stop(self) -> None:
         self._sweeping.cancel()
+        await self._holders.stop()
         await asyncio.gather(self._sweeping, self._adder.stop(), self._finder.stop(), return_exceptions=True)
         self._embedder.close()
         self._doubter.close()
 
     async def erased(self, learner: str) -> None:
-        self._indexes.forget(learner)
+        await self._indexes.forget(learner)
         self._embedder.forget()
         self.forget_parts()
 
@@ -65,7 +70,7 @@ class Library(ReadsParts, KeepsClasses):
     @answers(library.GET_PASSAGES)
     async def passages(self, learner: str, wanted: library.PassageIds) -> library.Passages:
         ids = [each for each in wanted.ids if each.isalnum()]
-        return library.Passages(passages=await self.db.read(store.passages_by_id, learner, ids))
+        return library.Passages(passages=await self.db.read(lookups.passages_by_id, learner, ids))
 
     @answers(library.EMBED)
     async def embed(self, learner: str, wanted: library.Texts) -> library.Vectors:
@@ -99,51 +104,51 @@ class Library(ReadsParts, KeepsClasses):
 
     @answers(documents.LIST_DOCUMENTS)
     async def listed(self, learner: str, query: documents.DocumentQuery) -> documents.DocumentList:
-        found = await self.db.read(store.listed, learner, query.course)
+        found = await self.db.read(lookups.listed, learner, query.course)
         return documents.DocumentList(
             documents=sorted(found, key=lambda each: (each.course or "", natural_order(each.name)))
         )
 
     @answers(documents.GET_DOCUMENT)
     async def document(self, learner: str, which: documents.Which) -> documents.Document:
-        return await self.db.read(store.find, learner, which)
+        return await self.db.read(lookups.find, learner, which)
 
     @answers(documents.SHOW)
     async def show(self, learner: str, which: documents.Which) -> documents.DocumentText:
-        document, text = await self.db.read(store.shown, learner, which)
+        document, text = await self.db.read(lookups.shown, learner, which)
         return documents.DocumentText(document=document, text=text)
 
     @answers(documents.REMOVE)
     async def remove(self, learner: str, which: documents.Which) -> documents.Document:
         removed = await self.db.write(versions.remove, learner, which)
-        self._indexes.forget(learner)
+        await self._indexes.forget(learner)
         return removed
 
     @answers(documents.SET_ROLE)
     async def set_role(self, learner: str, change: documents.RoleChange) -> documents.Document:
-        return await self.db.write(versions.set_role, learner, change, change.role)
+        return await self._marked(learner, await self.db.write(versions.set_role, learner, change, change.role))
 
     @answers(documents.MOVE)
     async def move(self, learner: str, relocation: documents.Relocation) -> documents.Document:
         moved = await self.db.write(moves.move_document, learner, relocation)
         await self._moves.send(learner)
-        return moved
+        return await self._marked(learner, moved)
 
     @answers(documents.RENAME_COURSE)
     async def rename_course(self, learner: str, renaming: documents.Renaming) -> documents.CourseSummary:
-        renamed = await self.db.write(moves.rename_course, learner, renaming)
-        await self._moves.send(learner)
+        renamed, members = await self.db.write(rename_course, learner, renaming)
+        await asyncio.gather(*map(self._moves.send, (learner, *members)))
         return renamed
 
     @answers(documents.UNDO)
     async def undo(self, learner: str, wanted: documents.Undo) -> documents.Document:
         restored = await self.db.write(versions.undo, learner, wanted)
         await self._moves.send(learner)
-        return restored
+        return await self._marked(learner, restored)
 
     @answers(documents.FIND_QUOTE)
     async def find_quote(self, learner: str, quotation: documents.Quotation) -> library.Passage:
-        return await self.db.read(store.passage_quoted, learner, quotation)
+        return await self.db.read(lookups.passage_quoted, learner, quotation)
 
     @answers(pictures.LIST_FIGURES)
     async def list_figures(self, learner: str, query: pictures.FigureQuery) -> pictures.Figures:
@@ -159,12 +164,15 @@ class Library(ReadsParts, KeepsClasses):
 
     @answers(documents.ORIGINAL)
     async def original(self, learner: str, query: documents.PartQuery) -> documents.FilePart:
-        content, last = await self.db.read(store.file_part, learner, query)
+        content, last = await self.db.read(lookups.file_part, learner, query)
         return documents.FilePart(packed=base64.b64encode(content).decode(), last=last)
 
     @answers(documents.LIST_COURSES)
     async def courses(self, learner: str, _nothing: Nothing) -> documents.Courses:
-        return documents.Courses(courses=await self.db.read(store.courses, learner))
+        return documents.Courses(courses=await self.db.read(lookups.courses, learner))
+
+    async def _marked(self, learner: str, document: documents.Document) -> documents.Document:
+        return (await self.db.read(lookups.marked, learner, [document]))[0]
 
     async def _sweep(self) -> None:
         """Finishes the uploads and moves of a replica that died, even if their clients have gone too."""

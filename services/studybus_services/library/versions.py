@@ -9,7 +9,9 @@ from pydantic import ConfigDict
 from studybus.contracts.documents import Change, Document, Role, Undo, Upload, Which
 from studybus.contracts.records import Record, derived_id
 from studybus.errors import Failed, Invalid, NotFound
-from studybus_services.library import moves, store
+from studybus_services.library import lookups, moves, store
+from studybus_services.library.classes import roll
+from studybus_services.library.classes.access import KEPT_BACK
 from studybus_services.library.cutting import Cut
 from studybus_services.library.figures import KeptFigure
 from studybus_services.library.likeness import renamed_sections
@@ -53,6 +55,9 @@ def save(connection: sa.Connection, learner: str, upload: Upload, prepared: Prep
             raise Failed(f"A later version of {document.name} was added meanwhile, and it stays.", code="superseded")
         changes: dict[str, object] = {"version": old.version + 1, "can_undo": old.can_undo or not same_file}
         changes |= {"role": old.role, "role_stated": True} if old.role_stated and not upload.role else {}
+        # A guess must not show a class the paper that it is to sit.
+        is_kept_back = old.role == KEPT_BACK and roll.is_taught(connection, learner, old.course)
+        changes |= {"role": old.role} if is_kept_back and not upload.role else {}
         changes |= {"added": old.added} if upload.again else {}
         document = document.model_copy(update=changes)
         version = version.model_copy(update={"document": document, "origin": version.origin or entry.origin})
@@ -82,14 +87,14 @@ def confirm(connection: sa.Connection, learner: str, upload: Upload, document_id
 
 def set_role(connection: sa.Connection, learner: str, which: Which, role: Role | None) -> Document:
     store.lock_shelf(connection, learner)
-    document = store.find(connection, learner, which)
+    document = lookups.find_own(connection, learner, which)
     return store.amend(connection, learner, document, role=role, role_stated=True) if role else document
 
 
 def undo(connection: sa.Connection, learner: str, wanted: Undo) -> Document:
     """The two versions change places, so an undo can be undone."""
     store.lock_shelf(connection, learner)
-    now = store.find(connection, learner, Which(name=wanted.document_id))
+    now = lookups.find_own(connection, learner, Which(name=wanted.document_id))
     row = connection.execute(earlier.select().filter_by(learner=learner, document=now.id)).first()
     if row is None:
         raise Invalid(f"{now.name} has replaced nothing, so there is no version to go back to.")
@@ -104,6 +109,7 @@ def undo(connection: sa.Connection, learner: str, wanted: Undo) -> Document:
     name = now.name if same_kind else free_name(before.document.name, (), names_beside(entry, shelf))
     changes = {"name": name, "course": now.course, "version": now.version + 1, "can_undo": True}
     changes |= {"role": now.role, "role_stated": True} if now.role_stated else {}
+    changes |= {"role": now.role} if now.role == KEPT_BACK and roll.is_taught(connection, learner, now.course) else {}
     document = before.document.model_copy(update=changes)
 
     aside = derived_id(now.id, "aside")
@@ -120,7 +126,7 @@ def undo(connection: sa.Connection, learner: str, wanted: Undo) -> Document:
 
 def remove(connection: sa.Connection, learner: str, which: Which) -> Document:
     store.lock_shelf(connection, learner)
-    document = store.find(connection, learner, which)
+    document = lookups.find_own(connection, learner, which)
     _delete(connection, learner, document.id)
     _forget_earlier(connection, learner, document.id)
     store.revise(connection, learner)
@@ -129,7 +135,7 @@ def remove(connection: sa.Connection, learner: str, which: Which) -> Document:
 
 def _current(connection: sa.Connection, learner: str, document_id: str) -> Version:
     if (stored := store.stored_as(connection, learner, document_id)) is None:
-        raise NotFound(store.GONE)
+        raise NotFound(lookups.GONE)
     text, cuts = store.text_of(connection, learner, document_id), store.cuts_of(connection, learner, document_id)
     return Version(document=stored[0], digest=stored[1].digest, origin=stored[1].origin, text=text, cuts=cuts)
 

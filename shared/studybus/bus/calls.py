@@ -6,6 +6,7 @@ import logging
 from typing import Any
 
 from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
 from nats.errors import NoRespondersError
 from pydantic import ValidationError
 
@@ -73,18 +74,32 @@ class Answering:
         self._service = service
         self._handlers = {call.name: (call, handler) for call, handler in handlers.items()}
         self._working: dict[asyncio.Task[None], Msg] = {}
+        self._subscriptions: dict[str, Subscription] = {}
+        self._subscribing = asyncio.Lock()
+        self._pulse: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
-        subject = subjects.call(self._service, "*", "*")
-        self._subscription = await self._link.connection.subscribe(subject, queue=self._service, cb=self._on_message)
-        self._pulse = asyncio.create_task(self._keep_pulse())
+        await self.listen(self._service)
+
+    async def listen(self, name: str) -> None:
+        """Takes the calls that are sent to a service of this name, in turn with the others that listen for them."""
+        self._pulse = self._pulse or asyncio.create_task(self._keep_pulse())
+        async with self._subscribing:
+            if name not in self._subscriptions:
+                subscribe = self._link.connection.subscribe
+                self._subscriptions[name] = await subscribe(subjects.call(name, "*", "*"), name, self._on_message)
+
+    async def stop_listening(self, name: str) -> None:
+        """Calls that are already on their way are still answered."""
+        if subscription := self._subscriptions.pop(name, None):
+            with contextlib.suppress(*TRANSIENT_ERRORS):
+                await asyncio.wait_for(subscription.drain(), 2)  # type: ignore[no-untyped-call]
 
     async def stop(self, seconds: float) -> None:
-        with contextlib.suppress(*TRANSIENT_ERRORS):
-            await asyncio.wait_for(self._subscription.drain(), 2)  # type: ignore[no-untyped-call]
+        await asyncio.gather(*map(self.stop_listening, list(self._subscriptions)))
         if self._working:
             await asyncio.wait(self._working, timeout=seconds)
-        for task in (self._pulse, *self._working):
+        for task in filter(None, (self._pulse, *self._working)):
             task.cancel()
 
     async def _on_message(self, message: Msg) -> None:

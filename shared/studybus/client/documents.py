@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from studybus.client.files import LocalFile, document_name, local_files
 from studybus.contracts import documents, figures, library
+from studybus.contracts.courses import course_key
 from studybus.contracts.documents import Added, AddReport, Document, Progress, Refusal, Role
 from studybus.contracts.figures import Figure, PagePicture, Picture
 from studybus.contracts.recordings import NO_SPEECH
@@ -53,7 +54,7 @@ class Documents:
         role: Role | None = None,
     ) -> AddReport:
         """Adds files and folders, and returns once they are searchable. Raises NotAllAdded if any was refused."""
-        upload = _checked(documents.Upload, id="new", blob="", name="new", course=course, role=role)
+        upload = checked(documents.Upload, id="new", blob="", name="new", course=course, role=role)
         files = await asyncio.to_thread(local_files, paths)
         intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[f.name for f in files]))
         wanted = [file.named or supported for file, supported in zip(files, intake.supported, strict=True)]
@@ -104,7 +105,7 @@ class Documents:
         if_known: documents.IfKnown = "replace",
     ) -> Added:
         """Adds what a seekable binary file holds from where it stands. Raises Failed if it cannot be read."""
-        upload = _checked(
+        upload = checked(
             documents.Upload, id="new", blob="", name=document_name(name), course=course, role=role, if_known=if_known
         )
         intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[]))
@@ -122,7 +123,7 @@ class Documents:
     ) -> Added:
         """Makes a file of any name the document's next version."""
         document = await self.get(name, course)
-        upload = _checked(
+        upload = checked(
             documents.Upload, id="new", blob="", name=document_name(file_name), replaces=document.id, role=role
         )
         intake = await self._client.call(documents.CHECK_FILES, documents.FileNames(names=[]))
@@ -143,12 +144,12 @@ class Documents:
     async def move(self, name: str, to: str | None, course: str | None = None) -> Document:
         """Into the course `to`, or out of any. Where its name is taken there, it gets another."""
         document = await self.get(name, course)
-        return await self._client.call(documents.MOVE, _checked(documents.Relocation, name=document.id, to=to))
+        return await self._client.call(documents.MOVE, checked(documents.Relocation, name=document.id, to=to))
 
     async def rename_course(self, name: str, new_name: str) -> documents.CourseSummary:
         """Its cards, plans and threads follow. A name that another course has joins the two."""
-        renaming = _checked(documents.Renaming, name=name, new_name=new_name)
-        if not await self.list(renaming.name):
+        renaming = checked(documents.Renaming, name=name, new_name=new_name)
+        if course_key(renaming.name) not in {course_key(each.name) for each in await self.courses()}:
             raise NotFound(f"There is no course called {renaming.name}.")
         return await self._client.call(documents.RENAME_COURSE, renaming)
 
@@ -158,15 +159,15 @@ class Documents:
 
     async def picture(self, figure: str) -> Picture:
         """The picture of the figure that has this id."""
-        return await self._client.call(figures.GET_PICTURE, _checked(figures.FigureId, id=figure))
+        return await self._client.call(figures.GET_PICTURE, checked(figures.FigureId, id=figure))
 
     async def page(self, name: str, page: int, course: str | None = None, *, quote: str = "") -> PagePicture:
         """A picture of a PDF's page, with the words of `quote` marked."""
-        query = _checked(figures.PageQuery, document_id=(await self.get(name, course)).id, page=page, quote=quote)
+        query = checked(figures.PageQuery, document_id=(await self.get(name, course)).id, page=page, quote=quote)
         return await self._client.call(figures.DRAW_PAGE, query)
 
     async def list(self, course: str | None = None) -> Sequence[Document]:
-        query = _checked(documents.DocumentQuery, course=course)
+        query = checked(documents.DocumentQuery, course=course)
         return (await self._client.call(documents.LIST_DOCUMENTS, query)).documents
 
     async def courses(self) -> Sequence[documents.CourseSummary]:
@@ -189,7 +190,7 @@ class Documents:
 
     async def set_role(self, name: str, role: Role, course: str | None = None) -> Document:
         """Later versions of the document keep it."""
-        change = _checked(documents.RoleChange, name=document_name(name), course=course, role=role)
+        change = checked(documents.RoleChange, name=document_name(name), course=course, role=role)
         return await self._client.call(documents.SET_ROLE, change)
 
     async def original(self, document: Document, start: int = 0) -> AsyncIterator[bytes]:
@@ -202,8 +203,8 @@ class Documents:
             number, skipped, last = number + 1, 0, part.last
 
     async def search(self, query: str, *, course: str | None = None, limit: int = 8) -> library.Found:
-        course = _checked(documents.DocumentQuery, course=course).course
-        search = _checked(library.Search, query=query.encode(errors="replace").decode(), course=course, limit=limit)
+        course = checked(documents.DocumentQuery, course=course).course
+        search = checked(library.Search, query=query.encode(errors="replace").decode(), course=course, limit=limit)
         return await self._client.call(library.SEARCH, search)
 
     async def passage(self, passage: str) -> library.Passage:
@@ -260,10 +261,10 @@ def opened(path: Path, name: str) -> BinaryIO:
 
 
 def _which(name: str, course: str | None) -> documents.Which:
-    return _checked(documents.Which, name=document_name(name), course=course)
+    return checked(documents.Which, name=document_name(name), course=course)
 
 
-def _checked(shape: type[Shape], **fields: Any) -> Shape:
+def checked(shape: type[Shape], **fields: Any) -> Shape:
     try:
         return shape.model_validate(fields)
     except ValidationError as error:

@@ -38,6 +38,8 @@ class Document(Record):
     seconds: float | None = Field(default=None, description="How long a recording plays")
     can_undo: bool = Field(default=False, description="The version that it replaced is kept")
     outdated: bool = Field(default=False, description="An earlier release read it, and this one may read it better")
+    class_id: str | None = Field(default=None, description="The class whose members can read it")
+    read_only: bool = Field(default=False, description="It is a class's, and only the teacher can change it")
 
 
 class Upload(Record):
@@ -158,6 +160,7 @@ class FilePart(Record):
 class CourseSummary(Record):
     name: str
     documents: int
+    class_id: str | None = Field(default=None, description="Set where the learner teaches it or is a member")
 
 
 class Courses(Record):

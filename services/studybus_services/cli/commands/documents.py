@@ -203,7 +203,9 @@ async def _list(call: Invocation, course: str | None) -> None:
         found = await bus.documents.list(course)
     width = min(60, max((len(_label(each)) for each in found), default=0))
     lines = (
-        f"{_label(each):{width}}  {each.role:8}  {each.added.astimezone():%Y-%m-%d}  {_extent(each)}" for each in found
+        f"{_label(each):{width}}  {each.role:8}  {each.added.astimezone():%Y-%m-%d}  {_extent(each)}"
+        + ("  from the class" if each.read_only else "  shared with the class" if each.class_id else "")
+        for each in found
     )
     where = f" in the course {course}" if course else ""
     call.show(found, "\n".join(lines) or f"There are no documents{where} yet. Add one with `studybus add FILE`.")

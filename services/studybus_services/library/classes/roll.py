@@ -36,6 +36,10 @@ def of_course(connection: sa.Connection, learner: str, course: str | None) -> Cl
     return next((each for each in classes_of(connection, learner) if course_key(each.name) == course_key(course)), None)
 
 
+def is_taught(connection: sa.Connection, learner: str, course: str | None) -> bool:
+    return any(course_key(each.name) == course_key(course) for each in taught(connection, learner))
+
+
 def find(connection: sa.Connection, learner: str, which: WhichClass) -> Class:
     by_id = (each for each in classes_of(connection, learner) if each.id == which.name)
     if found := next(by_id, None) or of_course(connection, learner, which.name):
