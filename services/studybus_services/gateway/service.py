@@ -1,5 +1,7 @@
 """The gateway service: the web server on the service's own event loop, and the calls that keep its tokens."""
 
+import asyncio
+
 from studybus.agents.service import answers
 from studybus.bus.host import BusService
 from studybus.contracts import access
@@ -17,16 +19,19 @@ class Gateway(BusService):
         check(settings, address)
         # The supervisor imports every service before it forks, and only this one needs FastAPI.
         from studybus_services.gateway.app import create_app
+        from studybus_services.gateway.public_calls import PublicCalls
         from studybus_services.gateway.server import WebServer
         from studybus_services.gateway.state import GatewayState
 
         self.state = GatewayState(self.host, self.db, settings, address)
         self._server = WebServer(create_app(self.state), address)
         self.port = await self._server.open()
+        self._calls = PublicCalls(self.state)
+        await self._calls.start()
 
     async def drain(self, seconds: float) -> None:
         self.state.closing.set()
-        await self._server.close(seconds)
+        await asyncio.gather(self._server.close(seconds), self._calls.stop(seconds))
 
     @answers(access.GET_NAMES)
     async def names(self, _learner: str, query: access.NameQuery) -> access.DisplayNames:
