@@ -1,5 +1,7 @@
 """What a learner's requests have cost in model calls."""
 
+import datetime as dt
+
 from pydantic import Field
 
 from studybus.contracts.calls import Call
@@ -13,9 +15,16 @@ class Spent(Record):
     unpriced: int = Field(description="Those of them whose model has no known price, which the cost leaves out")
 
 
+class Allowance(Record):
+    cap_usd: float
+    counted_usd: float = Field(description="Calls in flight or cut short count at the most that they can cost")
+    renewed: dt.datetime
+
+
 class Costs(Record):
     today: Spent
     month: Spent
+    allowance: Allowance | None = Field(default=None, description="Where each learner has a daily cap")
 
 
 class CostQuery(Record):

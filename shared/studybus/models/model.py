@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import contextlib
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from studybus.contracts.library import Passage
 from studybus.contracts.records import Usage
 from studybus.errors import ModelCallFailed, ModelRejected, NoModel, NotFound
 from studybus.models import spans
+from studybus.models.caps import Bill, CapSettings, Payer, within_caps
 from studybus.models.engine import (
     AttemptFailed,
     Completion,
@@ -51,7 +53,10 @@ class RetrySettings(SettingsGroup):
 class Model:
     """Every method raises ModelUnavailable when no usable reply comes, and at once on the offline engine."""
 
-    def __init__(self, engine: Engine | None, meter: Meter, audience: Audience, settings: Settings) -> None:
+    def __init__(
+        self, engine: Engine | None, meter: Meter, audience: Audience, settings: Settings, payer: Payer | None = None
+    ) -> None:
+        self._payer = payer
         self._engine = engine
         self._meter = meter
         self._audience = audience
@@ -127,7 +132,8 @@ class Model:
         while True:
             attempt += 1
             try:
-                return await self._attempt(engine, sent, attempt, stream, parse, len(request.later))
+                async with self._billed(engine, sent) as bill:
+                    return await self._attempt(engine, sent, attempt, stream, parse, len(request.later), bill)
             except ModelRejected as error:
                 self._meter.broken = error
                 raise
@@ -148,6 +154,11 @@ class Model:
                     await asyncio.sleep(min(pause, may_wait))
                     may_wait -= pause
 
+    def _billed(self, engine: Engine, request: ModelRequest) -> contextlib.AbstractAsyncContextManager[Bill]:
+        if self._payer and self._settings.group(CapSettings).any_set:
+            return within_caps(self._payer, engine, request, self._settings)
+        return contextlib.nullcontext(Bill())
+
     async def _with_pictures(self, request: ModelRequest) -> ModelRequest:
         loaded = []
         for picture in request.prompt.pictures[:MOST_PICTURES]:
@@ -166,6 +177,7 @@ class Model:
         stream: bool,
         parse: Callable[[Completion], Parsed],
         own_turns: int,
+        bill: Bill,
     ) -> Parsed:
         self._meter.begin_call()
         clock, content = asyncio.get_running_loop().time, self._settings.trace_content
@@ -175,18 +187,23 @@ class Model:
             async with Relay(self._audience, stream=stream, notice_seconds=notice_seconds) as relay, engine.slot():
                 sent = clock()
                 span.set_attribute("studybus.model.queued_seconds", sent - queued)
+                bill.cost_usd = None
                 try:
                     reply = await engine.complete(request, relay.hear)
                 except AttemptFailed as failure:
-                    self._count(failure.usage, span)
+                    self._count(failure.usage, span, bill)
                     raise
-                self._count(reply.usage, span)
+                except ModelRejected:
+                    bill.cost_usd = 0
+                    raise
+                self._count(reply.usage, span, bill)
             if relay.first_text_at is not None:
                 span.set_attribute("gen_ai.response.time_to_first_chunk", relay.first_text_at - sent)
             spans.record_reply(span, reply.message, content=content)
             return parse(replace(tidied(reply, request), corrections=request.later[own_turns:]))
 
-    def _count(self, usage: Usage | None, span: Span) -> None:
+    def _count(self, usage: Usage | None, span: Span, bill: Bill) -> None:
+        bill.cost_usd = usage.cost_usd if usage else 0
         if usage:
             self._meter.add(usage)
             spans.record_usage(span, usage)
