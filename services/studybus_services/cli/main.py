@@ -3,6 +3,7 @@
 import json
 import sys
 from importlib import import_module
+from keyword import iskeyword
 
 import click
 
@@ -20,6 +21,7 @@ COMMANDS = {
         "add": ("documents", "Add files or folders to your material."),
         "docs": ("documents", "List, show, move, replace or remove documents."),
         "courses": ("courses", "List or rename courses."),
+        "class": ("classes", "Create or join a class, and assign work to it."),
         "ask": ("ask", "Ask for an explanation, quiz, plan, summary or report."),
         "answer": ("answer", "Answer a quiz question."),
         "hand-in": ("answer", "Hand in a timed exam, and see its marks."),
@@ -64,7 +66,7 @@ class Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         module = import_module(f"studybus_services.cli.commands.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        command: click.Command = getattr(module, cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name))
         return command
 
     def resolve_command(

@@ -18,6 +18,7 @@ from studybus.errors import Unavailable
 from studybus_services.gateway import problems
 from studybus_services.gateway.access.guard import Guard
 from studybus_services.gateway.routes import (
+    classes,
     documents,
     images,
     login,
@@ -79,7 +80,7 @@ def create_app(state: GatewayState) -> ASGIApp:
     app.state.gateway = state
     app.include_router(_site)
     app.include_router(login.router)
-    for subject in (requests, threads, images, documents, sources, study, plans, text, model, session):
+    for subject in (requests, threads, images, documents, sources, classes, study, plans, text, model, session):
         app.include_router(
             subject.router,
             prefix="/api/v1",

@@ -36,6 +36,8 @@ def refusal_for(error: Exception) -> Refused:
             return Refused(404, error.code, error.message)
         case Unavailable():
             return Refused(503, error.code, error.message, {"Retry-After": "2"})
+        case StudybusError(code="teacher_only" | "removed"):
+            return Refused(403, error.code, error.message)
         case StudybusError():
             return Refused(500 if error.code == "internal_error" else 422, error.code, error.message)
         case RequestValidationError() | ValidationError():

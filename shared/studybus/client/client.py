@@ -39,6 +39,7 @@ from studybus.settings import Settings
 from studybus.telemetry import traceparent
 
 if TYPE_CHECKING:
+    from studybus.client.classes import Classes
     from studybus.client.documents import Documents
     from studybus.client.plans import Plans
     from studybus.client.study import Study
@@ -200,6 +201,12 @@ class Client:
         from studybus.client.documents import Documents
 
         return Documents(self)
+
+    @cached_property
+    def classes(self) -> "Classes":
+        from studybus.client.classes import Classes
+
+        return Classes(self)
 
     @cached_property
     def study(self) -> "Study":
