@@ -51,6 +51,7 @@ COMMANDS = {
         "backup": ("keeping", "Write everything to one file."),
         "restore": ("keeping", "Read a backup in."),
         "erase": ("keeping", "Erase a learner's data, from the streams too."),
+        "learners": ("learners", "List learners, with their spending and storage."),
         "token": ("tokens", "Create, list or revoke sign-in tokens."),
         "mcp": ("mcp", "Serve search, ask and quiz to other assistants."),
     },

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from studybus.client.documents import Documents
     from studybus.client.plans import Plans
     from studybus.client.study import Study
+    from studybus.contracts.allowances import Learners
     from studybus.contracts.documents import AddReport, Role
 
 WAIT_SECONDS = 15
@@ -186,6 +187,12 @@ class Client:
         except ValidationError as error:
             raise Invalid(f"That is not valid: {describe(error)}.") from None
         return await self.call(GET_COSTS, query)
+
+    async def learners(self) -> "Learners":
+        """For operators: every learner, with their name, spending and storage."""
+        from studybus.client.learners import list_learners
+
+        return await list_learners(self)
 
     async def forget(self, fact: str) -> None:
         await self.call(history.FORGET_FACT, history.ById(id=_checked(fact)))

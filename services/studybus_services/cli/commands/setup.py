@@ -115,7 +115,11 @@ async def costs(call: Invocation) -> None:
     """Show what your requests cost today and this month, estimated from list prices."""
     async with call.connect() as bus:
         found = await bus.costs()
-    call.show(found, f"Today       {_in_words(found.today)}\nThis month  {_in_words(found.month)}")
+    lines = [f"Today       {_in_words(found.today)}", f"This month  {_in_words(found.month)}"]
+    if daily := found.allowance:
+        renewed = f"{daily.renewed.astimezone():%H:%M}"
+        lines.append(f"Allowance   ${daily.counted_usd:.2f} of ${daily.cap_usd:.2f} used, renewed daily at {renewed}")
+    call.show(found, "\n".join(lines))
 
 
 def _in_words(spent: Spent) -> str:

@@ -36,6 +36,7 @@ export async function modelScreen(_id, signal) {
       "section.stack.tight",
       h("h2", "Cost"),
       h("ul.card.rows.costs", spent("Today", costs.today), spent("This month", costs.month)),
+      costs.allowance && allowance(costs.allowance),
       h("p.muted", "Estimated from list prices, for your own requests. Your provider’s bill is what counts."),
     ),
   );
@@ -69,4 +70,14 @@ function spent(period, { cost_usd: usd, requests, unpriced }) {
     unpriced && `${unpriced} not counted, as the model has no known price`,
   );
   return h("li", h("div", h("p", period), h("p.muted", facts)), h("strong", cost(usd)));
+}
+
+function allowance({ cap_usd: cap, counted_usd: used, renewed }) {
+  const time = new Date(renewed).toLocaleTimeString([], { timeStyle: "short" });
+  const then = used < cap ? "Past it, answers are" : "Until then, answers are";
+  return notice(
+    used < cap ? "plain" : "warn",
+    `You have used ${cost(used)} of your daily allowance of ${cost(cap)}, which is renewed at ${time}. `,
+    `${then} quoted from your material.`,
+  );
 }
