@@ -71,7 +71,7 @@ class Context:
     @property
     def turns(self) -> list[Turn]:
         """The thread's latest turns, oldest first. Empty unless the caller opted in."""
-        return self._envelope.turns if self._frame.with_history else []
+        return list(self._envelope.turns) if self._frame.with_history else []
 
     @property
     def conversation(self) -> list[Message]:

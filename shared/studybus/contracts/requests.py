@@ -27,7 +27,7 @@ class Step(Input):
 
     agent: Id
     id: Id | None = Field(default=None, exclude_if=lambda value: value is None)
-    options: StepOptions = Field(default=StepOptions(), exclude_if=lambda value: value == StepOptions())
+    options: StepOptions = Field(default=StepOptions(), exclude_if=lambda value: not any(vars(value).values()))
 
     @property
     def task(self) -> dict[str, Any]:
@@ -35,12 +35,12 @@ class Step(Input):
 
     @model_validator(mode="after")
     def _shallow(self) -> Self:
-        level: list[Any] = [self.model_extra]
-        for _ in range(_MAX_NESTING):
-            nested = (
-                each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
-            )
-            if not (level := [inner for each in nested for inner in each]):
+        level: list[Any] = [self.model_extra or {}]
+        for depth in range(1, _MAX_NESTING + 1):
+            inner = [value for each in level for value in (each.values() if isinstance(each, dict) else each)]
+            if not inner:
+                return self
+            if not (level := [value for value in inner if isinstance(value, (dict, list))]) and depth < _MAX_NESTING:
                 return self
         raise ValueError(f"a task may be nested at most {_MAX_NESTING} deep")
 

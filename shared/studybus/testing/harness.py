@@ -103,15 +103,17 @@ class Harness:
             envelope = held.envelope
             if envelope.result and envelope.recipient == ROUTER:
                 self.results.append(envelope.result)
+            committed = isinstance(envelope.errand, Commit) or (envelope.errand and envelope.uncommitted)
+            if committed and envelope.result and (artifact := envelope.result.artifact):
+                artifacts.append(artifact)
+                stored = StoredArtifact(artifact=artifact, request=request.id, course=request.course, created=now)
+                self._history.artifacts[request.learner].append(stored)
             match envelope.errand:
                 case Close() as close:
                     return self._close(envelope, close, artifacts)
                 case Pause() as pause:
                     held = after_decision(held, pause, self._approve(pause.action))
-                case Commit() if envelope.result and (artifact := envelope.result.artifact):
-                    artifacts.append(artifact)
-                    stored = StoredArtifact(artifact=artifact, request=request.id, course=request.course, created=now)
-                    self._history.artifacts[request.learner].append(stored)
+                case Commit():
                     held = after_commit(held)
                 case _:
                     agent = self._services.get(envelope.recipient)
