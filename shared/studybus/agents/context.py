@@ -53,7 +53,7 @@ class Context:
 
     @cached_property
     def model(self) -> Model:
-        return Model(self._engine, self._meter, self, self.settings)
+        return Model(self._engine, self._meter, self, self.settings, payer=self)
 
     @cached_property
     def library(self) -> CourseLibrary:
