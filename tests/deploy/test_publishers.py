@@ -11,6 +11,7 @@ import pytest
 from studybus.bus import streams, subjects
 from studybus_services.cli.local.nats_server import find_nats_server
 from studybus_services.cli.local.ports import free_port, is_listening
+from studybus_services.gateway.service import Gateway
 from tests.deploy.programs import DEPLOY, running
 from tests.support.agents import Echo, step
 from tests.support.bus import Bus, eventually
@@ -39,10 +40,10 @@ async def bus(tmp_path):
     supplied = Bus(tmp_path)
     supplied.nats = SuppliedServer(tmp_path / "nats")
     supplied.configure(
-        nats_url=f"nats://127.0.0.1:{supplied.nats.port}", nats_user="studybus", nats_password="services"
+        nats_url=f"nats://127.0.0.1:{supplied.nats.port}", nats_user="studybus", nats_password="services", port=0
     )
     async with supplied:
-        await supplied.serve_with_core(Echo())
+        await supplied.serve_with_core(Echo(), Gateway())
         yield supplied
 
 
@@ -79,9 +80,19 @@ async def test_a_publisher_asks_hears_replays_and_controls_for_its_learner(alice
     assert alice.refusals == []
 
 
+async def test_a_publishers_calls_see_its_own_learner_alone(bus, alice):
+    await bus.client.for_learner("bob").ask(thread="his", steps=step("echo"))
+    hers = (await finish(alice, "r1"))["thread"]
+    listed = json.loads((await alice.request(subjects.public_call("alice", "list-threads"), b"", 30)).data)
+    assert [thread["id"] for thread in listed["threads"]] == [hers]
+    his = await alice.request(subjects.public_call("alice", "get-thread"), b'{"thread": "his"}', 30)
+    assert json.loads(his.data)["error"]["code"] == "not_found"
+
+
 async def test_a_publisher_is_refused_other_learners_the_handoffs_and_the_streams(alice):
     internal = [subjects.handoffs("tutor"), subjects.call("history", "threads", "alice"), "$JS.API.INFO"]
     sent = [subjects.requests("bob"), subjects.control("bob", "r"), subjects.replay("bob", "r"), *internal]
+    sent += [subjects.public_call("bob", "list-threads"), subjects.public_call("alice", "bob.list-threads")]
     sent += [subjects.events("alice", "r", "finished"), f"$KV.{streams.ENDED}.alice.r"]
     heard = [">", subjects.events("*", "*", "*"), subjects.events("bob", "r", "*"), subjects.deliveries("*"), *internal]
     for subject in sent:
@@ -111,6 +122,8 @@ async def test_a_reply_subject_does_not_carry_an_answer_onto_the_services_subjec
     await bus.client.threads()
     await alice.publish(subjects.replay("alice", "none"), b"", reply=reply)
     await alice.publish(subjects.requests("alice"), request("r1"), reply=reply)
+    await alice.publish(subjects.public_call("alice", "none"), b"", reply=reply)
+    await alice.request(subjects.public_call("alice", "none"), b"", 30)
     await finish(alice, "r2")
     await bus.client.threads()
     assert inside.pending_msgs == 0
