@@ -10,13 +10,11 @@ from nats.aio.msg import Msg
 from studybus.agents.service import answers
 from studybus.bus import metrics, streams, subjects
 from studybus.bus.events import fitted, last_seq, read_stored
-from studybus.bus.host import BusService
 from studybus.bus.intake import Intake
 from studybus.bus.link import MAX_BODY_BYTES
 from studybus.bus.retrying import TRANSIENT_ERRORS, every, retry
 from studybus.bus.settings import BusSettings, LimitSettings, deadline_seconds
 from studybus.contracts import history
-from studybus.contracts.costs import GET_COSTS, CostQuery, Costs
 from studybus.contracts.courses import Move, follow_call
 from studybus.contracts.events import Control
 from studybus.contracts.records import Nothing, is_id
@@ -35,12 +33,13 @@ _KEPT_SEQ = 2**53 - 1
 """The `seq` of a `finished` that only the database still has: past any other, and exact in JavaScript."""
 
 
-class History(BusService):
+class History(spending.KeepsSpending):
     name = "history"
     tables = tables.metadata
 
     async def start(self) -> None:
         host, settings = self.host, self.host.settings
+        _ = self.caps  # A wrong setting stops the start, not the first request.
         terms = Terms(
             share=settings.group(HistorySettings),
             limits=settings.group(LimitSettings).limits,
@@ -130,10 +129,6 @@ class History(BusService):
     @answers(history.LIST_APPROVALS)
     async def approvals(self, learner: str, _question: Nothing) -> history.Approvals:
         return await self.db.read(records.list_approvals, learner)
-
-    @answers(GET_COSTS)
-    async def costs(self, learner: str, query: CostQuery) -> Costs:
-        return await self.db.read(spending.costs, learner, query.timezone or local_zone() or "UTC")
 
     @answers(history.LIST_FACTS)
     async def facts(self, learner: str, _question: Nothing) -> history.Facts:
