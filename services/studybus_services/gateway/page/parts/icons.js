@@ -6,6 +6,7 @@ const PATHS = {
   beside: "M4 5h16v14H4zM14 5v14",
   cards: "M4 9h13v11H4zM8 9V5h13v11h-4",
   check: "M5 13l4.5 4.5L19 7",
+  classes: "M9 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6M3 20v-1a5 5 0 0 1 5-5h2a5 5 0 0 1 5 5v1M15.5 5.4a3 3 0 0 1 0 5.2M18 14.4a5 5 0 0 1 3 4.6v1",
   close: "M6 6l12 12M18 6L6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   document: "M6 3h8l5 5v13H6zM14 3v5h5M9.5 13h6M9.5 17h4",
