@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from studybus.agents.service import Service, answers
 from studybus.contracts.library import Passage, Passages
 from studybus.contracts.parts import READ_PARTS, Parts
-from studybus_services.library import tables
+from studybus_services.library import lookups, tables
 from studybus_services.library.parts.reader import Reader, may_continue
 
 _MOST_EARLIER = 2000
@@ -39,9 +39,12 @@ def _earlier(connection: sa.Connection, learner: str, cut: Sequence[Passage]) ->
     """The stored passages that lead up to each of these, back to where its table or list begins."""
     found: dict[tuple[str, int], Passage] = {}
     column = tables.passages.c
+    located = {name: lookups.by_id(connection, learner, name) for name in {each.document_id for each in cut}}
     for passage in cut:
+        if (document := located[passage.document_id]) is None:
+            continue
         query = sa.select(column.id, column.position, column.text).where(column.position < passage.position)
-        query = query.filter_by(learner=learner, document=passage.document_id, section=passage.section)
+        query = query.where(document.rows_of(tables.passages)).filter_by(section=passage.section)
         with connection.execute(query.order_by(column.position.desc()).limit(_MOST_EARLIER)) as rows:
             for row in rows:
                 if (key := (passage.document_id, row.position)) in found:
