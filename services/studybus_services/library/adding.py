@@ -171,7 +171,9 @@ def _save(connection: sa.Connection, claim: Claim, at: Placement, prepared: Prep
 
 def _finish(connection: sa.Connection, claim: Claim, document: Document, change: Change, notices: list[str]) -> None:
     [document] = lookups.marked(connection, claim.learner, [document])
-    if roll.is_taught(connection, claim.learner, document.course) and not document.class_id:
+    if document.class_id:
+        notices = [*notices, f"The members of {document.course} can read {document.name}."]
+    elif roll.is_taught(connection, claim.learner, document.course):
         notices = [*notices, f"{document.name} has the role of an exam paper, so the class's members cannot read it."]
     added = Added(document=document, change=change, notices=[*document.notices, *notices])
     if not uploads.report(connection, claim, Progress(stage="indexing", added=added)):

@@ -3,12 +3,15 @@
 import { documentPanel } from "./artifacts/document.js";
 import { artifactPanel } from "./artifacts/panel.js";
 import { waterfallPanel } from "./artifacts/waterfall.js";
+import { joinScreen } from "./classes/joining.js";
 import { button, fill, h, iconButton } from "./parts/dom.js";
 import { acceptDrops } from "./parts/dropping.js";
 import { problem } from "./parts/feedback.js";
 import { keepFocus } from "./parts/focus.js";
 import { sidebar, topBar } from "./parts/sidebar.js";
 import { cardsScreen } from "./screens/cards.js";
+import { classScreen } from "./screens/class.js";
+import { classesScreen } from "./screens/classes.js";
 import { libraryScreen } from "./screens/library.js";
 import { memoryScreen } from "./screens/memory.js";
 import { modelScreen } from "./screens/model.js";
@@ -34,6 +37,9 @@ const SCREENS = {
   cards: cardsScreen,
   readiness: readinessScreen,
   library: libraryScreen,
+  classes: classesScreen,
+  class: classScreen,
+  join: joinScreen,
   memory: memoryScreen,
   model: modelScreen,
   settings: settingsScreen,

@@ -8,7 +8,15 @@ import { button, fill, h, iconButton, keyed } from "./dom.js";
 import { ENGINES } from "./format.js";
 import { icon } from "./icons.js";
 
-const SCREENS = { today: "Today", cards: "Cards", readiness: "Readiness", library: "Library", memory: "Memory" };
+const SCREENS = {
+  today: "Today",
+  cards: "Cards",
+  readiness: "Readiness",
+  library: "Library",
+  classes: "Classes",
+  memory: "Memory",
+};
+const LISTED_UNDER = { review: "cards", model: "settings", class: "classes", join: "classes" };
 const STANDINGS = { unread: "Unread", working: "Working", paused: "Needs your approval" };
 const brand = () => h("a.brand", { href: "#/new" }, h("img", { src: "page/icon.svg", alt: "" }), "studybus");
 const wantsLook = () => threads.listed.filter((thread) => ["unread", "paused"].includes(standingOf(thread))).length;
@@ -42,7 +50,7 @@ export function sidebar() {
 
   function draw() {
     const { screen, id } = place();
-    const here = `#/${{ review: "cards", model: "settings" }[screen] ?? screen}${id ? `/${id}` : ""}`;
+    const here = `#/${LISTED_UNDER[screen] ?? `${screen}${id ? `/${id}` : ""}`}`;
     show(
       threads.listed.map((thread) => [`${thread.id}/${thread.title}/${standingOf(thread)}`, () => threadRow(thread)]),
     );

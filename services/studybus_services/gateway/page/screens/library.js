@@ -15,7 +15,7 @@ import { addSample, changed, readAgain, replaceWith } from "../state/uploads.js"
 const ROLES = {
   material: ["Material", "Answers and questions come from it."],
   syllabus: ["Syllabus", "It gives your exam’s date and scope, and no facts."],
-  exam: ["Exam paper", "It gives questions to practise, and no facts."],
+  exam: ["Exam paper", "It gives questions to practise, and no facts. A class’s members cannot read it."],
 };
 const courseInput = (properties) => h("input", { list: "courses", maxlength: 200, dir: "auto", ...properties });
 
@@ -112,30 +112,32 @@ function renameCourse(course) {
 }
 
 function row(file) {
+  const loss = ` will no longer be used for answers${file.class_id ? ", for you or for the class" : ""}.`;
   const drop = async () => {
-    if (!(await confirmed("Remove this document?", [own(file.name), " will no longer be used for answers."], "Remove")))
-      return;
+    if (!(await confirmed("Remove this document?", [own(file.name), loss], "Remove"))) return;
     await change(remove(`documents/${file.id}`).catch((error) => error.status === 404 || Promise.reject(error)));
   };
   const unread =
     file.unread_pages.length &&
     h("span.badge.flagged", icon("flagged"), `${counted(file.unread_pages.length, "page")} not read`);
   const role = file.role !== "material" && h("span.tag", ROLES[file.role]?.[0] ?? file.role);
+  const sharing = file.class_id && h("span.tag", file.read_only ? "From the class" : "Shared with the class");
   return h(
     "li.document",
     h("span.symbol", icon(file.seconds ? "microphone" : { syllabus: "plan", exam: "quiz" }[file.role])),
     h(
       "div",
       h("a", { href: beside("document", file.id) }, own(file.name)),
-      h("p.muted", role, " ", factsOf(file), " ", unread),
+      h("p.muted", sharing, " ", role, " ", factsOf(file), " ", unread),
       file.notices.map((text) => h("p.muted", { dir: "auto" }, text)),
     ),
-    h(
-      "span.document-tools",
-      iconButton("upload", `Replace ${file.name}`, () => chooseReplacement(file), { title: "Replace with another file" }),
-      iconButton("edit", `Change ${file.name}`, () => edit(file), { title: "Role, course and versions" }),
-      iconButton("trash", `Remove ${file.name}`, drop),
-    ),
+    !file.read_only &&
+      h(
+        "span.document-tools",
+        iconButton("upload", `Replace ${file.name}`, () => chooseReplacement(file), { title: "Replace with another file" }),
+        iconButton("edit", `Change ${file.name}`, () => edit(file), { title: "Role, course and versions" }),
+        iconButton("trash", `Remove ${file.name}`, drop),
+      ),
   );
 }
 
