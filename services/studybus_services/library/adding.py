@@ -21,6 +21,7 @@ from studybus_services.library.classes import roll
 from studybus_services.library.embedding import Embedder
 from studybus_services.library.placing import Placement, place
 from studybus_services.library.preparing import Preparation, Report
+from studybus_services.library.quota import Quota
 from studybus_services.library.recordings.transcribing import Turn
 from studybus_services.library.uploads import Claim
 from studybus_services.library.versions import Prepared
@@ -39,6 +40,7 @@ class Adder:
         self._host = host
         self._db = db
         self._embedder = embedder
+        self._quota = Quota(host.settings)
         self._jobs: dict[tuple[str, str], asyncio.Task[None]] = {}
         places = host.settings.group(AddingSettings).concurrent_adds
         self._places = asyncio.Semaphore(places)
@@ -136,11 +138,13 @@ class Adder:
         await work.measure()
         if not claim.upload.again and await self._db.write(_is_unchanged, claim, work.digest):
             return
+        await self._quota.refuse_early(self._db, claim, work.digest, work.size)
         await work.read(self._host.settings, queue_to_listen)
         # Another upload may take the name while this one is embedded.
         while True:
             placement = await self._db.read(place, claim.learner, claim.upload, work.digest, work.text)
-            if await self._db.write(_save, claim, placement, await work.prepared_as(placement), work.notices):
+            prepared = await work.prepared_as(placement)
+            if await self._db.write(self._quota.limiting(_save), claim, placement, prepared, work.notices):
                 return
 
 

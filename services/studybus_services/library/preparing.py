@@ -37,7 +37,7 @@ class Preparation:
         self._seconds: float | None = None
 
     async def measure(self) -> None:
-        self.digest, self._size = await asyncio.to_thread(_measure, self._file)
+        self.digest, self.size = await asyncio.to_thread(_measure, self._file)
 
     async def read(self, settings: Settings, queue_to_listen: Turn) -> None:
         await self._embedder.encoder(wait_seconds=0)  # It loads while the file is read.
@@ -65,7 +65,7 @@ class Preparation:
             course=place.course,
             version=1,
             format=reading.format,
-            size=self._size,
+            size=self.size,
             words=sum(each.words for each in cuts),
             pages=reading.pages,
             unread_pages=reading.unread_pages,

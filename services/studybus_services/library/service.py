@@ -22,11 +22,12 @@ from studybus_services.library.index import natural_order
 from studybus_services.library.indexes import Indexes, IndexSettings
 from studybus_services.library.page_pictures import PagePictures
 from studybus_services.library.parts.service import ReadsParts
+from studybus_services.library.quota import ListsStorage
 
 _SWEEP_SECONDS = 10
 
 
-class Library(ReadsParts, KeepsClasses):
+class Library(ReadsParts, ListsStorage, KeepsClasses):
     name = "library"
     tables = tables.metadata
 

@@ -12,6 +12,7 @@ import { sidebar, topBar } from "./parts/sidebar.js";
 import { cardsScreen } from "./screens/cards.js";
 import { classScreen } from "./screens/class.js";
 import { classesScreen } from "./screens/classes.js";
+import { learnersScreen } from "./screens/learners.js";
 import { libraryScreen } from "./screens/library.js";
 import { memoryScreen } from "./screens/memory.js";
 import { modelScreen } from "./screens/model.js";
@@ -36,6 +37,7 @@ const SCREENS = {
   review: reviewScreen,
   cards: cardsScreen,
   readiness: readinessScreen,
+  learners: learnersScreen,
   library: libraryScreen,
   classes: classesScreen,
   class: classScreen,
