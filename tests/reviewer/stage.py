@@ -7,7 +7,7 @@ import uuid
 from studybus.agents.agent import Agent
 from studybus.agents.outcomes import Reply
 from studybus.agents.service import Service, answers
-from studybus.contracts import library, planning, reviewing
+from studybus.contracts import classes, library, planning, reviewing
 from studybus.contracts.artifacts import Issue, Plan, PlanTask, PlanWeek, Quiz, QuizQuestion, Verdict
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import QuizTask
@@ -50,6 +50,10 @@ class Shelves(Service):
     async def outline(self, learner, query):
         places = [each.model_dump(include={"document", "document_id", "course", "section"}) for each in self.passages]
         return library.Outline(sections=[library.Section(words=9, **place) for place in places])
+
+    @answers(classes.LIST_CLASSES)
+    async def classes(self, learner, _nothing):
+        return classes.Classes(classes=[])
 
     @answers(library.SEARCH)
     async def search(self, learner, search):

@@ -19,13 +19,15 @@ _HINTS = {"cloze": "Type the missing words.", "numeric": "Type the result, with 
 async def take_quiz(bus: "Client", quiz: Quiz) -> None:
     """Asks the questions that are still open."""
     state = await bus.study.open_quiz(quiz.id)
+    if by_teacher := state.assignment is not None:
+        quiz = (await bus.assignments.get(quiz.id)).quiz  # An exam has its questions only now.
     closed = {*state.withdrawn, *(answer.number for answer in state.answers)}
     if state.clock:
         say(f"\nYou have {state.clock.seconds_left / 60:.0f} minutes. Nothing is marked until you hand it in.")
     only_choices = all(question.form == "choice" for question in quiz.questions)
     say(f"\n{'Answer with a letter. ' * only_choices}Enter skips a question, and q stops.")
     for number, question in enumerate(quiz.questions, 1):
-        if number not in closed and not await _ask(bus, quiz, number, question):
+        if number not in closed and not await _ask(bus, quiz, number, question, by_teacher):
             break
     state = await bus.study.quiz_state(quiz.id)
     if state.is_hidden and (await read_line("Hand it in now? [y/N] ") or "").casefold() not in ("y", "yes"):
@@ -34,7 +36,7 @@ async def take_quiz(bus: "Client", quiz: Quiz) -> None:
         return
     if state.clock:
         for waiting in (await bus.study.hand_in(quiz.id)).answers:
-            if waiting.correct is None:
+            if waiting.correct is None and not by_teacher:
                 say(f"\n{waiting.number}. {quiz.questions[waiting.number - 1].question}", bold=True)
                 say(f"You wrote: {waiting.given}\n{feedback(waiting)}")
                 await _mark_own(bus, quiz, waiting)
@@ -59,12 +61,12 @@ def how_to_mark(quiz: str, number: int, out_of: int) -> str:
     return f"Give it 0 to {out_of} with: studybus mark {quiz} {number} MARKS"
 
 
-def feedback(graded: Answered) -> str:
+def feedback(graded: Answered, *, by_teacher: bool = False) -> str:
     if not graded.answer:
         return "Recorded. It is marked when the exam is handed in."
     key = f"{ascii_uppercase[graded.answer_index]}) {graded.answer}" if graded.answer_index >= 0 else graded.answer
     if graded.correct is None:
-        opening = f"Mark this one yourself. A full answer: {key}"
+        opening = f"{'Your teacher will mark this' if by_teacher else 'Mark this one yourself'}. A full answer: {key}"
     elif graded.correct:
         opening = "Correct."
     else:
@@ -86,12 +88,13 @@ def feedback(graded: Answered) -> str:
 
 def results(state: QuizState) -> str:
     """Of an exam that is handed in."""
-    blocks = []
+    blocks, by_teacher = [], state.assignment is not None
     for answer in state.answers:
         lines = [f"{answer.number}. {state.questions[answer.number - 1].question}"]
         lines += [f"You wrote: {answer.given}"] if answer.given else []
-        lines.append("Correct." if answer.correct else feedback(answer))
-        lines += [how_to_mark(state.quiz, answer.number, answer.out_of)] if answer.correct is None else []
+        lines.append("Correct." if answer.correct else feedback(answer, by_teacher=by_teacher))
+        if answer.correct is None and not by_teacher:
+            lines.append(how_to_mark(state.quiz, answer.number, answer.out_of))
         blocks.append("\n".join(lines))
     rows = [
         f"  {f'{each.marks:g}/{each.out_of}':>7}  {(each.section or each.document or 'Other').rsplit(' > ', 1)[-1]}"
@@ -100,7 +103,7 @@ def results(state: QuizState) -> str:
     return "\n\n".join([*blocks, "\n".join(["Marks by section", *rows]), score_line(state.score)])
 
 
-async def _ask(bus: "Client", quiz: Quiz, number: int, question: QuizQuestion) -> bool:
+async def _ask(bus: "Client", quiz: Quiz, number: int, question: QuizQuestion, by_teacher: bool) -> bool:
     """False where the learner wants to stop, or the time is up."""
     marks = f" [{question.marks} marks]" if question.marks > 1 else ""
     say(f"\n{number}/{len(quiz.questions)}. {question.question}{marks}", bold=True)
@@ -124,10 +127,10 @@ async def _ask(bus: "Client", quiz: Quiz, number: int, question: QuizQuestion) -
             return True
         if graded.correct is None:
             graded = next(each for each in (await bus.study.mark_written(quiz.id)).answers if each.number == number)
-        result, _, why = feedback(graded).partition("\n")
+        result, _, why = feedback(graded, by_teacher=by_teacher).partition("\n")
         say(result, colour={True: "green", False: "red", None: "yellow"}[graded.correct])
         say(why)
-        if graded.correct is None:
+        if graded.correct is None and not by_teacher:
             await _mark_own(bus, quiz, graded)
         return True
     return choice is not None

@@ -82,6 +82,10 @@ def new_exam(agenda: Agenda, date: dt.date, subject: str, kind: str, today: dt.d
     return exam
 
 
+def set_by_teacher(exam: Exam) -> str:
+    return f"Your teacher has set the {exam.name} for {spoken(exam.date)}, and only they can change that."
+
+
 def differences(before: Agenda, after: Agenda, today: dt.date) -> list[str]:
     lines = []
     for exam in after.exams:

@@ -44,7 +44,7 @@ class Planner(PlanKeeper, Writer[PlannerTask], ToolUser[PlannerTask]):
     async def handle(self, ctx: Context, task: PlannerTask) -> Outcome:
         sources, zone = _sources(self, ctx), ctx.request.timezone
         plans = await self.db.read(store.current, sources.learner, ctx.now, zone)
-        stored = await agenda_of(sources)
+        stored = await agenda_of(sources, ctx.now)
         now = Situation(ctx.today, ctx.request.course, stored, plans, await sources.documents(), sources)
         wishes = await self._read(ctx, task, now)
         asked = wishes.exams[0] if len(wishes.exams) == 1 else ExamSaid(wishes.subject)

@@ -39,6 +39,7 @@ class Basis(Record):
     exam: str | None = Field(default=None, description="The id of the fact that holds its exam's date")
     exam_date: dt.date | None = Field(default=None, description="As that fact was when the plan was last fitted")
     exam_forgotten: bool = False
+    has_length: bool = Field(default=False, description="Whether the learner asked for this many days, with no exam")
     time: Agenda | None = Field(default=None, description="The study time, likewise. None in a plan of release 0.1.0")
     own: int | None = Field(default=None, description="Minutes a day that were set for this plan alone")
     minutes: int = Field(default=DEFAULT_MINUTES, description="The most that it gets on a day")

@@ -6,7 +6,7 @@ from studybus.contracts.agenda import ANY_KIND, Exam
 from studybus.errors import Declined
 from studybus.text.dates import spoken
 from studybus.text.exam_dates import ExamSaid
-from studybus_services.planner.agenda_changes import new_exam
+from studybus_services.planner.agenda_changes import new_exam, set_by_teacher
 from studybus_services.planner.basis import check_exam_date
 from studybus_services.planner.situation import Scope, Situation
 
@@ -19,6 +19,9 @@ def take_news(now: Situation, said: ExamSaid, about: str, notes: list[str]) -> E
     known, name = _meant(now, said, subject), f"{said.subject} {said.kind}".strip()
     if not said.is_news:
         return known
+    if known and known.by_teacher:
+        notes += [set_by_teacher(known)]
+        return None if said.forget else known
     if said.forget:
         if known is None:
             notes.append(f"I know of no {name}, so there was none to forget.")
@@ -40,7 +43,7 @@ def take_news(now: Situation, said: ExamSaid, about: str, notes: list[str]) -> E
     return exam
 
 
-def take_typed_date(now: Situation, date: dt.date, scope: Scope) -> Exam:
+def take_typed_date(now: Situation, date: dt.date, scope: Scope, notes: list[str]) -> Exam:
     """A step's `exam_date` is that of the plan on its course and topic, so nothing need be asked."""
     check_exam_date(date, now.today)
     old, subject = now.plan_on(scope), scope.topic or scope.course or ""
@@ -48,6 +51,9 @@ def take_typed_date(now: Situation, date: dt.date, scope: Scope) -> Exam:
     unplanned = (exam for exam in now.exams_about(scope.topic or "") if not now.plan_for(exam))
     named = (exam for exam in unplanned if subject or not exam.subject)
     known = now.agenda.exam(old.basis.exam if old else None) or next(same_day, None) or next(named, None)
+    if known and known.by_teacher:
+        notes += [set_by_teacher(known)] if known.date != date else []
+        return known
     exam = (
         known.model_copy(update={"date": date}) if known else new_exam(now.agenda, date, subject, ANY_KIND, now.today)
     )

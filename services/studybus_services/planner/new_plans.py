@@ -126,6 +126,7 @@ class NewPlans:
             first_day=now.today,
             last_day=last_day,
             exam=exam and exam.id,
+            has_length=bool(days) and exam is None,
             time=Agenda(minutes=now.agenda.minutes),
         )
         self.bases.append(self._after(old, basis) if old else basis)

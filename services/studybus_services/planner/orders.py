@@ -47,7 +47,8 @@ async def decide(now: Situation, stored: Agenda, wishes: Wishes, task: PlannerTa
     notes: list[str] = []
     topic = task.topic or wishes.subject
     if task.message is None:
-        told = [exams.take_typed_date(now, task.exam_date, Scope(now.course, task.topic))] if task.exam_date else []
+        scope = Scope(now.course, task.topic)
+        told = [exams.take_typed_date(now, task.exam_date, scope, notes)] if task.exam_date else []
         named: list[tuple[str, Exam | None]] = [("", exam) for exam in told]
     else:
         about = topic if len(wishes.exams) == 1 and (wishes.asks == "make" or now.plans_about(topic)) else ""

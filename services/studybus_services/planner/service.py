@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from studybus.agents.service import Service, answers
 from studybus.contracts import planning
-from studybus.contracts.agenda import ANY_KIND, Agenda
+from studybus.contracts.agenda import ANY_KIND, Agenda, earliest_today
+from studybus.contracts.classes import LIST_CLASSES
 from studybus.contracts.courses import Move, course_key, follow_call
 from studybus.contracts.history import CHANGE_FACTS, LIST_FACTS
 from studybus.contracts.records import Nothing
@@ -14,13 +15,13 @@ from studybus.errors import Declined, NotFound, Unavailable
 from studybus.text.study_times import StudyTime
 from studybus.text.syllabus import sections_named
 from studybus_services.planner import moves, store
-from studybus_services.planner.agenda_changes import new_exam, with_time
+from studybus_services.planner.agenda_changes import new_exam, set_by_teacher, with_time
 from studybus_services.planner.basis import Basis, check_exam_date, whole_minutes
 from studybus_services.planner.markdown import with_text
 from studybus_services.planner.material import Material, Sources, informed
 from studybus_services.planner.orders import Edits, edited, own_share, with_own
 from studybus_services.planner.refitting import new_terms, refit
-from studybus_services.planner.sharing import Claim, linked, shared
+from studybus_services.planner.sharing import Claim, exam_of, linked, shared
 from studybus_services.planner.starting import start_of
 from studybus_services.planner.store import Kept
 
@@ -75,7 +76,7 @@ class PlanKeeper(Service):
     async def refit(self, learner: str, wish: planning.Refit) -> planning.CurrentPlan:
         now, sources = self._clock(), Sources(self.host, learner)
         plans = await self.db.read(store.current, learner, now)
-        kept, stored = store.choose(plans, wish.plan), await agenda_of(sources)
+        kept, stored = store.choose(plans, wish.plan), await agenda_of(sources, now)
         notes: list[str] = []
         agenda, basis = _as_wished(wish, kept, stored, kept.today(now), notes, alone=len(plans) == 1)
         materials = await _materials(sources, plans, agenda)
@@ -103,7 +104,7 @@ class PlanKeeper(Service):
         if not plans:
             return []
         try:
-            agenda, today = await agenda_of(sources), plans[0].today(now)
+            agenda, today = await agenda_of(sources, now), plans[0].today(now)
             bases = shared([Claim(kept.basis, kept.plan.tasks) for kept in plans], agenda, today)
             libraries = {course: await sources.digest(course) for course in {basis.course for basis in bases}}
             if any(
@@ -120,7 +121,7 @@ class PlanKeeper(Service):
         return plans
 
     async def refit_all(self, sources: Sources, now: dt.datetime, zone: str, edits: Edits) -> list[Kept]:
-        plans, agenda = await self.db.read(store.current, sources.learner, now, zone), await agenda_of(sources)
+        plans, agenda = await self.db.read(store.current, sources.learner, now, zone), await agenda_of(sources, now)
         return await self.fit(sources.learner, now, zone, agenda, await _materials(sources, plans, agenda), edits)
 
     async def fit(
@@ -138,8 +139,9 @@ class PlanKeeper(Service):
         return await self.db.write(store.change_all, learner, now, zone, fitted)
 
 
-async def agenda_of(sources: Sources) -> Agenda:
-    return Agenda.of((await sources.call(LIST_FACTS, Nothing())).facts)
+async def agenda_of(sources: Sources, now: dt.datetime) -> Agenda:
+    own = Agenda.of((await sources.call(LIST_FACTS, Nothing())).facts)
+    return own.with_classes((await sources.call(LIST_CLASSES, Nothing())).classes, earliest_today(now))
 
 
 def fit_together(
@@ -186,7 +188,9 @@ def _as_wished(
         check_exam_date(wish.exam_date, today)
         subject = basis.topic or basis.course or ""
         unplanned = agenda.coming(today, subject) if alone else []
-        exam = agenda.exam(basis.exam) or (unplanned[0] if len(unplanned) == 1 else None)
+        exam = exam_of(basis, agenda) or (unplanned[0] if len(unplanned) == 1 else None)
+        if exam and exam.by_teacher and exam.date != wish.exam_date:
+            raise Declined(set_by_teacher(exam), code="needs_input")
         exam = exam or new_exam(agenda, wish.exam_date, subject, ANY_KIND, today)
         agenda = agenda.with_exam(exam.model_copy(update={"date": wish.exam_date}))
         basis = basis.model_copy(update={"exam": exam.id})

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from studybus.contracts.agenda import Agenda, same_subject
+from studybus.contracts.agenda import ANY_KIND, Agenda, Exam, same_subject
 from studybus.contracts.artifacts import PlanTask
+from studybus.contracts.courses import course_key
 from studybus.contracts.weekdays import WEEKDAYS
 from studybus_services.planner.basis import DEFAULT_MINUTES, LONGEST_PLAN, Basis
 from studybus_services.planner.pacing import STEP
@@ -57,13 +58,22 @@ def shared(claims: Sequence[Claim], agenda: Agenda, today: dt.date) -> list[Basi
     return [_with_room(basis, room) for basis, room in zip(bases, rooms, strict=True)]
 
 
+def exam_of(basis: Basis, agenda: Agenda) -> Exam | None:
+    """A plan that covers a class's course leads to the teacher's date, unless it has an end of its own."""
+    own = agenda.exam(basis.exam)
+    if basis.topic or (own is None and basis.has_length) or (own and (own.name != ANY_KIND or not basis.course)):
+        return own
+    covered = (exam for exam in agenda.exams if course_key(basis.course) in ("", course_key(exam.subject)))
+    return next((exam for exam in covered if exam.by_teacher), own)
+
+
 def _following(basis: Basis, agenda: Agenda, today: dt.date) -> Basis:
     update: dict[str, object] = {"time": agenda.model_copy(update={"exams": []})}
     if basis.time and agenda.minutes not in (None, basis.time.minutes):
         update["own"] = None  # A total that was stated since is the later word.
-    if exam := agenda.exam(basis.exam):
+    if exam := exam_of(basis, agenda):
         last_day = min(exam.date - dt.timedelta(days=1), today + dt.timedelta(days=LONGEST_PLAN))
-        update |= {"exam_date": exam.date, "last_day": last_day, "exam_forgotten": False}
+        update |= {"exam": exam.id, "exam_date": exam.date, "last_day": last_day, "exam_forgotten": False}
     elif basis.exam:
         update |= {"exam": None, "exam_date": None, "exam_forgotten": True}
     return basis.model_copy(update=update)

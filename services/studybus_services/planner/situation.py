@@ -10,7 +10,7 @@ from studybus.contracts.courses import course_key
 from studybus.contracts.documents import Document
 from studybus.text.words import words
 from studybus_services.planner.material import Sources
-from studybus_services.planner.sharing import linked
+from studybus_services.planner.sharing import exam_of, linked
 from studybus_services.planner.store import Kept
 
 
@@ -37,6 +37,8 @@ class Situation:
             if basis.exam is None and basis.exam_date:
                 exam = Exam.new(basis.exam_date, basis.topic or basis.course or "")
                 self.agenda, basis = self.agenda.with_exam(exam), basis.model_copy(update={"exam": exam.id})
+            if (followed := exam_of(basis, self.agenda)) is not None:
+                basis = basis.model_copy(update={"exam": followed.id})
             plans.append(kept.model_copy(update={"basis": basis}))
         self.plans = plans
 

@@ -5,11 +5,12 @@ from studybus.agents.context import Context
 from studybus.agents.outcomes import Continue, Delegate, Outcome, Reply
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.checking import CRITIC, Draft, Review
-from studybus.contracts.reviewing import CardQuery, Grade, Heard, QuizState, Rating, ReviewerTask
+from studybus.contracts.reviewing import CardQuery, Grade, Heard, QuizState, Rating, ReviewerTask, Ruling
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined, Failed, Invalid, ModelUnavailable
 from studybus_services.reviewer import disputes, markdown, offline
 from studybus_services.reviewer.asked import Asked
+from studybus_services.reviewer.assignments import sitting
 from studybus_services.reviewer.card_text import CardText
 from studybus_services.reviewer.choices import chosen_index
 from studybus_services.reviewer.marking import Mark, Response, mark, response_to
@@ -74,9 +75,11 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
 
     async def dispute(self, ctx: Context, task: ReviewerTask) -> Outcome:
         quiz, number, question, _text = await self._question(ctx, task)
-        state = await self.look(ctx.request.learner, ctx.request.timezone, lambda deck: Marksheet(deck, quiz).state())
+        state = await self._state(ctx, task)
         if state.is_hidden:
             raise Declined("Hand the exam in first. Until then its keys are neither shown nor discussed.")
+        if state.assignment:
+            return await self._send_to_teacher(ctx, task, state, question)
         if number in state.withdrawn:
             return Reply(disputes.ruling(state, number, question, "upheld", None, ctx.engine))
         defended = next((answer.chosen_index for answer in state.answers if answer.number == number), None)
@@ -92,6 +95,20 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
             disputed_choice=None if defended == question.answer_index else defended,
         )
         return Delegate(CRITIC, draft, then=self.rule)
+
+    async def _send_to_teacher(
+        self, ctx: Context, task: ReviewerTask, state: QuizState, question: QuizQuestion
+    ) -> Outcome:
+        learner, number = ctx.request.learner, task.number or 0
+        if (given := next((each for each in state.answers if each.number == number), None)) is None:
+            raise Declined(f"Answer question {number} first. Until then its key is neither shown nor discussed.")
+        defended = response_to(question, task.choice) if task.choice else Response(given.chosen_index, given.given)
+        quiz, said = (await self.paper(learner, state.quiz)).quiz, (defended.text(question), task.objection or "")
+        heard = await self.change(
+            learner, ctx.request.timezone, lambda deck: sitting.lodge(deck, quiz, number, ctx.artifact_id, *said)
+        )
+        title = f"Dispute of question {number}"
+        return Reply(Ruling(title=title, quiz=quiz.id, score=state.score, **dict(heard)))
 
     async def rule(self, ctx: Context, task: ReviewerTask) -> Outcome:
         quiz, number, question, text = await self._question(ctx, task)
@@ -109,12 +126,19 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         return Reply(ruling)
 
     async def grade(self, ctx: Context, task: ReviewerTask) -> Outcome:
-        if not task.card and (state := await self._state(ctx, task)).clock:
+        state = None if task.card else await self._state(ctx, task)
+        if state and state.clock:
             if state.is_hidden:
                 return await self._hold_in_exam(ctx, task)
             if not any(each.number == task.number and each.correct is None for each in state.answers):
                 raise Invalid(HANDED_IN, code="handed_in")
         asked, answer = await self._asked(ctx, task), await self._answer(ctx, task)
+        if state and not asked.typed:
+            _quiz, _number, choice, _text = await self._question(ctx, task)
+            # Words that name no option may end ungraded, which shows the key and records nothing.
+            response = response_to(choice, answer) if state.assignment else _response(choice, answer)
+            if response.chosen is not None:
+                return Continue(self.graded, saved=offline.marked(choice, Mark(response.chosen == choice.answer_index)))
         if (question := asked.typed) and question.form != "written":
             response = response_to(question, answer)
             earned = await mark(self.host, ctx.request.learner, ctx.request.course, question, response)
@@ -136,7 +160,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
                 await self.change(learner, zone, lambda deck: deck.review(card, rating, attempt))
             return Reply(grade)
         quiz, number, question, text = await self._question(ctx, task)
-        response = Response(given=await self._answer(ctx, task))
+        response = _response(question, await self._answer(ctx, task))
         if grade.outcome != "ungraded":
             share = float(correct) if grade.marks is None else grade.marks / grade.out_of
             earned = Mark(share, "\n".join(markdown.faults_of(grade)))
@@ -146,7 +170,8 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         elif question.form == "written":
             if not quiz.minutes:
                 await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).hold(number, response, attempt))
-            grade = markdown.explained(grade.model_copy(update={"held": True}))
+            by_teacher = (await self._state(ctx, task)).assignment is not None
+            grade = markdown.explained(grade.model_copy(update={"held": True, "by_teacher": by_teacher}))
         return Reply(grade)
 
     async def _hold_in_exam(self, ctx: Context, task: ReviewerTask) -> Outcome:
@@ -163,7 +188,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
 
     async def _state(self, ctx: Context, task: ReviewerTask) -> QuizState:
         paper = await self.paper(ctx.request.learner, task.quiz or "")
-        return await self.state_of(ctx.request.learner, paper.quiz)
+        return await self.state_of(ctx.request.learner, paper)
 
     async def _answer(self, ctx: Context, task: ReviewerTask) -> str:
         """One that waits to be marked comes first, since its writer has seen the key by now."""
@@ -188,3 +213,11 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         _quiz, _number, question, text = await self._question(ctx, task)
         wrong = [option for option in question.options if option != question.key]
         return Asked(question.question, question.key, question.citations, wrong, text.question)
+
+
+def _response(question: QuizQuestion, answer: str) -> Response:
+    """The option that the words name, if they name one."""
+    try:
+        return response_to(question, answer)
+    except Invalid:
+        return Response(given=answer)

@@ -17,6 +17,8 @@ from studybus.contracts.records import Nothing
 from studybus.errors import Invalid, NotFound, Unavailable
 from studybus.storage.database import lock
 from studybus_services.reviewer import papers
+from studybus_services.reviewer.assignments import access, scripts, sitting, store, views
+from studybus_services.reviewer.assignments.store import Kept
 from studybus_services.reviewer.card_text import CardText, card_text_of
 from studybus_services.reviewer.deck import Deck
 from studybus_services.reviewer.exams import WAIT_SECONDS
@@ -50,6 +52,8 @@ class Answering(Service):
     async def mark_own(self, learner: str, own: reviewing.OwnMark) -> reviewing.QuizState:
         paper, number = await self.paper(learner, own.quiz), own.number
         question = question_of(paper.quiz, number)
+        if paper.assignment:
+            raise Invalid("This is assigned work, so your teacher marks it.")
         if own.marks > question.marks:
             raise Invalid(f"Question {number} is marked out of {question.marks}.")
         [text] = await self.card_texts(learner, [question], paper.course)
@@ -69,7 +73,7 @@ class Answering(Service):
 
     @answers(reviewing.QUIZ_STATE)
     async def quiz_state(self, learner: str, asked: reviewing.QuizRef) -> reviewing.QuizState:
-        return await self.state_of(learner, (await self.paper(learner, asked.quiz)).quiz)
+        return await self.state_of(learner, await self.paper(learner, asked.quiz))
 
     @answers(reviewing.SEAL)
     async def seal(self, learner: str, exam: reviewing.Sealed) -> Nothing:
@@ -78,9 +82,9 @@ class Answering(Service):
 
     @answers(reviewing.OPEN_QUIZ)
     async def open_quiz(self, learner: str, asked: reviewing.Sitting) -> reviewing.QuizState:
-        quiz = (await self.paper(learner, asked.quiz)).quiz
-        await self.change(learner, asked.timezone, lambda deck: papers.start(deck, quiz))
-        return await self.state_of(learner, quiz)
+        paper = await self.paper(learner, asked.quiz)
+        await self.change(learner, asked.timezone, lambda deck: papers.start(deck, paper.quiz))
+        return await self.state_of(learner, paper)
 
     @answers(reviewing.HAND_IN)
     async def hand_in(self, learner: str, asked: reviewing.Sitting) -> reviewing.QuizState:
@@ -88,10 +92,17 @@ class Answering(Service):
         if not paper.quiz.minutes:
             raise Invalid("That quiz is not timed, so there is nothing to hand in: each answer is marked at once.")
         await self._collect(learner, paper, asked.timezone)
-        return await self.state_of(learner, paper.quiz)
+        return await self.state_of(learner, paper)
 
     async def paper(self, learner: str, name: str) -> Paper:
-        stored = await self.host.call(GET_ARTIFACT, learner, ById(id=name))
+        if (kept := await self.db.read(store.find, name)) and kept.learner != learner:
+            kept, found = await access.class_of(self.host, learner, kept)
+            kept = await self.seated(learner, kept, found.name)
+            return Paper(kept.paper, found.name, assignment=kept)
+        try:
+            stored = await self.host.call(GET_ARTIFACT, learner, ById(id=name))
+        except NotFound:
+            raise NotFound(store.GONE) from None
         if not isinstance(quiz := stored.artifact, Quiz):
             raise Invalid(f"That is not a quiz: its kind is {quiz.kind}.")
         if not quiz.minutes:
@@ -104,9 +115,31 @@ class Answering(Service):
         await self.seal(learner, reviewing.Sealed(quiz=quiz, course=stored.course))  # Another agent's exam.
         return Paper(quiz, stored.course)
 
-    async def state_of(self, learner: str, quiz: Quiz) -> reviewing.QuizState:
-        state = await self.look(learner, "UTC", lambda deck: Marksheet(deck, quiz).state())
-        return state.model_copy(update={"model_marks": self.host.engine is not None})
+    async def seated(self, member: str, kept: Kept, course: str) -> Kept:
+        """The assignment as it stands once the member has opened it, after which its questions cannot change."""
+
+        def seat(connection: sa.Connection) -> Kept:
+            latest = store.locked(connection, kept.quiz)
+            if latest.state != "assigned":
+                raise NotFound(store.GONE)
+            lock(connection, f"reviewer/{member}")
+            sitting.seat(Deck(connection, member, self._now("UTC")), latest, course)
+            return latest
+
+        if kept.paper.minutes:
+            await self.collect_overdue(member)
+        is_seated = await self.look(member, "UTC", lambda deck: sitting.is_seated(deck, kept))
+        return kept if is_seated else await self.db.write(seat)
+
+    async def state_of(self, learner: str, paper: Paper) -> reviewing.QuizState:
+        def state(deck: Deck) -> reviewing.QuizState:
+            more: dict[str, object] = {"model_marks": self.host.engine is not None}
+            if kept := paper.assignment:
+                script = scripts.read(deck.connection, [learner], [kept.quiz])[learner, kept.quiz]
+                more["assignment"] = views.listed(kept, paper.course or "", deck.now, script)
+            return Marksheet(deck, paper.quiz).state().model_copy(update=more)
+
+        return await self.look(learner, "UTC", state)
 
     async def collect_overdue(self, learner: str) -> None:
         """The clock needs no timer: whatever could show an exam's result comes through here first."""

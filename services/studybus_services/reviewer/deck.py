@@ -148,8 +148,8 @@ class Deck:
         """Records a try, unless one of that name is on record."""
         if self.connection.scalar(sa.select(tries.c.id).where(tries.c.learner == self.learner, tries.c.id == name)):
             return False
-        when = {"day": self.today, "at": self.now}
-        self.connection.execute(tries.insert().values(learner=self.learner, id=name, counts=counts, **when, **values))
+        values = {"day": self.today, "at": self.now} | values
+        self.connection.execute(tries.insert().values(learner=self.learner, id=name, counts=counts, **values))
         return True
 
     def rate(self, row: sa.Row[Any], rating: Rating) -> None:

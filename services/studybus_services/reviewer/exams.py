@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from studybus.agents.host import Host
 from studybus.contracts.agenda import Agenda
+from studybus.contracts.classes import LIST_CLASSES, Class
 from studybus.contracts.courses import course_key
 from studybus.contracts.history import LIST_FACTS
 from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan, PlansQuery
@@ -21,7 +22,7 @@ from studybus_services.reviewer.scheduling import Memory, due_days, run_up_start
 from studybus_services.reviewer.tables import cards, fittings
 
 WAIT_SECONDS = 1
-Source = Literal["plan", "fact"]
+Source = Literal["plan", "fact", "class"]
 _MEMORY = [field.name for field in fields(Memory)]
 _FOR_FITTING = sa.select(*(cards.c[name] for name in ("id", "course", "document", "due", *_MEMORY)))
 
@@ -46,7 +47,7 @@ class Fitting(Record):
     def ahead(self) -> list[Exam]:
         """The soonest first. A plan knows what its exam is about, so it overrules a bare date."""
         planned = {exam.date for exam in self.exams if exam.source == "plan"}
-        known = (exam for exam in self.exams if exam.source == "plan" or exam.date not in planned)
+        known = (exam for exam in self.exams if exam.source != "fact" or exam.date not in planned)
         return sorted((exam for exam in known if exam.date > self.day), key=lambda exam: exam.date)
 
 
@@ -54,12 +55,15 @@ News = Mapping[Source, Sequence[Exam] | None]
 """The exams that each source gives; None where it could not be asked."""
 
 
-async def ask_for_exams(host: Host, learner: str) -> News:
+async def ask_for_exams(host: Host, learner: str, today: dt.date) -> News:
     """The agenda has each exam's date. A plan adds what the exam is about."""
-    plans, agenda = await asyncio.gather(_plans(host, learner), _agenda(host, learner))
-    told = None if agenda is None else [Exam(date=exam.date, source="fact") for exam in agenda.exams]
+    plans, own, classes = await asyncio.gather(_plans(host, learner), _agenda(host, learner), _classes(host, learner))
+    merged = (own or Agenda()).with_classes(classes or (), today)
+    agenda = merged if own else None
+    told = [Exam(date=exam.date, source="fact") for exam in merged.exams if not exam.by_teacher]
+    set_ = [Exam(date=exam.date, source="class", course=exam.subject) for exam in merged.exams if exam.by_teacher]
     planned = None if plans is None else [exam for each in plans if (exam := _planned(each, agenda))]
-    return {"plan": planned, "fact": told}
+    return {"plan": planned, "fact": told if own else None, "class": None if classes is None else set_}
 
 
 def fit_deck(connection: sa.Connection, learner: str, today: dt.date, news: News) -> Fitting:
@@ -136,6 +140,13 @@ def _planned(current: CurrentPlan, agenda: Agenda | None) -> Exam | None:
 async def _plans(host: Host, learner: str) -> list[CurrentPlan] | None:
     try:
         return (await host.call(CURRENT_PLANS, learner, PlansQuery(refit=False), wait_seconds=WAIT_SECONDS)).plans
+    except Unavailable:
+        return None
+
+
+async def _classes(host: Host, learner: str) -> list[Class] | None:
+    try:
+        return (await host.call(LIST_CLASSES, learner, Nothing(), wait_seconds=WAIT_SECONDS)).classes
     except Unavailable:
         return None
 

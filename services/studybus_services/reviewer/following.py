@@ -5,11 +5,14 @@ import sqlalchemy as sa
 from studybus.contracts.courses import Move
 from studybus.storage.courses import in_course
 from studybus.storage.database import lock
+from studybus_services.reviewer.assignments import store
 from studybus_services.reviewer.tables import cards, papers, tries
 
 
 def follow(connection: sa.Connection, learner: str, move: Move) -> None:
     lock(connection, f"reviewer/{learner}")
+    if move.deleted_class:
+        store.delete_of_class(connection, learner, move.deleted_class)
     if move.document is None and move.course:
         renamed = papers.update().where(
             papers.c.learner == learner, in_course(connection, papers, learner, move.course)

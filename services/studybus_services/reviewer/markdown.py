@@ -79,6 +79,7 @@ def faults_of(grade: Grade) -> list[str]:
 
 def explained(grade: Grade, working: str = "") -> Grade:
     opening = "**Mark this one yourself**, against the scheme and the source." if grade.held else _GRADES[grade.outcome]
+    opening = "**Your teacher will mark this.**" if grade.by_teacher else opening
     marks = f" {grade.marks:g} of {grade.out_of} marks." if grade.marks is not None and grade.out_of > 1 else ""
     scheme = grade.scheme if grade.outcome == "ungraded" else []
     blocks = (

@@ -24,6 +24,9 @@ class Response:
     def is_blank(self) -> bool:
         return self.chosen is None and self.given is None
 
+    def text(self, question: QuizQuestion) -> str:
+        return self.given or "" if self.chosen is None else question.options[self.chosen]
+
 
 @dataclass(frozen=True)
 class Mark:

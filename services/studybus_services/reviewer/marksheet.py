@@ -12,7 +12,7 @@ from studybus.contracts.reviewing import Answered, Graded, Heard, QuizState, Sco
 from studybus.errors import Invalid, NotFound
 from studybus.storage.database import insert
 from studybus_services.reviewer import papers
-from studybus_services.reviewer.card_text import CardText, fingerprint
+from studybus_services.reviewer.card_text import CardText, card_text_of, fingerprint
 from studybus_services.reviewer.deck import Deck
 from studybus_services.reviewer.marking import Mark, Response
 from studybus_services.reviewer.tables import cards, responses, rulings, tries, withdrawals
@@ -32,7 +32,7 @@ class Marksheet:
     quiz: Quiz
 
     def state(self) -> QuizState:
-        connection, withdrawn, clock = self.deck.connection, self._withdrawn(), papers.clock_of(self.deck, self.quiz)
+        connection, withdrawn, clock = self.deck.connection, self.withdrawn(), papers.clock_of(self.deck, self.quiz)
         hidden = clock is not None and not clock.handed_in
         rows = connection.execute(self._tries().order_by(tries.c.at.desc()))
         firsts = {number: self._unmarked(number, held, hidden) for number, held in self.unmarked().items()}
@@ -64,6 +64,9 @@ class Marksheet:
         rows = self.deck.connection.execute(responses.select().where(*self._ours(responses)))
         return {row.number: Response(row.chosen, row.given) for row in rows}
 
+    def withdrawn(self) -> list[int]:
+        return sorted(self.deck.connection.scalars(sa.select(withdrawals.c.number).where(*self._ours(withdrawals))))
+
     def hold(self, number: int, response: Response, attempt: str) -> Graded:
         """Keeps an answer for marking later. In an exam the latest stands; elsewhere the key is shown, so the first."""
         deck = self.deck
@@ -73,9 +76,8 @@ class Marksheet:
             raise Invalid(HANDED_IN, code="handed_in")
         if clock or all(answer.number != number for answer in self.state().answers):
             held = insert(deck.connection, responses).values(learner=deck.learner, quiz=self.quiz.id, number=number)
-            held = held.values(asdict(response))
-            keys = ["learner", "quiz", "number"]
-            deck.connection.execute(held.on_conflict_do_update(index_elements=keys, set_=asdict(response)))
+            keys, values = ["learner", "quiz", "number"], asdict(response) | {"at": deck.now}
+            deck.connection.execute(held.values(values).on_conflict_do_update(index_elements=keys, set_=values))
         state = self.state()
         answered = next(answer for answer in state.answers if answer.number == number)
         return Graded(quiz=self.quiz.id, attempt=attempt, score=state.score, **dict(answered))
@@ -101,9 +103,20 @@ class Marksheet:
             if mark:
                 self._log(number, text, "hand-in", response, mark)
             # An exam that was only looked at leaves no cards behind.
-            if response.is_blank and held and not self.deck.holding(text):
+            if response.is_blank and held and number not in self.withdrawn() and not self.deck.holding(text):
                 self.deck.add(text, "mistake")
         return True
+
+    def mark_again(self, number: int, text: CardText, mark: Mark) -> None:
+        """Gives the answer that counts these marks, whether it has been marked or waits to be."""
+        first = self.deck.connection.execute(self._tries().where(tries.c.number == number).order_by(tries.c.at)).first()
+        if first is None:
+            self._log(number, text, "marked-again", self.unmarked()[number], mark)
+            return
+        its_row = tries.update().where(*self._ours(tries), tries.c.id == first.id)
+        self.deck.connection.execute(its_row.values(correct=mark.share >= 1, **asdict(mark)))
+        if mark.share < 1 and first.counts and not self.deck.holding(text):
+            self.deck.add(text, "mistake")
 
     def keep(self, heard: Heard) -> None:
         values = {"ruling": heard.model_dump(mode="json")}
@@ -113,13 +126,27 @@ class Marksheet:
 
     def withdraw(self, number: int, text: CardText) -> None:
         """Takes the question out of the score and of readiness, and undoes what it did to its card."""
-        if number in self._withdrawn():
+        if number in self.withdrawn():
             return
-        deck, connection = self.deck, self.deck.connection
-        connection.execute(withdrawals.insert().values(learner=deck.learner, quiz=self.quiz.id, number=number))
+        self._stop_counting(number)
+        if card := self.deck.holding(text):
+            self._repair(card, text)
+
+    def withdraw_tried(self, number: int) -> None:
+        """As `withdraw`, on another's word: no card is touched but one that an answer to the question reached."""
+        self._stop_counting(number)
+        items = sa.select(tries.c.item).where(*self._ours(tries), tries.c.number == number)
+        reached = cards.select().where(cards.c.learner == self.deck.learner, cards.c.id.in_(items))
+        for card in self.deck.connection.execute(reached).all():
+            self._repair(card, card_text_of(question_of(self.quiz, number), card.course))
+
+    def _stop_counting(self, number: int) -> None:
+        connection = self.deck.connection
+        connection.execute(withdrawals.insert().values(learner=self.deck.learner, quiz=self.quiz.id, number=number))
         connection.execute(tries.update().where(*self._ours(tries), tries.c.number == number).values(counts=False))
-        if (card := deck.holding(text)) is None:
-            return
+
+    def _repair(self, card: sa.Row[Any], text: CardText) -> None:
+        deck, connection = self.deck, self.deck.connection
         repeats_the_fault = card.id == text.id and card.fingerprint in map(fingerprint, (text.front, text.old_front))
         if repeats_the_fault and not card.edited:
             on_the_card = (tries.c.learner == deck.learner, tries.c.item == card.id, tries.c.quiz.is_(None))
@@ -131,17 +158,20 @@ class Marksheet:
     def _log(self, number: int, text: CardText, attempt: str, response: Response, mark: Mark) -> str:
         deck, name, correct = self.deck, derived_id(self.quiz.id, number, attempt), mark.share >= 1
         # A blank may only mean that time ran out, so it says nothing of readiness.
-        counts, card = number not in self._withdrawn() and not response.is_blank, deck.holding(text)
+        counts, card = number not in self.withdrawn() and not response.is_blank, deck.holding(text)
         # Picking the right option is easier than recalling it, so only a mistake moves a card.
         lapse = counts and not correct and card is not None
         asked = {"quiz": self.quiz.id, "number": number, "item": card.id if card else text.id, **text.place}
         result = {"correct": correct, "rating": "again" if lapse else None, **asdict(response), **asdict(mark)}
-        if deck.log(name, counts=counts, **asked, **result):
+        held = (*self._ours(responses), responses.c.number == number)
+        # An answer that waited keeps its own time, by which it is late or not.
+        given_at = deck.connection.scalar(sa.select(responses.c.at).where(*held)) or deck.now
+        if deck.log(name, counts=counts, at=given_at, **asked, **result):
             if card and lapse:
                 deck.rate(card, "again")
             elif counts and not correct:
                 deck.add(text, "mistake")
-        deck.connection.execute(responses.delete().where(*self._ours(responses), responses.c.number == number))
+        deck.connection.execute(responses.delete().where(*held))
         return name
 
     def _ours(self, table: sa.Table) -> list[sa.ColumnElement[bool]]:
@@ -152,9 +182,6 @@ class Marksheet:
         with_cards = tries.outerjoin(cards, its_card)
         columns: list[Any] = [tries, cards.c.suspended]
         return sa.select(*columns).select_from(with_cards).where(*self._ours(tries))
-
-    def _withdrawn(self) -> list[int]:
-        return sorted(self.deck.connection.scalars(sa.select(withdrawals.c.number).where(*self._ours(withdrawals))))
 
     def _unmarked(self, number: int, response: Response, hidden: bool) -> Answered:
         question = question_of(self.quiz, number)

@@ -8,6 +8,8 @@ import sqlalchemy as sa
 from studybus.contracts.artifacts import Quiz
 from studybus.contracts.reviewing import Clock
 from studybus.storage.database import insert
+from studybus_services.reviewer.assignments import store
+from studybus_services.reviewer.assignments.store import Kept
 from studybus_services.reviewer.deck import Deck
 from studybus_services.reviewer.tables import papers
 
@@ -20,6 +22,8 @@ class Paper:
     course: str | None
     timezone: str = "UTC"
     """In which the clock was started."""
+    assignment: Kept | None = None
+    """Set where it is a teacher's, and the learner is a member."""
 
 
 def seal(deck: Deck, quiz: Quiz, course: str | None) -> None:
@@ -66,4 +70,11 @@ def _ours(deck: Deck, quiz: Quiz) -> list[sa.ColumnElement[bool]]:
 
 def _papers(deck: Deck, wanted: sa.ColumnElement[bool]) -> list[Paper]:
     rows = deck.connection.execute(papers.select().where(papers.c.learner == deck.learner, wanted))
-    return [Paper(Quiz.model_validate(row.paper), row.course, row.timezone or "UTC") for row in rows]
+    found = []
+    for row in rows.all():
+        quiz = Quiz.model_validate(row.paper)
+        if quiz.questions:
+            found.append(Paper(quiz, row.course, row.timezone or "UTC"))
+        elif (kept := store.find(deck.connection, row.quiz)) and kept.state == "assigned":
+            found.append(Paper(kept.paper, row.course, row.timezone or "UTC", kept))
+    return found

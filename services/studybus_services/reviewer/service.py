@@ -10,7 +10,7 @@ from studybus.contracts.library import OUTLINE, OutlineQuery
 from studybus.contracts.records import Nothing
 from studybus.errors import NotFound
 from studybus_services.reviewer import lessons
-from studybus_services.reviewer.answering import Answering
+from studybus_services.reviewer.assignments.service import Assigning
 from studybus_services.reviewer.exams import Fitting, ask_for_exams, fit_deck
 from studybus_services.reviewer.following import follow
 from studybus_services.reviewer.importing import take_in
@@ -19,7 +19,7 @@ from studybus_services.reviewer.readiness import readiness_of, tallies
 from studybus_services.reviewer.tables import TABLES
 
 
-class ReviewService(Answering):
+class ReviewService(Assigning):
     name = "reviewer"
     tables = TABLES
 
@@ -86,5 +86,5 @@ class ReviewService(Answering):
 
     async def fit(self, learner: str, zone: str) -> Fitting:
         await self.collect_overdue(learner)
-        news = await ask_for_exams(self.host, learner)
+        news = await ask_for_exams(self.host, learner, self._now(zone).date())
         return await self.db.write(fit_deck, learner, self._now(zone).date(), news)

@@ -120,6 +120,7 @@ responses = sa.Table(
     format_column(),
     sa.Column("chosen", sa.Integer),
     sa.Column("given", Words),
+    sa.Column("at", Instant),
 )
 
 # The latest ruling on each disputed question.
@@ -131,4 +132,47 @@ rulings = sa.Table(
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     format_column(),
     sa.Column("ruling", sa.JSON, nullable=False),
+)
+
+# A teacher's quiz for a class, with its keys: as it was written, and as the teacher has edited it.
+assignments = sa.Table(
+    "reviewer_assignments",
+    TABLES,
+    learner_column(),
+    sa.Column("quiz", sa.String(64), primary_key=True),
+    format_column(),
+    sa.Column("class_id", sa.String(64), nullable=False),
+    sa.Column("state", sa.String(16), nullable=False),
+    sa.Column("original", sa.JSON, nullable=False),
+    sa.Column("paper", sa.JSON, nullable=False),
+    # The teacher's note, by the number of each question that is withdrawn.
+    sa.Column("upheld", sa.JSON, nullable=False),
+    sa.Column("due", Instant),
+    sa.Column("created", Instant, nullable=False),
+    sa.Index("reviewer_assignments_quiz", "quiz"),
+    sa.Index("reviewer_assignments_class", "class_id"),
+)
+
+# The assignments that a member has opened. Their answers are in the tables above, as for a quiz of their own.
+sittings = sa.Table(
+    "reviewer_sittings",
+    TABLES,
+    learner_column(),
+    sa.Column("quiz", sa.String(64), primary_key=True),
+    format_column(),
+    sa.Index("reviewer_sittings_quiz", "quiz"),
+)
+
+# A member's latest dispute of an assigned question.
+objections = sa.Table(
+    "reviewer_objections",
+    TABLES,
+    learner_column(),
+    sa.Column("quiz", sa.String(64), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    format_column(),
+    sa.Column("attempt", sa.String(64), nullable=False),
+    sa.Column("answer", Words, nullable=False),
+    sa.Column("reason", Words, nullable=False),
+    sa.Column("waiting", sa.Boolean, nullable=False),
 )

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from studybus.agents.context import Context
-from studybus.agents.outcomes import Outcome, Reply
+from studybus.agents.outcomes import Continue, Outcome, Reply
 from studybus.agents.writer import Submitted, Writer, affordable_calls
-from studybus.contracts.artifacts import Artifact, Explanation
+from studybus.contracts.artifacts import Artifact, Explanation, Lesson
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.library import Passage
 from studybus.contracts.tasks import TutorTask
@@ -16,9 +16,11 @@ from studybus.tools.delegates import LEAST_CONTEXT_TOKENS
 from studybus.tools.loop import Answer, ToolUser
 from studybus.tools.tool import Tool
 from studybus.tools.transcript import Transcript
+from studybus_services.tutor import homework
 from studybus_services.tutor.model import fitted, hints, learner, notes, reading, replies, sitting, tools
 from studybus_services.tutor.model.sitting import Sitting
 from studybus_services.tutor.offline import explanation
+from studybus_services.tutor.offline.homework import only_hints
 
 _REPLY_TOKENS = 2500
 _TOOL_CALLS = 6
@@ -37,14 +39,23 @@ class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
     def own_tools(self, ctx: Context) -> Sequence[Tool]:
         return tools.TOOLS
 
+    async def handle(self, ctx: Context, task: TutorTask) -> Outcome:
+        if not homework.of_step(ctx) and (assigned := await homework.find(ctx, task)):
+            ctx.notice(homework.NOTICE)
+            return Continue(self.handle, updates=[assigned])
+        return await super().handle(ctx, task)
+
     async def write(self, ctx: Context, task: TutorTask) -> Draft | Outcome:
+        task = homework.as_allowed(ctx, task)
         if ctx.model.context_tokens < LEAST_CONTEXT_TOKENS:
-            return await fitted.write(ctx, task)
+            # No code holds a small model's reply back, so it does not speak on assigned work.
+            return await (self.write_offline(ctx, task) if homework.of_step(ctx) else fitted.write(ctx, task))
         earlier = await learner.conversation(ctx)
         turn, passages = await sitting.prepare(ctx, task, self.host.blobs, earlier)
         return await self._ask(ctx, task, turn, earlier, passages, "teach")
 
     async def taught(self, ctx: Context, task: TutorTask, answer: Answer) -> Outcome:
+        task = homework.as_allowed(ctx, task)
         if not answer.has_saved:  # The request began under a release that saved nothing here.
             return self.submit(fitted.first_draft(ctx, task, answer.text, answer.sources, answer.notices))
         turn = answer.saved(Sitting)
@@ -61,6 +72,7 @@ class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
         return self.submit(replies.draft_of(ctx, task, turn, answer.sources), turn.revisions)
 
     async def revise(self, ctx: Context, task: TutorTask, draft: Draft, review: Review) -> Draft | Outcome | None:
+        task = homework.as_allowed(ctx, task)
         if not draft.kept:
             return await fitted.revise(ctx, task, draft, review.faults)
         turn = Sitting.model_validate(draft.kept)
@@ -68,15 +80,22 @@ class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
         return await self._ask_again(ctx, task, turn, fitted.listed(review.faults))
 
     async def write_offline(self, ctx: Context, task: TutorTask) -> Draft:
+        if homework.of_step(ctx):
+            return await only_hints(ctx, homework.as_allowed(ctx, task))
         return await explanation.quote(ctx, task)
 
     async def finish(self, ctx: Context, task: TutorTask, artifact: Artifact) -> Outcome:
         if not isinstance(artifact, Explanation):
             return Reply(artifact)
+        task = homework.as_allowed(ctx, task)
         used = [citation.passage for citation in artifact.citations if citation.passage]
         if kept := ctx.saved(Submitted).draft.kept:
             turn = Sitting.model_validate(kept)
             artifact, used = await replies.concluded(ctx, task, turn, artifact), [*turn.cited, *used]
+        if assigned := homework.of_step(ctx):
+            lesson = artifact.lesson or Lesson(approach="hints", subject=task.topic)
+            lesson = lesson.model_copy(update={"assigned": assigned.name, "finished": False})
+            artifact = artifact.model_copy(update={"lesson": lesson})
         # A figure may show what a hint keeps back.
         if task.approach != "hints" and artifact.answered and not artifact.figures:
             figures = await reading.figures_on(ctx, list(dict.fromkeys(used)))

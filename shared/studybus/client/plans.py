@@ -40,10 +40,12 @@ class Plans:
         return next((each for each in await self.current() if each.plan.id == artifact), None)
 
     async def as_it_stands(self, artifact: str) -> AnyArtifact:
-        """Any artifact, but a current plan with its ticks and refits."""
+        """Any artifact, but a current plan with its ticks and refits. Also a quiz that a teacher has assigned."""
         try:
             made = await self._bus.artifact(artifact)
         except NotFound:
+            if assigned := await self._bus.assignments.find(artifact):
+                return assigned.quiz
             with suppress(Unavailable):
                 if current := await self.find(artifact):
                     return current.plan

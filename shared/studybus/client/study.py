@@ -1,19 +1,25 @@
 """Answers, cards and readiness: `bus.study`."""
 
 import asyncio
+import datetime as dt
 import os
 import uuid
 from typing import TYPE_CHECKING, Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
 from studybus.contracts import reviewing
 from studybus.contracts.artifacts import Artifact, Quiz
+from studybus.contracts.assignments import LIST_ASSIGNMENTS
 from studybus.contracts.calls import Answer, Call, Question
+from studybus.contracts.classes import LIST_CLASSES
+from studybus.contracts.courses import course_key
 from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan
 from studybus.contracts.records import Problem, Record, derived_id, describe
 from studybus.contracts.reviewing import (
+    Assignment,
     Card,
     Grade,
     Graded,
@@ -34,6 +40,14 @@ Made = TypeVar("Made", bound=Artifact)
 SECTIONS_A_SITTING = 3
 
 
+class ClassExam(Record):
+    """On the day that the teacher has set."""
+
+    course: str
+    date: dt.date
+    days_left: int
+
+
 class Today(Record):
     """One sitting."""
 
@@ -41,6 +55,9 @@ class Today(Record):
     plans: list[CurrentPlan]
     sections: list[SectionReadiness]
     """Those to ask about: the weakest, or untested ones where none is weak."""
+    assignments: list[Assignment] = []
+    """Those that the learner has yet to finish, the soonest due first."""
+    exams: list[ClassExam] = []
 
 
 class Study:
@@ -77,8 +94,11 @@ class Study:
         waiting = [each for each in state.answers if each.correct is None and not each.withdrawn]
         if state.is_hidden or not state.model_marks or not waiting:
             return state
-        made_by = (await self._client.call(GET_ARTIFACT, ById(id=quiz))).request
-        thread = (await self._client.exchange(made_by)).thread
+        if state.assignment:
+            thread = derived_id("assignment", quiz)  # The thread that made it is the teacher's.
+        else:
+            made_by = (await self._client.call(GET_ARTIFACT, ById(id=quiz))).request
+            thread = (await self._client.exchange(made_by)).thread
         for each in waiting:
             step = {"agent": "reviewer", "action": "grade", "quiz": quiz, "number": each.number, "answer": each.given}
             text = f"Mark my answer to question {each.number}."
@@ -99,7 +119,10 @@ class Study:
     async def dispute(
         self, quiz: str, number: int, objection: str | None = None, *, choice: str | None = None
     ) -> Ruling:
-        """Has the critic look at a key again. `choice` is the option defended; by default the one first chosen."""
+        """Has the critic look at a key again or, in assigned work, the teacher.
+
+        `choice` is the option defended; by default the one first chosen.
+        """
         task = {"action": "dispute", "quiz": quiz, "number": number, "objection": objection or None, "choice": choice}
         return await self._run(Ruling, task, _zone(None))
 
@@ -188,7 +211,25 @@ class Study:
         cards = await self.cards(due=True, course=course, timezone=timezone)
         readiness = await self._call(reviewing.READINESS, course=course, timezone=_zone(timezone))
         plans = (await self._call(CURRENT_PLANS, course=course, timezone=_zone(timezone))).plans
-        return Today(cards=cards, plans=plans, sections=_to_practise(readiness, plans))
+        classes = [
+            each
+            for each in (await self._call(LIST_CLASSES)).classes
+            if each.role == "member" and course_key(course) in ("", course_key(each.name))
+        ]
+        assigned = (await self._call(LIST_ASSIGNMENTS, course=course)).assignments if classes else []
+        today = dt.datetime.now(ZoneInfo(_zone(timezone))).date()
+        exams = [
+            ClassExam(course=each.name, date=each.exam_date, days_left=(each.exam_date - today).days)
+            for each in classes
+            if each.exam_date and each.exam_date >= today
+        ]
+        return Today(
+            cards=cards,
+            plans=plans,
+            sections=_to_practise(readiness, plans),
+            assignments=[each for each in assigned if each.progress in ("not-started", "started")],
+            exams=sorted(exams, key=lambda exam: exam.date),
+        )
 
     async def anki(self, course: str | None = None) -> bytes:
         """The cards as an Anki package."""

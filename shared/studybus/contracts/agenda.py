@@ -1,10 +1,14 @@
-"""The learner's exams and study time. They are stored once, as lasting facts, and read through this."""
+"""The learner's exams and study time. They are stored once, as lasting facts, and read through this.
+
+A class's exam is stored with the class, and joins them here.
+"""
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 
+from studybus.contracts.classes import Class
 from studybus.contracts.history import Fact, FactChanges
 from studybus.contracts.records import Record, derived_id
 from studybus.contracts.weekdays import WEEKDAYS
@@ -21,6 +25,10 @@ class Exam(Record):
     subject: str = ""
     kind: str = ANY_KIND
     """Or "final", "midterm" or "quiz", which tell two exams in one subject apart."""
+    by_teacher: bool = False
+    """Its subject is then the class's course, and the learner cannot change it."""
+    replaces: list[str] = []
+    """The ids under which the learner had noted this same exam."""
 
     @classmethod
     def new(cls, date: dt.date, subject: str = "", kind: str = ANY_KIND) -> "Exam":
@@ -62,8 +70,19 @@ class Agenda(Record):
                     by_day |= {day: int(time or 0) for day, _, time in pairs}
         return cls(exams=sorted(exams, key=lambda exam: exam.date), minutes=minutes, by_day=by_day)
 
+    def with_classes(self, classes: Iterable[Class], today: dt.date) -> "Agenda":
+        """The teacher's date stands in place of a member's own for that exam."""
+        agenda = self
+        for each in classes:
+            if each.role == "member" and each.exam_date and each.exam_date >= today:
+                exam = Exam(id=f"class-{each.id}", date=each.exam_date, subject=each.name, by_teacher=True)
+                own = [known.id for known in agenda.restated(today, exam) if not known.by_teacher]
+                agenda = agenda.model_copy(update={"exams": [known for known in agenda.exams if known.id not in own]})
+                agenda = agenda.with_exam(exam.model_copy(update={"replaces": own}))
+        return agenda
+
     def facts(self) -> list[Fact]:
-        facts = [exam.fact() for exam in self.exams]
+        facts = [exam.fact() for exam in self.exams if not exam.by_teacher]
         if self.minutes:
             facts.append(_preference(DAILY, f"Studies {self.minutes} minutes a day", str(self.minutes)))
         if off := self.days_with(0):
@@ -89,7 +108,7 @@ class Agenda(Record):
         return self.by_day.get(date.isoformat(), self.by_day.get(WEEKDAYS[date.weekday()], self.minutes))
 
     def exam(self, name: str | None) -> Exam | None:
-        return next((exam for exam in self.exams if exam.id == name), None)
+        return next((exam for exam in self.exams if name in (exam.id, *exam.replaces)), None)
 
     def with_exam(self, exam: Exam) -> "Agenda":
         exams = sorted([*(each for each in self.exams if each.id != exam.id), exam], key=lambda each: each.date)
@@ -110,6 +129,11 @@ class Agenda(Record):
             if exam.kind == said.kind
             or ("quiz" not in (exam.kind, said.kind) and abs(exam.date - said.date).days <= 14)
         ]
+
+
+def earliest_today(now: dt.datetime) -> dt.date:
+    """No time zone has an earlier date."""
+    return (now.astimezone(dt.UTC) - dt.timedelta(hours=12)).date()
 
 
 def same_subject(one: str, other: str) -> bool:

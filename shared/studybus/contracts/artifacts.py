@@ -63,6 +63,7 @@ class Lesson(Record):
     hints: int = Field(default=0, description="How many were given on the present question")
     finished: bool = False
     solution: str | None = Field(default=None, description="The name under which the tutor keeps its own solution")
+    assigned: str | None = Field(default=None, description="Names the assigned question on which only hints are given")
 
 
 class Explanation(Artifact):

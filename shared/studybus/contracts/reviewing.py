@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, AliasChoices, ConfigDict, Field, StringConstraints, model_validator
 
 from studybus.contracts.artifacts import Artifact, Citation, MarkPoint, Quiz, QuizQuestion
 from studybus.contracts.calls import Call
@@ -15,6 +15,7 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Rating = Literal["again", "hard", "good", "easy"]
 Standing = Literal["untested", "weak", "strong"]
 Level = Literal["untested", "unsure", "weak", "fading", "strong"]
+Progress = Literal["not-started", "started", "done"]
 
 
 class ReviewerTask(Input):
@@ -128,6 +129,28 @@ class Heard(Record):
     outcome: Literal["upheld", "rejected", "undecided"]
     text: str
     notices: list[str] = []
+    pending: bool = Field(default=False, description="Whether it waits for the teacher")
+
+
+class Assignment(Record):
+    """A teacher's quiz for a class. From `progress` on, the fields are a member's own."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    course: str = Field(serialization_alias="class", validation_alias=AliasChoices("class", "course"))
+    quiz: str
+    title: str
+    state: Literal["draft", "assigned", "withdrawn"] = "assigned"
+    questions: int
+    minutes: int | None = None
+    created: dt.datetime
+    due: dt.datetime | None = None
+    progress: Progress | None = Field(default=None, description="None for the teacher")
+    marks: float = 0
+    out_of: int = 0
+    unmarked: int = 0
+    late: bool = Field(default=False, description="Whether an answer that counts was given after `due`")
+    overdue: bool = Field(default=False, description="Whether `due` has passed, and it is not done")
 
 
 class QuizState(Record):
@@ -140,6 +163,7 @@ class QuizState(Record):
     rulings: list[Heard] = []
     questions: list[QuizQuestion] = Field(default=[], description="An exam's, with their keys, once it is handed in")
     model_marks: bool = Field(default=False, description="Whether a model is there to mark written answers")
+    assignment: Assignment | None = Field(default=None, description="Set where a teacher assigned it")
 
     @property
     def is_hidden(self) -> bool:
@@ -155,6 +179,7 @@ class Ruling(Artifact):
     number: int
     outcome: Literal["upheld", "rejected", "undecided"]
     score: Score
+    pending: bool = Field(default=False, description="Whether it waits for the teacher")
 
 
 class Grade(Artifact):
@@ -169,6 +194,7 @@ class Grade(Artifact):
     out_of: int = 1
     scheme: list[MarkPoint] = Field(default=[], description="To mark it by, where it is ungraded")
     held: bool = Field(default=False, description="Whether it is kept, to be marked later")
+    by_teacher: bool = Field(default=False, description="Whether it is the teacher who will mark it")
 
 
 class Card(Record):

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from studybus.contracts.artifacts import Artifact, Citation, Quiz
+from studybus.contracts.artifacts import Artifact, Citation, Quiz, QuizQuestion
 from studybus.contracts.pages import page_label
 from studybus.exports.labels import verdict_label
 
@@ -37,6 +37,17 @@ def to_markdown(artifact: Artifact) -> str:
 def literal(text: str) -> str:
     """`text` on one line, escaped so that Markdown shows it as it is."""
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def printed(questions: Sequence[QuizQuestion]) -> str:
+    """The questions and their options, and nothing that shows a key."""
+    blocks = []
+    for number, question in enumerate(questions, 1):
+        marks = f" *({question.marks} marks)*" if question.marks > 1 else ""
+        lines = (re.sub(r"\s*\n\s*", " ", option) for option in question.options)
+        options = [f"- {letter}) {line}" for letter, line in zip(ascii_uppercase, lines, strict=False)]
+        blocks.append("\n".join([f"**{number}.** {question.question}{marks}", "", *options]).strip())
+    return "\n\n".join(blocks)
 
 
 def _without_html(text: str) -> str:
@@ -79,7 +90,7 @@ def _verdict(artifact: Artifact) -> str:
 
 def _answer_key(quiz: Quiz) -> str:
     if not all(question.key for question in quiz.questions):
-        return "The answer key is shown once the exam is handed in."
+        return f"The answer key is shown once {'the exam is handed in' if quiz.minutes else 'you have answered all'}."
     entries = []
     for number, question in enumerate(quiz.questions, 1):
         letter = f"**{ascii_uppercase[question.answer_index]}.** " if question.options else ""

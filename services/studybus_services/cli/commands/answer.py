@@ -23,16 +23,19 @@ async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: 
         if written:
             grade = await bus.study.written_answer(choice, quiz=quiz, number=number, attempt=attempt)
             _show(run, grade, correct=None if grade.held else grade.outcome == "correct")
-            if grade.held and grade.expected and not run.json:
+            if grade.held and grade.expected and not grade.by_teacher and not run.json:
                 run.note(how_to_mark(quiz, number, grade.out_of))
             return FAILED if grade.outcome == "ungraded" and not grade.held else 0
         graded = await bus.study.answer(quiz, number, choice, attempt=attempt)
+        by_teacher = False
         if graded.correct is None and graded.answer:
             state = await bus.study.mark_written(quiz)
+            by_teacher = state.assignment is not None
             marked = next(each for each in state.answers if each.number == number)
             graded = graded.model_copy(update=dict(marked) | {"score": state.score})
-    closing = score_line(graded.score) if graded.correct is not None else how_to_mark(quiz, number, graded.out_of)
-    run.show(graded, f"{feedback(graded)}\n{closing}" if graded.answer else feedback(graded))
+    is_settled, said = graded.correct is not None or by_teacher, feedback(graded, by_teacher=by_teacher)
+    closing = score_line(graded.score) if is_settled else how_to_mark(quiz, number, graded.out_of)
+    run.show(graded, f"{said}\n{closing}" if graded.answer else said)
     return 0
 
 
@@ -67,12 +70,12 @@ async def mark(run: Invocation, quiz: str, number: int, marks: float) -> None:
 @click.option("--choice", help="The option that you think is right. [default: the one you chose]")
 @invoked
 async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, choice: str | None) -> int:
-    """Have the critic look again at the key to question NUMBER of a quiz."""
+    """Have the critic, or in assigned work the teacher, look again at the key to question NUMBER of a quiz."""
     _check_quiz(quiz)
     async with run.connect() as bus:
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
     _show(run, ruling)
-    return FAILED if ruling.outcome == "undecided" else 0
+    return FAILED if ruling.outcome == "undecided" and not ruling.pending else 0
 
 
 def _check_quiz(quiz: str) -> None:

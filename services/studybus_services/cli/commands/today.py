@@ -9,6 +9,7 @@ from studybus.contracts.planning import CurrentPlan
 from studybus.contracts.reviewing import SectionReadiness
 from studybus.errors import Declined
 from studybus_services.cli.card_prompt import card_lines, review_cards
+from studybus_services.cli.class_report import assignment_line
 from studybus_services.cli.commands.plans import quiz_for, sit
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
 from studybus_services.cli.prompting import read_line, say
@@ -16,7 +17,7 @@ from studybus_services.cli.quiz_prompt import take_quiz
 
 if TYPE_CHECKING:
     from studybus.client.client import Client
-    from studybus.client.study import Today
+    from studybus.client.study import ClassExam, Today
 
 NOTHING_TO_DO = "Nothing is due today. Add material with `studybus add`, or ask for a quiz or a plan."
 
@@ -32,9 +33,18 @@ async def today(run: Invocation, course: str | None, questions: int) -> int:
     """
     async with run.connect() as bus:
         sitting = await bus.study.today(course)
-        if not run.interactive or not (sitting.cards or sitting.plans or sitting.sections):
+        if not run.interactive or not (sitting.cards or sitting.plans or sitting.sections or sitting.assignments):
             run.show(sitting, _listing(sitting))
             return 0
+        for exam in sitting.exams:
+            say(_exam_line(exam), bold=True)
+        for assignment in sitting.assignments:
+            say(assignment_line(assignment), bold=True)
+            wish = await read_line(f"    Start it now{', and its clock' * bool(assignment.minutes)}? [y/N] ")
+            if wish in (None, "q"):
+                return 0
+            if (wish or "").casefold() in ("y", "yes"):
+                await take_quiz(bus, (await bus.assignments.get(assignment.quiz)).quiz)
         say(f"Cards: {len(sitting.cards) or 'none'} due", bold=True)
         if sitting.cards and not await review_cards(bus, sitting.cards):
             return 0
@@ -83,7 +93,11 @@ async def _practise(bus: "Client", sections: list[SectionReadiness], count: int,
 
 
 def _listing(sitting: "Today") -> str:
-    blocks = [f"Cards due: {len(sitting.cards)}\n{card_lines(sitting.cards)}"] if sitting.cards else []
+    blocks = [_exam_line(exam) for exam in sitting.exams]
+    if sitting.assignments:
+        rows = (f"  {assignment_line(each)}" for each in sitting.assignments)
+        blocks.append("\n".join(["Assigned to you (take one with: studybus class open QUIZ)", *rows]))
+    blocks += [f"Cards due: {len(sitting.cards)}\n{card_lines(sitting.cards)}"] if sitting.cards else []
     blocks += ["\n".join([_plan_heading(each), *map(_task_line, each.tasks_today)]) for each in sitting.plans]
     if sitting.sections:
         rows = (f"  {each.heading} ({each.document}): {each.standing}" for each in sitting.sections)
@@ -94,9 +108,16 @@ def _listing(sitting: "Today") -> str:
 def _plan_heading(current: CurrentPlan) -> str:
     heading = current.plan.title
     if current.exam_date:
-        days = (current.exam_date - current.today).days
-        heading += f" (exam {({0: 'today', 1: 'tomorrow'}).get(days, f'in {days} days')})"
+        heading += f" (exam {_within((current.exam_date - current.today).days)})"
     return "\n  ".join([heading, *current.changes, *([] if current.tasks_today else ["No tasks today."])])
+
+
+def _exam_line(exam: "ClassExam") -> str:
+    return f"The {exam.course} exam is {_within(exam.days_left)}."
+
+
+def _within(days: int) -> str:
+    return {0: "today", 1: "tomorrow"}.get(days, f"in {days} days")
 
 
 def _task_line(task: PlanTask) -> str:

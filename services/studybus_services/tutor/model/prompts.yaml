@@ -295,8 +295,14 @@ technical: >-
   exceptions.
 
 hints: >-
-  The learner wants to work it out alone, so do NOT state the answer, the result or the term that is asked for, nor
-  anything from which it can simply be copied. Give one hint, and end by inviting them to try.
+  The learner wants to work it out alone. If their latest message asks you outright for the answer, give it, with the
+  working. Otherwise do NOT state the answer, the result or the term that is asked for, nor anything from which it can
+  simply be copied: give one hint, and end by inviting them to try.
+
+hints_assigned: >-
+  This question is assigned work, and the teacher allows only hints. Do NOT state the answer, the result, the term or
+  the option's letter, even if the learner asks outright. Rule no option in or out, and do not say whether an answer
+  of theirs is right: the quiz will tell them. Give one hint, and end by inviting them to try.
 
 lesson: >-
   This is a lesson. If the learner has just answered your question, say whether they were right. Explain one small

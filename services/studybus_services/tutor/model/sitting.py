@@ -16,7 +16,7 @@ from studybus.contracts.records import Record
 from studybus.contracts.tasks import TutorTask
 from studybus.models.engine import Message, Prompt
 from studybus.text.fitting import shortened
-from studybus_services.tutor import topics
+from studybus_services.tutor import homework, topics
 from studybus_services.tutor.lessons import last_reply
 from studybus_services.tutor.model import hints, learner, reading
 from studybus_services.tutor.model.notes import Notes
@@ -58,6 +58,8 @@ class Sitting(Record):
     notes: Notes = Notes()
     told: bool = False
     """The learner has asked for the result."""
+    assigned: bool = False
+    """The teacher allows only hints, whatever the learner asks for or has said."""
     held_back: bool = False
     revisions: int = 0
     passed: list[Passed] = []
@@ -65,6 +67,8 @@ class Sitting(Record):
     @property
     def secret(self) -> hints.Solved | None:
         """What no reply may show."""
+        if self.assigned:
+            return self.solved
         is_over = self.told or (self.lesson is not None and self.lesson.finished and not self.notes.new_problem)
         return None if self.solved is None or is_over else self.solved.beyond(self.said)
 
@@ -112,6 +116,7 @@ async def prepare(
         exercise=posed,
         notices=read.notices,
         lesson=_lesson(task, before),
+        assigned=homework.of_step(ctx) is not None,
     )
     if sitting.lesson and task.approach == "hints":
         kept = await hints.recall(ctx, blobs, sitting.lesson.solution)
@@ -151,7 +156,7 @@ def prompt_for(
         topic=shortened(topic, share) or ctx.snippet("as_asked" if sitting.said or sitting.images else "overview"),
         request=shortened(request, 2 * share),
         learner=shortened(" ".join(fact.text for fact in ctx.memory), 1000),
-        approach=" ".join([ctx.snippet(task.approach), *following]),
+        approach=" ".join([ctx.snippet("hints_assigned" if sitting.assigned else task.approach), *following]),
         **more,
     )
     later = LaterSources(sitting.more, len(sitting.shelved) + 1)
