@@ -18,6 +18,7 @@ from studybus.errors import Unavailable
 from studybus_services.gateway import problems
 from studybus_services.gateway.access.guard import Guard
 from studybus_services.gateway.routes import (
+    assignments,
     classes,
     documents,
     images,
@@ -80,7 +81,8 @@ def create_app(state: GatewayState) -> ASGIApp:
     app.state.gateway = state
     app.include_router(_site)
     app.include_router(login.router)
-    for subject in (requests, threads, images, documents, sources, classes, study, plans, text, model, session):
+    learning = (requests, threads, images, documents, sources, classes, study, plans, assignments)
+    for subject in (*learning, text, model, session):
         app.include_router(
             subject.router,
             prefix="/api/v1",

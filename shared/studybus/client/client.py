@@ -39,6 +39,7 @@ from studybus.settings import Settings
 from studybus.telemetry import traceparent
 
 if TYPE_CHECKING:
+    from studybus.client.assignments import Assignments
     from studybus.client.classes import Classes
     from studybus.client.documents import Documents
     from studybus.client.plans import Plans
@@ -220,6 +221,12 @@ class Client:
         from studybus.client.study import Study
 
         return Study(self)
+
+    @cached_property
+    def assignments(self) -> "Assignments":
+        from studybus.client.assignments import Assignments
+
+        return Assignments(self)
 
     @cached_property
     def plans(self) -> "Plans":

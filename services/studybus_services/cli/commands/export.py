@@ -27,7 +27,7 @@ def export(_run: Invocation) -> None:
 async def anki(run: Invocation, file: Path, course: str | None) -> None:
     """Write your cards as an Anki package (.apkg). Importing it again gives no duplicates."""
     async with run.connect() as bus:
-        _save(run, file, await bus.study.anki(course))
+        save(run, file, await bus.study.anki(course))
 
 
 @export.command()
@@ -37,7 +37,7 @@ async def anki(run: Invocation, file: Path, course: str | None) -> None:
 async def calendar(run: Invocation, file: Path, course: str | None) -> None:
     """Write your current plans as an iCalendar file (.ics)."""
     async with run.connect() as bus:
-        _save(run, file, await bus.plans.calendar(course))
+        save(run, file, await bus.plans.calendar(course))
 
 
 @export.command()
@@ -49,12 +49,12 @@ async def markdown(run: Invocation, artifact: str, file: Path | None) -> None:
     async with run.connect() as bus:
         text = to_markdown(await bus.study.with_keys(await bus.plans.as_it_stands(artifact)))
     if file:
-        _save(run, file, text.encode())
+        save(run, file, text.encode())
     else:
         run.show({"markdown": text}, text.rstrip())
 
 
-def _save(run: Invocation, file: Path, content: bytes) -> None:
+def save(run: Invocation, file: Path, content: bytes) -> None:
     try:
         if file.exists() and not file.is_file():
             file.write_bytes(content)  # A pipe or a device must not be replaced.

@@ -40,10 +40,16 @@ async def delete_thread(thread: Id, bus: Bus) -> None:
 
 @router.get("/artifacts/{artifact}")
 async def get_artifact(artifact: Id, bus: Bus) -> history.StoredArtifact:
-    """As it was made. A current plan outlives its thread, and is then given as it stands."""
+    """As it was made. A current plan outlives its thread, and is then given as it stands.
+
+    A quiz that a teacher has assigned is given with the keys that the learner has earned.
+    """
     try:
         return await bus.call(history.GET_ARTIFACT, history.ById(id=artifact))
     except NotFound:
+        if assigned := await bus.assignments.find(artifact):
+            course, created = assigned.assignment.course, assigned.assignment.created
+            return history.StoredArtifact(artifact=assigned.quiz, request="", course=course, created=created)
         with suppress(Unavailable):
             if kept := await bus.plans.find(artifact):
                 return history.StoredArtifact(artifact=kept.plan, request="", course=kept.course, created=kept.updated)
