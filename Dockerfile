@@ -16,6 +16,10 @@ from studybus_services.library.encoder import FILES, REPOSITORY; \
 [get(REPOSITORY, name, local_dir='/opt/embedding-model', token=False) for name in FILES]" \
     && rm -rf /opt/embedding-model/.cache && chmod -R a+rX /opt/embedding-model
 RUN python -m studybus_services.library.answering.conversion /opt/answer-model && chmod -R a+rX /opt/answer-model
+# The library's pods can neither reach the model hub nor keep a download.
+ARG SPEECH_MODEL=openai/whisper-base
+RUN python -c "from pathlib import Path; from studybus_services.library.recordings.converting import prepare; \
+prepare('${SPEECH_MODEL}', Path('/opt/speech-model'))" && chmod -R a+rX /opt/speech-model
 
 FROM ${BASE}
 # For scans in scripts that the built-in OCR lacks, such as "tesseract-ocr tesseract-ocr-rus".
@@ -23,11 +27,14 @@ ARG OCR_PACKAGES=""
 RUN apt-get update --quiet \
     && apt-get install --quiet --yes --no-install-recommends ${OCR_PACKAGES} \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb \
-    && useradd --uid 10001 --home-dir /var/lib/studybus --create-home --shell /usr/sbin/nologin studybus
+    && useradd --uid 10001 --home-dir /var/lib/studybus --create-home --shell /usr/sbin/nologin studybus \
+    && install --directory --owner studybus --mode 700 /backups
 COPY --from=build /opt/studybus /opt/studybus
 COPY --from=build /opt/embedding-model /opt/embedding-model
 COPY --from=build /opt/answer-model /opt/answer-model
+COPY --from=build /opt/speech-model /opt/speech-model
 ENV PATH=/opt/studybus/bin:$PATH \
+    STUDYBUS_SPEECH_MODEL=/opt/speech-model \
     STUDYBUS_ANSWER_MODEL_DIR=/opt/answer-model \
     PYTHONUNBUFFERED=1 \
     STUDYBUS_HOME=/var/lib/studybus \

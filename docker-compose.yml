@@ -73,10 +73,20 @@ services:
       nats: {condition: service_healthy}
       postgres: {condition: service_healthy}
 
+  backup:
+    <<: *service
+    command: [rotate-backups, /backups, --keep, "14", --every-hours, "24"]
+    environment: {<<: *database}
+    volumes: [/tmp, backups:/backups]
+    mem_limit: 1g
+    healthcheck:
+      <<: *health
+      test: [CMD, sh, -c, "find /backups/last-run -mmin -1560 | grep -q ."]
+
   gateway:
     <<: *service
     command: [serve, gateway]
-    environment: {<<: [*bus, *database], STUDYBUS_HOST: 0.0.0.0}
+    environment: {<<: [*bus, *database], STUDYBUS_HOST: 0.0.0.0, STUDYBUS_OIDC_CLIENT_SECRET: null}
     ports: ["${WEB_ADDRESS:-127.0.0.1}:8420:8420"]
   history:
     <<: *service
@@ -157,6 +167,7 @@ services:
     environment:
       GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run deploy/passwords.sh}
       GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
     volumes:
       - ./deploy/components/monitoring/grafana/datasources.yml:/etc/grafana/provisioning/datasources/studybus.yml:ro
       - ./deploy/components/monitoring/grafana/providers.yml:/etc/grafana/provisioning/dashboards/studybus.yml:ro
@@ -170,6 +181,7 @@ services:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
 
 volumes:
+  backups:
   grafana:
   nats:
   postgres:

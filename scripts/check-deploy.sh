@@ -3,7 +3,7 @@
 #
 #   scripts/check-deploy.sh [PART...] [-- PYTEST ARGUMENTS]
 #
-# Parts: manifests compose alerts access storage cluster image (the last needs root). With none, it runs all.
+# Parts: manifests compose alerts access storage backups cluster image (the last needs root). With none, it runs all.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -92,6 +92,7 @@ run_part() {
         check --postgresql -n 2 tests/history tests/library/test_*.py tests/planner tests/reviewer \
             --deselect tests/reviewer/test_cards.py::test_due_cards_are_found_by_index
         ;;
+    backups) need_conda_tools; need_postgresql; check tests/deploy/test_backups.py ;;
     cluster) need_conda_tools; need_postgresql; check tests/deploy/test_cluster.py ;;
     image) need_conda_tools; need_base_image; check tests/deploy/test_image.py ;;
     *) fail "There is no part '$1'. The parts are: ${all[*]}." ;;
@@ -100,7 +101,7 @@ run_part() {
 
 [ -x .venv/bin/pytest ] || fail "There is no .venv yet. Run 'make check-deploy', which sets it up."
 has apt-get || fail "These checks install Debian packages, so they need Debian or Ubuntu."
-all=(manifests compose alerts access storage cluster image)
+all=(manifests compose alerts access storage backups cluster image)
 parts=()
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
     parts+=("$1")

@@ -1,4 +1,4 @@
-# NATS, the migration job and every service. An overlay adds a database, and names the image and the host.
+# NATS, the migration and backup jobs, and every service. An overlay adds a database, and names the image and the host.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: studybus
@@ -7,6 +7,7 @@ resources:
   - network-policies.yaml
   - nats
   - migrate
+  - backup
   - services/analyst
   - services/chat
   - services/critic
@@ -35,3 +36,4 @@ configMapGenerator:
       - STUDYBUS_CONCURRENT_ADDS=2
       - STUDYBUS_READ_MEMORY_MB=1024
       - STUDYBUS_EMBEDDING_THREADS=2
+      - STUDYBUS_SPEECH_THREADS=2

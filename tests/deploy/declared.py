@@ -13,6 +13,7 @@ from studybus.settings import SettingsGroup
 SERVICES = set(registered())
 AGENTS = {name for name in SERVICES if issubclass(find_service(name), Agent)}
 OWNERS = {service.name for service in table_owners(sorted(SERVICES))}
+BACKUP_JOBS = {"backup", "restore"}
 
 
 @cache

@@ -28,7 +28,9 @@ class Manifests:
     @property
     def workloads(self):
         """By their name label."""
-        found = self.of("Deployment", "StatefulSet", "Job")
+        found = self.of("Deployment", "StatefulSet", "Job") + [
+            each["spec"]["jobTemplate"] for each in self.of("CronJob")
+        ]
         return {labels_of(each)["app.kubernetes.io/name"]: each for each in found}
 
     def environment(self, workload, secret, pod="pod"):

@@ -22,17 +22,20 @@ spec:
                 scaleTargetRef: {type: object, required: [name], properties: {name: {type: string}}}
                 minReplicaCount: {type: integer}
                 maxReplicaCount: {type: integer}
+                advanced: {type: object, x-kubernetes-preserve-unknown-fields: true}
                 triggers:
                   type: array
                   items:
                     type: object
                     required: [type, metadata]
                     properties:
-                      type: {type: string, enum: [nats-jetstream]}
+                      type: {type: string, enum: [nats-jetstream, cpu]}
+                      metricType: {type: string, enum: [AverageValue]}
                       metadata:
                         type: object
-                        required: [natsServerMonitoringEndpoint, account, stream, consumer]
+                        oneOf: [{required: [natsServerMonitoringEndpoint, account, stream, consumer]}, {required: [value]}]
                         properties:
+                          value: {type: string}
                           natsServerMonitoringEndpoint: {type: string}
                           account: {type: string}
                           stream: {type: string}

@@ -7,6 +7,7 @@ import itertools
 import json
 import math
 import os
+import re
 import signal
 import time
 import uuid
@@ -146,6 +147,22 @@ def test_jaeger_shows_one_request_as_one_tree(cluster, learner):
         screenshot(pod.url(16686, f"/trace/{trace_id}"), file)
 
 
+def test_the_dashboards_links_find_traces(cluster):
+    """Jaeger's search page hands its query to this API."""
+    text = "".join(file.read_text() for file in (MONITORING / "grafana/dashboards").iterdir())
+    values = {
+        "__from": int(time.time() - 3600) * 1000,
+        "__to": int(time.time()) * 1000,
+        "__field.labels.agent": "tutor",
+    }
+    links = set(re.findall(r'"http://localhost:16686/search(\?[^"]+)"', text))
+    assert len(links) == 3
+    for link in links:
+        query = re.sub(r"\$\{(.+?)\}", lambda name: str(values[name[1]]), link)
+        found = web.get(cluster.pods["jaeger-0"].url(16686, f"/api/traces{query}")).raise_for_status().json()["data"]
+        assert bool(found) == ("error" not in link), link
+
+
 def test_the_main_job_is_served_while_the_handoffs_leader_is_killed(cluster, learner, teacher):
     leader = cluster.pods[streams_on(cluster.pods["nats-0"])[HANDOFFS]["cluster"]["leader"]]
     with ThreadPoolExecutor(18) as pool:
@@ -171,6 +188,7 @@ def test_the_main_job_is_served_while_the_handoffs_leader_is_killed(cluster, lea
 
 def test_keda_would_find_each_agents_backlog(cluster, learner, teacher):
     triggers = [each["spec"]["triggers"][0]["metadata"] for each in rendered("autoscaled").of("ScaledObject")]
+    triggers = [trigger for trigger in triggers if "consumer" in trigger]
 
     def lag(trigger):
         for node in cluster.replicas("nats"):

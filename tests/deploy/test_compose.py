@@ -45,12 +45,12 @@ def test_no_password_has_a_default(tmp_path, missing):
 
 def test_every_service_is_served_with_known_settings_and_only_the_secrets_that_it_needs(services):
     ours = {name: each for name, each in services.items() if each["image"] == services["migrate"]["image"]}
-    assert set(ours) == {*SERVICES, "migrate"}
+    assert set(ours) == {*SERVICES, "migrate", "backup"}
     for name, service in ours.items():
         environment = environment_of(service)
         check_settings(environment)
-        assert service["command"] == (["migrate"] if name == "migrate" else ["serve", name])
-        assert ("STUDYBUS_DATABASE_URL" in environment) == (name in {*OWNERS, "migrate"})
+        assert name == "backup" or service["command"] == (["migrate"] if name == "migrate" else ["serve", name])
+        assert ("STUDYBUS_DATABASE_URL" in environment) == (name in {*OWNERS, "migrate", "backup"})
         assert ("ANTHROPIC_API_KEY" in environment) == (name in AGENTS)
 
 
@@ -66,7 +66,7 @@ def test_what_it_builds_and_mounts_exists_and_data_lies_in_named_volumes(service
     mounts = [(name, mount) for name, each in services.items() for mount in each.get("volumes", ())]
     assert all(Path(mount["source"]).exists() and mount["read_only"] for _, mount in mounts if mount["type"] == "bind")
     kept = {name for name, mount in mounts if mount["type"] == "volume" and "source" in mount}
-    assert kept == {"nats", "postgres", "prometheus", "grafana"}
+    assert kept == {"backup", "nats", "postgres", "prometheus", "grafana"}
 
 
 def test_ports_are_published_on_loopback_only_and_the_page_needs_a_sign_in(services):
@@ -86,5 +86,5 @@ def test_prometheus_looks_for_every_service_on_its_health_port(services):
 
 
 def test_it_runs_the_same_versions_as_kubernetes(services):
-    for name in services.keys() - {*SERVICES, "migrate"}:
+    for name in services.keys() - {*SERVICES, "migrate", "backup"}:
         assert services[name]["image"] == container_of(rendered("school").workloads[name])["image"]

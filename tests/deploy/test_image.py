@@ -63,6 +63,12 @@ def test_it_runs_studybus_as_the_user_that_the_manifests_name(buildah, container
     assert run(*buildah, "run", container, "find", "/opt", "-writable") == ""
 
 
+def test_it_holds_the_speech_model_and_a_place_for_backups(buildah, container):
+    load = "import ctranslate2, os; print(ctranslate2.models.Whisper(os.environ['STUDYBUS_SPEECH_MODEL']).n_mels)"
+    assert run(*buildah, "run", container, "python", "-c", load).strip() == "80"
+    assert run(*buildah, "run", container, "find", "/backups", "-writable").strip() == "/backups"
+
+
 def test_the_services_answer_from_inside_it_with_no_network(buildah, container, offline, tmp_path):
     passwords = new_passwords(tmp_path / "env")
     gateway = compose_services(tmp_path / "env")["gateway"]
@@ -82,7 +88,8 @@ def test_the_services_answer_from_inside_it_with_no_network(buildah, container, 
         until(lambda: serving.poll() is not None or attempt(*health_check).returncode == 0)
         assert serving.poll() is None, (tmp_path / "log").read_text()
         chapter = run(*inside, "python", "-c", "from studybus import sample; print(sample.CHAPTER)").strip()
-        run(*inside, "studybus", "add", chapter, "/scans/page.png")
+        run(*inside, "studybus", "add", chapter, "/scans/page.png", "/scans/notes.tex")
+        assert "Moon" in run(*inside, "studybus", "docs", "show", "notes.tex")
         assert "mitochondria" in run(*inside, "studybus", "docs", "show", "page.png")
         end = json.loads(run(*inside, "studybus", "ask", sample.REQUEST, "--json"))
         page = "import urllib.request as web; print(web.urlopen('http://127.0.0.1:8420/').read())"
@@ -105,4 +112,5 @@ def scans(folder):
     ImageDraw.Draw(page).text((40, 60), words, font=ImageFont.load_default(56))
     (folder / "scans").mkdir()
     page.save(folder / "scans" / "page.png")
+    (folder / "scans" / "notes.tex").write_text(r"\section{Tides} The \emph{Moon} raises them.")  # For pandoc.
     return folder / "scans"

@@ -1,5 +1,6 @@
 """The overlays, before a real API server. No pod runs."""
 
+import json
 import secrets
 from pathlib import Path
 
@@ -7,11 +8,12 @@ import pytest
 import yaml
 
 from studybus_services.cli.local.ports import free_port
-from tests.deploy.declared import AGENTS, OWNERS, SERVICES, check_settings
+from tests.deploy.declared import AGENTS, BACKUP_JOBS, OWNERS, SERVICES, check_settings
 from tests.deploy.manifests import OVERLAYS, arguments_of, container_of, labels_of, rendered
-from tests.deploy.programs import attempt, new_passwords, run, running, until
+from tests.deploy.programs import DEPLOY, attempt, new_passwords, run, running, until
 
 pytestmark = pytest.mark.timeout(300)
+THEN = "2020-01-01T00:00:00Z"
 every_overlay = pytest.mark.parametrize("overlay", OVERLAYS)
 
 
@@ -52,6 +54,7 @@ def kubectl(tmp_path_factory):
 @pytest.fixture(scope="module")
 def secret(tmp_path_factory):
     given = {"DATABASE_URL": "postgresql://studybus@database.example.org/studybus", "ANTHROPIC_API_KEY": "dummy"}
+    given["STUDYBUS_OIDC_CLIENT_SECRET"] = "dummy"
     return new_passwords(tmp_path_factory.mktemp("secret") / "env") | given
 
 
@@ -84,12 +87,14 @@ def test_the_api_server_refuses_a_spoilt_copy(kubectl, kind, right, wrong, objec
 def test_every_service_is_served_with_known_settings_and_only_the_secrets_that_it_needs(overlay, secret):
     manifests = rendered(overlay)
     ours = {name: each for name, each in manifests.workloads.items() if "studybus" in container_of(each)["image"]}
-    assert set(ours) == {*SERVICES, "migrate"}
+    assert set(ours) == {*SERVICES, *BACKUP_JOBS, "migrate"}
     for name, workload in ours.items():
         environment = manifests.environment(workload, secret)
         check_settings(environment)
-        assert arguments_of(workload, environment) == (["migrate"] if name == "migrate" else ["serve", name])
-        assert ("STUDYBUS_DATABASE_URL" in environment) == (name in {*OWNERS, "migrate"})
+        if name not in BACKUP_JOBS:
+            assert arguments_of(workload, environment) == (["migrate"] if name == "migrate" else ["serve", name])
+        assert ("STUDYBUS_DATABASE_URL" in environment) == (name in {*OWNERS, *BACKUP_JOBS, "migrate"})
+        assert ("STUDYBUS_OIDC_CLIENT_SECRET" in environment) == (name == "gateway")
         assert ("ANTHROPIC_API_KEY" in environment) == (name in AGENTS)
 
 
@@ -99,7 +104,7 @@ def test_every_workload_is_probed_limited_and_pinned_to_a_version(overlay):
         container = container_of(workload)
         assert container["resources"]["limits"]["memory"], name
         assert container["image"].partition(":")[2] not in ("", "latest"), name
-        assert name == "migrate" or {"livenessProbe", "readinessProbe"} <= set(container), name
+        assert name in {*BACKUP_JOBS, "migrate"} or {"livenessProbe", "readinessProbe"} <= set(container), name
 
 
 @every_overlay
@@ -137,10 +142,36 @@ def test_the_ingress_sends_the_public_address_to_the_gateway(overlay, secret):
     assert backend["spec"]["selector"]["app.kubernetes.io/name"] == "gateway"
 
 
-def test_keda_alone_sets_each_agents_replicas():
-    manifests, scaled = rendered("autoscaled"), set()
+def test_keda_alone_sets_the_replicas_of_all_but_the_gateway():
+    manifests, scaled = rendered("autoscaled"), {}
     for scaler in (each["spec"] for each in manifests.of("ScaledObject")):
-        target = manifests.named("Deployment", scaler["scaleTargetRef"]["name"])
+        target, (trigger,) = manifests.named("Deployment", scaler["scaleTargetRef"]["name"]), scaler["triggers"]
         assert "replicas" not in target["spec"]
-        scaled.add((labels_of(target)["app.kubernetes.io/name"], scaler["triggers"][0]["metadata"]["consumer"]))
-    assert scaled == {(agent, agent) for agent in AGENTS}
+        assert scaler["minReplicaCount"] == 2
+        scaled[labels_of(target)["app.kubernetes.io/name"]] = trigger["metadata"].get("consumer", trigger["type"])
+    assert scaled == {agent: agent for agent in AGENTS} | {"history": "cpu", "library": "cpu"}
+
+
+def test_no_service_is_applied_until_the_migration_has_succeeded(kubectl, tmp_path):
+    """Last, as it changes the cluster. No controller runs, so the test reports how the job ended."""
+    inside, log = [*kubectl, "--namespace=studybus"], tmp_path / "log"
+
+    def present(kinds):
+        return {each["metadata"]["name"] for each in json.loads(run(*inside, "get", kinds, "--output=json"))["items"]}
+
+    def apply_while_the_job(status, *conditions):
+        log.write_text("")
+        with running(DEPLOY / "apply.sh", DEPLOY / "overlays/autoscaled", *kubectl[1:], log=log) as script:
+            until(lambda: script.poll() is not None or "Waiting for the migration" in log.read_text())
+            assert not [name for name in present("deployments,cronjobs,scaledobjects") if name.startswith("studybus")]
+            assert "nats" in present("statefulsets")
+            status |= {"startTime": THEN, "conditions": [{"type": each, "status": "True"} for each in conditions]}
+            ending = ["--subresource=status", "--type=merge", "--patch", json.dumps({"status": status})]
+            run(*inside, "patch", "job/studybus-migrate", *ending)
+            return script.wait(60)
+
+    assert apply_while_the_job({}, "FailureTarget", "Failed") == 1
+    assert "no service was changed" in log.read_text()
+    assert apply_while_the_job({"completionTime": THEN}, "SuccessCriteriaMet", "Complete") == 0, log.read_text()
+    assert present("deployments,cronjobs") >= {f"studybus-{name}" for name in SERVICES | BACKUP_JOBS}
+    run(*inside, "create", "job", "restore", "--from=cronjob/studybus-restore", "--warnings-as-errors")

@@ -5,7 +5,7 @@ import itertools
 
 import pytest
 
-from tests.deploy.declared import AGENTS, OWNERS, SERVICES
+from tests.deploy.declared import AGENTS, BACKUP_JOBS, OWNERS, SERVICES
 from tests.deploy.manifests import OVERLAYS, container_of, labels_of, rendered
 
 
@@ -47,11 +47,12 @@ def test_pods_reach_what_they_need_of_one_another_and_nothing_else():
     }
     assert passing == {
         *((name, "nats", 4222) for name in (*SERVICES, "migrate")),
-        *((name, "postgres", 5432) for name in (*OWNERS, "migrate")),
+        *((name, "postgres", 5432) for name in (*OWNERS, *BACKUP_JOBS, "migrate")),
         *((name, "jaeger", 4318) for name in SERVICES),
         *(("prometheus", name, 9400) for name in SERVICES),
         ("nats", "nats", 6222),
         ("grafana", "prometheus", 9090),
+        ("grafana", "jaeger", 16686),
     }
 
 
@@ -69,4 +70,6 @@ def test_only_the_gateway_is_open_and_only_it_and_the_agents_reach_the_internet(
     assert {(name, port) for port in ports for name in allowed("Ingress", "10.1.2.3", port)} == {("gateway", 8420)}
     assert allowed("Egress", "203.0.113.7", 443) & SERVICES == {*AGENTS, "gateway"}
     assert allowed("Egress", "10.1.2.3", 80) == set()
-    assert allowed("Egress", "10.1.2.3", 5432) == (set() if "postgres" in manifests.workloads else {*OWNERS, "migrate"})
+    assert allowed("Egress", "10.1.2.3", 5432) == (
+        set() if "postgres" in manifests.workloads else {*OWNERS, *BACKUP_JOBS, "migrate"}
+    )

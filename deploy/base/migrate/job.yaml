@@ -5,6 +5,8 @@ metadata:
 spec:
   # A Job cannot be changed, so it has to be gone before the next release is applied.
   ttlSecondsAfterFinished: 300
+  # So that a pod which cannot start, as with a wrong image, ends the wait of deploy/apply.sh.
+  activeDeadlineSeconds: 3600
   template:
     metadata:
       labels:

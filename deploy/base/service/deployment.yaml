@@ -2,6 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: studybus
+  labels: {studybus/after-migration: "true"}
 spec:
   replicas: 2
   strategy:

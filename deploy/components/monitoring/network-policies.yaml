@@ -22,6 +22,8 @@ spec:
   ingress:
     - from: [{podSelector: {matchLabels: {app.kubernetes.io/component: service}}}]
       ports: [{port: 4318}]
+    - from: [{podSelector: {matchLabels: {app.kubernetes.io/name: grafana}}}]
+      ports: [{port: 16686}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -49,3 +51,5 @@ spec:
   egress:
     - to: [{podSelector: {matchLabels: {app.kubernetes.io/name: prometheus}}}]
       ports: [{port: 9090}]
+    - to: [{podSelector: {matchLabels: {app.kubernetes.io/name: jaeger}}}]
+      ports: [{port: 16686}]

@@ -19,3 +19,12 @@ patches:
                   - name: STUDYBUS_DATABASE_URL
                     value: postgresql://studybus:$(POSTGRES_PASSWORD)@postgres:5432/studybus
                     valueFrom: null
+  - target: {kind: CronJob, labelSelector: studybus/database=true}
+    patch: |-
+      - op: replace
+        path: /spec/jobTemplate/spec/template/spec/containers/0/env
+        value:
+          - name: POSTGRES_PASSWORD
+            valueFrom: {secretKeyRef: {name: studybus, key: POSTGRES_PASSWORD}}
+          - name: STUDYBUS_DATABASE_URL
+            value: postgresql://studybus:$(POSTGRES_PASSWORD)@postgres:5432/studybus

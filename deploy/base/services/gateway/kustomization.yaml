@@ -16,6 +16,9 @@ patches:
           spec:
             containers:
               - name: studybus
+                env:
+                  - name: STUDYBUS_OIDC_CLIENT_SECRET
+                    valueFrom: {secretKeyRef: {name: studybus, key: STUDYBUS_OIDC_CLIENT_SECRET, optional: true}}
                 ports:
                   - {name: web, containerPort: 8420}
                 # The ingress takes a moment to stop sending to a pod that is leaving.

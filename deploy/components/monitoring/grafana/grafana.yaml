@@ -17,6 +17,7 @@ spec:
             - name: GF_SECURITY_ADMIN_PASSWORD
               valueFrom: {secretKeyRef: {name: studybus, key: GRAFANA_PASSWORD}}
             - {name: GF_ANALYTICS_REPORTING_ENABLED, value: "false"}
+            - {name: GF_PLUGINS_PREINSTALL_DISABLED, value: "true"}
           ports:
             - {name: web, containerPort: 3000}
           readinessProbe:
