@@ -7,13 +7,14 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 
 from studybus.bus.presence import ping
+from studybus.contracts.allowances import Learners
 from studybus.contracts.costs import Costs
 from studybus.contracts.records import Input
 from studybus.errors import StudybusError
 from studybus.models import servers, setup
 from studybus.settings import Settings
 from studybus_services.gateway import problems, streaming
-from studybus_services.gateway.state import Bus, InZone, State
+from studybus_services.gateway.state import AsOperator, Bus, InZone, State
 
 router = APIRouter(tags=["model"])
 
@@ -72,3 +73,9 @@ async def download_model(wanted: WantedModel, settings: OwnMachine, state: State
 async def get_costs(bus: Bus, timezone: InZone = None) -> Costs:
     """Of this learner's requests, today and this month."""
     return await bus.costs(timezone)
+
+
+@router.get("/learners")
+async def list_learners(_operator: AsOperator, bus: Bus) -> Learners:
+    """Every learner, with their name, spending and storage. 403 for all but operators."""
+    return await bus.learners()

@@ -13,7 +13,7 @@ export function applyTheme() {
 }
 
 export async function settingsScreen() {
-  const { course, name, auth } = session;
+  const { course, name, auth, operator } = session;
   const section = (title, ...children) => h("section.stack.tight", h("h2", title), children);
   const save = (label, path, name) => button("", [icon("download"), label], () => download(path, name, { course }));
   const toModel = auth === "none" ? "Choose a model, and see its cost" : "See what it has cost";
@@ -21,6 +21,9 @@ export async function settingsScreen() {
     "Settings",
     null,
     section("Model", h("p.muted", engineSummary()), h("div.actions", h("a.button", { href: "#/model" }, toModel))),
+    operator &&
+      auth !== "none" &&
+      section("This server", h("div.actions", h("a.button", { href: "#/learners" }, "Learners, spending and storage"))),
     section("Appearance", themePicker()),
     section(
       "Exports",
