@@ -49,6 +49,7 @@ COMMANDS = {
         "migrate": ("serving", "Create or update the streams and the tables."),
         "dead-letters": ("dead_letters", "List messages that kept failing, or run one again."),
         "backup": ("keeping", "Write everything to one file."),
+        "rotate-backups": ("rotation", "Write a dated backup, and remove the oldest."),
         "restore": ("keeping", "Read a backup in."),
         "erase": ("keeping", "Erase a learner's data, from the streams too."),
         "learners": ("learners", "List learners, with their spending and storage."),
