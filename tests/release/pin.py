@@ -5,53 +5,55 @@ It writes a new folder under pinned/. Never change or remove a released one.
 
 import asyncio
 import json
+import shutil
 import sqlite3
+import sys
 import tempfile
+import tomllib
 from contextlib import closing
-from importlib.metadata import version
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
-from studybus import Request
+from scripts.write_contract import DOCS, files
 from studybus.bus import streams
 from studybus.registry import registered, table_owners
 from studybus.storage.archive import write_backup
-from tests.release.serving import PINNED, lasting, openapi_of, serve_everything
-from tests.release.surface import surface
-from tests.support.bus import Bus, eventually
-from tests.support.product import study_a_little
+from tests.release.learners import lasting, use_everything
+from tests.release.serving import PINNED, openapi_of, serve_everything
+from tests.release.surface import promised, surface
+from tests.support.bus import ROOT, Bus
 
 FAR = "2999-01-01"
 
 
 async def main():
-    folder = PINNED / version("studybus")
-    folder.mkdir(parents=True)
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    if (PINNED / version).exists():
+        sys.exit(f"{version} is pinned already. Raise the version in pyproject.toml.")
+    if stale := [path for path, text in files().items() if (DOCS / path).read_text(encoding="utf-8") != text]:
+        sys.exit(f"Run scripts/write_contract.py first, for {', '.join(stale)}.")
     with tempfile.TemporaryDirectory() as scratch:
+        # Moved into place once it is whole, so that a run that fails leaves nothing behind.
+        (folder := Path(scratch, version)).mkdir()
         async with Bus(Path(scratch)) as bus:
-            await serve_everything(bus)
-            await _use(bus.client)
-            _write(folder / "kept.json", json.dumps(to_jsonable_python(await lasting(bus.client)), ensure_ascii=False))
-            _write(folder / "surface.txt", *sorted(surface(await openapi_of(bus))))
-            for name, stream in (("handoffs", streams.HANDOFFS), ("events", streams.EVENTS)):
-                _write(folder / f"{name}.jsonl", *[line async for line in _messages(bus.client.link.js, stream)])
-            await asyncio.sleep(2)  # Until the outbox is swept.
-            for database in bus.settings.home.glob("*.sqlite3"):
-                _dump(database, folder / f"{database.stem}.sql")
-            write_backup(bus.settings, table_owners(sorted(registered())), folder / "backup.zip")
+            await _record(bus, folder)
+        shutil.copytree(DOCS / "schemas", folder / "schemas")
+        shutil.move(folder, PINNED)
+    print(f"Pinned {version}.")
 
 
-async def _use(client):
-    await study_a_little(client, days=10)
-    for step in ({"agent": "analyst", "length": "brief"}, {"agent": "researcher", "topic": "osmosis"}):
-        assert (await client.ask(id=step["agent"], thread="t", steps=[step])).status == "done"
-    await client.study.review_card((await client.study.cards())[0].id, "good")
-    (current,) = await client.plans.current()
-    await client.plans.tick(current.plan.tasks[0].id)
-    waiting = [{"agent": "tutor", "topic": "diffusion", "options": {"approval": True}}]
-    await client.send(Request(id="paused", steps=waiting))
-    await eventually(client.approvals)
+async def _record(bus, folder):
+    await serve_everything(bus)
+    await use_everything(bus.client)
+    _write(folder / "kept.json", json.dumps(to_jsonable_python(await lasting(bus.client)), ensure_ascii=False))
+    _write(folder / "surface.txt", *sorted(promised(await surface(await openapi_of(bus)))))
+    for name, stream in (("handoffs", streams.HANDOFFS), ("events", streams.EVENTS)):
+        _write(folder / f"{name}.jsonl", *[line async for line in _messages(bus.client.link.js, stream)])
+    await asyncio.sleep(2)  # Until the outbox is swept.
+    for database in bus.settings.home.glob("*.sqlite3"):
+        _dump(database, folder / f"{database.stem}.sql")
+    write_backup(bus.settings, table_owners(sorted(registered())), folder / "backup.zip")
 
 
 async def _messages(js, stream):

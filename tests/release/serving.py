@@ -5,14 +5,16 @@ from pathlib import Path
 import httpx2
 
 from studybus_services.cli.local.ports import free_port
-from tests.support.product import all_that_is_kept, every_service
+from studybus_services.planner.agent import Planner
+from tests.support.product import every_service
 
 PINNED = Path(__file__).with_name("pinned")
 
 
-async def serve_everything(bus):
+async def serve_everything(bus, then=None):
+    """Plans run out, so the planner can be kept at the time `then`."""
     bus.configure(port=free_port())
-    services = every_service(without=())
+    services = [*every_service(without=("planner",)), Planner(lambda: then) if then else Planner()]
     await bus.serve(*services)
     return {service.name: service for service in services}
 
@@ -20,13 +22,3 @@ async def serve_everything(bus):
 async def openapi_of(bus):
     async with httpx2.AsyncClient(trust_env=False, timeout=60) as http:
         return (await http.get(f"http://127.0.0.1:{bus.values['STUDYBUS_PORT']}/openapi.json")).json()
-
-
-async def lasting(client):
-    """What a learner has kept, less what rightly changes as days pass."""
-    kept = await all_that_is_kept(client)
-    return kept | {
-        "threads": [[each for each in thread.exchanges if each.finished] for thread in kept["threads"]],
-        "plans": [[task for task in current.plan.tasks if task.completed] for current in kept["plans"]],
-        "cards": [card.model_dump(include={"id", "front", "back", "citations"}) for card in kept["cards"]],
-    }

@@ -1,13 +1,16 @@
 """What each release stored, sent and offered must still open and work."""
 
 import asyncio
+import datetime as dt
 import json
+import re
 import sqlite3
 from contextlib import closing
 
 import pytest
 from pydantic_core import to_jsonable_python
 
+from scripts.write_contract import schemas
 from studybus.agents.handoff import Handoff
 from studybus.agents.hop import run_hop
 from studybus.bus.events import parse_event
@@ -15,8 +18,11 @@ from studybus.contracts.envelope import Envelope
 from studybus.models.meter import Meter
 from studybus.registry import registered, table_owners
 from studybus.storage.archive import read_backup
-from tests.release.serving import PINNED, lasting, openapi_of, serve_everything
-from tests.release.surface import setting_names, surface
+from tests.contracts.compatibility import breaks
+from tests.release.learners import lasting
+from tests.release.python_surface import python_surface
+from tests.release.serving import PINNED, openapi_of, serve_everything
+from tests.release.surface import manual, promised, setting_names, surface
 from tests.support.bus import ROOT
 
 releases = pytest.mark.parametrize("release", sorted(PINNED.iterdir()), ids=lambda folder: folder.name)
@@ -24,6 +30,10 @@ releases = pytest.mark.parametrize("release", sorted(PINNED.iterdir()), ids=lamb
 
 def lines(path):
     return path.read_text(encoding="utf-8").splitlines()
+
+
+def pinned_at(release):
+    return dt.datetime.fromisoformat(json.loads(lines(release / "events.jsonl")[-1])["body"]["time"])
 
 
 def lost(then, now, place=""):
@@ -51,7 +61,7 @@ async def lost_of(release, client):
 @releases
 async def test_a_stored_home_opens_whole_and_its_work_in_flight_goes_on(bus, release):
     lay_out_home(release, bus.settings.home)
-    services = await serve_everything(bus)
+    services = await serve_everything(bus, pinned_at(release))
     assert await lost_of(release, bus.client) == []
 
     (asked,) = await bus.client.approvals()
@@ -73,9 +83,9 @@ async def test_a_stored_home_opens_whole_and_its_work_in_flight_goes_on(bus, rel
 @releases
 async def test_a_backup_restores_whole_and_the_public_surface_has_lost_nothing(bus, release):
     await asyncio.to_thread(read_backup, bus.settings, table_owners(sorted(registered())), release / "backup.zip")
-    await serve_everything(bus)
+    await serve_everything(bus, pinned_at(release))
     assert await lost_of(release, bus.client) == []
-    assert set(lines(release / "surface.txt")) - surface(await openapi_of(bus)) == set()
+    assert set(lines(release / "surface.txt")) - await surface(await openapi_of(bus)) == set()
 
 
 @releases
@@ -84,10 +94,32 @@ def test_recorded_events_are_read_whole(release):
         assert lost(body, parse_event(json.dumps(body).encode()).model_dump(mode="json")) == []
 
 
+@releases
+def test_a_client_of_the_bus_still_works(release):
+    folder, current = ROOT / "tests/contracts/v1" if release.name == "0.1.0" else release / "schemas", schemas()
+    then = {path.relative_to(folder).as_posix(): json.loads(path.read_bytes()) for path in folder.rglob("*.json")}
+    assert "request.json" in then
+    for name, schema in then.items():
+        assert breaks(schema, current[name], sent_by_client=name not in ("event.json", "replies.json")) == [], name
+
+
 def test_the_comparison_sees_a_lost_field_and_allows_a_new_one():
     assert lost({"a": [{"b": 1, "c": None}]}, {"a": [{"b": 2}], "new": 0}) == [".a[0].b", ".a[0].c"]
 
 
 def test_every_setting_is_documented():
-    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    assert sorted(name for name in setting_names() if name not in manual) == []
+    text = manual()
+    assert sorted(name for name in setting_names() if name not in text) == []
+
+
+def test_what_the_manual_uses_in_python_is_there_and_would_be_pinned():
+    text, pinned = manual(), promised(set(python_surface()))
+    owners = {"ctx": "Context", "bus": "Client", "harness": "Harness"}
+    reached = re.findall(r"(?<![\w./-])(ctx|bus|harness)\.(?!md\b)((?:library\.|model\.|study\.|plans\.)?\w+)", text)
+    used = {f"python {owners[owner]}.{path}" for owner, path in reached}
+    used |= {f"python Context.{path}" for path in re.findall(r"`((?:library|model)\.\w+)\(", text)}
+    for module, names in re.findall(r"(?m)^from (studybus\S*) import (.+)", text):
+        used |= {f"import {module} {name}" for name in names.split(", ")}
+    assert {"python Context.library.gather", "python Context.model.structured"} <= used
+    assert used - pinned == set()
+    assert "python Context.model.reply_tokens" in set(python_surface()) - pinned
