@@ -5,6 +5,7 @@ import click
 from studybus.contracts.classes import Class
 from studybus.errors import Failed
 from studybus.web_address import WebAddress
+from studybus_services.cli.commands import assignments
 from studybus_services.cli.invocation import Invocation, invoked
 from studybus_services.cli.local.roster import live_roster
 
@@ -14,6 +15,10 @@ from studybus_services.cli.local.roster import live_roster
 async def class_(call: Invocation) -> None:
     """Teach a class, or join one. Whoever creates a class is its teacher."""
     await _list(call)
+
+
+for _command in assignments.COMMANDS:
+    class_.add_command(_command)
 
 
 @class_.command("list")
