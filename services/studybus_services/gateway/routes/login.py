@@ -45,7 +45,8 @@ async def begin_login(body: Departure, request: Request, response: Response, sta
     url, attempt = await state.sign_in.login.begin(_callback(request, state), body.place, body.afresh)
     packed = base64.urlsafe_b64encode(attempt.model_dump_json().encode()).decode().rstrip("=")
     # Lax, for it must come back with the browser from the provider's site.
-    terms = cookie_terms(request, state.address) | {"samesite": "lax"}
+    terms = cookie_terms(request, state.address)
+    terms["samesite"] = "lax"
     response.set_cookie(_ATTEMPT + attempt.state, packed, max_age=_ATTEMPT_SECONDS, **terms)
     return Onward(url=url)
 
