@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from studybus import pictures
 from studybus.contracts.records import Id, Record
 from studybus.errors import Invalid, NotFound
-from studybus_services.gateway import problems
+from studybus_services.gateway.bodies import whole_body
 from studybus_services.gateway.state import Bus, State
 
 router = APIRouter(tags=["requests"])
@@ -23,17 +23,9 @@ class UploadedImage(Record):
 @router.post("/images", openapi_extra={"requestBody": {"required": True, "content": {"image/*": _BINARY}}})
 async def upload_image(request: Request, bus: Bus, state: State) -> UploadedImage:
     """The body is the picture itself. Name its `id` in a request's `images`. It is kept for a day."""
-    content = bytearray()
     with state.uploads.held_by(bus.learner):
-        try:
-            async with asyncio.timeout(_UPLOAD_SECONDS):
-                async for piece in request.stream():
-                    content += piece
-                    if len(content) > pictures.MOST_BYTES:
-                        raise problems.Refused(413, "too_large", pictures.TOO_LARGE)
-        except TimeoutError:
-            raise problems.Refused(408, "invalid_request", "The upload stalled. Send it again.") from None
-        return UploadedImage(id=await bus.upload_image(bytes(content)))
+        content = await whole_body(request, pictures.MOST_BYTES, pictures.TOO_LARGE, _UPLOAD_SECONDS)
+        return UploadedImage(id=await bus.upload_image(content))
 
 
 @router.get("/images/{image}", response_class=Response, responses={200: {"content": {"image/jpeg": _BINARY}}})
