@@ -77,6 +77,13 @@ class Unavailable(StudybusError):
     code = "unavailable"
 
 
+class DiskFull(Unavailable):
+    code = "disk_full"
+
+    def __init__(self, message: str = "The disk is full. Make room on it, then try again.") -> None:
+        super().__init__(message)
+
+
 class NotRunning(StudybusError):
     """There is no bus to connect to."""
 

@@ -86,6 +86,9 @@ def test_a_damaged_access_file_is_made_again_and_the_page_is_opened(run, tmp_pat
     while not ((opened := tmp_path / "opened").exists() and opened.read_text()):
         time.sleep(0.05)
     assert opened.read_text().strip() == url
+    (tmp_path / "home/nats/access.json").write_text("")
+    checks = json.loads(run("doctor", "--json").stdout)["checks"]
+    assert [check["check"] for check in checks if check["state"] == "fault"] == ["access"]
 
 
 def test_a_service_that_cannot_start_stops_up_with_the_cause(run):

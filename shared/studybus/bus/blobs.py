@@ -6,9 +6,10 @@ import uuid
 from typing import BinaryIO, cast
 
 from nats.js import JetStreamContext
-from nats.js.errors import NotFoundError
+from nats.js.errors import DigestMismatchError, NotFoundError
 from nats.js.object_store import ObjectStore
 
+from studybus import disk
 from studybus.bus.retrying import retry
 from studybus.bus.streams import BLOBS
 from studybus.errors import NotFound
@@ -23,6 +24,8 @@ class BusBlobs:
 
     async def put(self, learner: str, content: BinaryIO) -> str:
         start = content.tell()
+        # A body that filled the disk would stay there for a day, half written.
+        disk.need_room(content.seek(0, io.SEEK_END) - start)
 
         async def attempt() -> str:
             # A new name each time: a second put under one name would pull the first from under its reader.
@@ -40,8 +43,8 @@ class BusBlobs:
             into.seek(start)
             into.truncate()
             try:
-                await (await self._bucket()).get(f"{learner}/{name}", cast(io.BufferedIOBase, into))
-            except NotFoundError:
+                await self._read(f"{learner}/{name}", into)
+            except (NotFoundError, DigestMismatchError):
                 raise NotFound("The upload is not on the bus, or has expired. Send it again.") from None
 
         await retry(attempt, _WAIT_SECONDS)
@@ -59,6 +62,15 @@ class BusBlobs:
         except NotFoundError:
             return []
         return [blob.name.partition("/")[2] for blob in listed if blob.name.startswith(f"{learner}/")]
+
+    async def _read(self, name: str, into: BinaryIO) -> None:
+        """nats-py would wait for ever for chunks that a power cut took."""
+        bucket = await self._bucket()
+        info = await bucket.get_info(name)
+        state = (await self._js.stream_info(f"OBJ_{BLOBS}", subjects_filter=f"$O.{BLOBS}.C.{info.nuid}")).state
+        if sum((state.subjects or {}).values()) < (info.chunks or 0):
+            raise NotFoundError
+        await bucket.get(name, cast(io.BufferedIOBase, into))
 
     async def _bucket(self) -> ObjectStore:
         if self._store is None:

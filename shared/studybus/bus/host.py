@@ -13,6 +13,7 @@ from studybus.bus.buckets import Catalogue, EndedRequests
 from studybus.bus.calls import make_call
 from studybus.bus.events import stored
 from studybus.bus.link import Link
+from studybus.bus.readiness import Readiness
 from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.streams import request_life
 from studybus.contracts.calls import Answer, Call, Question
@@ -37,6 +38,7 @@ class BusHost:
         self.broker = broker
         self.link = link
         self.blobs = link.blobs
+        self.readiness = Readiness(link)
         self.cards = Catalogue(link)
         self.ended = EndedRequests(link, request_life(settings))
 

@@ -10,8 +10,11 @@ from faststream import AckPolicy
 from faststream.nats import JStream, NatsBroker
 from nats.aio.msg import Msg
 
+from studybus.bus import subjects
 from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.settings import BusSettings
+from studybus.bus.streams import FILLER
+from studybus.fairness import current_work
 
 log = logging.getLogger(__name__)
 _REMEMBERED = 4096
@@ -30,6 +33,7 @@ class Intake:
         self._done: dict[str, None] = {}
 
     async def start(self, broker: NatsBroker, stream: str, consumer: str, subject: str) -> None:
+        self._consumer, self._only = consumer, None if "*" in subject else subject
         self._subscriber = broker.subscriber(
             subject,
             queue=consumer,
@@ -59,13 +63,16 @@ class Intake:
         # The ack subject ends in: deliveries, stream sequence, consumer sequence, time stored, pending.
         _, _, seq, _, stored, _ = message.reply.rsplit(".", 5)
         key = f"{seq}.{stored}"
-        if key in self._done:
+        # After a power cut, a number that this consumer still awaited may belong to a filler or to another's message.
+        is_stray = message.subject != self._only if self._only else FILLER in (message.headers or ())
+        if is_stray or key in self._done:
             await message.ack()
         elif key not in self._held:
             # A process that was paused, or cut off, finds redeliveries of what it already holds.
             self._held[key] = (message, asyncio.create_task(self._handle_and_ack(key, message)))
 
     async def _handle_and_ack(self, key: str, message: Msg) -> None:
+        current_work.set(((message.headers or {}).get(subjects.MESSAGE_ID, "").partition("/")[0], self._consumer))
         try:
             await self._handle(message)
             self._done[key] = None

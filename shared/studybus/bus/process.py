@@ -11,9 +11,11 @@ from typing import Any, Self
 from faststream.nats import NatsBroker
 from faststream.security import BaseSecurity, SASLPlaintext
 from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
 
+from studybus import disk
 from studybus.agents.agent import Agent
-from studybus.agents.service import Service, close_service, open_service
+from studybus.agents.service import Handler, Service, close_service, open_service
 from studybus.bus import subjects
 from studybus.bus.calls import Answering
 from studybus.bus.health import HealthSettings, serve_health
@@ -21,16 +23,20 @@ from studybus.bus.host import BusHost, BusService
 from studybus.bus.intake import Intake
 from studybus.bus.link import Link
 from studybus.bus.presence import Presence
+from studybus.bus.readiness import ready_subject
 from studybus.bus.retrying import TRANSIENT_ERRORS, every, retry
 from studybus.bus.settings import BusSettings, connection_options
 from studybus.bus.streams import HANDOFFS, declare_consumers, declare_streams
 from studybus.bus.worker import Worker
+from studybus.errors import Unavailable
+from studybus.fairness import FairThreads, current_work
 from studybus.models.choice import engine_for
 from studybus.models.engine import Engine
 from studybus.settings import Settings
 from studybus.telemetry import Tracing, current_tracer
 
 log = logging.getLogger(__name__)
+_THREADS = 32
 
 
 class Process:
@@ -48,6 +54,7 @@ class Process:
         self._answerers: list[Answering] = []
         self._opened: list[Service] = []
         self._tasks: set[asyncio.Task[None]] = set()
+        self._probes: list[Subscription] = []
         self._ready = False
         self.disconnected = asyncio.Event()
         """Set when the connection is closed for good. The process should then exit, and be started again."""
@@ -64,10 +71,11 @@ class Process:
         await self._stop(0 if self.disconnected.is_set() else self._bus.drain_seconds)
 
     async def _start(self) -> None:
+        asyncio.get_running_loop().set_default_executor(FairThreads(_THREADS, "work"))
         health, tracing = self._settings.group(HealthSettings), Tracing()
         self._cleanup.push_async_callback(asyncio.to_thread, tracing.close)
         if health.health_port:
-            self._cleanup.callback((await serve_health(health, self._is_ready)).close)
+            self._cleanup.callback((await serve_health(health, self._check_ready)).close)
         broker = self._broker()
         link = await Link.over(await broker.connect())
         self._cleanup.push_async_callback(link.close)
@@ -81,6 +89,10 @@ class Process:
             context.run(current_tracer.set, tracing.tracer(service.name))
             await asyncio.create_task(self._start_service(service), context=context)
         self._tasks.add(asyncio.create_task(every(3600, self._renew_cards)))
+        self.host.readiness.services = self._opened
+        for service in self._services:
+            subject, answer = ready_subject(service.name), self.host.readiness.answer
+            self._probes.append(await link.connection.subscribe(subject, queue=service.name, cb=answer))
         await retry(link.connection.flush)
         self._ready = True
 
@@ -88,7 +100,7 @@ class Process:
         host, name = self.host, service.name
         await retry(lambda: open_service(service, host))
         self._opened.append(service)
-        if handlers := service.handlers():
+        if handlers := {call: _wrapped(f"{name}.{call.name}", each) for call, each in service.handlers().items()}:
             answering = Answering(host.link, name, handlers)
             await answering.start()
             self._answerers.append(answering)
@@ -108,6 +120,9 @@ class Process:
 
     async def _stop(self, seconds: float) -> None:
         self._ready = False
+        for probe in self._probes:
+            with contextlib.suppress(*TRANSIENT_ERRORS):
+                await probe.unsubscribe()
         # Hops first: while they drain they may still call a service of this process.
         draining = [service.drain(seconds) for service in self._opened if isinstance(service, BusService)]
         await asyncio.gather(*draining, *(intake.stop(seconds) for intake in self._intakes))
@@ -119,10 +134,18 @@ class Process:
         with contextlib.suppress(*TRANSIENT_ERRORS, OSError):
             await self._cleanup.aclose()
 
-    async def _is_ready(self) -> bool:
-        if not (self._ready and self.host.link.connection.is_connected):
-            return False
-        return all([await service.db.reachable() for service in self._opened if service.tables is not None])
+    async def _check_ready(self) -> None:
+        if not self._ready:
+            raise Unavailable("It is starting or stopping.")
+        await self.host.readiness.of_process()
+
+    async def _declare_again(self) -> None:
+        """The server that is back may have lost streams, consumers or cards with its disk."""
+        js, agents = self.host.link.js, [service.name for service in self._opened if isinstance(service, Agent)]
+        await retry(lambda: declare_streams(js, self._settings, update=False))
+        await retry(lambda: declare_consumers(js, self._settings, agents))
+        await self._renew_cards()
+        await self.host.ended.reload()
 
     async def _renew_cards(self) -> None:
         self.host.cards.stale = True
@@ -143,10 +166,9 @@ class Process:
             log.info("Reconnected to NATS")
             reported.clear()
             if self._ready:
-                self.host.cards.stale = True
-                reload = asyncio.create_task(self.host.ended.reload())
-                self._tasks.add(reload)
-                reload.add_done_callback(self._tasks.discard)
+                declaring = asyncio.create_task(self._declare_again())
+                self._tasks.add(declaring)
+                declaring.add_done_callback(self._tasks.discard)
 
         async def on_close() -> None:
             self.disconnected.set()
@@ -163,3 +185,14 @@ class Process:
             logger=None,
             apply_types=False,
         )
+
+
+def _wrapped(call: str, handler: Handler) -> Handler:
+    """Says whose work the call is, and names a full disk to its caller."""
+
+    async def handle(learner: str, question: Any) -> Any:
+        current_work.set((learner, call))
+        with disk.named_if_full():
+            return await handler(learner, question)
+
+    return handle

@@ -8,8 +8,10 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import nats.errors
+from nats.errors import ConnectionClosedError
 
-from studybus.errors import Unavailable
+from studybus import disk
+from studybus.errors import DiskFull, Unavailable
 
 Value = TypeVar("Value")
 TRANSIENT_ERRORS = (Unavailable, nats.errors.Error, TimeoutError)
@@ -21,27 +23,39 @@ async def retry(
     wait_seconds: float = math.inf,
     on_wait: Callable[[], Awaitable[None]] | None = None,
 ) -> Value:
-    """Repeats `attempt` through passing failures, and raises Unavailable after `wait_seconds`."""
+    """Repeats `attempt` through passing failures, and raises Unavailable after `wait_seconds`.
+
+    A full disk needs a person, so only those who wait for ever wait for that.
+    """
     give_up, pause = time.monotonic() + wait_seconds, 0.05
     while True:
         try:
             return await attempt()
         except TRANSIENT_ERRORS as error:
-            cause = error.message if isinstance(error, Unavailable) else _describe(error)
-            if time.monotonic() + pause >= give_up or isinstance(error, nats.errors.ConnectionClosedError):
-                raise Unavailable(cause) from error
+            cause = as_unavailable(error)
+            is_hopeless = isinstance(cause, DiskFull) and wait_seconds < math.inf
+            if is_hopeless or time.monotonic() + pause >= give_up or isinstance(error, ConnectionClosedError):
+                raise cause from error
             if pause == 0.4:
-                log.warning("Waiting: %s", cause)
+                log.warning("Waiting: %s", cause.message)
             if on_wait and pause >= 0.4:
                 await on_wait()
         await asyncio.sleep(pause)
         pause = min(pause * 2, 1)
 
 
+def as_unavailable(error: Exception) -> Unavailable:
+    if disk.was_full(error) or disk.is_full():
+        return DiskFull()
+    return Unavailable(error.message if isinstance(error, Unavailable) else _describe(error))
+
+
 def _describe(error: Exception) -> str:
     detail = getattr(error, "description", None) or str(error) or "no answer"
     if "maximum bytes" in detail or "maximum messages" in detail:
         return "The bus is full. Try again later, or raise STUDYBUS_STREAM_MB."
+    if isinstance(error, TimeoutError):
+        return "The bus does not answer just now. If that lasts, check whether its disk is full."
     return f"The bus cannot be used just now ({detail})."
 
 
@@ -52,6 +66,6 @@ async def every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
         try:
             await work()
         except TRANSIENT_ERRORS as error:
-            log.warning("%s must wait: %s", work.__name__, type(error).__name__)
+            log.warning("%s must wait: %s", work.__name__, as_unavailable(error).message)
         except Exception:
             log.exception("%s failed", work.__name__)

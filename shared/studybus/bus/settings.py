@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, FilePath, SecretStr
 
+from studybus import disk
 from studybus.contracts.envelope import Limits
 from studybus.errors import Misconfigured, NotRunning
 from studybus.settings import Settings, SettingsGroup
@@ -80,6 +81,7 @@ def embedded_url(home: Path) -> str:
 
 def connection_options(settings: Settings) -> dict[str, Any]:
     bus = settings.group(BusSettings)
+    disk.watch(None if settings.nats_url and settings.database_url else settings.home)
     options: dict[str, Any] = {
         "servers": [url.strip() for url in nats_url(settings).split(",")],
         "reconnect_time_wait": 0.25,

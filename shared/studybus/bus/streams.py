@@ -1,5 +1,7 @@
 """The streams, buckets and consumers, and making them exist."""
 
+import asyncio
+import logging
 from collections.abc import Iterable
 
 from nats.js import JetStreamContext, api
@@ -17,7 +19,16 @@ ENDED = "studybus_ended"
 CARDS = "studybus_cards"
 BLOBS = "studybus_blobs"
 DAY = 86_400
+FILLER = "Studybus-Filler"
+"""The header of an empty message that stands in for one which the disk lost."""
+_FILLER_SUBJECTS = {
+    REQUESTS: subjects.requests("~"),
+    CONTROLS: subjects.control("~", "~"),
+    HANDOFFS: subjects.handoffs("~"),
+}
+_FILLERS_AT_ONCE = 500
 _SILENT_NANOSECONDS = 10 * 10**9
+log = logging.getLogger(__name__)
 
 
 def request_life(settings: Settings) -> float:
@@ -80,13 +91,34 @@ async def declare_streams(js: JetStreamContext, settings: Settings, *, update: b
     """Only history and `studybus migrate` update, so that services with other settings do not undo each other."""
     for config in stream_configs(settings):
         try:
-            current = (await js.stream_info(str(config.name))).config
+            info = await js.stream_info(str(config.name))
         except NotFoundError:
             await js.add_stream(config)
             continue
+        current = info.config
+        await _clear_if_unreadable(js, str(config.name), info.state)
         settable = ("max_age", "max_bytes", "duplicate_window", "num_replicas")
         if update and any(getattr(current, field) != getattr(config, field) for field in settable):
             await js.update_stream(config)
+
+
+async def _clear_if_unreadable(js: JetStreamContext, stream: str, state: api.StreamState) -> None:
+    """A stream that was cut to before its first message looks empty, but cannot read back what it stores next."""
+    if not state.messages:
+        if state.first_seq <= 1:
+            return
+        if stream not in _FILLER_SUBJECTS:
+            await js.purge_stream(stream, seq=state.first_seq)  # Drops nothing that has come since.
+            return
+        # Where work may be arriving, the damage must show before anything is purged.
+        await js.publish(_FILLER_SUBJECTS[stream], headers={FILLER: "1"})
+    try:
+        await js.get_msg(stream, state.first_seq)
+    except NotFoundError:
+        now = (await js.stream_info(stream)).state
+        if now.messages and now.first_seq == state.first_seq:
+            log.warning("The stream %s cannot be read, and is being repaired", stream)
+            await js.purge_stream(stream, seq=max(now.last_seq + 1, now.first_seq))
 
 
 async def declare_consumers(js: JetStreamContext, settings: Settings, agents: Iterable[str]) -> None:
@@ -100,6 +132,28 @@ async def declare_everything(js: JetStreamContext, settings: Settings, agents: I
     await declare_consumers(js, settings, agents)
     await js.add_consumer(REQUESTS, consumer_config(settings, "requests", subjects.requests("*")))
     await js.add_consumer(CONTROLS, consumer_config(settings, "controls", subjects.control("*", "*")))
+
+
+async def missing_messages(js: JetStreamContext, stream: str) -> int:
+    """How far a consumer is past the stream's end, as after a power cut. It would skip that many new messages."""
+    # The consumers first: the stream can only grow meanwhile.
+    reached = max((each.delivered.stream_seq for each in await js.consumers_info(stream) if each.delivered), default=0)
+    return max(reached - (await js.stream_info(stream)).state.last_seq, 0)
+
+
+async def fill_gaps(js: JetStreamContext) -> bool:
+    """Brings each stream up to its consumers with fillers, and says whether any was behind.
+
+    Consumers keep what they know, and nothing is deleted, so any number of processes may do this at once.
+    """
+    filled = False
+    for stream, subject in _FILLER_SUBJECTS.items():
+        while missing := await missing_messages(js, stream):
+            log.warning("The stream %s lost its last %d messages, and is being repaired", stream, missing)
+            fillers = (js.publish(subject, headers={FILLER: "1"}) for _ in range(min(missing, _FILLERS_AT_ONCE)))
+            await asyncio.gather(*fillers)
+            filled = True
+    return filled
 
 
 async def measure_streams(js: JetStreamContext, settings: Settings) -> None:

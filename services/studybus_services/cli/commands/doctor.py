@@ -11,14 +11,18 @@ from typing import Literal
 
 import click
 
+from studybus import disk
+from studybus.bus.settings import access_file, embedded_url
 from studybus.contracts.library import EMBED, Texts
-from studybus.errors import StudybusError
+from studybus.errors import NotRunning, StudybusError
 from studybus.models.trial import Finding, try_models
 from studybus.registry import find_service
 from studybus.settings import Settings, SettingsGroup
 from studybus.testing import Harness
 from studybus_services.cli.invocation import FAILED, Invocation, invoked, printable
 from studybus_services.cli.local.nats_server import find_nats_server
+from studybus_services.cli.local.roster import live_roster
+from studybus_services.cli.local.store_watch import store_is_off
 
 OLDEST_NATS = (2, 9)
 LEAST_FREE_BYTES = 500 * 2**20
@@ -55,7 +59,7 @@ async def doctor(invocation: Invocation) -> int:
 async def _findings(invocation: Invocation) -> AsyncIterator[Finding]:
     checks: dict[str, Callable[[Settings], AsyncIterator[Finding]]] = {
         "home": _home,
-        "nats": lambda settings: _own_nats(invocation) if settings.nats_url else _embedded_nats(),
+        "nats": lambda settings: _own_nats(invocation) if settings.nats_url else _embedded_nats(settings),
         "embeddings": _embeddings,
         "ocr": _ocr,
         "model": try_models,
@@ -73,10 +77,16 @@ async def _home(settings: Settings) -> AsyncIterator[Finding]:
     try:
         nearest = next(folder for folder in (home, *home.parents) if folder.exists())
         tempfile.TemporaryFile(dir=nearest).close()
+        free = shutil.disk_usage(nearest).free
     except OSError as error:
-        yield Finding("home", "fault", f"{home} cannot be written: {error.strerror}. Set STUDYBUS_HOME to a folder.")
-        return
-    if (free := shutil.disk_usage(nearest).free) < LEAST_FREE_BYTES:
+        if not disk.was_full(error):
+            advice = "Set STUDYBUS_HOME to a folder."
+            yield Finding("home", "fault", f"{home} cannot be written: {error.strerror}. {advice}")
+            return
+        free = 0
+    if not (free and disk.has_room(nearest)):
+        yield Finding("home", "fault", f"The disk is full. Make room on the disk that holds {home}.")
+    elif free < LEAST_FREE_BYTES:
         yield Finding("home", "warning", f"{home} has only {free // 2**20} MB free. Make room on its disk.")
     else:
         yield Finding("home", "ok", f"{home} can be written, with {free / 2**30:.1f} GB free.")
@@ -87,7 +97,19 @@ async def _own_nats(invocation: Invocation) -> AsyncIterator[Finding]:
         yield Finding("nats", "ok", "The server at STUDYBUS_NATS_URL answers.")
 
 
-async def _embedded_nats() -> AsyncIterator[Finding]:
+async def _embedded_nats(settings: Settings) -> AsyncIterator[Finding]:
+    running, access = live_roster(settings.home), access_file(settings.home)
+    try:
+        embedded_url(settings.home)
+    except NotRunning:
+        if running:
+            advice = "Run `studybus down` and `studybus up`, which makes it again."
+            yield Finding("access", "fault", f"{access} is damaged, so commands cannot reach studybus. {advice}")
+        elif access.exists():
+            yield Finding("access", "warning", f"{access} is damaged. `studybus up` will make it again.")
+    if running and await asyncio.to_thread(store_is_off, running.nats_url):
+        advice = "It is started again by itself once the disk has room."
+        yield Finding("store", "fault", f"nats-server's store does not answer, as after a full disk. {advice}")
     program = await asyncio.to_thread(find_nats_server)
     version = re.search(r"(\d+)\.(\d+)\.\d+", await asyncio.to_thread(_output_of, program, "--version"))
     if version and (int(version[1]), int(version[2])) >= OLDEST_NATS:

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
+from studybus import disk
 from studybus.agents.service import erase_call
 from studybus.contracts.history import WITHDRAW
 from studybus.contracts.records import Nothing
-from studybus.errors import Failed
+from studybus.errors import DiskFull, Failed
 from studybus.registry import expected_services, registered, table_owners
 from studybus.storage.archive import read_backup, write_backup
 from studybus_services.cli.invocation import Invocation, invoked
@@ -21,8 +22,12 @@ def backup(call: Invocation, file: Path) -> None:
     only = call.learner_named
     try:
         learners = write_backup(call.settings, table_owners(sorted(registered())), file.absolute(), only)
-    except OSError as error:
-        raise Failed(f"{file} cannot be written: {error.strerror or error}.") from None
+    except Exception as error:
+        if disk.was_full(error):
+            raise DiskFull(f"The disk is full, so {file} was not written. Make room, or name another disk.") from None
+        if isinstance(error, OSError):
+            raise Failed(f"{file} cannot be written: {error.strerror or error}.") from None
+        raise
     call.show(
         {"file": file, "learners": learners}, f"Wrote {file}, with the data of {', '.join(learners) or 'nobody'}."
     )

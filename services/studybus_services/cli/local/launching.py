@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from studybus import disk
 from studybus.bus.settings import BusSettings
-from studybus.errors import Failed, Misconfigured
+from studybus.errors import DiskFull, Failed, Misconfigured
 from studybus.settings import Settings
 from studybus.web_address import WebAddress
 from studybus_services.cli.local import system
@@ -89,7 +90,11 @@ def _made(home: Path) -> Path:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise Misconfigured(f"The home folder {home} cannot be made ({error.strerror}). Set STUDYBUS_HOME.") from None
+        if not disk.was_full(error):
+            message = f"The home folder {home} cannot be made ({error.strerror}). Set STUDYBUS_HOME."
+            raise Misconfigured(message) from None
+    if not (home.is_dir() and disk.has_room(home)):
+        raise DiskFull(f"The disk is full. Make room on the disk that holds {home}, and start studybus again.")
     return home
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gc
 import logging
+import sys
 from collections.abc import Callable, Sequence
 
 from studybus.bus.process import Process
@@ -15,6 +16,8 @@ from studybus_services.cli.local import system
 from studybus_services.cli.local.roster import Member
 
 log = logging.getLogger(__name__)
+_SWITCH_SECONDS = 0.001
+"""How long a computing thread can keep the event loop waiting, each time that the loop wakes. Python's own is 5 ms."""
 
 
 def serve(
@@ -29,6 +32,7 @@ def serve(
     services = [find_service(name)() for name in names]
     log_as_json("studybus-" + "+".join(service.name for service in services), settings, verbose=verbose)
     system.allow_many_sockets()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     process = Process(services, settings)
 
     async def run() -> None:

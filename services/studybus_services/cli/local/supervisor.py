@@ -4,6 +4,7 @@ It has no thread and no event loop, so on Linux it can fork: services then share
 and a restart takes milliseconds.
 """
 
+import contextlib
 import gc
 import os
 import subprocess
@@ -15,8 +16,10 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import urlsplit
 
+from studybus import disk
 from studybus.bus.settings import BusSettings, nats_url
 from studybus.errors import Failed, StudybusError
 from studybus.registry import find_service
@@ -25,6 +28,7 @@ from studybus_services.cli.local import nats_server, system
 from studybus_services.cli.local.ports import is_listening
 from studybus_services.cli.local.roster import Member, Roster, end_if_orphaned, write_roster
 from studybus_services.cli.local.serving import serve
+from studybus_services.cli.local.store_watch import StoreWatch
 
 _START_SECONDS = 240
 _LOG_BYTES = 20 * 2**20
@@ -54,7 +58,8 @@ class Supervisor:
         self._children = [_Child(group, [find_service(target).name for target in group]) for group in groups]
         self._nats: subprocess.Popen[bytes] | None = None
         self._nats_member: list[Member] = []
-        self._stopping = self._ready = False
+        self._store: StoreWatch | None = None
+        self._stopping = self._ready = self._unlisted = False
 
     def run(self, on_ready: Callable[[], None]) -> None:
         """Returns after SIGTERM or Ctrl-C, once everything has stopped."""
@@ -69,7 +74,8 @@ class Supervisor:
             while not self._must_stop():
                 self._revive()
                 if (settings := self._settings.current_or_last()) is not self._settings:
-                    self._settings = settings
+                    self._settings, self._unlisted = settings, True
+                if self._unlisted:
                     self._list()
                 time.sleep(0.1)
         finally:
@@ -81,13 +87,16 @@ class Supervisor:
 
     def _start(self) -> None:
         give_up = time.monotonic() + _START_SECONDS
+        self._nats_url = self._settings.nats_url or ""
         if self._settings.nats_url is None:
             self._nats_command = [nats_server.find_nats_server(), "-c", str(nats_server.configure(self._home))]
+            self._nats_url = nats_url(self._settings)
             nats = self._start_nats()
-            while not is_listening(urlsplit(nats_url(self._settings)).port or 0):
+            while not is_listening(urlsplit(self._nats_url).port or 0):
                 if nats.poll() is not None or time.monotonic() > give_up:
                     raise Failed(f"nats-server did not start. See {self._log('nats')}.")
                 time.sleep(0.02)
+            self._store = StoreWatch(self._home, self._nats_url)
         if self._settings.engine == "claude":
             import_module("anthropic")  # Once for all, in place of seconds in each service's first call.
         gc.freeze()  # Else a child's collector would touch, and so copy, every shared page.
@@ -108,7 +117,12 @@ class Supervisor:
                 raise Failed(f"{', '.join(child.names)} could not start. {fault}")
 
     def _revive(self) -> None:
-        if self._nats and self._nats.poll() is not None:
+        if self._store:
+            self._store.keep_reserve()
+            if self._store.needs_restart():
+                self._nats_member[0].end(self._home, 2)
+        # Started on a full disk, it could not even write what it recovers.
+        if self._nats and self._nats.poll() is not None and disk.can_take(self._home):
             time.sleep(0.1)
             self._start_nats()
         for child in self._children:
@@ -119,7 +133,7 @@ class Supervisor:
                 self._start_child(child)
 
     def _start_nats(self) -> subprocess.Popen[bytes]:
-        with _fresh(self._log("nats")).open("ab") as log:
+        with _opened(_fresh(self._log("nats"))) as log:
             self._nats = subprocess.Popen(
                 self._nats_command,
                 cwd=self._home / "nats",
@@ -161,10 +175,16 @@ class Supervisor:
             members=[*self._nats_member, *(member for child in self._children for member in child.members)],
             ready=self._ready,
             engine=self._settings.engine,
-            nats_url=nats_url(self._settings),
+            nats_url=self._nats_url,
             web_url=self._web_url,
         )
-        write_roster(self._home, roster)
+        try:
+            write_roster(self._home, roster)
+            self._unlisted = False
+        except OSError as error:
+            if not (self._ready and disk.was_full(error)):
+                raise
+            self._unlisted = True
 
     def _log(self, name: str) -> Path:
         return self._home / "logs" / f"{name}.log"
@@ -176,13 +196,21 @@ def _label(names: Sequence[str]) -> str:
 
 def _fresh(log: Path) -> Path:
     if log.exists() and log.stat().st_size > _LOG_BYTES:
-        log.replace(log.with_suffix(".old.log"))
+        with contextlib.suppress(OSError):
+            log.replace(log.with_suffix(".old.log"))
     return log
+
+
+def _opened(log: Path) -> BinaryIO:
+    """A disk too full for a log must not keep its service from running."""
+    with contextlib.suppress(OSError):
+        return log.open("ab")
+    return Path(os.devnull).open("ab")
 
 
 def _run_child(targets: Sequence[str], log: Path, report: Connection, parent: Member, verbose: bool) -> None:
     system.leave_terminal()
-    with log.open("ab") as output:
+    with _opened(log) as output:
         os.dup2(output.fileno(), 1)
         os.dup2(output.fileno(), 2)
     try:
