@@ -8,9 +8,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 import sqlalchemy as sa
 
+from studybus import disk
 from studybus.agents.service import Service
 from studybus.errors import Failed
 from studybus.settings import Settings
@@ -23,14 +25,21 @@ _ROWS_AT_ONCE = 50
 Owners = Sequence[type[Service]]
 
 
+@runtime_checkable
+class HoldsUnfinishedWork(Protocol):
+    @classmethod
+    def end_unfinished(cls, connection: sa.Connection) -> None:
+        """Runs on a backup's rows before they are restored. The messages that would have moved them are not there."""
+
+
 def write_backup(settings: Settings, owners: Owners, path: Path, learner: str | None = None) -> list[str]:
-    """Returns the learners in it. Each owner's part is one snapshot, so the product may be running."""
+    """Returns the learners in it. All owners are read as of one instant, so the product may be running."""
     learners: set[str] = set()
     owners = [owner for owner in owners if _tables(owner)]
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         scratch = Settings.load({"STUDYBUS_HOME": folder})
-        for owner in owners:
-            with _opened(settings, owner) as source, _opened(scratch, owner) as copy:
+        with _opened(settings, owners) as sources, _opened(scratch, owners, writing=True) as copies:
+            for owner, source, copy in zip(owners, sources, copies, strict=True):
                 _copy(source, copy, owner, learner)
                 learners |= _learners(copy, owner)
         packed = Path(folder) / "backup.zip"
@@ -49,20 +58,21 @@ def read_backup(settings: Settings, owners: Owners, path: Path) -> list[str]:
         present = _unpack(path, Path(folder), owners)
         scratch = Settings.load({"STUDYBUS_HOME": folder})
         try:
-            sources = [opened.enter_context(_opened(scratch, owner)) for owner in present]
-        except (sa.exc.DatabaseError, sqlite3.DatabaseError):
+            sources = opened.enter_context(_opened(scratch, present, writing=True))
+        except (sa.exc.DatabaseError, sqlite3.DatabaseError) as error:
+            if disk.was_full(error):
+                raise
             raise Failed(f"{path.name} is damaged: a database in it cannot be read.") from None
         learners = set().union(*map(_learners, sources, present))
-        taken: set[str] = set()
-        for owner in present:
-            with _opened(settings, owner) as target:
-                taken |= learners & _learners(target, owner)
-        if taken:
+        for owner, source in zip(present, sources, strict=True):
+            if issubclass(owner, HoldsUnfinishedWork):
+                owner.end_unfinished(source)
+        targets = opened.enter_context(_opened(settings, present, writing=True))
+        if taken := learners & set().union(*map(_learners, targets, present)):
             names = ", ".join(sorted(taken))
             raise Failed(f"This home already has data of {names}. Restore into a new home, or `studybus erase` first.")
-        for owner, source in zip(present, sources, strict=True):
-            with _opened(settings, owner) as target:
-                _copy(source, target, owner, None)
+        for owner, source, target in zip(present, sources, targets, strict=True):
+            _copy(source, target, owner, None)
     return sorted(learners)
 
 
@@ -83,26 +93,51 @@ def _unpack(path: Path, folder: Path, owners: Owners) -> Owners:
 
 
 @contextmanager
-def _opened(settings: Settings, owner: type[Service]) -> Iterator[sa.Connection]:
-    """In one transaction, on tables of this release."""
-    engine = engine_for_owner(settings, owner.name)
-    is_sqlite = engine.dialect.name == "sqlite"
-    try:
-        with engine.begin() as connection:
-            if is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            migrate(connection, owner.name, owner.folder() / "migrations")
-        with engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN" if is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            yield connection
-    finally:
-        engine.dispose()
+def _opened(settings: Settings, owners: Owners, *, writing: bool = False) -> Iterator[list[sa.Connection]]:
+    """A connection for each owner, on tables of this release. All see one instant, in one transaction a database."""
+    with ExitStack() as opened:
+        engines: dict[sa.URL, sa.Engine] = {}
+        urls = []
+        for owner in owners:
+            engine = engine_for_owner(settings, owner.name)
+            opened.callback(engine.dispose)
+            urls.append(engine.url)
+            with engines.setdefault(engine.url, engine).begin() as connection:
+                _take_write_lock(connection)
+                migrate(connection, owner.name, owner.folder() / "migrations")
+        connections = {url: opened.enter_context(engine.begin()) for url, engine in engines.items()}
+        # The largest first: the others' writers need not wait while a textbook is being saved.
+        in_order = sorted(connections.values(), key=_size, reverse=True)
+        if writing:
+            for connection in in_order:
+                _take_write_lock(connection)
+        else:
+            _take_snapshots(in_order)
+        yield [connections[url] for url in urls]
+
+
+def _take_snapshots(connections: Sequence[sa.Connection]) -> None:
+    """SQLite files share no transaction, so every writer is held off for the moment in which the reads begin."""
+    with ExitStack() as held:
+        for connection in connections:
+            if connection.dialect.name == "sqlite":
+                _take_write_lock(held.enter_context(connection.engine.begin()))
+                connection.exec_driver_sql("BEGIN")
+                connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").close()
+            else:
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+
+def _take_write_lock(connection: sa.Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def _size(connection: sa.Connection) -> int:
+    return Path(connection.engine.url.database or "").stat().st_size if connection.dialect.name == "sqlite" else 0
 
 
 def _copy(source: sa.Connection, target: sa.Connection, owner: type[Service], learner: str | None) -> None:
-    if target.dialect.name == "sqlite":
-        # The first statement takes the write lock, waiting for a running service, before any snapshot is read.
-        target.execute(_tables(owner)[0].delete().where(sa.false()))
     for table in _tables(owner):
         wanted = sa.select(table) if learner is None else sa.select(table).where(table.c.learner == learner)
         for rows in source.execute(wanted.execution_options(yield_per=_ROWS_AT_ONCE)).mappings().partitions():

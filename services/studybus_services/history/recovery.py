@@ -1,0 +1,166 @@
+"""Repairing the bus after its store was cut short, and holding new requests while the disk is full.
+
+Every step may be repeated, and taken by several replicas at once.
+"""
+
+import asyncio
+import datetime as dt
+import logging
+import time
+from collections.abc import Awaitable, Callable
+
+import sqlalchemy as sa
+from nats.aio.msg import Msg
+from nats.js import api
+
+from studybus import disk
+from studybus.bus import streams, subjects
+from studybus.bus.host import BusHost
+from studybus.contracts.events import Waiting
+from studybus.contracts.records import is_id
+from studybus.registry import BUILT_IN_RECIPIENTS
+from studybus.storage.database import Database
+from studybus_services.history import stranded
+from studybus_services.history.admission import Terms
+from studybus_services.history.arrival import read_arrival
+from studybus_services.history.inbox import Inbox
+from studybus_services.history.stranded import Key, Running, Stored, Trail
+from studybus_services.history.tables import requests
+
+log = logging.getLogger(__name__)
+_CLOCK_ERROR = dt.timedelta(seconds=2)
+_ROUTINE_SECONDS = 5
+
+
+class Recovery:
+    def __init__(self, host: BusHost, db: Database, terms: Terms, inbox: Inbox) -> None:
+        self._host, self._link, self._js = host, host.link, host.link.js
+        self._db = db
+        self._terms = terms
+        self._inbox = inbox
+        self._reconnects = self._link.connection.stats["reconnects"]
+        self._sound = dt.datetime.now(dt.UTC)
+        """When the store was last known to be whole."""
+        self._routine = time.monotonic()
+        self._unread_since: dt.datetime | None = None
+        self._suspects: set[Key] = set()
+        self._started_again: set[Key] = set()
+        self._has_room = asyncio.Event()
+        self._has_room.set()
+
+    async def start(self) -> None:
+        """Before any request is opened, so that no handoff falls into a gap."""
+        if await streams.missing_messages(self._js, streams.REQUESTS):
+            newest = await self._db.read(lambda connection: connection.scalar(sa.func.max(requests.c.received)))
+            self._unread_since = newest or self._sound - dt.timedelta(seconds=streams.DAY)
+        await self._repair()
+
+    async def look_at_disk(self) -> None:
+        if disk.is_full():
+            self._has_room.clear()
+        else:
+            self._has_room.set()
+
+    async def on_request(self, message: Msg) -> None:
+        """While the disk is full a new request stays in its stream, and its publisher is told why."""
+        if not self._has_room.is_set():
+            learner = message.subject.rsplit(".", 1)[1]
+            request = read_arrival(learner, message.data, message.headers or {}, self._sound, "").id
+            if request and is_id(learner):
+                notice = Waiting(request=request, on="disk").model_dump_json().encode()
+                await self._link.connection.publish(subjects.events(learner, request, "waiting"), notice)
+            await self._has_room.wait()
+        await self._inbox.on_request(message)
+
+    async def recover(self) -> None:
+        """One round. While all is well it only looks at the connection."""
+        now, reconnects = dt.datetime.now(dt.UTC), self._link.connection.stats["reconnects"]
+        if reconnects != self._reconnects or await self._is_cut():
+            # Publishers may have closed a gap already, so every new connection is taken for a cut.
+            self._unread_since = self._unread_since or self._sound - _CLOCK_ERROR
+            await streams.declare_everything(self._js, self._host.settings, BUILT_IN_RECIPIENTS)
+            await self._repair()
+            self._reconnects, self._sound = reconnects, now
+            return
+        if since := self._unread_since:
+            await self._read_again(streams.REQUESTS, subjects.requests("*"), since, self._inbox.on_request)
+            await self._read_again(streams.CONTROLS, subjects.control("*", "*"), since, self._inbox.on_control)
+            self._unread_since = None
+        if self._suspects:
+            await self._rescue()
+
+    async def _is_cut(self) -> bool:
+        """A cluster's stream can lose its end with no connection lost here."""
+        if time.monotonic() - self._routine < _ROUTINE_SECONDS:
+            return False
+        self._routine, now = time.monotonic(), dt.datetime.now(dt.UTC)
+        if await streams.fill_gaps(self._js):
+            return True
+        if self._link.connection.stats["reconnects"] == self._reconnects:
+            self._sound = now
+        return False
+
+    async def _repair(self) -> None:
+        await streams.fill_gaps(self._js)
+        self._whole_after = (await self._js.stream_info(streams.HANDOFFS)).state.last_seq
+        self._trail = Trail(self._link, self._whole_after)
+        self._suspects, self._started_again = set(await self._db.read(stranded.running)), set()
+
+    async def _read_again(
+        self, stream: str, subject: str, since: dt.datetime, handle: Callable[[Msg], Awaitable[None]]
+    ) -> None:
+        """What was published into a gap was never delivered. Taking a message twice changes nothing."""
+        config = api.ConsumerConfig(deliver_policy=api.DeliverPolicy.BY_START_TIME, opt_start_time=since)
+        reading = await self._js.subscribe(subject, stream=stream, config=config, ordered_consumer=True)
+        try:
+            info = await reading.consumer_info()
+            left = (info.num_pending or 0) + (info.delivered.consumer_seq if info.delivered else 0)
+            while left:
+                message = await reading.next_msg(timeout=5)
+                left = min(left - 1, message.metadata.num_pending)
+                if streams.FILLER not in (message.headers or ()):
+                    await handle(message)
+            await self._js.delete_consumer(stream, info.name)
+        finally:
+            await reading.unsubscribe()
+
+    async def _rescue(self) -> None:
+        """Watches the requests that ran during the damage, until each has moved on or ended."""
+        # In this order, whatever was acked or sent has its successor in what is read next.
+        acked = {each.name: _acked_up_to(each) for each in await self._js.consumers_info(streams.HANDOFFS)}
+        running = await self._db.read(stranded.running)
+        self._suspects &= running.keys()
+        trail = self._trail
+
+        def is_alive(latest: Stored | None) -> bool:
+            return latest is not None and latest.seq > acked.get(latest.consumer, 0)
+
+        if self._suspects:
+            await trail.read_on()
+        for key in [key for key in self._suspects if not running[key].in_outbox]:
+            seen = running[key]
+            while not (is_alive(trail.latest.get(key)) or trail.covers(seen.received)):
+                await trail.read_back()
+            if not is_alive(latest := trail.latest.get(key)):
+                await self._revive(seen, latest)
+            elif latest and latest.seq > self._whole_after and latest.hop > seen.hop and not latest.is_resent:
+                self._suspects.remove(key)
+
+    async def _revive(self, seen: Running, latest: Stored | None) -> None:
+        key = (seen.learner, seen.id)
+        if latest and latest.hop > seen.hop and not latest.is_resent:
+            log.warning("Request %s lost a handoff, and goes on from hop %d", seen.id, latest.hop)
+            await stranded.resend(self._link, latest)
+        elif latest is None and not seen.hop and key not in self._started_again:
+            log.warning("Request %s lost every handoff, and starts again", seen.id)
+            self._inbox.publisher.send(await self._db.write(stranded.start_again, self._terms, seen))
+            self._started_again.add(key)
+        else:
+            log.warning("Request %s lost what it needs to go on", seen.id)
+            usage = await self._inbox.usage(*key)
+            self._inbox.publisher.send(await self._db.write(stranded.interrupt, self._terms, seen, usage))
+
+
+def _acked_up_to(consumer: api.ConsumerInfo) -> int:
+    reached = consumer.ack_floor if consumer.num_ack_pending else consumer.delivered
+    return reached.stream_seq if reached else 0
