@@ -1,13 +1,14 @@
-"""Every route, taken from the application itself, is called by someone who should get nothing from it."""
+"""Every route of the OpenAPI document is called by those who should get nothing from it, or only a class's share."""
 
+import contextlib
 import io
-import json
 
 import pytest
 import pytest_asyncio
 from PIL import Image
 
 from studybus import sample
+from tests.gateway.route_cases import BODIES, CASES
 from tests.library.decks import deck_with_a_picture
 from tests.support.agents import step
 from tests.support.bus import eventually
@@ -15,28 +16,12 @@ from tests.support.speech import hear_as
 from tests.support.website import events_of, finish, pdf_of, upload
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-SECRET = "zanzibar"
-OPERATORS = ("choose_model", "list_models", "download_model")
-# The quiz is found for its owner, but it is no timed exam and has no written answer.
-REFUSED_TO_THE_OWNER = dict.fromkeys(("hand_in", "mark_own"), 422) | dict.fromkeys(OPERATORS, 403)
-BODIES = {
-    "control_request": {"action": "cancel"},
-    "answer_question": {"choice": "A"},
-    "mark_own": {"marks": 1},
-    "edit_card": {"front": "Mine now"},
-    "review_card": {"rating": "easy"},
-    "refit_plan": {"hours_per_day": 3},
-    "tick_task": {"completed": True},
-    "add_card": {"front": "Front", "back": "Back"},
-    "render": {"sources": [{"text": "Hello"}]},
-    "add_document": "Cells hold water.",
-    "change_document": {"role": "material"},
-    "rename_course": {"name": "Renamed"},
-    "check_files": {"names": ["a.pdf"]},
-}
+SECRET, COURSE, CHAPTER = "zanzibar", "Seashores", "handout.md"
 Image.new("L", (8, 8)).save(_picture := io.BytesIO(), "PNG")
-PICTURE = _picture.getvalue()
-QUERIES = {"rename_course": {"course": "Sea"}, "find_passage": {"quote": "membrane"}}
+CONTENTS = {"upload_image": _picture.getvalue(), "import_cards": b"Ebb\tA falling tide\nFlood\tA rising tide\n"}
+QUERIES = {"rename_course": {"course": COURSE}, "find_passage": {"quote": "membrane"}}
+# What takes away the ground of other routes comes after them.
+LAST = ("withdraw_assignment", "delete_assignment", "remove_member", "delete_class", "leave_class", "sign_out")
 
 
 @pytest_asyncio.fixture(loop_scope="module")
@@ -46,14 +31,13 @@ async def routes(website):
     found = [
         (method, path, about["operationId"]) for path, methods in paths.items() for method, about in methods.items()
     ]
-    # Removals last, so that the others meet whatever there is to find.
-    return sorted((route for route in found if route[1].startswith("/api/")), key=lambda route: route[0] == "delete")
+    return sorted(found, key=lambda route: (LAST.index(route[2]) if route[2] in LAST else -1, route[0] == "delete"))
 
 
 async def belongings(owner):
-    """Gives the owner one of everything, and names each by its path parameter."""
-    added = await upload(owner, f"{SECRET}.md", sample.CHAPTER.read_bytes(), course=SECRET)
-    [quiz] = (await finish(owner, thread=SECRET, steps=step("quiz", count=2)))["artifacts"]
+    """Gives the owner one of everything, and names each by its path parameter. The documents are in COURSE."""
+    added = await upload(owner, CHAPTER, sample.CHAPTER.read_bytes(), course=COURSE)
+    [quiz] = (await finish(owner, thread=SECRET, course=COURSE, steps=step("quiz", count=2)))["artifacts"]
     [plan] = (await finish(owner, text="My exam is in 9 days. Make me a study plan"))["artifacts"]
     await owner.post("/requests", json={"id": "paused", "thread": SECRET, "steps": step("careful", text=SECRET)})
 
@@ -64,8 +48,10 @@ async def belongings(owner):
     await eventually(has_settled)
     files = {"get_page": ("a.pdf", pdf_of("Tides rise.")), "play_recording": ("a.mp3", b"sound")}
     files |= {"list_figures": ("a.pptx", deck_with_a_picture()), "undo_replacement": ("a.md", b"Tides fall.")}
-    await upload(owner, "a.md", b"Tides rise.", course="Sea")
-    own = {name: (await upload(owner, *file, course="Sea")).json()["document"]["id"] for name, file in files.items()}
+    await upload(owner, "a.md", SECRET.encode(), course=COURSE)
+    await upload(owner, f"{SECRET}.md", b"Tides turn.", course=SECRET)
+    await upload(owner, f"{SECRET} paper.md", b"Why do tides rise?", course=COURSE, role="exam")
+    own = {name: (await upload(owner, *file, course=COURSE)).json()["document"]["id"] for name, file in files.items()}
     return {
         "request": "paused",
         "thread": SECRET,
@@ -77,7 +63,7 @@ async def belongings(owner):
         "documents": own,
         "figure": (await owner.bus.documents.figures("a.pptx"))[0].id,
         "page": 1,
-        "image": (await owner.post("/images", content=PICTURE)).json()["id"],
+        "image": (await owner.post("/images", content=CONTENTS["upload_image"])).json()["id"],
         "card": (await owner.post("/cards", json={"front": SECRET, "back": SECRET})).json()["id"],
         "plan": plan["id"],
         "task": next(t["id"] for week in plan["weeks"] for t in week["tasks"] if t["activity"] == "practice"),
@@ -86,48 +72,95 @@ async def belongings(owner):
 
 
 async def call(website, client, route, ids):
-    """The status, and the body or a stream's first event."""
+    """The status, with 200 for any success, and the body or a stream's first event."""
     method, path, name = route
     own = {
-        "sign_in": {"token": getattr(client, "token", "")},
+        "sign_in": {"token": client.token},
         "send_request": {"thread": "mine", "steps": step("echo")},
+        "rename_course": {"name": COURSE},
+        "mark_member": {"member": ids["member"], "marks": 1},
+        **{each: {"code": ids["old code"]} for each in ("read_invitation", "join_class")},
+        **{each: {"quiz": ids["quiz"]} for each in ("draft_assignment", "assign_quiz")},
     }
     sending = {"json": (BODIES | own).get(name), "params": QUERIES.get(name, {"name": "mine.txt"})}
-    if name == "upload_image":
-        sending = {"content": PICTURE}
-    if name == "import_cards":
-        sending = {"content": b"Ebb\tA falling tide\nFlood\tA rising tide\n"}
-    if name in ids["documents"]:
-        ids = ids | {"document": ids["documents"][name]}
+    sending = {"content": CONTENTS[name]} if name in CONTENTS else sending
+    ids = ids | {"document": ids["documents"].get(name, ids["document"])}
     async with client.stream(method, website.url + path.format(**ids), **sending) as reply:
-        streams = "event-stream" in reply.headers.get("content-type", "")
-        if streams:
-            return reply.status_code, str(await anext(events_of(reply)))
-        return reply.status_code, (await reply.aread()).decode(errors="replace")
+        status = 200 if reply.is_success else reply.status_code
+        if "{" in path:
+            assert "no-store" in reply.headers["cache-control"], route
+        if "event-stream" in reply.headers.get("content-type", ""):
+            return status, str(await anext(events_of(reply)))
+        return status, (await reply.aread()).decode(errors="replace")
 
 
-async def test_a_second_learner_reaches_nothing_of_the_first(website, routes, ada, monkeypatch):
+async def read_all(website, client, routes, ids):
+    reading = [route for route in routes if route[0] == "get" and not route[2].startswith("export_")]
+    return {route[2]: await call(website, client, route, ids) for route in reading}
+
+
+async def test_every_route_has_a_case(routes):
+    assert {name for _, _, name in routes} == set(CASES), "Say in route_cases.py who may use the route"
+
+
+async def test_every_route_as_an_outsider_a_member_and_a_former_member(website, routes, monkeypatch):
+    hear_as(monkeypatch, 5, (0, 5, "Dunes move."))
+    async with contextlib.AsyncExitStack() as stack:
+        teacher, outsider, left, removed, member, classmate = [
+            await stack.enter_async_context(website.learner()) for _ in range(6)
+        ]
+        ids, taught = await belongings(teacher), await teacher.bus.classes.create(COURSE)
+        ids |= {"class_id": taught.id, "member": classmate.name, "old code": taught.code}
+        await teacher.bus.assignments.assign(COURSE, ids["quiz"])
+        for learner in (left, removed, member, classmate):
+            await learner.bus.classes.join(taught.code)
+        await classmate.bus.study.answer(ids["quiz"], 1, "A")
+        for learner in (left, removed):  # So that whatever could remember them does.
+            assert CHAPTER in (await read_all(website, learner, routes, ids))["list_documents"][1]
+        await left.bus.classes.leave(COURSE)
+        await teacher.bus.classes.remove(COURSE, removed.name)
+        code = (await teacher.bus.classes.renew(COURSE)).code
+
+        before, faults = await read_all(website, teacher, routes, ids), []
+        private = (SECRET, ids["plan"], code, classmate.name)
+        of_the_class = (COURSE, CHAPTER, teacher.name, ids["quiz"], taught.id)
+
+        async def try_all(learner, role, unseen):
+            for route in routes:
+                status, body = await call(website, learner, route, ids)
+                leaked = [each for each in unseen if each in body and status == 200]
+                if leaked or status != getattr(CASES[route[2]], role):
+                    faults.append((role, route[2], status, leaked, body[:200]))
+
+        for learner, role in ((outsider, "outsider"), (left, "former"), (removed, "former")):
+            await try_all(learner, role, private + of_the_class)
+        assert await read_all(website, teacher, routes, ids) == before
+        material = await teacher.bus.documents.list()
+        await try_all(member, "member", private)
+        assert await teacher.bus.documents.list() == material
+        # The same calls work for the teacher, so the refusals were about who asked.
+        await try_all(teacher, "teacher", ())
+        assert faults == []
+
+
+async def test_a_teacher_reaches_nothing_of_a_member_who_keeps_it_all_on_leaving(website, routes, ada, monkeypatch):
     hear_as(monkeypatch, 5, (0, 5, "Dunes move."))
     ids = await belongings(ada)
-    reading = [route for route in routes if route[0] == "get" and not route[2].startswith("export_")]
-    before = [await call(website, ada, route, ids) for route in reading]
-
-    async with website.learner() as other:
+    async with website.learner() as teacher:
+        taught = await teacher.bus.classes.create(COURSE)
+        await ada.bus.classes.join(taught.code)
+        ids |= {"class_id": taught.id, "member": ada.name, "old code": ""}
+        before = await read_all(website, ada, routes, ids)
         for route in routes:
-            status, body = await call(website, other, route, ids)
-            if route[2] in OPERATORS:
-                assert status == 403, (route, body)
-            elif "{" in route[1]:
-                assert status == 404, (route, body)
-            else:
-                assert status < 300 or json.loads(body)["error"]["code"] == "not_found", (route, body)
-                assert not [own for own in (SECRET, ada.name, ids["plan"]) if own in body], route
-
-    assert [await call(website, ada, route, ids) for route in reading] == before
-    # The same calls work for the owner, so the refusals above were about who asked.
-    for route in routes:
-        status, body = await call(website, ada, route, ids)
-        assert status < 300 or status == REFUSED_TO_THE_OWNER.get(route[2]), (route, body)
+            if "{class_id}" not in route[1] or route[0] == "get":
+                status, body = await call(website, teacher, route, ids)
+                assert status == 404 or "{" not in route[1] or "{class_id}" in route[1], (route, body)
+                assert status != 200 or not [own for own in (SECRET, CHAPTER, ids["plan"]) if own in body], route
+        assert await read_all(website, ada, routes, ids) == before
+    await ada.bus.classes.leave(COURSE)
+    after = await read_all(website, ada, routes, ids)
+    changed = {name for name in before if before[name] != after[name]}
+    assert changed == {"list_classes", "list_courses", "get_class", "list_members", "get_class_report"}
 
 
 async def test_no_route_but_signing_out_answers_without_a_token(website, routes):
@@ -139,6 +172,7 @@ async def test_no_route_but_signing_out_answers_without_a_token(website, routes)
         replies = {
             name: await stranger.request(method, website.url + path.format_map(AnyId()), json={"token": "x"})
             for method, path, name in routes
+            if path.startswith("/api/")
         }
     assert len(replies) > 30
     assert [name for name, reply in replies.items() if reply.status_code != 401] == ["sign_out"]

@@ -16,7 +16,7 @@ const SCREENS = {
   classes: "Classes",
   memory: "Memory",
 };
-const LISTED_UNDER = { review: "cards", model: "settings", class: "classes", join: "classes" };
+const LISTED_UNDER = { review: "cards", model: "settings", learners: "settings", class: "classes", join: "classes" };
 const STANDINGS = { unread: "Unread", working: "Working", paused: "Needs your approval" };
 const brand = () => h("a.brand", { href: "#/new" }, h("img", { src: "page/icon.svg", alt: "" }), "studybus");
 const wantsLook = () => threads.listed.filter((thread) => ["unread", "paused"].includes(standingOf(thread))).length;
