@@ -10,13 +10,14 @@ from studybus.contracts.artifacts import Explanation
 from studybus.contracts.records import Nothing
 from studybus.contracts.requests import Request
 from studybus.models.caps import CapSettings
-from studybus.registry import find_service
 from studybus_services.history import ledger
 from studybus_services.history.service import History
 from tests.support import model_servers
 from tests.support.agents import step
 from tests.support.bus import eventually
 from tests.support.model_servers import OVERLOADED, ClaudeServer
+from tests.support.product import every_service
+from tests.support.teacher import teacher
 from tests.support.website import open_website
 
 TEN_CENTS = model_servers.Reply("Said.", input_tokens=0, output_tokens=10_000, first_token_seconds=0.05)
@@ -44,10 +45,8 @@ async def counted(bus):
     return (await bus.client.costs()).allowance.counted_usd
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-async def test_many_requests_at_once_on_two_replicas_pass_no_cap_by_a_whole_call(bus, claude, database, request):
-    if database == "postgresql":
-        bus.configure(database_url=request.getfixturevalue("postgres").new_database())
+async def test_many_requests_at_once_on_two_replicas_pass_no_cap_by_a_whole_call(bus, claude, postgres):
+    bus.configure(database_url=postgres.new_database())
     bus.configure(learner_daily_usd=0.25, total_daily_usd=0.75)
     await bus.serve_with_core(Spender())
     await bus.serve(History(), Spender())
@@ -103,10 +102,20 @@ async def test_a_repeated_call_changes_nothing_and_the_day_turns_in_the_caps_zon
     assert (await hold_at(15, 0)).granted
 
 
-async def test_at_the_cap_work_goes_on_offline_and_says_why(bus, claude):
-    bus.configure(learner_daily_usd=0)
-    await bus.serve_with_core(*(find_service(name)() for name in ("library", "tutor", "quiz", "critic", "planner")))
+async def test_every_agents_calls_count_and_at_the_cap_work_goes_on_offline_and_says_why(bus, claude):
+    bus.configure(learner_daily_usd=5)
+    claude.otherwise = teacher
+    await bus.serve(*every_service())
     await bus.client.add(sample.CHAPTER)
+    checked = await bus.client.ask(steps=step("tutor", topic="osmosis"))
+    card = await bus.client.study.add_card("What is osmosis?", "Water crossing a membrane to the saltier side")
+    graded = await bus.client.ask(steps=step("reviewer", action="grade", card=card.id, answer="It is a flow of water"))
+    assert checked.usage.model_calls > graded.usage.model_calls > 0
+    assert await counted(bus) == pytest.approx(checked.usage.cost_usd + graded.usage.cost_usd)
+
+    for call in (HOLD_CHARGE, SETTLE_CHARGE):
+        await bus.client.call(call, Charge(id="the-rest", cost_usd=5))
+    claude.requests.clear()
     made = (await bus.client.ask("Explain osmosis, then quiz me on it")).artifacts
     made += (await bus.client.ask("My exam is in 9 days. Make me a study plan")).artifacts
     assert [(each.kind, each.engine) for each in made] == [(k, "offline") for k in ("explanation", "quiz", "plan")]

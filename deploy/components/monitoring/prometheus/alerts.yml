@@ -18,7 +18,7 @@ groups:
 
       - alert: StudybusRequestsFailing
         expr: |
-          sum(increase(studybus_requests_total{status="failed"}[10m]))
+          sum(increase(studybus_requests_total{status="failed",code!="spending_cap"}[10m]))
             > clamp_min(0.1 * sum(increase(studybus_requests_total[10m])), 3)
         for: 5m
         labels: {severity: critical}
