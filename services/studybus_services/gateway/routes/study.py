@@ -1,6 +1,5 @@
 """Quiz answers, cards and readiness. A dispute or a written answer is a request to the reviewer."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request
@@ -11,7 +10,7 @@ from studybus.card_files.found import MOST_BYTES, TOO_LARGE
 from studybus.client.study import Today
 from studybus.contracts.records import Course, Id, Input
 from studybus.contracts.reviewing import Card, Cards, Graded, Imported, QuizState, Rating, Readiness, Text
-from studybus_services.gateway import problems
+from studybus_services.gateway.bodies import whole_body
 from studybus_services.gateway.downloads import download
 from studybus_services.gateway.state import Bus, InCourse, InZone, State
 
@@ -91,17 +90,9 @@ async def import_cards(
     request: Request, bus: Bus, state: State, course: InCourse = None, timezone: InZone = None
 ) -> Imported:
     """The body is an Anki package, or two columns of text."""
-    content = bytearray()
     with state.uploads.held_by(bus.learner):
-        try:
-            async with asyncio.timeout(_UPLOAD_SECONDS):
-                async for piece in request.stream():
-                    content += piece
-                    if len(content) > MOST_BYTES:
-                        raise problems.Refused(413, "too_large", TOO_LARGE)
-        except TimeoutError:
-            raise problems.Refused(408, "invalid_request", "The upload stalled. Send it again.") from None
-        return await bus.study.import_cards(bytes(content), course=course, timezone=timezone)
+        content = await whole_body(request, MOST_BYTES, TOO_LARGE, _UPLOAD_SECONDS)
+        return await bus.study.import_cards(content, course=course, timezone=timezone)
 
 
 @router.get("/cards/cram")
