@@ -1,6 +1,7 @@
 """What agents make for the learner."""
 
 import datetime as dt
+import operator
 from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, Tag
@@ -19,7 +20,7 @@ class Citation(Record):
     passage: str | None = Field(default=None, description="The id of the passage that holds the quote")
     url: str | None = Field(default=None, description="Set where the source is a web page")
     context: str | None = Field(
-        default=None, exclude_if=lambda value: not value, description="The passage itself, where no library holds it"
+        default=None, exclude_if=operator.not_, description="The passage itself, where no library holds it"
     )
 
 
@@ -47,7 +48,7 @@ class Artifact(Record):
     citations: list[Citation] = []
     verdict: Verdict = Verdict()
     notices: list[str] = Field(default=[], description="What the learner should know about how this was made")
-    truncated: bool = Field(default=False, exclude_if=lambda value: not value, description="Fetch the whole by id")
+    truncated: bool = Field(default=False, exclude_if=operator.not_, description="Fetch the whole by id")
 
 
 class Lesson(Record):
