@@ -95,7 +95,7 @@ class Study:
         if state.is_hidden or not state.model_marks or not waiting:
             return state
         if state.assignment:
-            thread = derived_id("assignment", quiz)  # The thread that made it is the teacher's.
+            thread = f"assignment-{quiz}"  # The thread that made it is the teacher's.
         else:
             made_by = (await self._client.call(GET_ARTIFACT, ById(id=quiz))).request
             thread = (await self._client.exchange(made_by)).thread

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field, StringConstraints
 
-from studybus.contracts.artifacts import Quiz, QuizQuestion
+from studybus.contracts.artifacts import Form, Quiz, QuizQuestion
 from studybus.contracts.calls import Call
 from studybus.contracts.records import Course, Id, Input, Nothing, Record
 from studybus.contracts.reviewing import Assignment, Progress, QuizRef, SectionMarks, Text
@@ -85,6 +85,7 @@ class QuestionResult(Record):
     quiz: str
     number: int
     question: str
+    form: Form
     key: str
     answered: int = Field(description="Members who did, without those who left it blank")
     correct: int = Field(description="Those whose first answer has full marks")

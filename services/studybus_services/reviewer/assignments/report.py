@@ -108,6 +108,7 @@ def _result(kept: Kept, number: int, question: QuizQuestion, answers: Mapping[st
         quiz=kept.quiz,
         number=number,
         question=question.question,
+        form=question.form,
         key=question.key,
         answered=len(given),
         correct=sum(answer.share == 1 for answer in given),

@@ -1,5 +1,6 @@
 // An artifact in the thread, and in the panel beside it. A kind that is not known here is shown as its text.
 
+import { offerToClasses } from "../classwork/offer.js";
 import { h, iconButton, own } from "../parts/dom.js";
 import { notice, problem, toast } from "../parts/feedback.js";
 import { counted, day, joined } from "../parts/format.js";
@@ -35,13 +36,14 @@ export async function artifactPanel(id, signal) {
   const stored = await get(`artifacts/${id}`).catch((error) => {
     if (error.status !== 404) throw error;
     tell("stale");
-    throw new ApiError(404, { message: "This is no longer here. Its thread may have been deleted." });
+    throw new ApiError(404, { message: "This is no longer here. Its thread may have been deleted, or a teacher may have withdrawn it." });
   });
   const { artifact } = stored;
   if (!Object.hasOwn(WORKED_ON, artifact.kind)) return h("div.panel-view", written(artifact, { inThread: false }));
   const view = await WORKED_ON[artifact.kind](stored, signal);
+  const offer = artifact.kind === "quiz" && stored.request && offerToClasses(artifact, stored.course);
   const head = h("header", title(artifact), h("div.artifact-tools", badge(artifact), saveButton(artifact)));
-  return h("div.panel-view", head, artifact.kind !== "plan" && notices(artifact), view, issueList(artifact.verdict));
+  return h("div.panel-view", head, artifact.kind !== "plan" && notices(artifact), view, issueList(artifact.verdict), offer);
 }
 
 const title = (artifact) => h("h2", { dir: "auto" }, artifact.title);

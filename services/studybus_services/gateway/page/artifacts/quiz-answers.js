@@ -65,11 +65,11 @@ export function typedAnswer(question, answer, give, next) {
   return { element: form(".stack", submit, field(LABELS[question.form], box), check), flush: next ? flush : () => {} };
 }
 
-export function feedback(answer, { marking, markOwn }) {
+export function feedback(answer, { marking, markOwn, byTeacher }) {
   const { correct, marks, out_of: outOf, given, chosen_index: chosen, citations } = answer;
   const waiting = correct === null;
   let verdict = correct ? "Correct." : marks ? `Partly right: ${marks} of ${outOf}.` : "Not quite.";
-  if (waiting) verdict = marking ? "Marking your answer…" : "Mark this one yourself.";
+  if (waiting) verdict = marking ? "Marking your answer…" : byTeacher ? "Your teacher will mark this." : "Mark this one yourself.";
   else if (given === null && chosen === null) verdict = "Left blank.";
   const quotes = waiting && citations.map(({ quote }) => h("blockquote", phrase(quote)));
   return h(
@@ -82,7 +82,7 @@ export function feedback(answer, { marking, markOwn }) {
     prose(answer.explanation),
     quotes && quotes.filter((_, at) => !answer.answer.includes(citations[at].quote)),
     citations.map(sourceButton),
-    waiting && !marking && ownMarks(answer, markOwn),
+    waiting && !marking && !byTeacher && ownMarks(answer, markOwn),
   );
 }
 

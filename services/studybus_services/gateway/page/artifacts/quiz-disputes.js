@@ -7,7 +7,7 @@ import { send } from "../state/conversations.js";
 import { on } from "../state/news.js";
 
 /** `changed(number)` is called when a dispute is lodged, and when it ends. */
-export function disputing({ quiz, thread, course }, changed, signal) {
+export function disputing({ quiz, thread, course, byTeacher }, changed, signal) {
   const runs = new Map();
   on("run", (run) => runs.forEach((each, number) => each === run && !run.open && attempt(() => changed(number))), signal);
 
@@ -18,7 +18,8 @@ export function disputing({ quiz, thread, course }, changed, signal) {
       return changed(number);
     };
     const reason = h("textarea", { name: "objection", rows: 2, maxlength: 4000, dir: "auto" });
-    const actions = h("div.actions.end", button("", "Cancel", cancel), h("button.primary", "Check it again"));
+    const submit = h("button.primary", byTeacher ? "Send to your teacher" : "Check it again");
+    const actions = h("div.actions.end", button("", "Cancel", cancel), submit);
     return form(".stack", lodge, field("Why is the key wrong? (optional)", reason), actions);
   }
 
@@ -34,7 +35,7 @@ export function disputing({ quiz, thread, course }, changed, signal) {
   function ruling(number, state) {
     const [run, kept] = [runs.get(number), state.rulings.find((each) => each.number === number)];
     const card = (...content) => h("div.card.ruling.stack", { role: "status", tabindex: -1 }, content);
-    if (run?.open) return card("The critic is looking at it again…");
+    if (run?.open) return card(byTeacher ? "Sending…" : "The critic is looking at it again…");
     if (run && !run.artifacts.length) return card((run.refusal ?? run.finished.error)?.message ?? "Stopped.");
     const notices = kept?.notices.map((text) => notice("plain", text));
     return kept && card(prose(kept.text.replace(/ \[\d+\]/g, "")), notices);

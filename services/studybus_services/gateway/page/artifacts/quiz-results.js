@@ -2,17 +2,18 @@
 
 import { button, h, own } from "../parts/dom.js";
 import { counted, heading } from "../parts/format.js";
+import { prose } from "../parts/prose.js";
 
-export function results({ score, answers, sections }, { marking, mark }) {
+export function results({ score, answers, sections, assignment, rulings }, { marking, mark }) {
   const missed = answers.filter((answer) => answer.correct === false && !answer.withdrawn);
   const [active, paused] = ["active", "paused"].map((kind) => missed.filter((each) => each.card_state === kind).length);
   const advice = [
     active && "What you missed is now in your cards, and comes back until it sticks.",
     paused && `${counted(paused, "card")} for what you missed ${paused === 1 ? "is" : "are"} paused, and will not come up.`,
     !missed.length && !score.unmarked && "Nothing missed.",
-    score.unmarked && `${counted(score.unmarked, "written answer")} ${marking ? "being marked…" : "still to mark."}`,
+    score.unmarked && `${counted(score.unmarked, "written answer")} ${marking ? "being marked…" : assignment ? "for your teacher to mark." : "still to mark."}`,
   ];
-  const toMark = score.unmarked && !marking;
+  const toMark = score.unmarked && !marking && !assignment;
   return [
     h(
       "div.score",
@@ -30,6 +31,7 @@ export function results({ score, answers, sections }, { marking, mark }) {
         h("a.button", { href: "#/readiness" }, "See your readiness"),
       ),
     ),
+    assignment && rulings.map(({ text }) => h("div.card.ruling", prose(text))),
     sections.length > 1 && h("section.stack", h("h3", "Marks by section"), h("ul.card.rows", sections.map(row))),
   ];
 }

@@ -1,6 +1,7 @@
 // A quiz or a timed exam, one question at a time. The server marks, and remembers the answers and the clock.
 
-import { button, fill, h, isTyping } from "../parts/dom.js";
+import { dueText } from "../classwork/rows.js";
+import { button, fill, h, isTyping, own } from "../parts/dom.js";
 import { attempt, confirmed, notice, toast } from "../parts/feedback.js";
 import { counted, joined } from "../parts/format.js";
 import { prose } from "../parts/prose.js";
@@ -18,22 +19,24 @@ const [DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS] = [500, 30];
 export async function quizView({ artifact: quiz, request, course }, signal) {
   const path = `quizzes/${quiz.id}`;
   const load = () => get(path);
-  const open = () => post(`${path}/open`, null, { timezone });
-  // An exam that is only offered beside the thread has not been opened by the learner.
   const offered = place().quiet;
-  let [state, { thread }] = await Promise.all([quiz.minutes && !offered ? open() : load(), get(`requests/${request}`)]);
+  // An assigned quiz came from no request of this learner's.
+  const origin = request ? get(`requests/${request}`) : { thread: `assignment-${quiz.id}` };
+  let [state, { thread }] = await Promise.all([load(), origin]);
+  const byTeacher = Boolean(state.assignment);
   const numbers = quiz.questions.map((_, at) => at + 1);
   const sitting = () => Boolean(state.clock && !state.clock.handed_in);
   const answerTo = (number) => state.answers.find((answer) => answer.number === number);
   const isOpen = (number) => !answerTo(number) && !state.withdrawn.includes(number);
   const nextAfter = (number) => {
     if (sitting()) return numbers[number] ?? null;
-    const wanted = (each) => isOpen(each) || (outcomeOf(state, each) === "to mark" && each !== number);
+    const wanted = (each) => isOpen(each) || (outcomeOf(state, each) === "to mark" && !byTeacher && each !== number);
     return numbers.find((each) => each > number && wanted(each)) ?? numbers.find(wanted) ?? null;
   };
   const element = h("div.quiz");
   const clock = countdown(() => attempt(timeIsUp), signal);
-  const disputes = disputing({ quiz: quiz.id, thread, course }, async (number) => (await refresh(), show(number)), signal);
+  const ruled = async (number) => (await refresh(), show(number));
+  const disputes = disputing({ quiz: quiz.id, thread, course, byTeacher }, ruled, signal);
   let current = numbers.find(isOpen) ?? null;
   let [answering, marking, typing, lastStep] = [false, false, null, null];
 
@@ -43,7 +46,19 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
     if (!sitting() && !numbers.some(isOpen)) finishTask(request);
   }
 
-  const refresh = async () => take(await load());
+  async function refresh(loading = load()) {
+    const next = await loading;
+    // An assigned exam has no questions until its clock runs.
+    if (next.clock?.ends && !quiz.questions[0].question) quiz = (await get(`assignments/${quiz.id}`)).quiz;
+    take(next);
+  }
+
+  /** Only this starts the clock, and never a link or a reload. */
+  async function start() {
+    await refresh(post(`${path}/open`, null, { timezone }));
+    tell("cards");
+    await go(1);
+  }
 
   /** Draws again, and brings what has just been said of that question into view. */
   function show(number, selector = ".ruling") {
@@ -81,11 +96,20 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
     return h("div.steps", { role: "group", "aria-label": "Questions" }, each, score);
   }
 
+  function terms() {
+    if (!byTeacher) return null;
+    const { assignment } = state;
+    const late = assignment.late ? "answered late" : assignment.overdue && "answers now count as late";
+    const counts = !quiz.minutes && "your first answers go to your teacher";
+    return h("p.muted", own(assignment.class), " · ", joined(dueText(assignment), late, counts || "your answers go to your teacher"));
+  }
+
   function draw() {
     typing = null;
-    if (sitting() && !state.clock.ends) return fill(element, cover(quiz, async () => (take(await open()), go(1))));
+    if (sitting() && !state.clock.ends) return fill(element, terms(), cover(quiz, start));
     fill(
       element,
+      terms(),
       sitting() && h("div.actions.spread.exam-bar", clock.element, button(".small", "Hand in", handIn)),
       steps(),
       current ? question(current) : sitting() ? lastPage() : results(state, { marking, mark: () => go(nextAfter(0)) }),
@@ -114,7 +138,7 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
       h("div.stem", { tabindex: -1, "data-first": !typing }, h("p.overline", heading), prose(asked.question)),
       asked.options.length ? optionList(asked, answer, canAnswer, pick) : typing?.element,
       state.withdrawn.includes(number) && notice("plain", "This question was withdrawn, and does not count."),
-      answer && !sitting() && feedback(answer, { marking, markOwn }),
+      answer && !sitting() && feedback(answer, { marking, markOwn, byTeacher }),
       disputes.ruling(number, state),
       (sitting() || !canAnswer) &&
         h(

@@ -1,9 +1,10 @@
 // One sitting: the cards that are due, the plans' tasks, and a few sections to practise.
 
 import { taskList } from "../artifacts/plan.js";
+import { memberRow } from "../classwork/rows.js";
 import { button, h, own, screen } from "../parts/dom.js";
 import { notice } from "../parts/feedback.js";
-import { countdown, counted, heading, joined } from "../parts/format.js";
+import { countdown, counted, day, heading, joined } from "../parts/format.js";
 import { icon } from "../parts/icons.js";
 import { keptFresh, refill } from "../parts/redrawing.js";
 import { get, timezone } from "../state/api.js";
@@ -15,10 +16,12 @@ import { quizButton, resultOf } from "./readiness.js";
 export async function todayScreen(_id, signal) {
   const body = h("div.stack");
   const date = h("span");
-  function draw({ cards, plans, sections }) {
+  function draw({ cards, plans, sections, assignments, exams }) {
     date.textContent = new Date().toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" });
     refill(
       body,
+      exams.map(classExam),
+      assignments.length && assigned(assignments),
       dueCards(cards.length),
       plans.length ? plans.map(tasksToday) : noPlan(),
       sections.length && practice(sections),
@@ -40,6 +43,16 @@ function block(symbol, title, note, action, ...children) {
     ),
     children,
   );
+}
+
+function classExam({ course, date, days_left: days }) {
+  const within = ["today", "tomorrow"][days] ?? `in ${days} days`;
+  return notice("plain", "The ", own(course), ` exam is ${within}, on ${day(date)}.`);
+}
+
+function assigned(assignments) {
+  const rows = assignments.map((each) => memberRow(each, { withClass: true }));
+  return block("classes", "Assigned to you", "Your teacher sees these answers and marks.", null, h("ul.rows", rows));
 }
 
 function dueCards(count) {
