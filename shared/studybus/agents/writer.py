@@ -12,6 +12,7 @@ from studybus.contracts.artifacts import Artifact, Issue, Plan, Quiz, Verdict
 from studybus.contracts.checking import CRITIC, Draft, Review
 from studybus.contracts.records import Record
 from studybus.errors import Declined, Failed, ModelUnavailable, NoModel
+from studybus.models.caps import CapReached
 from studybus.models.model import RetrySettings
 from studybus.settings import SettingsGroup
 
@@ -74,6 +75,8 @@ class Writer(Agent[Task]):
         except Declined as declined:
             if declined.code == "needs_input":
                 raise
+            if isinstance(error, CapReached):  # It lasts for hours, so say what can be done meanwhile.
+                raise Declined(f"{error.message} {declined.message}", code=error.code) from None
             raise error from None
         if not isinstance(written, Draft):
             return written
