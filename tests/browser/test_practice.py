@@ -23,6 +23,10 @@ async def website(tmp_path_factory):
 async def opened(page, learner, agent="setter", **task):
     end = await learner.bus.ask(steps=[{"agent": agent, **task}])
     await page.goto(f"/#/thread/{end.thread}?artifact={end.artifacts[0].id}")
+    if task.get("minutes"):
+        await expect(button(page, "Start the exam")).to_be_visible()
+        assert (await learner.bus.study.quiz_state(end.artifacts[0].id)).clock.ends is None
+        await button(page, "Start the exam").click()
     await expect(page.locator(".stem")).to_contain_text("Question 1")
     return end.artifacts[0]
 
