@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from pydantic_core import to_json
 
+from studybus import disk
 from studybus.contracts.records import is_id
 from studybus.errors import NotRunning, StudybusError
 from studybus.settings import Settings, environment
@@ -91,8 +92,9 @@ def invoked(body: Callable[..., Any]) -> Callable[..., None]:
             context.obj = invocation = Invocation(Settings.load(), learner, as_json, verbose)
             if context.invoked_subcommand:
                 return
-            result = body(invocation, **arguments)
-            code = asyncio.run(result) if inspect.iscoroutine(result) else result
+            with disk.named_if_full():
+                result = body(invocation, **arguments)
+                code = asyncio.run(result) if inspect.iscoroutine(result) else result
         except StudybusError as error:
             click.echo(printable(error.message), err=True)
             if as_json and not (invocation and invocation.printed_json):

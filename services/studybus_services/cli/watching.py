@@ -78,6 +78,9 @@ class Watcher:
                 self._doing = f"{event.agent} is {'checking' if event.agent == 'critic' else 'working'}"
                 if self._call.verbose:
                     self._tell(f"{'  ' * event.depth}→ {event.agent} ({event.stage})")
+            case events.Waiting(on="disk"):
+                self._doing = "Waiting for room on the disk"
+                self._tell("The disk is full. This goes on by itself once there is room.")
             case events.Waiting():
                 self._doing = f"Waiting for {event.on}"
                 self._tell(f"Waiting for {event.on}…")

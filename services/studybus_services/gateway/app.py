@@ -51,9 +51,10 @@ async def alive() -> str:
 
 @_site.get("/readyz", response_class=PlainTextResponse, responses={503: {"model": problems.Failure}})
 async def ready(state: State) -> str:
-    """503 while the bus or the database cannot be reached, and while the gateway drains."""
-    if not await state.is_ready():
-        raise Unavailable("The gateway is stopping, or cannot reach the bus or its database.")
+    """503, with the cause, while a request could not run, and while the gateway drains."""
+    if state.closing.is_set():
+        raise Unavailable("The gateway is stopping.")
+    await state.host.readiness.of_requests()
     return "ready\n"
 
 

@@ -8,9 +8,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from studybus import disk
 from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.contracts.records import Problem, Record, describe
-from studybus.errors import NotFound, StudybusError, Unavailable
+from studybus.errors import DiskFull, NotFound, StudybusError, Unavailable
 
 EXPECTED = (StudybusError, RequestValidationError, ValidationError, HTTPException, ClientDisconnect, *TRANSIENT_ERRORS)
 
@@ -29,6 +30,8 @@ class Refused(StudybusError):
 
 
 def refusal_for(error: Exception) -> Refused:
+    if disk.was_full(error) or (isinstance(error, TRANSIENT_ERRORS) and disk.is_full()):
+        return Refused(507, DiskFull.code, DiskFull().message)
     match error:
         case Refused():
             return error

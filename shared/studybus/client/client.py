@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from pydantic import ValidationError
 
-from studybus import pictures
+from studybus import disk, pictures
 from studybus.bus import subjects
 from studybus.bus.calls import make_call
 from studybus.bus.link import Link, Outgoing
@@ -258,6 +258,7 @@ class Client:
         headers = {subjects.MESSAGE_ID: f"{self.learner}/{request_id}"}
         if parent := traceparent():
             headers[subjects.TRACEPARENT] = parent
+        disk.need_room()
         message = Outgoing(self.learner, subjects.requests(self.learner), body, headers)
         await self.link.store(message, WAIT_SECONDS, MAX_REQUEST_BYTES)
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 
 from nats.errors import SlowConsumerError
 
+from studybus import disk
 from studybus.bus import subjects
 from studybus.bus.calls import make_call
 from studybus.bus.events import parse_event
@@ -37,8 +38,9 @@ async def follow(
                 reconnects, quiet = connection.stats["reconnects"], 0
                 try:
                     missed = await replay(link, learner, request, after, _UNTOLD_SECONDS)
-                except Unavailable:
-                    yield Waiting(request=request, on=HISTORY if connection.is_connected else "nats")
+                except Unavailable as error:
+                    on = "disk" if disk.was_full(error) else HISTORY if connection.is_connected else "nats"
+                    yield Waiting(request=request, on=on)
                     missed = await replay(link, learner, request, after, math.inf)
                 for event in missed.events:
                     after = event.seq or after

@@ -83,6 +83,7 @@ function statusOf(run) {
   if (run.unsent) return "Sending…";
   if (last?.type === "accepted" && last.queued) return "Waiting for your earlier requests to finish…";
   if (last?.type !== "waiting") return null;
+  if (last.on === "disk") return "The disk is full. This goes on by itself once there is room.";
   return `Waiting for the ${last.on}${["model", "database"].includes(last.on) ? "" : " service"}…`;
 }
 
