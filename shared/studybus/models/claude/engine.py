@@ -1,6 +1,5 @@
 """One attempt at one call to Claude."""
 
-import asyncio
 import json
 import re
 from collections.abc import AsyncGenerator, Mapping
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from studybus.contracts.records import Usage
 from studybus.errors import ModelRejected
+from studybus.fairness import FairSlots
 from studybus.models import connection
 from studybus.models.claude.reply import StreamedReply, too_long
 from studybus.models.claude.request import parameters
@@ -44,14 +44,14 @@ class ClaudeEngine:
         self._key = settings.anthropic_api_key
         self._options = settings.group(ClaudeSettings)
         self._concurrency = self._options.model_concurrency or 512
-        self._slots = asyncio.Semaphore(self._concurrency)
+        self._slots = FairSlots(self._concurrency)
         self._client = connection.OnFirstUse(self._make_client)
         self.context_tokens = self._options.context_tokens or 200_000
 
     def model_for(self, role: Role) -> str:
         return self._options.named(role) or (SMALL_MODEL if role == "route" else self._options.model or STRONG_MODEL)
 
-    def slot(self) -> asyncio.Semaphore:
+    def slot(self) -> FairSlots:
         return self._slots
 
     async def complete(self, request: ModelRequest, on_text: OnText) -> Completion:

@@ -1,6 +1,5 @@
 """One attempt at one call to an OpenAI-compatible server."""
 
-import asyncio
 import json
 import re
 from collections import Counter
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from studybus.errors import ModelRejected
+from studybus.fairness import FairSlots
 from studybus.models import connection
 from studybus.models.engine import AttemptFailed, Completion, Malformed, ModelRequest, OnText, Role, without_pictures
 from studybus.models.openai.reply import StreamedReply
@@ -37,7 +37,7 @@ class OpenAIEngine:
         url = options.openai_base_url or ""
         self._url = url.removesuffix("/chat/completions") if urlsplit(url).path else f"{url}/v1"
         self._host = connection.host_of(url)
-        self._slots = asyncio.Semaphore(options.model_concurrency or 1)
+        self._slots = FairSlots(options.model_concurrency or 1)
         self._client = connection.OnFirstUse(self._make_client)
         self.window = options.context_tokens or 4096
         self.context_tokens = self.window - min(self.window // 8, 1024)
@@ -52,7 +52,7 @@ class OpenAIEngine:
     def model_for(self, role: Role) -> str:
         return self._options.named(role) or self._options.model or ""
 
-    def slot(self) -> asyncio.Semaphore:
+    def slot(self) -> FairSlots:
         return self._slots
 
     async def complete(self, request: ModelRequest, on_text: OnText) -> Completion:
