@@ -4,6 +4,8 @@ import { documentPanel } from "./artifacts/document.js";
 import { artifactPanel } from "./artifacts/panel.js";
 import { waterfallPanel } from "./artifacts/waterfall.js";
 import { joinScreen } from "./classes/joining.js";
+import { assignmentScreen } from "./classwork/draft.js";
+import { reportScreen } from "./classwork/report.js";
 import { button, fill, h, iconButton } from "./parts/dom.js";
 import { acceptDrops } from "./parts/dropping.js";
 import { problem } from "./parts/feedback.js";
@@ -42,6 +44,8 @@ const SCREENS = {
   classes: classesScreen,
   class: classScreen,
   join: joinScreen,
+  assignment: assignmentScreen,
+  report: reportScreen,
   memory: memoryScreen,
   model: modelScreen,
   settings: settingsScreen,

@@ -2,6 +2,7 @@
 
 import { whatTheTeacherSees } from "../classes/notices.js";
 import { invitation, memberList } from "../classes/teaching.js";
+import { classWork } from "../classwork/work.js";
 import { button, fill, h, own, screen } from "../parts/dom.js";
 import { dropZone, uploadList } from "../parts/dropping.js";
 import { confirmed, problem } from "../parts/feedback.js";
@@ -49,7 +50,7 @@ export async function classScreen(id, signal) {
     location.assign("#/classes");
     addEventListener("hashchange", changed, { once: true });
   };
-  const work = null;
+  const work = await classWork(klass, signal);
   if (klass.role === "teacher") {
     const text = "Members lose the material, and its assignments and results are deleted. You keep the course and its documents.";
     const drop = button("", "Delete the class", end(`classes/${id}`, "Delete this class?", text, "Delete"));
