@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import sqlalchemy as sa
 from pydantic import Field
 
+from studybus import disk
 from studybus.agents.host import Host
 from studybus.contracts.documents import Added, Change, Document, Progress, Upload, Which
 from studybus.contracts.records import Problem
@@ -87,13 +88,14 @@ class Adder:
                 while not (await asyncio.wait([work], timeout=_RENEW_SECONDS))[0]:
                     if not await self._db.write(uploads.report, claim, latest) and not work.done():
                         return
-                work.result()
+                with disk.named_if_full():
+                    work.result()
             except asyncio.CancelledError:
                 await self._db.write(uploads.release, claim)
                 raise
-            except Unavailable:
-                raise
             except StudybusError as error:
+                if isinstance(error, Unavailable) and not disk.was_full(error):
+                    raise
                 if not await self._db.write(uploads.fail, claim, Problem(code=error.code, message=error.message)):
                     return  # Another replica has taken it over, and needs the blob.
             except Exception:

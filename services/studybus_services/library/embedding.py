@@ -4,7 +4,6 @@ import asyncio
 import os
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from studybus.contracts.library import Comparison
+from studybus.fairness import FairThreads
 from studybus.settings import SettingsGroup
 from studybus_services.library.encoder import DIMENSIONS, Encoder, Vectors, load_encoder
 from studybus_services.library.loading import Loader
@@ -43,9 +43,10 @@ class Embedder:
         self._settings = settings
         self._loader = Loader(lambda: load_encoder(settings.embedding_model_dir), MISSING_NOTICE)
         self._recent = OrderedDict[str, Vectors]()
+        threads = settings.embedding_threads
         # Documents have threads of their own, so that a query never queues behind a textbook.
-        self._for_documents = ThreadPoolExecutor(settings.embedding_threads, "embed-documents")
-        self._for_queries = ThreadPoolExecutor(settings.embedding_threads, "embed-queries")
+        self._for_documents = FairThreads(threads, "embed-documents", share=threads)
+        self._for_queries = FairThreads(threads, "embed-queries", share=threads)
         self.wanted = settings.embeddings == "on"
 
     @property

@@ -57,7 +57,7 @@ async def _received(request: Request, bus: Bus, state: State) -> AsyncIterator[B
         except TimeoutError:
             raise problems.Refused(408, "invalid_request", "The upload stalled. Send it again.") from None
         except OSError as error:
-            raise problems.Refused(507, "unavailable", f"The server cannot hold the file: {error.strerror}.") from None
+            raise problems.Refused(507, "unavailable", f"The server cannot hold the file: {error.strerror}.") from error
         yield file
 
 
