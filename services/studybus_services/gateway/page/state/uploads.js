@@ -132,7 +132,7 @@ function advance() {
 
 async function ask(upload) {
   const { documents } = await get("documents", { course: upload.course }).catch(() => ({ documents: [] }));
-  const namesakes = documents.filter(({ name }) => name === upload.name.normalize());
+  const namesakes = documents.filter(({ name, read_only }) => !read_only && name === upload.name.normalize());
   Object.assign(upload, { stage: "asking", namesakes });
 }
 
