@@ -67,7 +67,8 @@ class Router(Agent[Nothing]):
             remaining.remove(step)
         saved = progress.model_copy(update={"done": [*progress.done, step], "remaining": remaining})
         notices = list(dict.fromkeys(each.notice for each in progress.adjustments if each.step == step))
-        return RunStep(step, then=self.after_step, saved=saved, notices=notices)
+        is_last = not remaining and self._function is None
+        return RunStep(step, then=self.after_step, saved=saved, notices=notices, last=is_last)
 
     async def _next_step(self, ctx: Context, progress: _Progress, last: Result | None) -> Step | None:
         planned = None if last and last.error else next(iter(progress.remaining), None)
