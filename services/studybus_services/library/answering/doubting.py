@@ -3,11 +3,11 @@
 import asyncio
 import math
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal
 
 from studybus.contracts.library import Excerpt, Finding
+from studybus.fairness import FairThreads
 from studybus.text.words import seems_english
 from studybus_services.library.answering.model import load_reader
 from studybus_services.library.embedding import EmbeddingSettings
@@ -27,7 +27,7 @@ class Doubter:
     def __init__(self, settings: DoubtSettings) -> None:
         self._wanted = (settings.answer_model or settings.embeddings) == "on"
         self._loader = Loader(lambda: load_reader(settings.answer_model_dir), MISSING_NOTICE)
-        self._pool = ThreadPoolExecutor(settings.embedding_threads, "find-answers")
+        self._pool = FairThreads(settings.embedding_threads, "find-answers", share=settings.embedding_threads)
         self._wait_until = math.inf
 
     async def find(self, excerpt: Excerpt) -> Finding:
