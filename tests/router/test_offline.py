@@ -123,18 +123,21 @@ async def test_a_question_a_claim_or_a_problem_reaches_the_tutor_word_for_word(t
 @pytest.mark.parametrize(
     ("text", "fields"),
     [
-        ("my exam is in 12 days and i have 90 minutes a day, make me a plan", {}),
-        ("a 3 week plan for advanced calculus, 2 hours a day", {"topic": "advanced calculus"}),
+        (
+            "my exam is in 12 days and i have 90 minutes a day, make me a plan",
+            {"exam_date": "2026-11-07", "hours_per_day": 1.5},
+        ),
+        ("a 3 week plan for advanced calculus, 2 hours a day", {"topic": "advanced calculus", "hours_per_day": 2}),
         ("I'm advanced, make a plan to learn optics in 20 days", {"topic": "optics", "level": "advanced"}),
-        ("make a study plan for my biology exam on Friday", {}),
+        ("make a study plan for my biology exam on Friday", {"exam_date": "2026-10-30"}),
         ("when is my geology final?", {}),
         ("show me today's plan", {}),
-        ("law exam in 8 days and history in 15, 2 hours a day but never on Sundays", {}),
+        ("law exam in 8 days and history in 15, 2 hours a day but never on Sundays", {"hours_per_day": 2}),
     ],
 )
-async def test_the_planner_gets_the_learners_words_in_one_step(text, fields):
+async def test_the_planner_gets_the_learners_words_with_the_date_and_time_that_they_state(text, fields):
     async with Bench() as bench:
-        assert await bench.route(text) == [plan(text, **fields)]
+        assert await bench.route(text, dry_run=True) == [plan(text, **fields)]
 
 
 @pytest.mark.parametrize(("text", "agent"), [("here you go", "tutor"), ("help", "tutor"), ("quiz me on tides", "quiz")])

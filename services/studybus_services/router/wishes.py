@@ -12,6 +12,8 @@ from studybus.contracts.history import Fact
 from studybus.contracts.records import Record
 from studybus.contracts.requests import Step, StepOptions
 from studybus.text.dates import find_date
+from studybus.text.exam_dates import read_exams
+from studybus.text.study_times import daily_minutes
 from studybus.text.words import count_words
 from studybus_services.router.memory import remembered_values, to_keep
 from studybus_services.router.schemas import date_fields, fit_task, missing_fields, subject_field, task_fields
@@ -73,7 +75,9 @@ def make_plan(ctx: Context, reading: Reading, cards: Mapping[str, AgentCard]) ->
         values = ({} if "follow_up" in values else remembered) | values
         if card.name == PLANNER and "message" in task_fields(card):
             values = {name: value for name, value in values.items() if name not in PLANNER_READS}
-        questions += _settle_dates(card, values, ctx.today)
+            values |= _stated_terms(values["message"], ctx.today)
+        else:
+            questions += _settle_dates(card, values, ctx.today)
         options = StepOptions(history=card.name in (CHAT, PLANNER) or (wish.follows_up and bool(ctx.turns)))
         step = _valid_step(card, fit_task(card, values), options)
         if card.name == PLANNER and step in steps:
@@ -112,6 +116,13 @@ def _place(card: AgentCard, values: dict[str, Any], message: Message) -> None:
         values.pop("topic", None)
     elif message.pasted and subject and card.name != CHAT and "work" not in values:
         values[subject] = f"{values.get(subject, '')}\n\n{message.pasted}"
+
+
+def _stated_terms(message: str, today: dt.date) -> dict[str, Any]:
+    """For programs that read the step. The planner goes by the message, which may say more than these can."""
+    exams, hours = read_exams(message, today), (daily_minutes(message) or 0) / 60
+    date = exams[0].date if len(exams) == 1 and not exams[0].forget else None
+    return ({"exam_date": date.isoformat()} if date else {}) | ({"hours_per_day": hours} if 0.5 <= hours <= 8 else {})
 
 
 def _settle_dates(card: AgentCard, values: dict[str, Any], today: dt.date) -> Iterator[str]:
