@@ -29,6 +29,8 @@ ESSAY = "The moon pulls on the sea. The water bulges on both sides of the earth.
             "summarise it in 3 bullet points",
             ("analyst", {"topic": "tides", "style": "key-points", "length": "brief"}),
         ),
+        ("how do springs add in series?", "and in parallel?", ("tutor", {"topic": "how do springs add in parallel"})),
+        ("explain tides", "what about on a lake", ("tutor", {"topic": "tides on a lake"})),
         ("explain tides", "ok, carry on", ("tutor", {"topic": "tides", "follow_up": "more"})),
         ("explain tides", "got another example?", ("tutor", {"topic": "tides", "follow_up": "example"})),
         ("explain tides", "tell me more about waves", ("tutor", {"topic": "waves"})),
@@ -93,12 +95,14 @@ class AskingPlanner(Echo):
         return await super().handle(ctx, task)
 
 
-@pytest.mark.parametrize("answer", ["3 April", "the first one", "yes"])
-async def test_the_answer_to_the_planners_question_runs_the_waiting_steps(answer):
+@pytest.mark.parametrize(
+    ("answer", "fields"), [("3 April", {"exam_date": "2027-04-03"}), ("the first one", {}), ("yes", {})]
+)
+async def test_the_answer_to_the_planners_question_runs_the_waiting_steps(answer, fields):
     text = "my exam is on 3/4, make a plan, then quiz me"
     async with Bench(AskingPlanner()) as bench:
         await bench.say(text)
-        assert await bench.route(answer) == [plan(f"{text}\n{answer}"), ("quiz", {})]
+        assert await bench.route(answer) == [plan(f"{text}\n{answer}", **fields), ("quiz", {})]
         await bench.say(text)
         assert await bench.route("explain the events of 4 November") == [
             ("tutor", {"topic": "the events of 4 November"})

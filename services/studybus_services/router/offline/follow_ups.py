@@ -20,6 +20,10 @@ _SURE = 0.7
 _ON_THE_SUBJECT = ("more", "example", "simpler", "mistake")
 _WITHDRAWS = pattern(r"\W*(?:no|nope|never ?mind|cancel|forget it|thanks|thank you|bye|hi|hello)\W*")
 _SAME_FOR = pattern(r"(?:what about|how about|(?:do )?(?:the )?same (?:thing )?(?:for|with|on)) ([^?.!]+)\W*")
+_OTHER_CASE = pattern(
+    r"(?:(?:ok(?:ay)?|and|but|what about|how about),? )+"
+    r"(?P<case>(?P<preposition>in|for|at|on|with|without|under|during|after|before|inside|outside)(?: [\w-]+){1,5})\W*"
+)
 _REMARK = pattern(r"(?:that|this|it)(?:'s| is| was| seems| sounds| \w+n't)\b")
 _OPEN_QUESTION = pattern(r"(?:wh(?:at|y|o|ere|en|ich)|how)(?!.*\b(?:i|me|my|about)\b)")
 _QUESTION_NUMBER = pattern(rf"(?:\b(?:question|number|no|q)\.? ?|#)({NUMBER})|\b({'|'.join(ORDINALS)})\b|\b(\d\d?)\b")
@@ -76,6 +80,12 @@ def follow_up(text: str, match: Match, thread: Thread, matcher: Matcher) -> list
     unsaid = ("follow_up", "number", "work", "message", *date_fields(card))
     values = {name: value for name, value in last.task.items() if name not in unsaid}
     same, field = _SAME_FOR.fullmatch(command(text)), subject_field(card)
+    if (case := _OTHER_CASE.fullmatch(text)) and field and thread.subject and own_words(case["case"]):
+        # It takes the place of the subject's own last phrase with that preposition, if it has one.
+        common = re.sub(
+            rf"(?i) {case['preposition']} (?!.* {case['preposition']} ).*", "", thread.subject.rstrip("?. ")
+        )
+        return [Wish(card, values | {field: f"{common} {case['case']}"}, follows_up=True)]
     if same and field and match.agent in (TUTOR, CHAT, card.name) and own_words(same[1]):
         values = {name: value for name, value in values.items() if name not in ("content", "document", "sections")}
         return [Wish(card, values | {field: find_subject(f"explain {same[1]}").topic}, follows_up=True)]
