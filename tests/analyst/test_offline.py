@@ -92,6 +92,13 @@ async def test_scraps_give_what_they_can_and_say_that_it_is_short(content):
     assert "shorter than" in (await made(content=content, length="detailed")).notices[0]
 
 
+@pytest.mark.parametrize("style", ["summary", "key-points"])
+async def test_the_points_of_slides_stay_under_their_titles(style):
+    slides = "## Spring tides\n\n- Twice a month\n- Largest range\n\n## Neap tides\n\n- Half moon\n- Smallest range"
+    text = (await made([slides], style=style)).text
+    assert re.findall(r"# .*|\w+ range", text) == ["# Spring tides", "Largest range", "# Neap tides", "Smallest range"]
+
+
 async def test_the_sources_own_brackets_are_kept_apart_from_markers():
     analysis = await made(content="A path maps [0, 1] into the space, as Lee [7] showed long ago.[12]")
     assert analysis.text == r"A path maps \[0, 1\] into the space, as Lee showed long ago. [1]"

@@ -11,46 +11,47 @@ from studybus.contracts.checking import Draft
 from studybus.contracts.parts import Row, Sentence
 from studybus.text.sentences import is_block, verbatim_spans
 
-PARAGRAPH_WORDS = 70
+PARAGRAPH_WORDS = 50
 
 
 class Page:
-    def __init__(self) -> None:
+    def __init__(self, *, is_titled: bool = False) -> None:
+        """In notes and slides, which are `is_titled`, a line may mean nothing without the title over it."""
+        self._is_titled, self._title = is_titled, ""
         self.quoted: list[Line] = []
         self.bold: dict[Line, str] = {}
         self._blocks: list[str] = []
         self._framing: list[str] = []
 
     def heading(self, name: str, level: int = 2) -> None:
-        self._framing.append(f"{'#' * level} {escaped(name)}")
-        self._blocks.append(self._framing[-1])
+        if name and name != self._title:
+            self._title = name
+            self._framing.append(f"{'#' * level} {escaped(name)}")
+            self._blocks.append(self._framing[-1])
 
     def paragraphs(self, lines: Sequence[Line]) -> None:
-        """Prose runs on until it is long and its section ends. Notes, items and rows make lists."""
-        for listed, own in groupby(lines, _is_listed):
+        """Prose runs on until it is long and its passage ends. Notes, items and rows make lists."""
+        for (title, listed), own in groupby(lines, lambda line: (self._title_over(line), _is_listed(line))):
             if listed:
                 self.items(list(own))
                 continue
+            self.heading(title, 3)
             paragraphs: list[list[Line]] = []
             for line in own:
                 last = paragraphs[-1] if paragraphs else []
-                moved_on = last and last[-1].passage is not line.passage and not line.leans
-                room = PARAGRAPH_WORDS // 3 if last and last[-1].heading != line.heading else PARAGRAPH_WORDS
-                if not last or (moved_on and length(last) > room):
+                if not last or (last[-1].passage is not line.passage and length(last) > PARAGRAPH_WORDS):
                     paragraphs.append([])
                 paragraphs[-1].append(line)
             self._blocks += map(self._cited, paragraphs)
 
     def items(self, lines: Sequence[Line], *, numbered: bool = False) -> None:
-        """A note is kept under the title that its writer set over it, without which it may mean nothing."""
-        for (title, columns), own in groupby(lines, lambda line: (_title_over(line), _columns(line))):
+        for (title, columns), own in groupby(lines, lambda line: (self._title_over(line), _columns(line))):
             runs: list[list[Line]] = []
             for line in own:
                 if not (runs and line.before is runs[-1][-1] and line.leans):
                     runs.append([])
                 runs[-1].append(line)
-            if title:
-                self.heading(title, 3)
+            self.heading(title, 3)
             if columns:
                 self._table(columns, runs)
             else:
@@ -70,6 +71,10 @@ class Page:
         analysis = Analysis(title=title, text="\n\n".join(self._blocks), citations=citations, notices=list(notices))
         sources = {line.passage.id: line.passage for line in self.quoted}
         return Draft(artifact=analysis, sources=list(sources.values()), framing=self._framing)
+
+    def _title_over(self, line: Line) -> str:
+        is_own = line.heading != (line.passage.section or "").rsplit(" > ", 1)[-1]
+        return line.heading if self._is_titled or (is_own and _is_listed(line)) else ""
 
     def _cited(self, run: Sequence[Line]) -> str:
         first = len(self.quoted) + 1
@@ -93,8 +98,3 @@ def _is_listed(line: Line) -> bool:
 
 def _columns(line: Line) -> list[str]:
     return line.part.header or [""] * len(line.part.cells) if isinstance(line.part, Row) else []
-
-
-def _title_over(line: Line) -> str | None:
-    is_own = line.heading != (line.passage.section or "").rsplit(" > ", 1)[-1]
-    return line.heading if is_own and _is_listed(line) else None

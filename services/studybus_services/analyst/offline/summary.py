@@ -50,7 +50,7 @@ def extract(task: AnalystTask, material: Material, parts: Parts, length: Length,
         candidates = candidates_in(material, lines)
         wanted = set(terms(task.focus or ""))
         for each in candidates:
-            each.merit *= 1 + len(wanted & each.ideas) / max(len(wanted), 1)
+            each.merit *= 1 + len(wanted & each.line.terms) / max(len(wanted), 1)
         page = _write(task, candidates, length)
         notices = [] if length.is_own else _omissions(candidates, page)
         if words_in(page.quoted) < length.least / 2:
@@ -63,10 +63,10 @@ def extract(task: AnalystTask, material: Material, parts: Parts, length: Length,
 
 
 def _write(task: AnalystTask, candidates: Sequence[Candidate], length: Length) -> Page:
-    page = Page()
-    # Notes are condensed already, so they get all the room that there is.
     is_terse = 2 * sum(each.line.is_terse for each in candidates) > len(candidates)
-    budget = LENGTHS[task.length][1] * 4 // 5 if is_terse and not length.is_own else length.aim
+    page = Page(is_titled=is_terse)
+    # Notes are condensed already, so they get all the room that there is.
+    budget = LENGTHS[task.length][1] * 4 // 5 if is_terse and not length.is_own else (length.aim + length.most) // 2
     if length.sentences:
         # With so few, each must be on the topic itself.
         top = max((each.relevance for each in candidates), default=0)
