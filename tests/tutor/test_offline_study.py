@@ -75,6 +75,7 @@ async def test_a_near_miss_is_doubted_and_an_answer_is_stressed():
     async with studying(settings=KEYWORDS_ONLY | {"STUDYBUS_ANSWER_MODEL": "on"}) as harness:
         assert (await reply(harness, "who mapped the northern ridges")).text.startswith("**Ilse Varga** mapped")
         doubted = await reply(harness, "Who paid Varga to map the ridges?")
+        assert not (await reply(harness, "Which ridges did Varga not map?")).answered
     assert not doubted.answered
     assert doubted.text.startswith("Your material may not answer this.")
     assert "Ilse Varga" in doubted.citations[0].quote

@@ -25,6 +25,30 @@ async def test_a_word_that_notes_clip_is_found_by_the_whole_word():
     assert made.text.startswith("lateral accum = debris along the sides")
 
 
+SHORTHAND = """- J.T. - mapped the delta, no survey since
+- MSL ~2 m below the dyke
+- spring tide = sun + moon in line
+- neap = sun, moon at right angles
+- neg buoyancy -> sinks
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "note"),
+    [
+        ("who was JT?", "J.T. - mapped"),
+        ("where is mean sea level", "MSL"),
+        ("what is a neap tide", "neap = sun"),
+        ("what does negative buoyancy do", "neg buoyancy"),
+    ],
+)
+async def test_shorthand_answers_a_question_in_full_words(asked, note):
+    async with studying(notes=SHORTHAND) as harness:
+        made = await reply(harness, asked)
+    assert made.answered
+    assert made.text.startswith(note)
+
+
 @pytest.mark.parametrize(
     "sentence",
     [
@@ -46,3 +70,9 @@ async def test_the_meaning_runs_on_into_the_next_sentence_without_a_lead_in():
     async with studying(cliffs=text) as harness:
         made = await reply(harness, "talus slope")
     assert made.text.startswith("A talus slope lies below each cliff. It consists of fallen rock.")
+
+
+async def test_both_sides_are_found_where_a_note_shortens_the_second_name():
+    async with studying(notes=SHORTHAND) as harness:
+        made = await reply(harness, "difference between spring and neap tide")
+    assert [each.quote[:4] for each in made.citations] == ["spri", "neap"]

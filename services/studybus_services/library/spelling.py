@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection
+from itertools import islice
 
 from rapidfuzz.distance import OSA
 
 from studybus.contracts.library import Passage
-from studybus.text.words import query_terms, stem, words
+from studybus.text.words import STOP_WORDS, query_terms, stem, terms, words
 from studybus_services.library.index import Index
 
-_MOST_WORDS = 8
+_MOST_WORDS, _MOST_SAID = 8, 30
 _JOTTED = 100
 _SHORTEST, _LONG = 4, 9
 _BRITISH = re.compile(r"(?<=\w\wo)u(?=r)|[ao](?=e)|(?<=\w{3}[iy])[sz](?=e|ing|ation)|(?<=[bt])(?:re|er)(?=s?$)")
@@ -32,7 +33,8 @@ def likely_holders(index: Index, word: str) -> list[int]:
         return min(OSA.distance(term[: len(word)], word[: len(term) + more], score_cutoff=2) for more in (-1, 0, 1))
 
     shortest = min(max(3, len(word) // 2), _SHORTEST + 1)
-    near = [(slips(term), term) for term in index.terms_from(word[0]) if len(term) >= shortest]
+    known = (term for term in index.terms_from(word[0]) if len(term) >= (3 if word.startswith(term) else shortest))
+    near = [(slips(term), term) for term in known]
     best = sorted((2 * count - min(len(term), len(word)), term) for count, term in near if count <= 2)[:5]
     return [at for _, term in best for at in index.postings(term)[0][:4].tolist()]
 
@@ -47,9 +49,42 @@ def meant(word: str, passages: Collection[Passage], *, is_english: Callable[[str
         for each, _ in known.most_common()
         if (len(word) > _SHORTEST and _BRITISH.sub("", each) == _BRITISH.sub("", word))
         or (not is_english(word) and (_is_slip(word, each) or _is_slip(word, f"{each}s") or each.startswith(word)))
-        or (len(each) > _SHORTEST and word.startswith(each) and _is_clipped(each, passages) and not is_english(each))
+        or (
+            2 < len(each) < len(word) - 1
+            and word.startswith(each)
+            and _is_clipped(each, passages)
+            and not is_english(each)
+        )
     ]
     return min(fitting, key=lambda each: OSA.distance(word, each), default=None)
+
+
+def initials(index: Index, text: str) -> dict[str, list[int]]:
+    """Phrases of `text` that the material may have only as initials, each with a few passages to look in."""
+    found, said = {}, words(text)[:_MOST_SAID]
+    for run in (said[at : at + size] for size in (4, 3, 2, 1) for at in range(len(said) - size + 1)):
+        if "".join(run).isalpha() and STOP_WORDS.isdisjoint((run[0], run[-1])) and len(letters := _letters(run)) < 5:
+            # "H.M." is indexed letter by letter.
+            wanted = terms(letters if run[1:] else " ".join(letters))
+            if wanted and (holders := index.holding(wanted)).any() and not index.holding(terms(" ".join(run))).any():
+                found[" ".join(run)] = holders.nonzero()[0][:4].tolist()
+    return dict(islice(found.items(), _MOST_WORDS))
+
+
+def abbreviated(phrase: str, passages: Collection[Passage]) -> str | None:
+    """As "EEG" stands for a phrase, or "E.E.G." for "eeg". Two letters fit by chance, unless a word stands near."""
+    letters = _letters(run := phrase.split())
+    spelt = re.compile(rf"(?i)\b{letters}\b" if run[1:] else rf"(?i)(?<![\w.]){'[.] ?'.join(letters)}\b[.]?")
+    for passage in passages:
+        is_likely = len(letters) > 2 or not run[1:] or not set(terms(phrase)).isdisjoint(terms(passage.text))
+        for found in spelt.findall(passage.text) if is_likely else ():
+            if found[-1].isupper() if run[1:] else found.isupper():
+                return str(found)
+    return None
+
+
+def _letters(run: list[str]) -> str:
+    return "".join(word[0] for word in run) if run[1:] else run[0]
 
 
 def _is_clipped(word: str, passages: Collection[Passage]) -> bool:

@@ -106,7 +106,10 @@ def holds_name(text: str, name: str) -> bool:
 
 
 def respell(text: str, spellings: Mapping[str, str]) -> str:
-    return re.sub(r"[^\W\d_]+", lambda word: spellings.get(word[0].casefold(), word[0]), text)
+    """The keys are words or phrases, in lower case."""
+    phrases = (r"\b" + r"\W+".join(map(re.escape, key.split())) + r"\b|" for key in spellings if " " in key)
+    typed = re.compile("".join(phrases) + r"[^\W\d_]+", re.IGNORECASE)
+    return typed.sub(lambda found: spellings.get(re.sub(r"\W+", " ", found[0].casefold()), found[0]), text)
 
 
 @lru_cache(maxsize=100_000)

@@ -47,7 +47,7 @@ _ANSWER_SHAPES = [
         (r"\bwhy\b", r"\b(?:because|since|due to|so that|in order to|reasons?|therefore|as a result)\b"),
     )
 ]
-FACETS = frozenset(terms("formula equation definition meaning example steps stages types kinds causes"))
+FACETS = frozenset(terms("formula equation definition meaning example steps stages types kinds parts causes many much"))
 """Words that say what is wanted of a subject, and so need not stand in the answer."""
 YES_OR_NO = _pattern(r"\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b")
 REASONING = _pattern(r"\b(?:why|how(?! (?:many|much|long|old|far|often|big)))\b")
@@ -69,7 +69,8 @@ def subject_of(asked: str) -> str | None:
     if about and not topics.is_question(about["subject"]):
         return str(about["subject"])
     bare = asked.rstrip("?？ ") if asked.isascii() else asked
-    return bare if topics.names_a_part(asked) or not topics.is_question(bare) else None
+    asks = topics.is_question(bare) or re.search(r"(?i)\b(?:what|whom?|which)\b", bare)
+    return bare if topics.names_a_part(asked) or not asks else None
 
 
 def is_name(subject: str) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from studybus.agents.context import Context
 from studybus.contracts.checking import Draft
+from studybus.contracts.library import Material
 from studybus.contracts.tasks import TutorTask
 from studybus.exports.markdown import literal
 from studybus.text.words import query_terms
@@ -92,14 +93,14 @@ async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:
     """Whether the reader finds what it is. It need be less sure of one that is named often, or seems defined."""
     if not subject.definitions and not subject.is_spoken_of:
         return False
-    _, span = await answers.read(ctx, page, asking.as_question(subject.name), subject.opening(60))
-    return span is None or span.margin + len(subject.mentions) > (-2 if subject.definitions else 5)
+    reading = await answers.read(ctx, page, subject.name, subject.opening(60))
+    return reading is None or reading.odds + len(subject.mentions) > (-2 if subject.definitions else 5)
 
 
 def _teach(page: Page, subject: Subject, approach: str) -> None:
     page.note(subject.material.notices, subject.material.respelt)
     page.quote(subject.opening(1 if approach in ("analogy", "step-by-step") else 55))
-    if not subject.definitions and not subject.material.is_part and not any(map(subject.heads, subject.lines)):
+    if not subject.is_defined and not subject.material.is_part and not any(map(subject.heads, subject.lines)):
         page.notices.append(f"No definition of “{subject.name[:80]}” was found. These sentences speak of it.")
     if approach == "analogy":
         page.quote(comparison := subject.illustration(COMPARISON, page.used), "A comparison")
@@ -118,9 +119,13 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
     for name in names:
         # The first of "positive and negative charge" is positive charge.
         longer = await read_subject(ctx, f"{name} {noun}") if " " in names[-1] and " " not in name else None
-        sides.append(longer if longer and longer.is_named else await read_subject(ctx, name))
+        side = longer if longer and longer.is_named else await read_subject(ctx, name)
+        # Notes give the second of two like names only in part.
+        if not side.is_named and (noted := await answers.look_up(ctx, name)).scores and noted.is_noted:
+            side = Subject(side.name, Material(passages=[], is_part=True), [noted.best])
+        sides.append(side)
     treated = [side for side in sides if side.is_named]
-    if not any(side.definitions for side in treated):
+    if not any(side.is_defined for side in treated):
         return False
     for side in treated:
         page.note(side.material.notices, side.material.respelt)

@@ -1,6 +1,7 @@
 """Follow-ups, which say something that the thread has not, or that the material has no more."""
 
 from studybus.agents.context import Context
+from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Quiz
 from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.library import Material
@@ -10,7 +11,7 @@ from studybus.errors import Declined
 from studybus.text.words import count_words
 from studybus_services.tutor.lessons import stored_reply
 from studybus_services.tutor.offline import answers, asking
-from studybus_services.tutor.offline.markdown import Page, escaped
+from studybus_services.tutor.offline.markdown import Page
 from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
 
 NO_EXAMPLE = "Your material marks no example of this beyond any shown, and inventing one needs a language model."

@@ -7,12 +7,13 @@ from rapidfuzz.distance import OSA
 
 from studybus.agents.context import Context
 from studybus.agents.lines import Line
+from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Lesson
 from studybus.contracts.parts import Formula
 from studybus.text.words import name_key
 from studybus_services.tutor.lessons import last_reply, record_answer
 from studybus_services.tutor.offline.follow_ups import subject_of_thread
-from studybus_services.tutor.offline.markdown import Page, escaped
+from studybus_services.tutor.offline.markdown import Page
 from studybus_services.tutor.offline.subjects import Subject
 
 _SKIPS = re.compile(r"\W*(?:skip|next|pass|go on|move on|continue|carry on|ok(?:ay)?)\b[\w\s]{0,12}\W*", re.IGNORECASE)

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from studybus.agents.lines import Line
+from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Citation, Explanation, Lesson
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage
 from studybus.contracts.parts import Formula, Row, Sentence
-from studybus.exports.markdown import literal
-from studybus.text.quotes import without_markers
 from studybus.text.sentences import is_block, verbatim_spans
 from studybus_services.tutor.offline.subjects import STEP
 
@@ -79,8 +78,8 @@ class Page:
 
     def _shown(self, run: list[Line]) -> str:
         first = run[0].part
-        if isinstance(first, Row):
-            header = f"| {' | '.join(map(escaped, first.header or [''] * len(first.cells)))} |"
+        if isinstance(first, Row) and first.header:
+            header = f"| {' | '.join(map(escaped, first.header))} |"
             self._framing.append(header)
             rows = [(line.part.cells, self._cite(line)) for line in run if isinstance(line.part, Row)]
             body = (f"| {' | '.join(map(escaped, cells))} {marker} |" for cells, marker in rows)
@@ -102,24 +101,12 @@ class Page:
         return f"[{self._citations.index(citation) + 1}]"
 
 
-def escaped(text: str) -> str:
-    """Maths and code stay as they are. The document's own reference marks go, as they would pass for ours."""
-    text = " ".join(without_markers(text).split())
-    edges = [0, *(edge for span in verbatim_spans(text) for edge in span), len(text)]
-    pieces = [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
-    return "".join(each if at % 2 else each.replace(each.strip(), literal(each)) for at, each in enumerate(pieces))
-
-
 def _is_item(line: Line) -> bool:
-    return line.part.is_item if isinstance(line.part, Sentence) else isinstance(line.part, Formula)
+    return line.part.is_item if isinstance(line.part, Sentence) else isinstance(line.part, Formula | Row)
 
 
 def _carries_on(last: Line, line: Line) -> bool:
     if is_block(last.part.quote) or is_block(line.part.quote) or last.passage is not line.passage:
         return False
     alike = (last.role == "row", _is_item(last)) == (line.role == "row", _is_item(line))
-    return (
-        alike
-        and last.part.paragraph == line.part.paragraph
-        and (last.after is line or _is_item(last) or last.role == "row")
-    )
+    return alike and last.part.paragraph == line.part.paragraph and (last.after is line or _is_item(last))

@@ -4,13 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
 from studybus.agents.treatment import Treatment
-from studybus.text.words import query_terms, respell
+from studybus.text.words import query_terms, respell, terms
 
 EXAMPLE = re.compile(
     r"\b[Ff]or (?:example|instance)\b|\b[Ee]xamples? (?:of|is|are)\b|^(?:Suppose|Consider|Imagine)\b|\be\.g\."
@@ -24,13 +24,16 @@ STEP = re.compile(r"^(?:First|Second|Third|Next|Then|Finally|Once|After|During)\
 _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")}
 _TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
 _PRONOUN = re.compile(r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b")
-_TOPIC_WORDS = 8000
+_TOPIC_WORDS, _COMPARED = 8000, 24
 _LEADS = 0.4
 """A definition that is this sure comes first, whatever else is said."""
 
 
 @dataclass(frozen=True)
 class Subject(Treatment):
+    closeness: dict[Line, float] = field(default_factory=dict)
+    """How near each telling line is to the question what it is. Empty without the embedding model."""
+
     @cached_property
     def own_lines(self) -> list[Line]:
         """Those that name it, follow one that does or stand under its heading; all, for a part of the course."""
@@ -40,47 +43,43 @@ class Subject(Treatment):
         ]
         return self.lines if self.material.is_part or not own else own
 
+    @property
+    def is_defined(self) -> bool:
+        """A note or a formula that opens with it will do."""
+        given = (line for line in self.mentions if line.is_terse or line.introduced)
+        return bool(self.definitions) or any(terms(line.text)[:1] == query_terms(self.name)[:1] for line in given)
+
     def opening(self, budget: int) -> list[Line]:
         """The lines likeliest to say what it is, with as few words as they need and none that repeat another."""
-        waiting, top = self._telling, next(iter(self.definitions), None)
-        # What does not name the subject can complete the opening, but cannot begin it.
-        leads = [line for line in waiting if line in self._named and self._states(line)]
-        # A table's row is long and compares, so it is left to the main points where there is prose.
-        if prose := [line for line in leads if line.role != "row" or line in self.definitions]:
-            leads, waiting = (
-                prose,
-                {line: odds for line, odds in waiting.items() if line.role != "row" or line in prose},
-            )
+        odds = {line: self.telling[line] + 3.4 * near for line, near in self.closeness.items()} or self.telling
         chosen: list[Line] = []
 
         def gain(line: Line) -> float:
             repeated = len(line.terms & {term for each in chosen for term in each.terms}) / (len(line.terms) + 1)
             words = length([each for each in self._run(line) if each not in chosen])
-            return (
-                waiting[line]
-                + 0.4 * (line.goes_on and line.before in chosen)
-                - 2 * repeated
-                - 0.7 * math.log(max(8, words))
-            )
+            follows = line.goes_on and line.before in chosen
+            return odds[line] + 0.4 * follows - 1.5 * repeated - (1 if chosen else 0.3) * math.log(max(8, words))
 
-        chosen += self._run(top if top and self.definitions[top] >= _LEADS else max(leads or waiting, key=gain))
-        fitting = [x for x in waiting if (self._states(x) or x.role == "figure") and not EXAMPLE.search(x.text)]
+        # What does not name the subject can complete the opening, but cannot begin it.
+        leads = [line for line in odds if line in self._named and self._states(line)]
+        sure = [line for line in list(self.definitions)[:1] if self.definitions[line] >= _LEADS]
+        chosen += self._run(sure[0] if sure else max(leads or odds, key=gain))
+        fitting = [x for x in odds if (self._states(x) or x.role == "figure") and not EXAMPLE.search(x.text)]
         while length(chosen) < budget and (fitting := [line for line in fitting if line not in chosen]):
-            chosen += [each for each in self._run(max(fitting, key=gain)) if each not in chosen]
-        return _in_runs(chosen)
+            for line in (each for each in self._run(max(fitting, key=gain)) if each not in chosen):
+                chosen.insert(chosen.index(line.before) + 1 if line.before in chosen else len(chosen), line)
+        return chosen
 
     @cached_property
     def _named(self) -> set[Line]:
         return {*self.mentions, *self.definitions}
 
     @cached_property
-    def _telling(self) -> dict[Line, float]:
-        """Log odds that each line says what it is. A book does that in and around its first mentions."""
+    def telling(self) -> dict[Line, float]:
+        """The lines likeliest to say what it is, with their log-odds. A book says it around its first mentions."""
         wanted, named, own = set(query_terms(self.name)), self._named, set(self.own_lines)
         prose = [line for line in self.lines if line in named and self._states(line)]
         early = {line: 1 / (1 + at) for at, line in enumerate(prose or self.own_lines[:3])}
-        # After a preview, a book starts afresh in the subject's own section.
-        early |= dict.fromkeys([line for line in prose if self.heads(line) and self.opens(line)][:1], 1)
         company = Counter(term for line in named for term in line.terms - wanted)
         brings_in: dict[Line | None, float] = {
             line: max(
@@ -91,24 +90,24 @@ class Subject(Treatment):
         }
 
         def worth(line: Line) -> float:
-            typical = sum(company[term] > (line in named) for term in line.terms - wanted) / (len(line.terms) + 3)
             return (
-                1.4 * self.definitions.get(line, 0)
-                + 0.8 * early.get(line, 0)
-                + (0.4 + self.opens(line) + 0.6 * self.glosses(line) if line in named else 0)
-                + (0 if line in named else 0.7 * len(wanted & line.terms) / (len(wanted) or 1))
-                + brings_in.get(line.before, 0) * (0.7 * line.goes_on + 1.1 * bool(_TAKES_UP.match(line.part.quote)))
-                + 0.4 * brings_in.get(line.after, 0)
-                + 0.2 * self.heads(line)
-                + 2.2 * typical
-                + 0.9 * self.material.relevance.get(line.passage.id, 1)
-                + 1.2 * math.log(1 + min(25, length(self._run(line)) if line in self.definitions else line.words))
+                1.3 * self.definitions.get(line, 0)
+                + 0.7 * early.get(line, 0)
+                + 0.5 * (line in named) * (self.opens(line) + self.glosses(line))
+                + brings_in.get(line.before, 0) * (0.7 * line.goes_on + 1.2 * bool(_TAKES_UP.match(line.part.quote)))
+                + 0.5 * brings_in.get(line.after, 0)
+                + 1.6 * sum(company[term] > (line in named) for term in line.terms - wanted) / (len(line.terms) + 3)
+                + 0.5 * bool(re.search(r"\b(?:that|which|who)\b", line.text))
+                + 0.6 * self.material.relevance.get(line.passage.id, 1)
+                + 0.9 * math.log(1 + line.words)
+                - 0.3 * bool(re.search(r"\d", line.text))
+                - 2.0 * (line.role == "row")
             )
 
-        near = {
-            x for x in self.lines if not x.is_terse and (x.after in named or (x.before and x.before.before in named))
-        }
-        return {line: worth(line) for line in self.lines if line in own or line in near}
+        near = (
+            x for x in self.lines if x in own or (not x.is_terse and named & {x.after, x.before and x.before.before})
+        )
+        return dict(sorted(((line, worth(line)) for line in near), key=lambda each: -each[1])[:_COMPARED])
 
     def _states(self, line: Line) -> bool:
         """A signpost counts where it defines the subject on the way."""
@@ -175,13 +174,8 @@ class Subject(Treatment):
 async def read_subject(ctx: Context, name: str) -> Subject:
     material = await ctx.library.gather(name or None, _TOPIC_WORDS, everywhere=True)
     lines = await read_lines(ctx, material.passages) if material.passages else []
-    return Subject(respell(name, material.respelt), material, lines)
-
-
-def _in_runs(lines: list[Line]) -> list[Line]:
-    """Lines that follow one another in the material stay together, and the first keeps its place."""
-    ordered = lines[:1]
-    for line in lines[1:]:
-        at = ordered.index(line.after) if line.after in ordered[1:] else len(ordered)
-        ordered.insert(ordered.index(line.before) + 1 if line.before and line.before in ordered else at, line)
-    return ordered
+    subject = Subject(respell(name, material.respelt), material, lines)
+    if subject.is_named and not material.is_part and subject.name.isascii():
+        vectors = await ctx.library.embed([f"What is {subject.name}?", *(line.text for line in subject.telling)])
+        subject.closeness.update(() if vectors is None else zip(subject.telling, vectors[1:] @ vectors[0], strict=True))
+    return subject
