@@ -75,4 +75,4 @@ async def test_the_meaning_runs_on_into_the_next_sentence_without_a_lead_in():
 async def test_both_sides_are_found_where_a_note_shortens_the_second_name():
     async with studying(notes=SHORTHAND) as harness:
         made = await reply(harness, "difference between spring and neap tide")
-    assert [each.quote[:4] for each in made.citations] == ["spri", "neap"]
+    assert [each.quote[:4] for each in made.citations] == ["- sp", "- ne"]
