@@ -13,6 +13,7 @@ from benchmarks.findings import Finding
 
 BENCHMARKS = {
     "chain": "runtime.chain",
+    "postgresql": "runtime.postgresql",
     "handoff": "runtime.handoff",
     "in-flight": "product.in_flight",
     "big-pdf": "product.big_pdf",

@@ -3,11 +3,11 @@
 import asyncio
 import statistics
 
-from benchmarks.findings import Finding, interleaved, spread
+from benchmarks.findings import Finding, interleaved, sized, spread
 from benchmarks.product.installed import done, installed
 from studybus import sample
 
-ROUNDS, HELP_ROUNDS = 3, 15
+ROUNDS, HELP_ROUNDS = sized((3, 15), (1, 2))
 _SETTLING_SECONDS = 2
 
 

@@ -11,17 +11,17 @@ need no more, but a larger database fills SQLite's page caches: 2 MB for each of
 import asyncio
 import statistics
 
-from benchmarks.findings import Finding, interleaved, ratios, spread
+from benchmarks.findings import Finding, interleaved, ratios, sized, spread
 from benchmarks.product import filling
 from benchmarks.product.installed import MEGABYTE, done, running, timed
 from benchmarks.product.material import questions, write_book
 from studybus import sample
 from studybus_services.library.encoder import DIMENSIONS
 
-BOOK_PAGES, BOOKS = 100, 10
+BOOK_PAGES, BOOKS = sized((100, 10), (5, 1))
 CARDS, DUE, THREADS = 1000, 50, 500
-TIMES, PAST = 10, 100_000
-ROUNDS, REPEATS = 7, 10
+TIMES, PAST = 10, sized(100_000, 1000)
+ROUNDS, REPEATS = sized((7, 6), (1, 2))
 _BY_INDEX = 1.5
 _PAGE_CACHE_MEGABYTES = 10
 _NATS_BYTES_A_REQUEST = 2000
@@ -38,7 +38,8 @@ async def measure():
         asking = questions()
 
         async def ask(client):
-            done(await client.ask(next(asking), thread="current"))
+            # The lightest request: the time of the answer model would hide that of history.
+            done(await client.ask(steps=[{"agent": "chat", "message": "Hello"}], thread="current"))
 
         jobs = {
             f"Search of {TIMES * passages:,} passages": ("reader", TIMES, lambda c: c.documents.search(next(asking))),

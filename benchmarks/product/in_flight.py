@@ -9,13 +9,13 @@ import asyncio
 import statistics
 import time
 
-from benchmarks.findings import Finding, percentile
+from benchmarks.findings import Finding, percentile, sized
 from benchmarks.product.installed import done, running
 from benchmarks.product.material import add_chapter, questions
 from benchmarks.product.model import PacedModel
 
-IN_FLIGHT, LEARNERS = 500, 100
-CALLS, CALL_SECONDS = 3, 10
+IN_FLIGHT, LEARNERS = sized((500, 100), (10, 2))
+CALLS, CALL_SECONDS = 3, sized(10, 0.5)
 
 
 async def measure():

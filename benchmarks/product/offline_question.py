@@ -4,12 +4,12 @@ import asyncio
 import itertools
 import statistics
 
-from benchmarks.findings import Finding, spread
+from benchmarks.findings import Finding, sized, spread
 from benchmarks.product.installed import MEGABYTE, done, installed
 from benchmarks.product.material import questions, write_book
 from studybus import sample
 
-ROUNDS, QUESTIONS, PAGES = 5, 12, 60
+ROUNDS, QUESTIONS, PAGES = sized((5, 12, 60), (1, 2, 3))
 USES = (
     "Explain osmosis, then quiz me on it",
     "Summarize my notes",

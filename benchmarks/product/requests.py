@@ -2,13 +2,13 @@
 
 import time
 
-from benchmarks.findings import Finding, interleaved, percentile, spread
+from benchmarks.findings import Finding, interleaved, percentile, sized, spread
 from benchmarks.product.installed import done, running
 from benchmarks.product.material import add_chapter, questions
 from benchmarks.product.model import PacedModel
 from benchmarks.runtime.stage import drive
 
-ROUNDS, REQUESTS, AT_ONCE, FIRST_TOKENS = 3, 200, 16, 40
+ROUNDS, REQUESTS, AT_ONCE, FIRST_TOKENS = sized((3, 64, 16, 40), (1, 4, 2, 2))
 MAIN_JOB = "Explain osmosis, then quiz me on it"
 KINDS = {
     "A question in plain text": {"text": next(questions())},

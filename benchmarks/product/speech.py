@@ -8,7 +8,7 @@ import difflib
 import subprocess
 from pathlib import Path
 
-from benchmarks.findings import Finding
+from benchmarks.findings import Finding, sized
 from benchmarks.product.installed import running
 from studybus import sample
 from studybus.text.words import words
@@ -19,6 +19,7 @@ SPEAK = Path(__file__).parents[2] / "scripts" / "speak.sh"
 
 async def measure():
     said = "\n".join(line for line in sample.CHAPTER.read_text().splitlines() if line and not line.startswith("#"))
+    said = said[: sized(None, 200)]
     async with running() as product:
         for name, text in (("hello.wav", "Good morning, and welcome to the course."), ("lecture.wav", said)):
             await asyncio.to_thread(subprocess.run, [SPEAK, product.folder / name], input=text.encode(), check=True)

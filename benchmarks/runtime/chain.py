@@ -3,13 +3,12 @@
 Each LangGraph worker has a SQLite file of its own, so that none waits for another's lock. Both sides export spans.
 """
 
-import asyncio
 import os
 import statistics
 
 from benchmarks.findings import Finding, interleaved, ratios, sized, spread
 from benchmarks.runtime import job
-from benchmarks.runtime.sides import SERVICES, LangGraph, Studybus, describe
+from benchmarks.runtime.sides import LangGraph, Studybus, describe, spawn
 from benchmarks.runtime.stage import collector, default_bus
 from studybus.bus.streams import EVENTS, HANDOFFS, REQUESTS
 
@@ -21,8 +20,7 @@ LOADED, ALONE = sized(16, 4) * AT_ONCE, sized(200, 50)
 async def measure():
     async with collector() as tracing, default_bus() as bus:
         bus.configure(**tracing)
-        processes = await asyncio.gather(*(bus.spawn(target, name) for name, target in SERVICES.items()))
-        ours = await Studybus.over(bus, {name: each.pid for name, each in zip(SERVICES, processes, strict=True)})
+        ours = await Studybus.over(bus, {name: each.pid for name, each in (await spawn(bus)).items()})
         files = [bus.folder / f"langgraph{number}.sqlite3" for number in range(CORES)]
         async with LangGraph.running(files, bus.environment) as theirs:
 

@@ -6,12 +6,12 @@ import statistics
 import sys
 import uuid
 
-from benchmarks.findings import Finding, interleaved, ratios, spread
+from benchmarks.findings import Finding, interleaved, ratios, sized, spread
 from benchmarks.runtime.job import TEXT
 from benchmarks.runtime.stage import cpu_seconds, default_bus, drive
 from studybus.bus.streams import HANDOFFS, declare_consumers
 
-ROUNDS, REQUESTS, HOPS = 5, 64, 100
+ROUNDS, REQUESTS, HOPS = sized((5, 64, 100), (1, 64, 25))
 
 
 async def measure():
@@ -52,8 +52,10 @@ async def measure():
 
             return microseconds_a_hop
 
+        sides = side(run_ours, runner.pid), side(run_bare, bare.pid)
         try:
-            ours, floor = await interleaved(ROUNDS, side(run_ours, runner.pid), side(run_bare, bare.pid))
+            await interleaved(1, *sides)
+            ours, floor = await interleaved(ROUNDS, *sides)
         finally:
             bare.kill()
             await bare.wait()

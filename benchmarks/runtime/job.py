@@ -5,6 +5,7 @@ Its parts have the sizes of a real one: 10 kB of turns, 7 kB of sources, and a c
 
 import asyncio
 import os
+import time
 
 from studybus import sample
 
@@ -26,7 +27,7 @@ async def call_model(agent, request):
     """Instant, unless a run with a kill gives it a time, and a file in which to note each call."""
     if _CALLS:
         with open(_CALLS, "a") as calls:  # noqa: ASYNC230
-            calls.write(f"{request} {agent}\n")
+            calls.write(f"{request} {agent} {time.time()}\n")
         await asyncio.sleep(_SECONDS)
 
 

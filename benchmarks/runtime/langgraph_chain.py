@@ -79,13 +79,13 @@ class Chain:
         assert state["artifact"]["text"] == job.TEXT
 
     def _observed(self, hop):
-        name = hop.__name__
+        name, number = hop.__name__, HOPS.index(hop) + 1
 
         async def node(state):
             with self._tracer.start_as_current_span(f"invoke_agent {name}", attributes={"gen_ai.agent.name": name}):
-                self._tell(state["request"], "agent", agent=name, state="active")
+                self._tell(state["request"], "agent", agent=name, hop=number, state="active")
                 changes = await hop(state)
-                self._tell(state["request"], "agent", agent=name, state="done")
+                self._tell(state["request"], "agent", agent=name, hop=number, state="done")
                 if hop is deliver:
                     self._tell(state["request"], "artifact", artifact=state["artifact"])
                 return changes

@@ -14,10 +14,16 @@ import orjson
 
 from benchmarks.findings import percentile, spread
 from benchmarks.runtime import job
-from benchmarks.runtime.stage import cpu_seconds, drive
+from benchmarks.runtime.stage import cpu_seconds, drive, family_cpu_seconds
 
 AGENTS = {name: f"benchmarks.runtime.agents:{name.title()}" for name in ("author", "checker")}
 SERVICES = {"history": "history", "router": "router"} | AGENTS
+
+
+async def spawn(bus):
+    """A process for each service, by its name."""
+    processes = await asyncio.gather(*(bus.spawn(target, name) for name, target in SERVICES.items()))
+    return dict(zip(SERVICES, processes, strict=True))
 
 
 @dataclass(frozen=True)
@@ -43,12 +49,17 @@ class Side:
         self._pids = pids
         self._used = self._cpu()
 
-    async def round(self, requests, at_once):
-        began, client = time.perf_counter(), cpu_seconds(os.getpid())
+    async def round(self, requests, at_once, **servers):
+        """`servers` are the pids of any that both sides use."""
+
+        def shared():
+            used = {name: family_cpu_seconds(pid) for name, pid in servers.items()}
+            return used | {"client and collector": cpu_seconds(os.getpid())}
+
+        before, began = self._used | shared(), time.perf_counter()
         seconds = await self.load(requests, at_once)
-        rate, client = requests / (time.perf_counter() - began), cpu_seconds(os.getpid()) - client
-        before, self._used = self._used, self._cpu()
-        used = {name: self._used[name] - before[name] for name in before} | {"client and collector": client}
+        rate, self._used = requests / (time.perf_counter() - began), self._cpu()
+        used = {name: now - before[name] for name, now in (self._used | shared()).items()}
         return Round(rate, [1000 * each for each in seconds], {name: 1000 * s / requests for name, s in used.items()})
 
     def _cpu(self):

@@ -36,8 +36,18 @@ async def collector():
         yield {"OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"}
 
 
-def cpu_seconds(*pids):
-    return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
+def cpu_seconds(pid):
+    return sum(psutil.Process(pid).cpu_times()[:2])
+
+
+def family_cpu_seconds(pid):
+    """With its children, living or not."""
+    parent = psutil.Process(pid)
+    seconds = sum(parent.cpu_times()[:4])
+    for child in parent.children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            seconds += sum(child.cpu_times()[:2])
+    return seconds
 
 
 async def drive(one, requests, at_once):
