@@ -14,7 +14,7 @@ from studybus.storage.prepared import Prepared
 from studybus_services.history.tables import outbox
 
 _ADD = Prepared(outbox.insert())
-_REMOVE = outbox.delete().where(outbox.c.learner == sa.bindparam("who"), outbox.c.id == sa.bindparam("which"))
+_REMOVE = Prepared(outbox.delete().where(outbox.c.learner == sa.bindparam("who"), outbox.c.id == sa.bindparam("which")))
 _LEFT_BEHIND = dt.timedelta(seconds=4)
 
 
@@ -70,7 +70,7 @@ class Publisher:
     async def forget_sent(self) -> None:
         if sent := set(self._sent):
             rows = [{"who": learner, "which": entry} for learner, entry in sorted(sent)]
-            await self._db.write(lambda connection: connection.execute(_REMOVE, rows).close())
+            await self._db.write(lambda connection: [_REMOVE.run(connection, row) for row in rows])
             self._sent -= sent
 
     def stop(self) -> None:

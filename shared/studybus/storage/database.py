@@ -24,7 +24,9 @@ _POSTGRESQL_WRITERS = 6
 _READERS = 4
 # SQLSTATE classes that pass: connection, read-only, rollback, resources, operator, system.
 _PASSING_STATES = ("08", "25", "40", "53", "55", "57", "58")
-_LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:key, 0))")
+_LOCK = Prepared(
+    sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(sa.bindparam("key"), 0)).label("locked"))
+)
 
 
 class Database:
@@ -136,7 +138,7 @@ class _Passing:
 def lock(connection: sa.Connection, key: str) -> None:
     """Until this transaction ends, others that lock `key` wait. SQLite's one writer needs no lock."""
     if connection.dialect.name == "postgresql":
-        connection.execute(_LOCK, {"key": key})
+        _LOCK.run(connection, {"key": key})
 
 
 def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:

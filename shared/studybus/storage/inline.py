@@ -19,6 +19,7 @@ class InlineWriter:
         self._raw = driver(self._connection)
         self._raw.execute("PRAGMA busy_timeout=0")
         self._raw.execute("PRAGMA wal_autocheckpoint=0")
+        self._raw.execute("PRAGMA temp_store=MEMORY")  # For the savepoints' journal.
         self._written = 0
 
     def begin(self, works: int) -> bool:
