@@ -1,6 +1,7 @@
 """Spans. A request has one trace whether or not a collector is set, so ids are always made."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,6 +12,7 @@ from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, SpanKind, S
 from opentelemetry.util.types import AttributeValue
 
 Attributes = Mapping[str, AttributeValue]
+_TRACEPARENT = re.compile(r"[^-]{2}-([0-9a-fA-F]{32})-([0-9a-fA-F]{16})-([0-9a-fA-F]{2})(?:-.*)?")
 current_tracer: ContextVar[Tracer | None] = ContextVar("current_tracer", default=None)
 """Several services may share a process, each under its own `service.name`."""
 
@@ -44,10 +46,12 @@ def mark_failed(failed: Span, error_type: object) -> None:
 
 def traceparent() -> str | None:
     """The current span, as the W3C header."""
-    current = trace.get_current_span().get_span_context()
-    if not current.is_valid:
-        return None
-    return f"00-{current.trace_id:032x}-{current.span_id:016x}-{current.trace_flags:02x}"
+    return traceparent_of(trace.get_current_span())
+
+
+def traceparent_of(named: Span) -> str | None:
+    ids = named.get_span_context()
+    return f"00-{ids.trace_id:032x}-{ids.span_id:016x}-{ids.trace_flags:02x}" if ids.is_valid else None
 
 
 def new_traceparent(above: str | None) -> str:
@@ -57,13 +61,10 @@ def new_traceparent(above: str | None) -> str:
 
 
 def parse_traceparent(header: str | None) -> SpanContext | None:
-    parts = (header or "").strip().split("-")
-    if [len(part) for part in parts[:4]] != [2, 32, 16, 2]:
+    parts = _TRACEPARENT.fullmatch(header.strip()) if header else None
+    if parts is None:
         return None
-    try:
-        parsed = SpanContext(int(parts[1], 16), int(parts[2], 16), True, TraceFlags(int(parts[3], 16)))
-    except ValueError:
-        return None
+    parsed = SpanContext(int(parts[1], 16), int(parts[2], 16), True, TraceFlags(int(parts[3], 16)))
     return parsed if parsed.is_valid else None
 
 

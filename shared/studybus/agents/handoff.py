@@ -139,6 +139,8 @@ def _next(held: Handoff, deeper: int = 0, **changes: Any) -> Handoff:
 
 
 def _named(artifact: Artifact, frame: Frame) -> Any:
+    if type(artifact).__module__ == Artifact.__module__:  # A built-in kind.
+        return artifact.model_copy(update={"id": frame.artifact_id, "notices": [*frame.notices, *artifact.notices]})
     # As plain data, so that the fields of a user's own kind of artifact travel too.
     return artifact.model_dump() | {"id": frame.artifact_id, "notices": [*frame.notices, *artifact.notices]}
 

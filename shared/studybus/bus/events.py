@@ -3,10 +3,12 @@
 import contextlib
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from studybus.bus import subjects
 from studybus.bus.link import MAX_BODY_BYTES, Outgoing, as_json
@@ -39,6 +41,13 @@ def stored(learner: str, event: Event) -> Outgoing:
     if len(body) > _MAX_EVENT_BYTES:
         body = as_json(fitted(event))
     return Outgoing(learner, subjects.stored_events(learner, event.request, event.type), body, headers)
+
+
+def stored_status(learner: str, status: dict[str, Any]) -> Outgoing:
+    """As `stored` for the fields of an `AgentStatus`. Every hop makes two, so the model is not built."""
+    request = status["request"]
+    headers = {subjects.MESSAGE_ID: f"{learner}/{request}/agent/{status['hop']}/{status['state']}"}
+    return Outgoing(learner, subjects.stored_events(learner, request, "agent"), to_json(status), headers)
 
 
 def fitted(event: Event) -> Event:

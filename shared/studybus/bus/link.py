@@ -87,7 +87,9 @@ class Link:
 
     async def store(self, message: Outgoing, wait_seconds: float = math.inf, limit: int = MAX_BODY_BYTES) -> None:
         """Returns once the stream has the message, having waited out a server that is down or full."""
-        body, headers = await self.pack(message.learner, message.body, message.headers, limit)
+        body, headers = message.body, message.headers
+        if len(body) > limit:
+            body, headers = await self.pack(message.learner, body, headers, limit)
 
         async def attempt() -> None:
             with self.replies.expect(_ACK_SECONDS) as ack:
@@ -131,7 +133,10 @@ class Link:
 
 
 def _bear_any_subject(connection: Connection) -> None:
-    """nats-py stops reading for good at a subject that is not UTF-8, and has no public way to prevent it."""
+    """nats-py stops reading for good at a subject that is not UTF-8, and has no public way to prevent it.
+
+    So its version is bound closely. tests/history/test_bad_subjects.py fails once this is not needed, or stops working.
+    """
     build = connection._build_message
 
     def build_any(sid: int, subject: bytes, reply: bytes, data: bytes, headers: dict[str, str] | None) -> Any:

@@ -18,14 +18,14 @@ from studybus.agents.agent import Agent
 from studybus.agents.handoff import Handoff
 from studybus.agents.hop import run_hop
 from studybus.bus import metrics, subjects
-from studybus.bus.events import stored
+from studybus.bus.events import stored_status
 from studybus.bus.handoffs import HopId, incoming, outgoing
 from studybus.bus.host import BusHost
 from studybus.bus.intake import deliveries
 from studybus.bus.retrying import TRANSIENT_ERRORS
 from studybus.bus.settings import BusSettings
 from studybus.contracts.envelope import Close
-from studybus.contracts.events import AgentStatus, Waiting
+from studybus.contracts.events import Waiting
 from studybus.contracts.history import ABANDON, DeadLetter
 from studybus.errors import NotFound, Unavailable
 from studybus.models.meter import Meter
@@ -39,6 +39,7 @@ class Worker:
         self._agent = agent
         self._host = host
         self._settings = host.settings.group(BusSettings)
+        self._succeeded = metrics.hops.labels(agent.name, "ok")
         self._seconds = metrics.hop_seconds.labels(agent.name)
         self._depths = metrics.hop_depth.labels(agent.name)
         metrics.expect(agent.name)
@@ -92,28 +93,34 @@ class Worker:
             "studybus.attempt": attempt,
         }
         with telemetry.span(f"invoke_agent {name}", attributes, parent=parent, kind=SpanKind.CONSUMER) as span:
-            active = AgentStatus(
-                request=hop.request,
-                agent=name,
-                state="active",
-                depth=held.depth,
-                hop=hop.hop,
-                stage=stage,
-                attempt=attempt,
-            )
-            notice = stored(hop.learner, active)
+            began = dt.datetime.now(dt.UTC)
+            status: dict[str, Any] = {
+                "type": "agent",
+                "request": hop.request,
+                "time": began,
+                "agent": name,
+                "state": "active",
+                "depth": held.depth,
+                "hop": hop.hop,
+                "stage": stage,
+                "attempt": attempt,
+            }
+            notice = stored_status(hop.learner, status)
             # Not awaited: the ack of `done`, later on the same connection and stream, covers it.
             with contextlib.suppress(*TRANSIENT_ERRORS):
                 await link.connection.publish(notice.subject, notice.body, headers=notice.headers)
             meter = Meter(held.envelope.limits, held.envelope.usage)
             following = await self._attempts(hop, held, meter, attempt)
             now, usage = dt.datetime.now(dt.UTC), meter.spent if meter.spent.model_calls else None
-            done = active.model_copy(update={"state": "done", "time": now, "started": active.time, "usage": usage})
-            await link.store_pair(stored(hop.learner, done), outgoing(following, telemetry.traceparent() or parent))
+            status |= {"state": "done", "time": now, "started": began}
+            if usage:
+                status["usage"] = usage
+            onward = telemetry.traceparent_of(span) or parent
+            await link.store_pair(stored_status(hop.learner, status), outgoing(following, onward))
             if code := _failure(following):
                 telemetry.mark_failed(span, code)
-        metrics.hops.labels(name, "error" if code else "ok").inc()
-        self._seconds.observe((now - active.time).total_seconds())
+        (metrics.hops.labels(name, "error") if code else self._succeeded).inc()
+        self._seconds.observe((now - began).total_seconds())
         self._depths.observe(held.depth)
         if usage:
             metrics.count_usage(name, usage)

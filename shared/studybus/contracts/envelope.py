@@ -40,7 +40,7 @@ class Origin(Record):
     course: str | None = None
     timezone: str = "UTC"
     location: str | Location | None = None
-    images: list[str] = []
+    images: list[str] = Field(default_factory=list)
     reasoning: bool = False
     dry_run: bool = False
     retry_of: str | None = None
@@ -52,11 +52,11 @@ class Frame(Record):
 
     agent: str
     stage: str = "handle"
-    task: dict[str, Any] = {}
+    task: dict[str, Any] = Field(default_factory=dict)
     saved: dict[str, Any] | None = None
     artifact_id: str = ""
     with_history: bool = False
-    notices: list[str] = []
+    notices: list[str] = Field(default_factory=list)
     last: bool = Field(default=False, description="The router expects to finish after this step")
 
 
@@ -131,10 +131,10 @@ class Envelope(Record):
     result: Result | None = None
     uncommitted: bool = Field(default=False, description="History will store `result` when it closes the request")
     decision: Decision | None = None
-    steps: list[Step] = []
-    state: dict[str, dict[str, Any]] = {}
-    turns: Sequence[Turn] = []
-    memory: list[Fact] = []
+    steps: list[Step] = Field(default_factory=list)
+    state: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    turns: Sequence[Turn] = Field(default_factory=list)
+    memory: list[Fact] = Field(default_factory=list)
     limits: Limits = Limits()
     usage: Usage = Usage()
     deadline: dt.datetime
