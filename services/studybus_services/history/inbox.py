@@ -92,7 +92,7 @@ class Inbox:
     async def control(self, learner: str, request: str, order: Control) -> None:
         if not (is_id(learner) and is_id(request)):
             raise NotFound("There is no such request.")
-        usage = await self._usage(learner, request) if order.action == "cancel" else Usage()
+        usage = await self.usage(learner, request) if order.action == "cancel" else Usage()
         # A cancel can overtake its request, which comes by another stream.
         for _ in range(_OPENING_SECONDS * 5):
             with contextlib.suppress(NotFound):
@@ -101,12 +101,12 @@ class Inbox:
         return await self._apply(learner, lifecycle.control, learner, request, order, usage)
 
     async def abandon(self, learner: str, letter: DeadLetter) -> None:
-        await self._apply(learner, lifecycle.abandon, learner, letter, await self._usage(learner, letter.request))
+        await self._apply(learner, lifecycle.abandon, learner, letter, await self.usage(learner, letter.request))
 
     async def end_overdue(self) -> None:
         for learner, request in await self._db.read(records.overdue):
             try:
-                usage = await self._usage(learner, request)
+                usage = await self.usage(learner, request)
                 self.publisher.send(await self._db.write(lifecycle.expire, self._terms, learner, request, usage))
             except TRANSIENT_ERRORS:
                 raise
@@ -139,7 +139,7 @@ class Inbox:
             # The outbox has them now. A bus that is full must not keep the message that caused them from its ack.
             await asyncio.wait([self.publisher.send(entries)], timeout=3)
 
-    async def _usage(self, learner: str, request: str) -> Usage:
+    async def usage(self, learner: str, request: str) -> Usage:
         """What the hops that finished have spent, for a request that ends with no envelope in hand."""
         events = await read_stored(self._host.link.js, learner, request)
         return sum((event.usage for event in events if isinstance(event, AgentStatus) and event.usage), Usage())

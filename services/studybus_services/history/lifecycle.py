@@ -54,7 +54,7 @@ def control(
     if order.action != "cancel":
         return _decide(connection, terms, row, order)
     if row.state != "ended":
-        return _cut_short(
+        return cut_short(
             connection, terms, row, "cancelled", Problem(code="cancelled", message="It was cancelled."), usage
         )
     if Finished.model_validate_json(row.finished).status != "cancelled":
@@ -68,10 +68,10 @@ def expire(connection: sa.Connection, terms: Terms, learner: str, request: str, 
         return []
     if row.state == "paused":
         problem = Problem(code="approval_expired", message="The approval was not given in time. Ask again to go on.")
-        return _cut_short(connection, terms, row, "declined", problem, usage)
+        return cut_short(connection, terms, row, "declined", problem, usage)
     seconds = terms.deadline().total_seconds()
     message = f"The request did not finish in {seconds:g} s. A service may be down. Try again."
-    return _cut_short(connection, terms, row, "failed", Problem(code="deadline_exceeded", message=message), usage)
+    return cut_short(connection, terms, row, "failed", Problem(code="deadline_exceeded", message=message), usage)
 
 
 def abandon(
@@ -85,7 +85,7 @@ def abandon(
     )
     connection.execute(kept.on_conflict_do_nothing())
     message = f"The {letter.agent} service kept failing on this request. It is kept among the dead letters."
-    return _cut_short(connection, terms, row, "failed", Problem(code="internal_error", message=message), usage)
+    return cut_short(connection, terms, row, "failed", Problem(code="internal_error", message=message), usage)
 
 
 def _locked(connection: sa.Connection, learner: str, request: str) -> rows.Row | None:
@@ -185,7 +185,7 @@ def _decide(connection: sa.Connection, terms: Terms, row: rows.Row, order: Contr
     return [*told, *admit_next(connection, terms, row.learner)]
 
 
-def _cut_short(
+def cut_short(
     connection: sa.Connection, terms: Terms, row: rows.Row, status: Status, problem: Problem, usage: Usage
 ) -> list[OutboxEntry]:
     origin, first = Origin.model_validate_json(row.origin), [ended_notice(row.learner, row.id)]

@@ -4,7 +4,9 @@ import asyncio
 import contextlib
 import datetime as dt
 import json
+from collections.abc import Callable
 
+import sqlalchemy as sa
 from nats.aio.msg import Msg
 
 from studybus.agents.service import answers
@@ -21,12 +23,14 @@ from studybus.contracts.records import Nothing, is_id
 from studybus.contracts.requests import Request
 from studybus.errors import Failed, NotFound
 from studybus.registry import BUILT_IN_RECIPIENTS
+from studybus.settings import Settings
 from studybus.time_zones import local_zone
-from studybus_services.history import recall, records, renaming, scrubbing, spending, tables
+from studybus_services.history import recall, records, renaming, scrubbing, spending, stranded, tables
 from studybus_services.history.admission import Terms
 from studybus_services.history.backlog import BacklogMonitor
 from studybus_services.history.inbox import Inbox
 from studybus_services.history.missing import MissingAgents
+from studybus_services.history.recovery import Recovery
 from studybus_services.history.settings import HistorySettings
 
 _KEPT_SEQ = 2**53 - 1
@@ -40,26 +44,24 @@ class History(spending.KeepsSpending):
     async def start(self) -> None:
         host, settings = self.host, self.host.settings
         _ = self.caps  # A wrong setting stops the start, not the first request.
-        terms = Terms(
-            share=settings.group(HistorySettings),
-            limits=settings.group(LimitSettings).limits,
-            deadline=lambda: dt.timedelta(seconds=deadline_seconds(host.settings)),
-            timezone=local_zone() or "UTC",
-        )
+        terms = _terms(lambda: host.settings)
         await retry(lambda: streams.declare_everything(host.link.js, settings, BUILT_IN_RECIPIENTS))
         self._declared_life = streams.request_life(settings)
         self._inbox = inbox = Inbox(host, self.db, terms)
+        recovery = Recovery(host, self.db, terms, inbox)
+        await retry(recovery.start)
         self._intakes = []
         for handle, *source in (
             (inbox.on_hop, streams.HANDOFFS, self.name, subjects.handoffs(self.name)),
-            (inbox.on_request, streams.REQUESTS, "requests", subjects.requests("*")),
+            (recovery.on_request, streams.REQUESTS, "requests", subjects.requests("*")),
             (inbox.on_control, streams.CONTROLS, "controls", subjects.control("*", "*")),
         ):
             self._intakes.append(Intake(settings.group(BusSettings), handle))
             await self._intakes[-1].start(host.broker, *source)
         await host.link.listen(subjects.replay("*", "*"), self._answer_replay, queue=self.name)
-        rounds = (inbox.publisher.sweep, inbox.end_overdue, BacklogMonitor(host, self.db).check)
+        rounds = (inbox.publisher.sweep, inbox.end_overdue, BacklogMonitor(host, self.db).check, recovery.recover)
         self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]
+        self._rounds.append(asyncio.create_task(every(0.5, recovery.look_at_disk)))
         self._rounds.append(asyncio.create_task(every(5, self._measure_streams)))
         self._rounds.append(asyncio.create_task(every(5, self._fit_streams)))
         self._rounds.append(asyncio.create_task(MissingAgents(host).watch()))
@@ -74,6 +76,10 @@ class History(spending.KeepsSpending):
         self._inbox.publisher.stop()
         with contextlib.suppress(*TRANSIENT_ERRORS):
             await self._inbox.publisher.forget_sent()
+
+    @classmethod
+    def end_unfinished(cls, connection: sa.Connection) -> None:
+        stranded.end_unfinished(connection, _terms(lambda: Settings.load({})))
 
     @answers(history.REPLAY)
     async def replay(self, learner: str, query: history.ReplayQuery) -> history.Replay:
@@ -181,7 +187,8 @@ class History(spending.KeepsSpending):
         settled = await self.db.read(records.is_settled, learner, request)
         closing = await last_seq(js, learner, request, "finished")
         events = await read_stored(js, learner, request, after)
-        if settled and closing is None and after < _KEPT_SEQ:
+        # An `after` past the closing event was heard before the stream was cut short.
+        if (settled if closing is None else closing < after) and after < _KEPT_SEQ:
             end = (await self.db.read(records.get_exchange, learner, request)).finished
             events += [fitted(end.model_copy(update={"seq": _KEPT_SEQ}))] if end else []
         return history.Replay(events=events, ended=settled or closing is not None)
@@ -203,3 +210,12 @@ class History(spending.KeepsSpending):
         headers = {subjects.MORE: "true"} if len(fitting) < len(bodies) else None
         if message.reply:
             await self.host.link.connection.publish(message.reply, b"[" + b",".join(fitting) + b"]", headers=headers)
+
+
+def _terms(settings: Callable[[], Settings]) -> Terms:
+    return Terms(
+        share=settings().group(HistorySettings),
+        limits=settings().group(LimitSettings).limits,
+        deadline=lambda: dt.timedelta(seconds=deadline_seconds(settings())),
+        timezone=local_zone() or "UTC",
+    )
