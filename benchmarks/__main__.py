@@ -19,6 +19,7 @@ BENCHMARKS = {
     "big-pdf": "product.big_pdf",
     "speech": "product.speech",
     "growth": "product.growth",
+    "classes": "product.classes",
     "footprint": "product.footprint",
     "offline-question": "product.offline_question",
     "requests": "product.requests",
