@@ -142,6 +142,9 @@ class Finder:
     async def _spellings(self, shelves: list[Shelf], index: Index, text: str) -> dict[str, str]:
         """The words of `text` that the material lacks, each with the material's word that it seems to mean."""
         spellings = {}
+        for phrase, holders in spelling.initials(index, text).items():
+            if short := spelling.abbreviated(phrase, (await self._read(shelves, index, holders)).values()):
+                spellings[phrase], text = short, respell(text, {phrase: short})
         for word in spelling.unknown_words(index, text):
             passages = await self._read(shelves, index, spelling.likely_holders(index, word))
             encoder = await self._embedder.encoder(wait_seconds=10) if passages else None
