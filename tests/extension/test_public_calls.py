@@ -112,6 +112,21 @@ async def test_no_call_gives_an_exams_keys_before_it_is_handed_in(call):
     assert min(each["answer_index"] for each in first["questions"]) >= 0
 
 
+async def test_a_member_gets_an_assigned_quizs_keys_only_by_answering(served, call):
+    teacher = Caller(served)
+    await call.client.classes.join((await teacher.client.classes.create("Biology")).code)
+    await teacher("add-document", **CHAPTER, course="Biology")
+    (quiz,) = (await teacher.client.ask(steps=[{"agent": "quiz", "count": 2}], thread="t", course="Biology")).artifacts
+    await teacher.client.assignments.assign("Biology", quiz.id)
+    first, second = quiz.questions
+    graded = await call("answer", quiz=quiz.id, number=1, choice="ABCD"[first.answer_index - 1], attempt="a")
+    assert graded["answer"] == first.key
+    assert (await call("get-thread", thread="t"))["error"]["code"] == "not_found"
+    assert "error" in await call("hand-in", quiz=quiz.id)
+    assert [card["id"] for card in (await call("list-cards"))["cards"]] == [graded["card"]]
+    assert second.explanation not in json.dumps(graded, ensure_ascii=False)
+
+
 async def test_a_task_is_ticked_and_unticked(call):
     await call.make(agent="planner", days=5)
     task = (await call("list-plans"))["plans"][0]["plan"]["weeks"][0]["tasks"][0]["id"]

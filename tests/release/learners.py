@@ -1,5 +1,6 @@
 """What is done in the home that a release records, and what of it must last."""
 
+import datetime as dt
 import hashlib
 import io
 
@@ -57,9 +58,11 @@ async def _sit_exams(learner):
     texts = {"syllabus": "# Outline\n\nWeek one covers tides.", "exam": "1. Why do tides turn? [2 marks]"}
     for role, text in texts.items():
         await learner.documents.add_stream(f"{role}.md", io.BytesIO(text.encode()), role=role)
+    await learner.documents.add_stream("syllabus.md", io.BytesIO(b"# Outline\n\nWeek one covers waves."))
     practice = await _quiz(learner, "forms", count=4, forms=_FORMS)
     assert len({question.form for question in practice.questions}) > 1
     await _answer(learner, practice)
+    await learner.study.dispute(practice.id, 1, "It is unclear.")
     handed_in = await _quiz(learner, "handed-in", count=3, minutes=10)
     await _answer(learner, handed_in)
     await learner.study.hand_in(handed_in.id)
@@ -75,6 +78,10 @@ async def _hold_a_class(teacher, member):
     for each in (quiz, exam):
         await teacher.assignments.assign("Biology", each.id)
     await member.study.answer(quiz.id, 1, "ABCD"[quiz.questions[0].answer_index - 1])
+    await member.study.dispute(quiz.id, 1, "Mine is right too.")
+    await teacher.assignments.rule(quiz.id, 3, "upheld", "We have not covered it.")
+    await teacher.assignments.set_hints_only("Biology")
+    await teacher.assignments.set_exam("Biology", dt.datetime.now(dt.UTC).date() + dt.timedelta(days=30))
 
 
 async def _quiz(learner, request, **task):

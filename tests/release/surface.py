@@ -47,7 +47,7 @@ def manual():
 
 
 def promised(offered):
-    """Python has no private members, so of those only the ones that the manual writes as code are promised."""
+    """Agents can reach more than is meant for them: only what the manual writes as code is promised."""
     code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", manual(), re.DOTALL))
     written = {*re.findall(r"\w+", code), *studybus.__all__, "Parts"}
 
@@ -57,6 +57,8 @@ def promised(offered):
             module, name = rest.split()
             is_shown = re.search(rf"from {module} import [\w, ]*\b{name}\b", code)
             return module in ("studybus", "studybus.testing") or bool(is_shown)
+        if kind == "python" and rest.startswith("Client."):
+            return not re.match(r"Client\.\w+\.find\b", rest)  # The gateway's own.
         # Parameters that are required, or given by position, come with their function.
         names = re.sub(r" needs \(.*|\(\w+ at \d+\)| gives(?= )", "", rest)
         if kind == "python" and re.match(_NAMESAKES, rest):
