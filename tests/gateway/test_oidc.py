@@ -7,6 +7,7 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
+from studybus.contracts.access import GET_NAMES, NameQuery
 from studybus.contracts.records import is_id
 from studybus.errors import Unavailable
 from studybus_services.gateway.access.oidc import Provider, identity_in, learner_named
@@ -53,6 +54,10 @@ async def test_a_providers_token_signs_its_subject_in(bus, issuer):
     async with website.client(issuer.token()) as ada, website.client(issuer.token(OTHER_KEY)) as forger:
         assert (await ada.get("/session")).json()["learner"] == "ada"
         assert (await forger.get("/session")).status_code == 401
+        async with website.client(issuer.token(given_name="Ada", family_name="L")) as named:
+            await named.get("/session")
+        await ada.get("/session")  # A token with no name does not take it away.
+    assert (await bus.client.call(GET_NAMES, NameQuery())).names == {"ada": "Ada L"}
 
 
 @pytest.mark.parametrize(

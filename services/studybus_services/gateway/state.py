@@ -31,9 +31,6 @@ class GatewayState:
         self.uploads = Places(UPLOADS_AT_ONCE, "uploads")
         self.closing = asyncio.Event()
 
-    async def is_ready(self) -> bool:
-        return not self.closing.is_set() and self.host.link.connection.is_connected and await self.db.reachable()
-
 
 async def _state(request: Request) -> GatewayState:
     state: GatewayState = request.app.state.gateway

@@ -35,7 +35,7 @@ class Session(Record):
 @router.get("/session")
 async def get_session(bus: Bus, caller: Caller, state: State) -> Session:
     # Behind a proxy that signs learners in there is no login, so this is where a name is first seen.
-    if caller.name != (await state.db.read(people.names, [bus.learner])).get(bus.learner, bus.learner):
+    if caller.name != caller.learner and caller.name not in (await state.db.read(people.names, [bus.learner])).values():
         await state.db.write(people.remember, caller.learner, caller.name)
     # In a deployment the gateway holds no model's key, so its own settings would say "offline".
     writer = await ping(bus.link, "tutor", 1)
