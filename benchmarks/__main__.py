@@ -15,6 +15,7 @@ BENCHMARKS = {
     "chain": "runtime.chain",
     "postgresql": "runtime.postgresql",
     "handoff": "runtime.handoff",
+    "publishing": "runtime.publishing",
     "in-flight": "product.in_flight",
     "big-pdf": "product.big_pdf",
     "speech": "product.speech",
