@@ -197,9 +197,9 @@ def _postgresql_engine(url: sa.URL) -> sa.Engine:
     elif mode in ("require", "disable"):
         arguments["ssl_context"] = mode == "require"
     url = url.set(drivername="postgresql+pg8000").difference_update_query(["sslmode", "sslrootcert"])
-    return sa.create_engine(
-        url, pool_size=2, max_overflow=_POSTGRESQL_WRITERS + _READERS, connect_args=arguments, hide_parameters=True
-    )
+    # One for each thread, and kept: pg8000 spends 30 ms of processor time on opening one.
+    kept = _POSTGRESQL_WRITERS + _READERS
+    return sa.create_engine(url, pool_size=kept, max_overflow=2, connect_args=arguments, hide_parameters=True)
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
