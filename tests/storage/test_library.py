@@ -1,11 +1,14 @@
-"""The library's figures, earlier versions and roles, through backup, erasure and an upgrade."""
+"""The library's figures, earlier versions, roles and classes, through backup, erasure and an upgrade."""
 
 import asyncio
 import hashlib
 import io
 
+import pytest
+
 from studybus.agents.service import erase_call
 from studybus.contracts.records import Nothing
+from studybus.errors import Failed
 from studybus.storage.archive import read_backup, write_backup
 from studybus.storage.database import engine_for_owner
 from studybus.storage.migrations import migrate
@@ -21,13 +24,17 @@ async def test_an_undo_works_after_backup_erasure_and_restore(bus, database_url,
     await documents.add_stream("sea.pptx", io.BytesIO(deck_with_a_picture()), course="Sea", role="exam")
     await documents.replace("sea.pptx", "sea.md", io.BytesIO(b"Dunes move."))
     await documents.rename_course("sea", "Coasts")
+    teacher = bus.client.for_learner("teacher")
+    await bus.client.classes.create("Coasts")
+    await bus.client.classes.join((await teacher.classes.create("Hills")).code)
 
     def empty(connection):
         return {name for name, table in library.tables.tables.items() if not connection.execute(table.select()).all()}
 
     assert await library.db.read(empty) == set()
     await asyncio.to_thread(write_backup, bus.settings, [Library], tmp_path / "all.zip")
-    await bus.client.call(erase_call("library"), Nothing())
+    for learner in (bus.client, teacher):
+        await learner.call(erase_call("library"), Nothing())
     assert await library.db.read(empty) == set(library.tables.tables)
     await asyncio.to_thread(read_backup, bus.settings, [Library], tmp_path / "all.zip")
     assert await library.db.read(empty) == {"library_uploads"}
@@ -36,6 +43,34 @@ async def test_an_undo_works_after_backup_erasure_and_restore(bus, database_url,
     assert (restored.name, restored.course, restored.role) == ("sea.pptx", "Coasts", "exam")
     (figure,) = await documents.figures("sea.pptx")
     assert (await documents.picture(figure.id)).content
+
+
+async def test_a_class_comes_back_from_a_backup_whole_or_a_learner_at_a_time(bus, database_url, tmp_path):
+    bus.configure(database_url=database_url)
+    await bus.serve(Library())
+    _, removed, teacher = learners = [bus.client.for_learner(name) for name in ("member", "removed", "teacher")]
+    sea = await teacher.classes.create("Sea")
+    await teacher.documents.add_stream("tides.md", io.BytesIO(b"Tides rise."), course="Sea")
+    for learner in learners[:2]:
+        await learner.classes.join(sea.code)
+    await teacher.classes.remove("Sea", "removed")
+
+    async def hits():
+        return [len((await learner.documents.search("tides")).hits) for learner in learners]
+
+    names = [each.learner for each in learners]
+    for name in (None, *names):
+        await asyncio.to_thread(write_backup, bus.settings, [Library], tmp_path / f"{name}.zip", name)
+    for backups in ([None], names):
+        for learner in learners:
+            await learner.call(erase_call("library"), Nothing())
+        for name in backups:
+            assert await hits() == [0, 0, 0]
+            await asyncio.to_thread(read_backup, bus.settings, [Library], tmp_path / f"{name}.zip")
+        assert await hits() == [1, 0, 1]
+        assert await teacher.classes.list() == [sea]
+        with pytest.raises(Failed, match="You were removed"):
+            await removed.classes.join(sea.code)
 
 
 async def test_documents_of_the_first_release_get_a_role_and_can_be_read_again(bus, database_url, tmp_path):

@@ -13,8 +13,6 @@ from studybus.contracts.library import GATHER, SEARCH, Gather, Search
 from studybus.contracts.parts import READ_PARTS
 from studybus.contracts.records import Nothing
 from studybus.errors import Failed, NotFound
-from studybus.registry import table_owners
-from studybus.storage.archive import read_backup, write_backup
 from studybus_services.library import indexes
 from studybus_services.library.classes.access import Shelf
 from studybus_services.library.classes.joined_index import joined
@@ -171,26 +169,6 @@ async def test_all_members_search_one_index(harness):
     before = indexes.builds._value.get()
     assert [await found(harness, member) for member in members] == [[TIDES]] * 5
     assert indexes.builds._value.get() == before + 1
-
-
-async def test_a_class_comes_back_from_a_backup_whole_or_a_learner_at_a_time(harness, tmp_path):
-    sea = await create(harness)
-    await join(harness, sea, "first", "second")
-    await harness.call(classes.REMOVE_MEMBER, "teacher", Removal(name="Sea", member="second"))
-    await teach(harness, "tides.md", TIDES)
-    owners, learners = table_owners(["library"]), ("first", "second", "teacher")
-    for learner in (None, *learners):
-        write_backup(harness.settings, owners, tmp_path / f"{learner}.zip", learner)
-    for backups in ([None], learners):
-        for learner in learners:
-            await harness.call(erase_call("library"), learner, Nothing())
-        for name in backups:
-            assert await found(harness, "first") == []
-            read_backup(harness.settings, owners, tmp_path / f"{name}.zip")
-        assert [await found(harness, learner) for learner in learners] == [[TIDES], [], [TIDES]]
-        assert await harness.call(classes.GET_CLASS, "teacher", WhichClass(name="Sea")) == sea
-        with pytest.raises(Failed, match="You were removed"):
-            await join(harness, sea, "second")
 
 
 async def test_a_new_class_of_an_erased_teacher_has_none_of_the_old_members(harness):

@@ -99,7 +99,7 @@ async def set_role(call: Invocation, name: str, role: Role, course: str | None) 
     """Say what a document is: material to learn, a syllabus, or an exam paper."""
     async with call.connect() as bus, _suggesting(bus, name, course):
         document = await bus.documents.set_role(name, role, course)
-    call.show(document, f"{_label(document)} is {_USES[role]}.")
+    call.show(document, f"{_label(document)} is {_USES[role]}.{_sharing(document)}")
 
 
 @docs.command("move")
@@ -111,7 +111,7 @@ async def move_document(call: Invocation, name: str, to: str | None, course: str
     """Move a document, with its cards, to the course TO. Without TO it is in no course."""
     async with call.connect() as bus, _suggesting(bus, name, course):
         moved = await bus.documents.move(name, to, course)
-    call.show(moved, f"{moved.name} is now in {moved.course or 'no course'}.")
+    call.show(moved, f"{moved.name} is now in {moved.course or 'no course'}.{_sharing(moved)}")
 
 
 @docs.command("replace")
@@ -236,6 +236,10 @@ def _note_the_rest(call: Invocation, report: AddReport) -> None:
         call.note(f"Skipped, as not documents: {', '.join(skipped[:_SKIPPED_SHOWN])}{more}.")
     for refusal in report.refused:
         call.note(refusal.message)
+
+
+def _sharing(document: Document) -> str:
+    return " The class's members can read it." if document.class_id else ""
 
 
 def _with_name(added: Added, notice: str) -> str:

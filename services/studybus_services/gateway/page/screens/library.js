@@ -170,6 +170,7 @@ function edit(file) {
       closing(save),
       h("div.segments", { role: "radiogroup", "aria-label": "What it is" }, roles),
       field("Course", courseInput({ name: "course", value: file.course ?? "", placeholder: "None" })),
+      file.class_id && h("p.muted", "The class’s members lose it if you move it or make it an exam paper."),
       h(
         "div.actions",
         file.can_undo && button(".small", "Undo the last replacement", closing(undo)),
