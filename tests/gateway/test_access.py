@@ -99,7 +99,7 @@ async def test_on_loopback_the_learner_is_me_and_other_sites_are_kept_out(bus):
         assert (await client.get("/session")).json()["learner"] == "me"
         page = await client.get(f"{website.url}/", headers={"Sec-Fetch-Site": "cross-site"})
         assert page.headers["content-security-policy"].startswith("default-src 'none'; script-src 'self';")
-        for path, status in {"/": 421, "/api/v1/session": 421, "/healthz": 200, "/readyz": 200}.items():
+        for path, status in {"/": 421, "/api/v1/session": 421, "/healthz": 200, "/readyz": 503}.items():
             assert (await client.get(website.url + path, headers=foreign)).status_code == status
         assert (
             await client.post("/requests", json=request, headers={"Origin": "https://a.example"})
@@ -122,6 +122,8 @@ async def test_readiness_fails_without_the_bus_and_streams_end_so_that_pages_cat
         assert (await client.get(f"{website.url}/readyz")).status_code == 503
         assert (await client.get(f"{website.url}/healthz")).status_code == 200
         await bus.nats.start()
+        assert (await client.get(f"{website.url}/readyz")).status_code == 503
+        await bus.serve_with_core()
 
         async def is_ready():
             return (await client.get(f"{website.url}/readyz")).status_code == 200
