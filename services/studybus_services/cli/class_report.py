@@ -49,7 +49,8 @@ def report(found: ClassReport) -> str:
 def _question(result: QuestionResult) -> Iterator[str]:
     yield f"  {result.number}. {textwrap.shorten(result.question, 110, placeholder='…')}"
     facts = ["withdrawn"] if result.withdrawn else []
-    facts.append(f"{result.correct} of {result.answered - result.unmarked} right")
+    marked = result.answered - result.unmarked
+    facts += [f"{result.correct} of {marked} right"] if marked else [] if result.unmarked else ["no answers yet"]
     facts += [f"{result.unmarked} to mark"] if result.unmarked else []
     if wrong := result.commonest_wrong:
         facts.append(f"commonest wrong answer: “{' '.join(wrong.answer.split())[:100]}” ({wrong.members})")

@@ -131,7 +131,9 @@ def informed(basis: Basis, material: Material) -> Basis:
 
 
 def _is_back_matter(parts: Sequence[Part]) -> bool:
-    return {type(part) for part in parts} - {Heading} == {BackMatter}
+    """Or a list of what the reader will learn elsewhere."""
+    only_aims = any(isinstance(part, Sentence) and part.role == "objective" for part in parts) and not _yields(parts)
+    return only_aims or {type(part) for part in parts} - {Heading} == {BackMatter}
 
 
 def _yields(parts: Sequence[Part]) -> bool:

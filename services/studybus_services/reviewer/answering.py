@@ -80,6 +80,12 @@ class Answering(Service):
         await self.change(learner, "UTC", lambda deck: papers.seal(deck, exam.quiz, exam.course))
         return Nothing()
 
+    @answers(reviewing.FORGET_EXAM)
+    async def forget_exam(self, learner: str, exam: reviewing.QuizRef) -> Nothing:
+        await self.collect_overdue(learner)
+        await self.change(learner, "UTC", lambda deck: papers.forget(deck, exam.quiz))
+        return Nothing()
+
     @answers(reviewing.OPEN_QUIZ)
     async def open_quiz(self, learner: str, asked: reviewing.Sitting) -> reviewing.QuizState:
         paper = await self.paper(learner, asked.quiz)

@@ -11,7 +11,7 @@ from studybus.storage.database import insert
 from studybus_services.reviewer.assignments import store
 from studybus_services.reviewer.assignments.store import Kept
 from studybus_services.reviewer.deck import Deck
-from studybus_services.reviewer.tables import papers
+from studybus_services.reviewer.tables import papers, responses, rulings
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,13 @@ def seal(deck: Deck, quiz: Quiz, course: str | None) -> None:
     deck.connection.execute(
         stored.on_conflict_do_update(index_elements=["learner", "quiz"], set_=values, where=papers.c.ends.is_(None))
     )
+
+
+def forget(deck: Deck, quiz: str) -> None:
+    """The clock of an assigned exam stays, or it could be sat again."""
+    if (paper := sealed(deck, quiz)) and not paper.assignment:
+        for table in (papers, responses, rulings):
+            deck.connection.execute(table.delete().filter_by(learner=deck.learner, quiz=quiz))
 
 
 def sealed(deck: Deck, quiz: str) -> Paper | None:

@@ -262,6 +262,14 @@ class Study:
         raise (Declined if finished.status == "declined" else Failed)(error.message, code=error.code)
 
 
+async def forget_exams(client: "Client", thread: str) -> None:
+    """Their keys are with the reviewer, where deleting the thread would not reach them."""
+    ends = (each.finished for each in (await client.thread(thread)).exchanges if each.finished)
+    for made in (made for end in ends for made in end.artifacts if made.kind == "quiz"):
+        if made.truncated or getattr(made, "minutes", None):
+            await client.call(reviewing.FORGET_EXAM, reviewing.QuizRef(quiz=made.id))
+
+
 def _to_practise(readiness: Readiness, plans: list[CurrentPlan]) -> list[SectionReadiness]:
     # With a plan, what has not been read yet is not asked about.
     reading = [task for current in plans for task in current.plan.tasks if task.activity == "read"]

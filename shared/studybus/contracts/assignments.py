@@ -150,6 +150,10 @@ class Gradebook(Record):
     csv: str
 
 
+class OpenQuery(Record):
+    hints_only: bool = Field(default=False, description="Only in the classes whose teacher allows only hints")
+
+
 class OpenQuestion(Record):
     quiz: str
     title: str
@@ -159,7 +163,7 @@ class OpenQuestion(Record):
 
 
 class OpenQuestions(Record):
-    """What a member has yet to answer or hand in, in the classes whose teacher allows only hints."""
+    """What a member has yet to answer or hand in."""
 
     questions: list[OpenQuestion]
 
@@ -175,4 +179,4 @@ RULE = Call("reviewer", "rule", Rule, Nothing, seconds=120)
 MARK_MEMBER = Call("reviewer", "mark-member", TeachersMark, Nothing)
 CLASS_REPORT = Call("reviewer", "report", ReportQuery, ClassReport, seconds=120)
 GRADEBOOK = Call("reviewer", "gradebook", ReportQuery, Gradebook, seconds=120)
-OPEN_QUESTIONS = Call("reviewer", "open-questions", Nothing, OpenQuestions)
+OPEN_QUESTIONS = Call("reviewer", "open-questions", OpenQuery, OpenQuestions)

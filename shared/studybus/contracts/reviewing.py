@@ -330,6 +330,8 @@ class Readiness(Record):
 ANSWER = Call("reviewer", "answer", Attempt, Graded)
 QUIZ_STATE = Call("reviewer", "quiz", QuizRef, QuizState)
 SEAL = Call("reviewer", "seal", Sealed, Nothing)
+FORGET_EXAM = Call("reviewer", "forget-exam", QuizRef, Nothing)
+"""Deletes what is kept of an exam whose thread is to go, but for its marked answers and their cards."""
 OPEN_QUIZ = Call("reviewer", "open-quiz", Sitting, QuizState)
 HAND_IN = Call("reviewer", "hand-in", Sitting, QuizState)
 MARK_OWN = Call("reviewer", "mark-own", OwnMark, QuizState)

@@ -38,10 +38,10 @@ class Assigning(Answering):
         return calls.Assignments(assignments=sorted(listed, key=lambda each: each.due or _NEVER))
 
     @answers(calls.OPEN_QUESTIONS)
-    async def open_questions(self, learner: str, _question: Nothing) -> calls.OpenQuestions:
+    async def open_questions(self, learner: str, query: calls.OpenQuery) -> calls.OpenQuestions:
         classes = (await access.classes_of(self.host, learner)).values()
-        strict = {each.id: each for each in classes if each.hints_only and each.role == "member"}
-        shown, own = await self._shown(learner, strict)
+        joined = (each for each in classes if each.role == "member" and (each.hints_only or not query.hints_only))
+        shown, own = await self._shown(learner, {each.id: each for each in joined})
         questions = [each for kept in shown for each in views.open_questions(kept, own[learner, kept.quiz])]
         return calls.OpenQuestions(questions=questions)
 
