@@ -35,9 +35,9 @@ class Examiner(Agent[QuizTask]):
 
 
 class Classroom:
-    def __init__(self, *more, **options):
+    def __init__(self, *more, settings=KEYWORDS_ONLY, **options):
         self.now, self.reviewer = START, Reviewer(clock=self.tick)
-        self.harness = Harness(self.reviewer, Library(), Examiner(), *more, settings=KEYWORDS_ONLY, **options)
+        self.harness = Harness(self.reviewer, Library(), Examiner(), *more, settings=settings, **options)
 
     def tick(self):
         self.now += dt.timedelta(milliseconds=1)

@@ -21,14 +21,18 @@ from studybus_services.reviewer.assignments.gradebook import _cell
 from studybus_services.reviewer.tables import TABLES
 from tests.reviewer.classroom import classroom
 from tests.reviewer.stage import QUESTIONS, START
+from tests.support.material import KEYWORDS_ONLY
 
 TOMORROW = START + dt.timedelta(days=1)
 TELLING = ("The notes say so", "make ATP", "build proteins", "digest waste", *(derived_id(q.key) for q in QUESTIONS))
 
 
 @pytest.fixture
-async def room():
-    async with classroom() as ready:
+async def room(request):
+    settings = dict(KEYWORDS_ONLY)
+    if request.config.getoption("--postgresql"):  # By name, so that a backup finds it too.
+        settings["STUDYBUS_DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+    async with classroom(settings=settings) as ready:
         yield ready
 
 
