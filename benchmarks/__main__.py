@@ -1,6 +1,7 @@
 """Measures studybus beside its peers, then prints each target as met or missed. Exits 1 on a miss."""
 
 import argparse
+import asyncio
 import os
 import sys
 import time
@@ -25,6 +26,7 @@ BENCHMARKS = {
     "offline-question": "product.offline_question",
     "requests": "product.requests",
 }
+_MOST_SECONDS = 900
 
 
 def main():
@@ -55,9 +57,9 @@ def main():
 
 
 def _measure(name):
-    """One that breaks is a miss, and the others still run."""
+    """One that breaks or hangs is a miss, and the others still run."""
     try:
-        return uvloop.run(import_module(f"benchmarks.{BENCHMARKS[name]}").measure())
+        return uvloop.run(asyncio.wait_for(import_module(f"benchmarks.{BENCHMARKS[name]}").measure(), _MOST_SECONDS))
     except Exception as error:
         traceback.print_exc()
         return [Finding(name, f"broke with {type(error).__name__}", "it runs", False)]

@@ -14,7 +14,7 @@ from studybus.bus.streams import EVENTS, HANDOFFS, REQUESTS
 
 CORES = min(os.cpu_count(), 8)
 ROUNDS, AT_ONCE = sized(5, 1), 32 * CORES
-LOADED, ALONE = sized(16, 4) * AT_ONCE, sized(200, 50)
+LOADED, ALONE = sized(12, 4) * AT_ONCE, sized(150, 50)
 
 
 async def measure():

@@ -209,7 +209,7 @@ class History(spending.KeepsSpending):
             fitting.append(body)
         headers = {subjects.MORE: "true"} if len(fitting) < len(bodies) else None
         if message.reply:
-            await self.host.link.connection.publish(message.reply, b"[" + b",".join(fitting) + b"]", headers=headers)
+            await self.host.broker.publish(b"[" + b",".join(fitting) + b"]", message.reply, headers=headers)
 
 
 def _terms(settings: Callable[[], Settings]) -> Terms:
