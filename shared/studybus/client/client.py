@@ -173,6 +173,9 @@ class Client:
         return await self.call(history.GET_THREAD, history.ById(id=_checked(thread)))
 
     async def delete_thread(self, thread: str) -> None:
+        from studybus.client.study import forget_exams
+
+        await forget_exams(self, thread)
         await self.call(history.DELETE_THREAD, history.ById(id=_checked(thread)))
 
     async def artifact(self, artifact: str) -> AnyArtifact:
