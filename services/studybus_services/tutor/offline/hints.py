@@ -24,7 +24,7 @@ def gives_up(reply: str | None) -> bool:
     return bool(reply and _GIVES_UP.search(reply) and not re.search(r"\bhint|\bif\b|\bwhether\b", reply))
 
 
-async def give_hints(ctx: Context, page: Page, asked: str, reply: str | None) -> None:
+async def give_hints(ctx: Context, page: Page, asked: str, reply: str | None, *, may_show: bool = True) -> None:
     """Where to read, in none of the answer's own words."""
     if found := await find_exercise(ctx, asked):
         asked = found.exercise.stem
@@ -43,7 +43,8 @@ async def give_hints(ctx: Context, page: Page, asked: str, reply: str | None) ->
     else:
         page.say("Without a language model, a hint can only say where to look. First write down what you already know.")
     page.say(f"**Where to read:** {literal(place)}")
-    page.say("Then put the answer in your own words, or say “show me” to see what your material says.")
+    if may_show:
+        page.say("Then put the answer in your own words, or say “show me” to see what your material says.")
     page.lesson = Lesson(approach="hints", subject=asked, hints=1)
 
 
