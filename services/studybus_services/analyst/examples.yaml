@@ -208,3 +208,26 @@
 - a summary of unit 2, thank you
 - its main points
 - analyse the language of this speech
+- the highlights of it
+- then boil it down
+- one page version of the guideline
+- all the definitions from the unit in one place
+- every equation of this chapter on a single page
+- way too long, just tell me what the chapter says
+- I skipped the reading, what was in it
+- the short version of the lecture
+- squeeze the unit into half a page
+- cut this down to what matters
+- skim the paper for me
+- an abstract of the article
+- pull out the important dates and names
+- a rundown of week four
+- top five things from the slides
+- distil the chapter on markets
+- what is the author getting at overall
+- bottom line of this report
+- turn the transcript into tidy notes
+- one-pager on the whole module
+- a synopsis of act two
+- condensed version please
+- give me the big picture of the unit in a paragraph

@@ -407,3 +407,24 @@
 - what month is it
 - six hours of revision and I'm shattered
 - spent all day in the library, so tired
+- is the air clean enough for a run today
+- how high will the temperature go this afternoon
+- any storm warnings for the weekend
+- is it sunny out
+- when does the sun set today
+- will it drop below freezing tomorrow
+- im exhausted honestly
+- ugh I could scream
+- can't focus at all today
+- my brain is fried
+- no motivation whatsoever
+- kinda nervous about tomorrow ngl
+- i passed!!
+- cheers for the cards and the notes
+- what day is it today
+- what should I cook tonight
+- recommend a film for later
+- how much is a dollar in euros right now
+- wake me at seven
+- brb getting coffee
+- lol fair enough

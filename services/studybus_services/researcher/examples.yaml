@@ -136,3 +136,19 @@
 - a report with citations
 - research it further
 - find sources for that
+- dig into microplastics and tell me what studies say
+- a referenced piece on the gold standard
+- go and find out how cities cut traffic, with sources
+- literature review on sleep and grades
+- what is the current evidence on fasting, cite it
+- look into both sides of the rent control debate
+- background paper on water rights with references
+- survey the scholarship on the fall of Rome
+- compile what is known about long covid
+- a deep dive on lithium mining with citations
+- state of the art in protein folding
+- track down studies about class size
+- I need a well sourced overview for my term paper on migration
+- fact-find on carbon taxes and write it up
+- a dossier on the Suez crisis
+- what have recent papers found about bilingualism

@@ -24,7 +24,7 @@ _QUOTED = re.compile(r'"[^"]{1,400}"|“[^”]{1,400}”')
 _GOES_FIRST = pattern(r"\b(?:first|beforehand|before that)\W*$")
 _GOES_AFTER = pattern(r"\b(?:after(?:wards?)?|next|too)\W*$")
 _MOST_PIECES = 24
-_ANNOUNCED, _UNANNOUNCED = 0.35, 0.6
+_ANNOUNCED, _UNANNOUNCED = 0.25, 0.6
 """The score that makes a piece a request of its own, with and without a word such as "then" beside it."""
 
 
@@ -62,7 +62,9 @@ async def split_clauses(text: str, classify: Classify) -> list[Clause]:
             joint = replace(
                 match, agents={name: (score + whole.agents[name]) / 2 for name, score in match.agents.items()}
             )
-            if joint.agent == match.agent and not whole.agent == match.agent == TUTOR:
+            # In "easy and medium questions" what comes before the head is part of it.
+            is_listed = text[: head.start].rstrip().endswith(" and") and not is_statement(text)
+            if joint.agent == match.agent and not (whole.agent == match.agent and (match.agent == TUTOR or is_listed)):
                 return [Clause(text[head.start :].strip(), joint, text[: head.start].strip())]
         return [Clause(text, whole)]
     context = text[: heads[0][0].start].strip()

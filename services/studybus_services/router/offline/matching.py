@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -74,10 +74,10 @@ class Matcher:
         self._weights = self._fit([label for _, label in taught])
 
     def match(self, text: str, vector: Matrix | None = None) -> Match:
-        likeness = np.zeros(len(self.examples), np.float32)
+        asked = np.zeros(len(self._columns), np.float32)
         for feature, value in self._weighted(_features(text)).items():
-            if holders := self._holders.get(feature):
-                likeness[list(holders)] += self._words_share * value * np.fromiter(holders.values(), np.float32)
+            asked[self._columns.get(feature, slice(0))] = value
+        likeness = self._words_share * np.bincount(self._rows, self._values * asked[self._held])
         if vector is not None and self._vectors is not None:
             likeness += _closeness(self._vectors @ vector)
         scores = dict(zip(self._labels, (likeness @ self._weights).tolist(), strict=True))
@@ -111,22 +111,25 @@ class Matcher:
 
     def _fit(self, labels: Sequence[str]) -> Matrix:
         features = [_features(text) for text in self.examples]
-        self._holders: dict[str, dict[int, float]] = defaultdict(dict)
-        """For each feature, its value in the examples that have it."""
         uses = Counter(feature for each in features for feature in each)
         by_label = Counter((feature, label) for each, label in zip(features, labels, strict=True) for feature in each)
         # A feature counts for more where many examples have it, and all with one label. The commonest comes last.
         self._worth = {name: 0.5 + (n / (uses[name] + 1.5)) ** 2 for (name, _), n in reversed(by_label.most_common())}
-        for row, each in enumerate(features):
-            for feature, value in self._weighted(each).items():
-                self._holders[feature][row] = value
-        size = len(labels)
+        self._columns = {feature: at for at, feature in enumerate(uses)}
+        # The examples' features as a sparse matrix: the row, the column and the value of each.
+        self._rows = np.repeat(np.arange(len(features)), [len(each) for each in features])
+        self._held = np.array([self._columns[feature] for each in features for feature in each])
+        self._values = np.array([value for each in features for value in self._weighted(each).values()], np.float32)
         kernel = (
-            np.zeros((size, size), np.float32) if self._vectors is None else _closeness(self._vectors @ self._vectors.T)
+            np.zeros((len(labels),) * 2, np.float32)
+            if self._vectors is None
+            else _closeness(self._vectors @ self._vectors.T)
         )
-        for holders in (each for each in self._holders.values() if len(each) > 1):
-            rows, values = np.fromiter(holders, np.intp), np.fromiter(holders.values(), np.float32)
-            kernel[rows[:, None], rows] += self._words_share * values[:, None] * values
+        for at in np.split(np.argsort(self._held), np.bincount(self._held).cumsum()):
+            if len(at) > 1:
+                kernel[np.ix_(self._rows[at], self._rows[at])] += self._words_share * np.outer(
+                    self._values[at], self._values[at]
+                )
         np.fill_diagonal(kernel, 1 + _RIDGE)
         targets = np.array([[label == each for each in self._labels] for label in labels], np.float32)
         return np.asarray(np.linalg.solve(kernel, targets), np.float32)
@@ -152,8 +155,6 @@ def _features(text: str) -> dict[str, float]:
     if is_question(text):
         # A question about a subject speaks of neither the learner nor the assistant.
         features[f"?{bool({'i', 'my', 'me'} & {*said})}{bool({'you', 'your', 'u'} & {*said})}"] = 1.0
-    if len(said) > 15 and "0" in said:
-        features["%"] = 2.0  # A word problem, whatever its story.
     weight = 1.0
     for word, (first, second) in zip(said, pairwise([*stems, "$"]), strict=True):
         features.setdefault(first, weight / 2 if word in STOP_WORDS else weight)

@@ -83,10 +83,9 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
     if not is_english(clause.text) and CHAT in matcher.cards:  # Neither the examples nor the embeddings know it.
         name = TUTOR if len(clause.text.split()) > 3 or await _is_treated(ctx, clause.text) else CHAT
     elif name == CHAT and not is_fact and own_words(clause.text):
-        said = own_words(clause.text)
-        is_new = [word not in matcher.vocabulary[CHAT] for word in said]
-        in_doubt = match.score - match.agents[TUTOR] < (0.3 if all(is_new) else 0.05)
-        name = TUTOR if in_doubt or (any(is_new) and await _is_treated(ctx, clause.text)) else CHAT
+        is_new = any(word not in matcher.vocabulary[CHAT] for word in own_words(clause.text))
+        in_doubt = match.score - match.agents[TUTOR] < 0.1
+        name = TUTOR if in_doubt or (is_new and await _is_treated(ctx, clause.text)) else CHAT
     elif ctx.request.images and match.score < 0.6:
         name = TUTOR
     return matcher.cards[name]
