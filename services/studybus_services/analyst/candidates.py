@@ -96,13 +96,10 @@ def _favour_the_central(found: Sequence[Candidate]) -> None:
 
 def _branching_depth(passages: Sequence[Passage]) -> dict[str, int]:
     """For each document, the first level of heading under which no one heading holds nearly everything."""
-    paths: dict[str, list[list[str]]] = {}
-    for passage in passages:
-        paths.setdefault(passage.document, []).append((passage.section or "").split(" > "))
     depths = {}
-    for document, own in paths.items():
-        depth = 0
-        while (names := Counter(path[depth] for path in own if path[depth:])) and max(names.values()) > 0.8 * len(own):
+    for document, own in groupby(passages, lambda passage: passage.document):
+        paths, depth = [(passage.section or "").split(" > ") for passage in own], 0
+        while max(Counter(path[depth] for path in paths if path[depth:]).values(), default=0) > 0.8 * len(paths):
             depth += 1
         depths[document] = depth
     return depths

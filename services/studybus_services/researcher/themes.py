@@ -1,10 +1,9 @@
 """Subtasks with no model: the material's own sections or, where it has none, the points at which its subject shifts."""
 
-import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations, islice, pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from studybus.agents.lines import Line
@@ -15,7 +14,6 @@ from studybus_services.researcher.notebook import MOST_SUBTASKS, Subtask
 
 _MOST_THEMES = 6
 _WORDS_A_THEME = 250
-_MOST_BLOCKS = 30
 _CORE = 0.35
 """Below this relevance a passage is only near the topic."""
 _NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.:)]?|[A-Z]\.\d*)\s+")
@@ -100,34 +98,17 @@ def _part_title(path: tuple[str, ...], passages: Sequence[Passage]) -> str:
 
 
 def _by_subject(passages: Sequence[Passage]) -> list[list[Passage]]:
-    """Runs of passages, cut where each run is most alike within itself."""
-    step = math.ceil(len(passages) / _MOST_BLOCKS)
-    blocks = [passages[at : at + step] for at in range(0, len(passages), step)]
-    count = min(MOST_SUBTASKS, len(blocks), max(2, _size(passages) // _WORDS_A_THEME))
-    likeness = _likeness([" ".join(each.text for each in block) for block in blocks])
-    cohesion = {
-        (start, end): math.sqrt(sum(sum(row[start:end]) for row in likeness[start:end]))
-        for start, end in combinations(range(len(blocks) + 1), 2)
-    }
-    least = max(1, len(blocks) // (2 * count))
-    cuttings = (list(pairwise((0, *cuts, len(blocks)))) for cuts in combinations(range(1, len(blocks)), count - 1))
-    even = (spans for spans in cuttings if all(end - start >= least for start, end in spans))
-    best = max(even, key=lambda spans: sum(cohesion[span] for span in spans))
-    return [[each for block in blocks[start:end] for each in block] for start, end in best]
+    """Runs of about one length, each cut where neighbouring passages share the fewest words."""
+    count = min(MOST_SUBTASKS, len(passages), max(2, _size(passages) // _WORDS_A_THEME))
+    said, step = [set(terms(each.text)) for each in passages], len(passages) / count
 
+    def likeness(at: int) -> float:
+        before, after = set[str]().union(*said[max(0, at - 2) : at]), set[str]().union(*said[at : at + 2])
+        return len(before & after) / (len(before | after) or 1)
 
-def _likeness(texts: Sequence[str]) -> list[list[float]]:
-    counts = [Counter(terms(text)) for text in texts]
-    spread = Counter(term for each in counts for term in each)
-    weighted = [
-        {term: math.sqrt(n) * math.log((1 + len(texts)) / spread[term]) for term, n in each.items() if spread[term] > 1}
-        for each in counts
-    ]
-    lengths = [math.hypot(*each.values()) or 1 for each in weighted]
-    units = [
-        {term: value / length for term, value in each.items()} for each, length in zip(weighted, lengths, strict=True)
-    ]
-    return [[sum(value * other.get(term, 0) for term, value in one.items()) for other in units] for one in units]
+    near = (range(round(step * (nth - 0.3)), round(step * (nth + 0.3)) + 1) for nth in range(1, count))
+    cuts = sorted({0, len(passages), *(min(each, key=likeness) for each in near)})
+    return [list(passages[start:end]) for start, end in pairwise(cuts)]
 
 
 def _marking_terms(runs: Sequence[Sequence[Passage]], lines: Sequence[Line], topic: str | None) -> list[list[str]]:

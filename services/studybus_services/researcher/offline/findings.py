@@ -40,21 +40,15 @@ def quote_findings(lines: Sequence[Line], query: str, topic: str | None, *, brie
     weights |= {term: 1 + 1.5 * weights.get(term, 0) for term in terms(query)}
     waiting, chosen = list(runs), list[Line]()
 
-    def worth(line: Line) -> tuple[bool, bool, float]:
-        # The last place goes to an insight, if none came by itself.
-        wanted = len(chosen) == _FINDINGS - 1 and not any(_is_insight(runs[each], topic) for each in chosen[1:])
+    def worth(line: Line) -> tuple[bool, float]:
         crowding = 0.6 ** sum(other.passage is line.passage for other in chosen)
         said = sum(weights[term] for term in sorted(ideas[line])) / (len(ideas[line]) + 12)
-        return standing[line] >= _POOR, wanted and _is_insight(runs[line], topic), standing[line] * crowding * said
-
-    def repeats(line: Line, other: Line) -> bool:
-        alike = len(ideas[line] & ideas[other]) > 0.6 * min(len(ideas[line]), len(ideas[other]))
-        return not set(runs[line]).isdisjoint(runs[other]) or (alike and not line.is_terse)
+        return standing[line] >= _POOR, standing[line] * crowding * said
 
     while waiting and len(chosen) < _FINDINGS:
         chosen.append(best := max(waiting, key=worth))
-        waiting = [line for line in waiting if not repeats(line, best)]
-        weights |= {term: weights[term] * 0.6 for term in ideas[best]}
+        waiting = [line for line in waiting if set(runs[line]).isdisjoint(runs[best]) and line.text != best.text]
+        weights |= {term: weights[term] * 0.5 for term in ideas[best]}
     return [_finding(runs[line], topic, weak=standing[line] < _POOR) for line in chosen]
 
 
@@ -83,7 +77,7 @@ def _standing(run: Sequence[Line], topic: str | None, brief: bool) -> float:
         (not on_topic, 0.2),
         (not line.is_terse and any(_ASIDE.search(each.text) for each in run), 0.25),
         (line.role == "row" or length(run) > 62, 0.4),
-        (not line.goes_on, 1.35),
+        (not line.goes_on or _is_insight(run, topic), 1.35),
         (line.passage.position == 0 and not line.before, 2),
         (line.defines, 1.8 if _defines(line, topic) else 1 + max((t.importance for t in line.defines), default=0)),
     )
