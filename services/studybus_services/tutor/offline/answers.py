@@ -45,10 +45,9 @@ class Candidates:
     @property
     def on_topic(self) -> bool:
         """One line may answer though its passage, as a whole, is about something else, as a page of notes always is."""
-        if not self.scores:
-            return False
-        is_jotted = self.best.is_terse and self.held(self.best) > 1 / 3
-        return self.found.on_topic or is_jotted or max(self.closeness.values(), default=0) >= _SAYS_THE_SAME
+        is_jotted = bool(self.scores) and self.best.is_terse and self.held(self.best) > 1 / 3
+        is_close = max(self.closeness.values(), default=0) >= _SAYS_THE_SAME
+        return is_jotted or is_close or (self.found.on_topic and bool(self.scores))
 
     @property
     def is_noted(self) -> bool:
@@ -59,7 +58,12 @@ class Candidates:
     def held(self, line: Line) -> float:
         """The share of the question's words, by weight, that the line holds with what it takes as read."""
         weights = {term: weight for term, weight in self.found.weights.items() if term not in asking.FACETS}
-        return _share(weights, _context(line, weights).union(*(each.terms for each in line.run())))
+        # Notes drop the middle of a word, as in "govt".
+        jotted = (
+            re.compile(".*".join(term)) for term in line.terms if line.is_terse and term.isalpha() and 1 < len(term) < 5
+        )
+        spelt = (term for short in jotted for term in weights if short.fullmatch(term))
+        return _share(weights, _context(line, weights).union(spelt, *(each.terms for each in line.run())))
 
     def likeliest(self, budget: int, first: Line | None = None, within: float = 4) -> list[Line]:
         chosen = (first or self.best).run()
@@ -77,9 +81,10 @@ class Candidates:
 async def look_up(ctx: Context, question: str, role: Role = "material") -> Candidates:
     found = await ctx.library.search(question, _PASSAGES, roles=[role])
     question, weights = respell(question, found.respelt), found.weights
-    # Reading a passage closely takes time, so only the best are read, and the one that has the most of the words.
+    # Reading a passage closely takes time, so only the best are read, and those that have the most of the words.
     best = [hit for hit in found.hits[:_READ_CLOSELY] if hit.score >= found.hits[0].score - _FAR_BELOW]
-    hits = {hit.passage.id: hit for hit in [*best, *sorted(found.hits, key=lambda hit: -hit.coverage)[:1]]}
+    fullest = [hit for hit in found.hits if hit.coverage == max(each.coverage for each in found.hits)]
+    hits = {hit.passage.id: hit for hit in [*best, *fullest[:2]]}
     lines = await read_lines(ctx, [hit.passage for hit in hits.values()]) if hits else []
     texts = [[line.text for line in lines if line.passage.id == each] for each in hits]
     compared = await ctx.library.compare(question, weights, texts) if lines else None
@@ -113,7 +118,13 @@ async def answer(ctx: Context, page: Page, candidates: Candidates, *, must_be_su
     question, best = candidates.question, candidates.best
     page.note(candidates.found.notices, candidates.found.respelt)
     if candidates.is_noted:
-        page.quote(candidates.likeliest(_ANSWER_WORDS // 2, within=2))
+        # Where it is the title that fits, the answer is all that stands under it.
+        under = sorted(
+            (line for line in candidates.scores if line.passage is best.passage and line.heading == best.heading),
+            key=lambda x: x.part.start,
+        )
+        is_title = candidates.found.weights.keys() - asking.FACETS <= set(terms(best.heading))
+        page.quote(under[:12] if is_title else candidates.likeliest(_ANSWER_WORDS // 2, within=2))
         return True
     # No span says yes or no, so there the reader's doubt means nothing.
     is_settled = asking.YES_OR_NO.match(question) and candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
@@ -158,7 +169,7 @@ async def read(ctx: Context, page: Page, asked: str, lines: Sequence[Line]) -> R
     names = {"".join(words(name)): name for text in texts for name in re.findall(r"(?<=\w )[^\W\d_a-z]\w+", text)}
     finding = await ctx.library.find_answer(asking.as_question(respell(asked, names)), texts)
     page.notices += finding.notices
-    return finding.span and Reading(finding.span.margin, ordered[finding.span.sentence], finding.span.text)
+    return Reading(span.margin, ordered[span.sentence], span.text) if (span := finding.span) else None
 
 
 def _is_note_on(line: Line, asked: Collection[str]) -> bool:

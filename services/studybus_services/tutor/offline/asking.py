@@ -47,7 +47,9 @@ _ANSWER_SHAPES = [
         (r"\bwhy\b", r"\b(?:because|since|due to|so that|in order to|reasons?|therefore|as a result)\b"),
     )
 ]
-FACETS = frozenset(terms("formula equation definition meaning example steps stages types kinds parts causes many much"))
+FACETS = frozenset(
+    terms("formula equation definition meaning example steps stages types kinds parts components causes many much")
+)
 """Words that say what is wanted of a subject, and so need not stand in the answer."""
 YES_OR_NO = _pattern(r"\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b")
 REASONING = _pattern(r"\b(?:why|how(?! (?:many|much|long|old|far|often|big)))\b")
@@ -87,8 +89,8 @@ def asks_facet(subject: str) -> bool:
 
 
 def without_figures(problem: str) -> str:
-    """A problem's numbers and symbols say nothing of where it is taught."""
-    return re.sub(r"(?<!\S)\S*\d\S*(?:\s+[^\W\d]{1,3}\b)?", "", problem) if re.search(r"\d.*\d", problem) else problem
+    """A problem's numbers and units say nothing of where it is taught."""
+    return re.sub(r"(?<!\S)\S*\d\S*(?:\s+\w+)?", "", problem) if re.search(r"\d.*\d", problem) else problem
 
 
 def as_question(asked: str) -> str:
@@ -99,11 +101,7 @@ def as_question(asked: str) -> str:
 
 
 def listed_subjects(topic: str) -> list[str]:
-    """The first of "short-term and long-term memory" is "short-term memory"."""
-    parts = [part.strip() for part in _AND.split(topic) if query_terms(part)]
-    if len(parts) > 1 and (shared := re.fullmatch(r"\w+-(\w+) (\w+)", parts[-1])):
-        return [f"{part} {shared[2]}" if part.endswith(f"-{shared[1]}") else part for part in parts]
-    return parts
+    return [part.strip() for part in _AND.split(topic) if query_terms(part)]
 
 
 def answer_shape(question: str, sentence: str) -> bool | None:

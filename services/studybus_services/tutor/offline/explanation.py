@@ -1,7 +1,5 @@
 """Teaching with no model: the material's own sentences, chosen and set in order."""
 
-import re
-
 from studybus.agents.context import Context
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material
@@ -14,7 +12,6 @@ from studybus_services.tutor.offline.markdown import Page
 from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
 
 _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
-_AMOUNT = re.compile(r"(?<!\w)\d[\d.,]*\s*\S+")
 _SAME_AGAIN = "This is the same as before. Ask for more, for an example, or about the part that is unclear."
 
 
@@ -59,9 +56,15 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     if not is_mentioned:
         candidates = await answers.look_up(ctx, asked)
         if not candidates.on_topic:
-            if await _is_problem_on_topic(ctx, page, asked):
-                return
-            raise ctx.library.lacks(asked, empty=candidates.found.empty)
+            # A problem's own amounts stand nowhere in the material, so it is looked up without them.
+            if (bare := asking.without_figures(asked)) == asked or not (
+                near := await answers.look_up(ctx, bare)
+            ).on_topic:
+                raise ctx.library.lacks(asked, empty=candidates.found.empty)
+            page.doubt(
+                "Working a problem out needs a language model. These are the nearest passages.", near.likeliest(80)
+            )
+            return
         is_term = subject is not None and asking.is_name(subject.name)
         # A term's words may all stand in a chapter that never treats it.
         lacks_term = is_term and is_topic and not candidates.is_noted
@@ -76,17 +79,6 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     else:
         mentioned = f"Your material only mentions “{literal(subject.name)}”, and does not seem to explain it."
         page.doubt(mentioned, subject.opening(40))
-
-
-async def _is_problem_on_topic(ctx: Context, page: Page, asked: str) -> bool:
-    """A problem's own amounts stand nowhere in the material, so it is looked up without them."""
-    bare, amounts = _AMOUNT.subn(" ", asked)
-    if amounts < 2 or not (candidates := await answers.look_up(ctx, bare)).on_topic:
-        return False
-    page.doubt(
-        "Working a problem out needs a language model. These are the nearest passages.", candidates.likeliest(80)
-    )
-    return True
 
 
 async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:

@@ -26,7 +26,8 @@ async def subject_of_thread(ctx: Context, asked: str) -> Subject:
     candidates = await answers.look_up(ctx, asked)
     if not candidates.on_topic:
         raise ctx.library.lacks(asked or None, empty=candidates.found.empty)
-    lines = sorted(candidates.scores, key=lambda line: (line.passage.document, line.passage.position, line.part.start))
+    near = (line for line in candidates.scores if not line.is_terse or line.heading == candidates.best.heading)
+    lines = sorted(near, key=lambda line: (line.passage.document, line.passage.position, line.part.start))
     relevance = {hit.passage.id: hit.score for hit in candidates.found.hits}
     return Subject("", Material(passages=[], relevance=relevance), lines)
 

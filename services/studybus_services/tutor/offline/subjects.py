@@ -37,7 +37,7 @@ class Subject(Treatment):
     @cached_property
     def own_lines(self) -> list[Line]:
         """Those that name it, follow one that does or stand under its heading; all, for a part of the course."""
-        named = {*self.mentions, *self.definitions}
+        named = self._named
         own = [
             line for line in self.lines if line in named or (line.goes_on and line.before in named) or self.heads(line)
         ]
@@ -130,8 +130,7 @@ class Subject(Treatment):
                 + (3.5 if approach == "simpler" else 1.5) * (line in named)
                 + 2 * max((term.importance for term in line.defines), default=0)
                 + 2 * bool(style and style.search(line.part.quote))
-                + 1.0 * any(each.role == "formula" and each.teaches for each in line.introduced)
-                + 0.4 * (not line.goes_on)
+                + 1.0 * bool(line.introduced)
                 - 1.0 * line.leans
                 - 1.2 * bool(EXAMPLE.search(line.text) or re.search(r"\b(?:[Yy]our?|I|[Ww]e)\b", line.text))
                 - max(0, line.words - (20 if approach == "simpler" else 35)) / (5 if approach == "simpler" else 20)
@@ -146,21 +145,14 @@ class Subject(Treatment):
             chosen += best.run()
             for line in waiting:
                 repeats = len(line.terms & best.terms) > 0.7 * min(len(line.terms), len(best.terms))
-                waiting[line] -= 2 * (repeats and not line.is_terse) + 0.2 * (
-                    line.passage.section == best.passage.section
-                )
+                waiting[line] -= 2 * (repeats and not line.is_terse) + 0.2 * (line.heading == best.heading)
             del waiting[best]
         return [line for line in self.lines if line in chosen]
 
     def illustration(self, cue: re.Pattern[str], said: Collection[Line]) -> list[Line]:
         """The example or comparison that is most about the subject, with what it illustrates or how it goes on."""
-        named = set(self.mentions)
-        fitting = [
-            line
-            for line in self.own_lines
-            if line.role in ("statement", "supposition") and line not in said and cue.search(line.text)
-        ]
-        if not fitting:
+        named, fresh = self._named, (line for line in self.own_lines if line not in said)
+        if not (fitting := [x for x in fresh if x.role in ("statement", "supposition") and cue.search(x.text)]):
             return []
         best = max(fitting, key=lambda line: 2 * (line in named) + (line.before in named) + self.heads(line))
         run = [*(best.before.run() if best.before and best.text.startswith("For ") else []), *best.run()]
