@@ -153,7 +153,9 @@ class _Document:
         if item is not None and local_name(item) == "list-item" and item.find("*") is paragraph:
             depth, name = len(lists) - 1, attribute(lists[-1], "style-name")
             counted = design = self._styles.get(("list-style", name), self._styles.get(("outline-style", name)))
-            goes_on = attribute(lists[-1], "continue-numbering") == "true" or attribute(lists[-1], "continue-list")
+            goes_on = attribute(lists[-1], "continue-numbering") == "true" or bool(
+                attribute(lists[-1], "continue-list")
+            )
             if self._slides:
                 # Impress starts a list wherever the style changes, and counts on through those that touch.
                 before = lists[-1].getprevious()
