@@ -201,3 +201,23 @@
 - I'm sick so I can't study today
 - no revision tomorrow, I'm travelling
 - I won't be studying this weekend
+- spread the chapters over the next fortnight
+- spread those across my week
+- map out my holidays so that I cover everything
+- lay out what to do each day until the test
+- block out my evenings for revision
+- I'm three weeks behind, help me catch up before the midterm
+- divide the syllabus between now and May
+- pace me through the textbook in a month
+- slot them into my calendar
+- schedule time for the weak ones
+- how should I split my time between my two exams
+- sort out my week, I work mornings
+- test on the 9th, two hours a night, sort me out
+- day by day breakdown up to finals
+- a routine for the semester
+- get me through all of it by Friday
+- build my revision around my shifts
+- organise the remaining ten days
+- a crash programme for the weekend
+- with that, a timetable for next month

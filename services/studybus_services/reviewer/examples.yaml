@@ -214,3 +214,26 @@
 - which ideas have I forgotten
 - the units I'm least sure of
 - show me what I got wrong
+- which topics have I started to forget
+- what has slipped since last month
+- find my worst area
+- work out which chapter I'm least sure of
+- tell me my weak spots
+- list the units I keep failing
+- where do I lose most marks
+- which bits need a refresh
+- what do I keep mixing up
+- how did my last quizzes go
+- show my scores so far
+- rank my topics from worst to best
+- what have I already got down
+- bring back the ones I missed
+- my due cards
+- do today's reps
+- go through the cards that are waiting
+- some cue cards for the vocabulary
+- index cards on the treaties
+- put those definitions in my deck
+- add that to spaced repetition
+- is there anything I haven't touched in a while
+- how solid am I on genetics
