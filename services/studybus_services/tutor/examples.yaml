@@ -490,3 +490,15 @@
 - I put 2000 in an account that pays 5% a year and leave it for 3 years without adding anything. How much interest will I have earned?
 - A runner trains for 45 minutes every weekday and twice as long on Saturdays. How many hours does she train over 4 weeks in total?
 - A patient needs 750 mg every 8 hours and the tablets come as 250 mg. How many tablets are needed for a course of 7 days?
+- what did Milgram find, and why was it criticised?
+- what was the Marshall Plan for
+- treatment plan for heart failure and the reason for each drug
+- what does a t-test tell you
+- how does the immune system remember a pathogen
+- why did the five-year plans fail
+- what is a variable interval schedule
+- what are weak acids
+- how does a graphics card draw a triangle
+- what is the point of peer review
+- why do cold fronts bring rain
+- what did the Beveridge Report propose
