@@ -79,15 +79,16 @@ async def test_a_repeated_hop_that_decides_differently_cannot_fork_the_request(b
     js = bus.client.link.js
     before = (await js.stream_info("STUDYBUS_HANDOFFS")).state.messages
     hop = await js.get_last_msg("STUDYBUS_HANDOFFS", "studybus.internal.handoff.asker")
-    # As a redelivery arrives: the same message, straight to the consumer's subject.
-    acked = await bus.client.link.connection.subscribe("ack.test.asker.2.999.999.1.0")
-    await bus.client.link.connection.publish(
-        "studybus.internal.deliver.asker", hop.data, reply=acked.subject, headers=hop.headers
-    )
-    while (await acked.next_msg(timeout=60)).data:
-        pass
+    # The same hop to a worker, as history sends it again after a power cut.
+    again = hop.headers | {"Nats-Msg-Id": "/0".join(hop.headers["Nats-Msg-Id"].rsplit("/", 1))}
+    stored = await js.publish(hop.subject, hop.data, headers=again)
+
+    async def acked():
+        return (await js.consumer_info("STUDYBUS_HANDOFFS", "asker")).ack_floor.stream_seq >= stored.seq
+
+    await eventually(acked)
     assert len(model.requests) == 2
-    assert (await js.stream_info("STUDYBUS_HANDOFFS")).state.messages == before
+    assert (await js.stream_info("STUDYBUS_HANDOFFS")).state.messages == before + 1
     assert [made.text for made in (await bus.client.result(end.request)).artifacts] == ["first"]
     assert count(heard, "finished") == 1
 

@@ -1,0 +1,186 @@
+"""A store that a power cut left shorter than it was, and what /readyz says."""
+
+import asyncio
+import io
+import json
+import os
+
+import httpx2
+import pytest
+
+from studybus import Continue
+from studybus.bus import streams
+from studybus.bus.link import Outgoing
+from studybus.contracts.requests import Request
+from studybus.errors import NotFound, Unavailable
+from studybus_services.cli.local.ports import free_port
+from studybus_services.history.service import History
+from studybus_services.router.agent import Router
+from tests.support.agents import Echo, note, step
+from tests.support.bus import eventually
+
+
+class Held(Echo):
+    """Waits in its first stage and in its second, until each is let go."""
+
+    name = "held"
+
+    def __init__(self):
+        self.gates = [asyncio.Event(), asyncio.Event()]
+        self.runs = [0, 0]
+
+    async def handle(self, ctx, task):
+        await self._wait(0)
+        return Continue(self.second)
+
+    async def second(self, ctx, task):
+        await self._wait(1)
+        return note("let go")
+
+    async def _wait(self, stage):
+        self.runs[stage] += 1
+        await self.gates[stage].wait()
+
+
+def sizes(bus):
+    return {block: block.stat().st_size for block in bus.nats.folder.rglob("*.blk")}
+
+
+async def cut(bus, kept):
+    """Stops the server in good order, so that its consumers remember everything, and takes the blocks' ends."""
+    await bus.client.link.connection.flush()
+    bus.nats.process.terminate()
+    await asyncio.to_thread(bus.nats.process.wait)
+    for block, size in sizes(bus).items():
+        os.truncate(block, kept(block, size))
+    await bus.nats.start()
+    await eventually(lambda: bus.client.link.connection.is_connected)
+
+
+def only_handoffs(kept):
+    return lambda block, size: kept.get(block, 0) if streams.HANDOFFS in block.parts else size
+
+
+async def outcome(bus, request):
+    async def ended():
+        try:
+            return await bus.client.result(request)
+        except NotFound:
+            return None
+
+    return await eventually(ended)
+
+
+async def test_requests_run_after_a_cut_also_those_published_before_two_replicas_repair_it(bus):
+    stop = await bus.serve_with_core(Echo())
+    for _ in range(6):
+        await bus.client.ask(steps=step("echo"))
+    await stop()
+    await cut(bus, lambda _block, size: size // 3)
+    assert await streams.missing_messages(bus.client.link.js, streams.REQUESTS) > 1
+    body = json.dumps({"id": "early", "steps": step("echo")}).encode()
+    await bus.client.link.store(Outgoing("me", "studybus.v1.requests.me", body))
+
+    await bus.serve(Echo(), Router())
+    await asyncio.gather(bus.serve(History()), bus.serve(History()))
+    ends = await asyncio.gather(outcome(bus, "early"), *(bus.client.ask(steps=step("echo")) for _ in range(5)))
+    assert [end.error for end in ends] == [None] * 6
+    assert len(await bus.client.threads()) == 12
+
+
+async def test_services_that_outlive_the_cut_repair_it_when_they_reconnect(bus):
+    await bus.serve_with_core(Echo())
+    await bus.client.ask(steps=step("echo"))
+    await cut(bus, lambda _block, _size: 0)
+    assert (await bus.client.ask(steps=step("echo"))).status == "done"
+
+
+async def test_a_request_that_lost_handoffs_goes_on_from_the_last_that_is_left(bus):
+    held = Held()
+    await bus.serve_with_core()
+    stop = await bus.serve(held)
+    await bus.client.send(Request(id="r", steps=step("held")))
+    await eventually(lambda: held.runs[0])
+    synced = sizes(bus)
+    held.gates[0].set()
+    await eventually(lambda: held.runs[1])
+    await stop()
+    await cut(bus, only_handoffs(synced))
+    held.gates[1].set()
+    await bus.serve(held)
+    end = await outcome(bus, "r")
+    assert (end.status, [made.text for made in end.artifacts], held.runs) == ("done", ["let go"], [2, 2])
+
+
+async def test_with_no_handoff_left_a_request_starts_again_or_ends_with_what_it_has_made(bus):
+    held = Held()
+    stop = await bus.serve_with_core(Echo(), held)
+    await bus.client.send(Request(id="fresh", steps=step("held")))
+    await bus.client.send(Request(id="halfway", steps=step("echo") + step("held")))
+    await eventually(lambda: held.runs[0] == 2)
+    await stop()
+    await cut(bus, only_handoffs({}))
+    for gate in held.gates:
+        gate.set()
+    await bus.serve_with_core(Echo(), held)
+    fresh, halfway = await outcome(bus, "fresh"), await outcome(bus, "halfway")
+    assert (fresh.status, len(fresh.artifacts)) == ("done", 1)
+    assert (halfway.error.code, [made.text for made in halfway.artifacts]) == ("interrupted", ["hello"])
+
+
+@pytest.mark.parametrize("written_first", [False, True])
+async def test_a_bucket_that_was_cut_to_before_its_first_message_keeps_what_it_is_given(bus, written_first):
+    js, bucket = bus.client.link.js, f"KV_{streams.CARDS}"
+    await streams.declare_streams(js, bus.settings, update=False)
+    for number in range(20):
+        await js.publish(f"$KV.{streams.CARDS}.agent{number % 4}", b"card")
+    await cut(bus, lambda _block, size: size // 2)
+    if written_first:
+        await js.publish(f"$KV.{streams.CARDS}.early", b"card")
+    await bus.serve(Echo())
+    assert (await js.get_last_msg(bucket, f"$KV.{streams.CARDS}.echo")).data
+
+
+async def test_a_follower_who_has_seen_more_than_is_left_still_hears_the_end(bus):
+    await bus.serve_with_core(Echo())
+    end = await bus.client.ask(steps=step("echo"))
+    assert [event.type async for event in bus.client.events(end.request, after=end.seq)] == []
+    assert [event.type async for event in bus.client.events(end.request, after=end.seq + 50)] == ["finished"]
+
+
+async def test_an_upload_that_lost_chunks_is_not_waited_for(bus):
+    await bus.serve(Echo())
+    blobs, js = bus.client.blobs, bus.client.link.js
+    name = await blobs.put("me", io.BytesIO(b"x"))
+    await js.delete_msg(f"OBJ_{streams.BLOBS}", 1)
+    with pytest.raises(NotFound, match="Send it again"):
+        await blobs.get("me", name, io.BytesIO())
+
+
+async def test_readyz_fails_with_the_cause_while_a_request_could_not_run(bus):
+    bus.configure(health_port=(port := free_port()))
+    await bus.serve(echo := Echo())
+    del bus.values["STUDYBUS_HEALTH_PORT"]
+    js = bus.client.link.js
+
+    async def says(words):
+        async with httpx2.AsyncClient(verify=False, trust_env=False) as web:
+            reply = await web.get(f"http://127.0.0.1:{port}/readyz")
+        return words in reply.text and reply.status_code == (200 if words == "ready" else 503)
+
+    assert await says("ready")
+    with pytest.raises(Unavailable, match="history service does not answer"):
+        await echo.host.readiness.of_requests()
+
+    config = (await js.stream_info(streams.HANDOFFS)).config
+    await js.update_stream(config.evolve(max_bytes=1000))
+    assert await says("The bus is full")
+    await js.update_stream(config)
+
+    await js.publish("studybus.internal.handoff.echo", b"")
+    await cut(bus, lambda _block, _size: 0)
+    await eventually(lambda: says("damaged"))
+    await bus.serve(History(), Router())
+    assert await says("ready")
+    await asyncio.sleep(0.5)
+    await echo.host.readiness.of_requests()
