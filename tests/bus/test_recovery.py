@@ -1,12 +1,14 @@
 """A store that a power cut left shorter than it was, and what /readyz says."""
 
 import asyncio
+import contextlib
 import io
 import json
 import os
 
 import httpx2
 import pytest
+from nats.js.errors import NotFoundError
 
 from studybus import Continue
 from studybus.bus import streams
@@ -61,6 +63,11 @@ def only_handoffs(kept):
     return lambda block, size: kept.get(block, 0) if streams.HANDOFFS in block.parts else size
 
 
+async def has_card(bus, agent):
+    with contextlib.suppress(NotFoundError):
+        return await bus.client.link.js.get_last_msg(f"KV_{streams.CARDS}", f"$KV.{streams.CARDS}.{agent}")
+
+
 async def outcome(bus, request):
     async def ended():
         try:
@@ -93,6 +100,7 @@ async def test_services_that_outlive_the_cut_repair_it_when_they_reconnect(bus):
     await bus.client.ask(steps=step("echo"))
     await cut(bus, lambda _block, _size: 0)
     assert (await bus.client.ask(steps=step("echo"))).status == "done"
+    await eventually(lambda: has_card(bus, "echo"))
 
 
 async def test_a_request_that_lost_handoffs_goes_on_from_the_last_that_is_left(bus):
@@ -130,7 +138,7 @@ async def test_with_no_handoff_left_a_request_starts_again_or_ends_with_what_it_
 
 @pytest.mark.parametrize("written_first", [False, True])
 async def test_a_bucket_that_was_cut_to_before_its_first_message_keeps_what_it_is_given(bus, written_first):
-    js, bucket = bus.client.link.js, f"KV_{streams.CARDS}"
+    js = bus.client.link.js
     await streams.declare_streams(js, bus.settings, update=False)
     for number in range(20):
         await js.publish(f"$KV.{streams.CARDS}.agent{number % 4}", b"card")
@@ -138,7 +146,7 @@ async def test_a_bucket_that_was_cut_to_before_its_first_message_keeps_what_it_i
     if written_first:
         await js.publish(f"$KV.{streams.CARDS}.early", b"card")
     await bus.serve(Echo())
-    assert (await js.get_last_msg(bucket, f"$KV.{streams.CARDS}.echo")).data
+    assert await has_card(bus, "echo")
 
 
 async def test_a_follower_who_has_seen_more_than_is_left_still_hears_the_end(bus):

@@ -81,11 +81,16 @@ class Catalogue:
         self._cards: dict[str, AgentCard] = {}
         self._lock = asyncio.Lock()
         self._following = False
-        self._heard_meanwhile: set[str] = set()
+        self._forgetting = False
         self.stale = True
 
-    async def publish(self, card: AgentCard) -> None:
-        await self._link.store(Outgoing("", f"$KV.{CARDS}.{card.name}", card.model_dump_json().encode()))
+    async def publish(self, card: AgentCard, *, replace: bool = True) -> None:
+        headers = {} if replace else {"Nats-Expected-Last-Subject-Sequence": "0"}
+        await self._link.store(Outgoing("", f"$KV.{CARDS}.{card.name}", card.model_dump_json().encode(), headers))
+
+    def forget_expired(self) -> None:
+        """Not at every reload: a card that a power cut took is about to be published again."""
+        self.stale = self._forgetting = True
 
     async def cards(self) -> Mapping[str, AgentCard]:
         if self.stale:
@@ -98,17 +103,16 @@ class Catalogue:
         if not self._following:
             await self._link.listen(f"$KV.{CARDS}.>", self._heard)
             self._following = True
-        self._heard_meanwhile.clear()
         known_before, listed = set(self._cards), await _keys(self._link, CARDS)
         for subject in listed:
             with contextlib.suppress(NotFoundError):
                 self._keep((await self._link.js.get_last_msg(f"KV_{CARDS}", subject)).data or b"")
-        expired = known_before - {subject.rsplit(".", 1)[1] for subject in listed} - self._heard_meanwhile
-        self._cards = {name: card for name, card in self._cards.items() if name not in expired}
-        self.stale = False
+        if self._forgetting:
+            expired = known_before - {subject.rsplit(".", 1)[1] for subject in listed}
+            self._cards = {name: card for name, card in self._cards.items() if name not in expired}
+        self.stale = self._forgetting = False
 
     async def _heard(self, message: Msg) -> None:
-        self._heard_meanwhile.add(message.subject.rsplit(".", 1)[1])
         self._keep(message.data)
 
     def _keep(self, body: bytes) -> None:

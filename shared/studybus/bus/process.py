@@ -141,14 +141,16 @@ class Process:
 
     async def _declare_again(self) -> None:
         """The server that is back may have lost streams, consumers or cards with its disk."""
-        js, agents = self.host.link.js, [service.name for service in self._opened if isinstance(service, Agent)]
+        js, agents = self.host.link.js, [service for service in self._opened if isinstance(service, Agent)]
         await retry(lambda: declare_streams(js, self._settings, update=False))
-        await retry(lambda: declare_consumers(js, self._settings, agents))
-        await self._renew_cards()
+        await retry(lambda: declare_consumers(js, self._settings, [agent.name for agent in agents]))
+        for agent in agents:
+            await self.host.cards.publish(agent.card(), replace=False)
+        self.host.cards.stale = True
         await self.host.ended.reload()
 
     async def _renew_cards(self) -> None:
-        self.host.cards.stale = True
+        self.host.cards.forget_expired()
         for service in self._opened:
             if isinstance(service, Agent):
                 await self.host.cards.publish(service.card())
