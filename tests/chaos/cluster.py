@@ -2,48 +2,62 @@
 
 import asyncio
 import contextlib
-import subprocess
-import sys
+import multiprocessing
+import os
 import time
 
+from studybus.bus import streams
+from tests.chaos import replica
 from tests.support.bus import Bus, eventually
 from tests.support.postgres import Postgres
+from tests.support.small_disk import SmallDisk
 
-SERVICES = ("history", "router", "library", "tutor", "quiz", "critic", "reviewer")
+# Forked from a process that has the libraries loaded, as `studybus up` does: a start then costs little.
+processes = multiprocessing.get_context("forkserver")
+processes.set_forkserver_preload(["tests.chaos.replica"])
 
 
 class Replica:
     def __init__(self, cluster, name, number):
         self.name, self._cluster = name, cluster
         self._log = cluster.bus.folder / f"{name}-{number}.log"
+        self.in_use = asyncio.Lock()
+        self.process = None
 
     async def start(self):
-        bus, seen = self._cluster.bus, self._readies()
-        with self._log.open("ab") as log:
-            command = [sys.executable, "-m", self._cluster.program, "serve", self.name]
-            self.process = subprocess.Popen(command, env=bus.environment, cwd=bus.folder, stdout=log, stderr=log)
+        ready, telling = processes.Pipe(duplex=False)
+        arguments = (self.name, self._cluster.bus.values, self._log, telling, self._cluster.with_ids)
+        self.process = processes.Process(target=replica.run, args=arguments)
+        self.process.start()
 
-        def ready():
-            assert self.process.poll() is None, f"{self.name} exited: see {self._log}"
-            return self._readies() > seen
+        def is_ready():
+            assert self.process.is_alive(), f"{self.name} exited: see {self._log}"
+            return ready.poll()
 
-        await eventually(ready, 180)
+        with ready, telling:
+            await eventually(is_ready, 180)
+
+    def signal(self, number):
+        os.kill(self.process.pid, number)
 
     async def exited(self):
-        await eventually(lambda: self.process.poll() is not None, 180)
-
-    def _readies(self):
-        return self._log.read_text().count('"Ready"') if self._log.exists() else 0
+        await eventually(lambda: not self.process.is_alive(), 180)
 
 
 class Cluster:
-    def __init__(self, folder, model, program):
-        self.bus, self.model, self.program = Bus(folder), model, program
-        self.replicas = [Replica(self, name, number) for name in SERVICES for number in (1, 2)]
+    def __init__(self, folder, model, with_ids):
+        self.bus, self.model, self.with_ids = Bus(folder), model, with_ids
+        self.replicas = [Replica(self, name, number) for name in replica.SERVICES for number in (1, 2)]
+        # One stream is enough: the server stops at its first failed write, and the others outgrow a small disk.
+        self.disk = SmallDisk(self.bus.nats.folder / "jetstream/$G/streams" / streams.REQUESTS, 48)
+        self.nats_in_use, self.database_in_use, self.model_in_use = (asyncio.Lock() for _ in range(3))
+        self.cuts = []
+        """For each cut of the store: when it was last synced, and when it was cut."""
         self._cleanup = contextlib.AsyncExitStack()
 
     async def __aenter__(self):
         async with self._cleanup as cleanup:
+            cleanup.enter_context(self.disk)
             self.postgres = cleanup.enter_context(Postgres())
             url = self.postgres.new_database()
             self.database = url.rpartition("/")[2]
@@ -60,11 +74,14 @@ class Cluster:
     async def __aexit__(self, *_error):
         await self._cleanup.aclose()
 
+    def rows(self, query):
+        return self.postgres.execute(query, self.database)
+
     def count(self, query):
-        return self.postgres.execute(query, self.database)[0][0]
+        return self.rows(query)[0][0]
 
     def _kill_all(self):
-        for replica in self.replicas:
-            if process := getattr(replica, "process", None):
-                process.kill()
-                process.wait()
+        for each in self.replicas:
+            if each.process:
+                each.process.kill()
+                each.process.join()
