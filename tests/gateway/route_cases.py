@@ -48,7 +48,7 @@ CASES = {name: case for case, names in _NAMES.items() for name in names.split()}
 BODIES = {
     "control_request": {"action": "cancel"},
     "answer_question": {"choice": "A"},
-    "mark_own": {"marks": 1},
+    "mark_own": {"marks": 0.5},  # What no choice can have earned: the same marks again would be taken for a repeat.
     "edit_card": {"front": "Mine now"},
     "review_card": {"rating": "easy"},
     "refit_plan": {"hours_per_day": 3},

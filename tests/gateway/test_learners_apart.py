@@ -78,7 +78,7 @@ async def call(website, client, route, ids):
         "sign_in": {"token": client.token},
         "send_request": {"thread": "mine", "steps": step("echo")},
         "rename_course": {"name": COURSE},
-        "mark_member": {"member": ids["member"], "marks": 1},
+        "mark_member": {"member": ids["member"], "marks": 0.5},
         **{each: {"code": ids["old code"]} for each in ("read_invitation", "join_class")},
         **{each: {"quiz": ids["quiz"]} for each in ("draft_assignment", "assign_quiz")},
     }
@@ -118,8 +118,8 @@ async def test_every_route_as_an_outsider_a_member_and_a_former_member(website, 
         for learner in (left, removed):  # So that whatever could remember them does.
             assert CHAPTER in (await read_all(website, learner, routes, ids))["list_documents"][1]
         await left.bus.classes.leave(COURSE)
-        await teacher.bus.classes.remove(COURSE, removed.name)
         code = (await teacher.bus.classes.renew(COURSE)).code
+        await teacher.bus.classes.remove(COURSE, removed.name)  # After renewing, which clears away removed members.
 
         before, faults = await read_all(website, teacher, routes, ids), []
         private = (SECRET, ids["plan"], code, classmate.name)
