@@ -107,7 +107,7 @@ async def _embedded_nats(settings: Settings) -> AsyncIterator[Finding]:
             yield Finding("access", "fault", f"{access} is damaged, so commands cannot reach studybus. {advice}")
         elif access.exists():
             yield Finding("access", "warning", f"{access} is damaged. `studybus up` will make it again.")
-    if running and await asyncio.to_thread(store_is_off, running.nats_url):
+    if running is not None and await asyncio.to_thread(store_is_off, running.nats_url):
         advice = "It is started again by itself once the disk has room."
         yield Finding("store", "fault", f"nats-server's store does not answer, as after a full disk. {advice}")
     program = await asyncio.to_thread(find_nats_server)
