@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from studybus.agents.assigned import is_about, open_questions
 from studybus.agents.context import Context
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.history import LIST_ARTIFACTS, ArtifactQuery
@@ -13,11 +14,12 @@ QUIZZES_REMEMBERED = 100
 
 
 class Earlier:
-    def __init__(self, quizzes: Sequence[Quiz]) -> None:
+    def __init__(self, quizzes: Sequence[Quiz], assigned: Sequence[str] = ()) -> None:
+        self._assigned = assigned
         self._quizzes = quizzes
         self.questions = [question for quiz in quizzes for question in quiz.questions]
         """The newest first."""
-        self._stems = {wording(question.question) for question in self.questions}
+        self._stems = {wording(stem) for stem in (*(each.question for each in self.questions), *assigned)}
         self._keys = {tuple(terms(question.key)) for question in self.questions}
         self.citations = cited = [citation for question in self.questions for citation in question.citations]
         self._quotes = {citation.quote for citation in cited}
@@ -26,7 +28,12 @@ class Earlier:
     @classmethod
     async def load(cls, ctx: Context) -> "Earlier":
         stored = await ctx.call(LIST_ARTIFACTS, ArtifactQuery(kind="quiz", limit=QUIZZES_REMEMBERED))
-        return cls([each.artifact for each in stored.artifacts if isinstance(each.artifact, Quiz)])
+        quizzes = [each.artifact for each in stored.artifacts if isinstance(each.artifact, Quiz)]
+        return cls(quizzes, [each.question for each in await open_questions(ctx)])
+
+    def is_assigned(self, stem: str) -> bool:
+        """Whether a teacher has set this, or nearly this, and it is still open. A quiz would give its key away."""
+        return any(is_about(stem, question) for question in self._assigned)
 
     def asked(self, stem: str) -> bool:
         return wording(stem) in self._stems

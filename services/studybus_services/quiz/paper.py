@@ -58,7 +58,8 @@ def new_first(
     """Each question once, and one of an earlier quiz only to make up the count. Also the notice that says so."""
     unique: dict[str, QuizQuestion] = {}
     for question in questions:
-        unique.setdefault(wording(question.question), question)
+        if not earlier.is_assigned(question.question):
+            unique.setdefault(wording(question.question), question)
     new = [question for question in unique.values() if not earlier.asked(question.question)]
     old = [question for question in unique.values() if earlier.asked(question.question)]
     return (new, []) if forms.is_enough(task, new) or not old else (new + old, [REPEATED])
