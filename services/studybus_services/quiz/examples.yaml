@@ -234,3 +234,32 @@
 - brain teasers on recursion for me to solve
 - I already read it, quiz me
 - I have done my flashcards, now test me
+- single best answer questions on the liver
+- fifteen true or false on plate tectonics
+- exam-style problems on moments for me to attempt
+- need a tough integral to have a go at
+- set me a coding challenge on linked lists
+- a few puzzles on logic gates, I'll work them out
+- clinical vignettes on anaemia, I pick the diagnosis
+- throw some problems on buffers my way
+- give me a problem like that one with other numbers
+- one more round but gentler
+- another set, a bit harder
+- try me on the cranial nerves
+- fire away, French verbs
+- viva practice on the heart
+- pretend you are the examiner and question me
+- worksheet on fractions to fill in myself
+- spot check my memory of the amendments
+- rapid fire on capitals
+- see if any of it stuck
+- see how much I can recall about enzymes
+- something to practise on for limits
+- can I have a few to try on my own
+- board-style stems on the thyroid
+- let me prove that I know the bones
+- a mini test, 6 items, optics
+- I want to be tested on tort
+- hit me with some trivia from the chapter
+- tick-all-that-apply items about wound care
+- you ask, I answer, on the Cold War
