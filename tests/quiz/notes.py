@@ -53,6 +53,12 @@ Note: exam moved to the small hall on Friday
 | Opportunity cost | value of the best alternative given up |
 """
 
+FOUR_TERMS = """# Soils
+
+Soil is the loose top layer of the ground in which plants root. Clay soil is a heavy soil that holds water. Humus is the
+dark remains of rotted leaves. Leaching is the washing of minerals down through the ground.
+"""
+
 HISTORY = """# The Reform Years in Valdoria
 
 Queen Ilse Marden came to the throne in 1821 with an empty treasury. The Salt Act doubled the duty on salt shipped from

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from studybus_services.quiz.offline import questions as offline
+from tests.models.notes import NOTES
 from tests.quiz import notes
 from tests.quiz.quizzing import bare, quiz_on, studying
 from tests.support.material import add_text
@@ -48,6 +49,18 @@ async def test_notes_of_every_shape_give_questions(text, clue, key, rival):
     assert key in (bare(question.key) if clue in question.question else question.question.lower())
     assert rival is None or clue in question.key or rival in map(bare, question.options)
     assert not any(re.search("exam|Office|Easy to code|was hated|Abbildung", each.question) for each in questions)
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "least"),
+    [(NOTES, "tides", 5), (NOTES, "currents", 2), (notes.FOUR_TERMS, None, 4), (notes.FOUR_TERMS, "soils", 3)],
+    ids=["the-pages-subject", "a-sections-subject", "four-terms", "four-terms-by-subject"],
+)
+async def test_a_short_page_of_definitions_gives_choices(text, topic, least):
+    quiz = await quiz_on(text, topic=topic)
+    assert len(quiz.questions) >= least
+    assert quiz.verdict.status == "verified"
+    assert not any("the two" in each for question in quiz.questions for each in (question.question, *question.options))
 
 
 async def test_too_little_material_gives_fewer_questions_and_the_reason():
@@ -104,7 +117,7 @@ async def test_a_changed_document_is_not_asked_from_its_old_text():
         await bus.run("quiz", count=1)
         await add_text(bus, "notes.md", notes.SPANISH.replace("golfo", "seno"))
         (quiz,) = (await bus.run("quiz", count=10)).artifacts
-    assert ("Seno" in quiz.text, "Golfo" in quiz.text) == (True, False)
+    assert ("seno" in quiz.text.lower(), "golfo" in quiz.text.lower()) == (True, False)
 
 
 async def test_quizzes_go_round_a_course_that_is_too_long_to_read_at_once(monkeypatch):

@@ -62,7 +62,7 @@ def test_a_term_that_is_defined_as_a_kind_of_the_key_is_no_wrong_option():
 def test_a_term_of_which_the_material_says_the_same_is_no_wrong_option():
     fifth = "A bridle joint is a bond where a tongue slides into an open slot."
     same = "In a dowel joint, too, the square ends simply meet."
-    assert "dowel joint" not in options_for("square ends simply meet”", JOINTS + fifth, same)
+    assert "dowel joint" not in options_for("is a bond where square ends", JOINTS + fifth, same)
 
 
 def test_no_question_shows_what_another_asks():
@@ -93,7 +93,7 @@ def test_a_term_with_no_bare_meaning_is_matched_among_true_sentences():
 @pytest.mark.parametrize("more", [" and is common in drawers", ", and it suits drawers"])
 def test_a_meaning_ends_before_a_second_statement(more):
     text = f"{JOINTS}A box joint is a bond of square interlocking fingers{more}."
-    assert "box joint" in options_for("“a bond of square interlocking fingers”", text)
+    assert [each.key for each in asked(text, topic="box joint")] == ["A bond of square interlocking fingers"]
 
 
 def test_the_article_before_a_gap_tells_nothing():
@@ -108,6 +108,19 @@ def test_years_make_up_at_most_a_third_of_a_quiz():
     years = [each for each in asked(text, count=6) if each.key.isdigit()]
     assert len(years) == 2
     assert all(each.question.replace("_____", each.key) in text for each in years)
+
+
+def test_a_gap_is_never_half_of_a_name():
+    text = "The strikers became known as the Orlen Nine. Orlen, a port on the southern coast, traded in salt and fish."
+    assert not any("_____ Nine" in each.question for each in asked(f"{JOINTS}{text}"))
+
+
+def test_a_bank_works_its_questions_out_once():
+    passages = [Passage(id="0", document="d", document_id="d", position=0, text=JOINTS)]
+    bank = Bank(Glossary(passages, Reader().read(passages)), None)
+    first = bank.candidates("choice", gentle=False)
+    assert first
+    assert bank.candidates("choice", gentle=False) is first
 
 
 WORDS = sorted({*notes.LECTURE_NOTES.split(), *JOINTS.split(), "\n\n", "(", ";", "_____", "is called", "液胞", "a+b"})

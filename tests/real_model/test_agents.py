@@ -62,15 +62,9 @@ def is_broken(written):
 
 @running("quiz")
 async def test_the_models_broken_questions_do_not_reach_the_learner(harness):
-    finished = await harness.run("quiz", topic="tides", count=3)
+    quiz = made(await harness.run("quiz", topic="tides", count=3))
     written = [question for reply in harness.engine.said("write") for question in reply["questions"]]
     assert any(map(is_broken, written)), "The model wrote nothing broken, so this shows nothing."
-    if finished.status == "declined":
-        # The offline engine sets no multiple choice on notes this short, so nothing stands in.
-        assert "no question that passed" in finished.error.message
-        assert not finished.artifacts
-        return
-    quiz = made(finished)
     assert quiz.questions
     if quiz.engine == "offline":
         assert any("no question that passed" in notice for notice in quiz.notices)
@@ -92,6 +86,17 @@ async def test_the_chat_streams_a_reply_though_the_model_takes_no_tools(harness)
     assert any("does not support tools" in each for each in harness.engine.failures)
     assert (reply.engine, reply.verdict.status) == ("openai", "unsourced")
     assert streamed(harness)
+
+
+@running("reviewer", "quiz")
+async def test_a_grade_stands_only_on_words_of_the_expected_answer(harness):
+    engine, harness.engine = harness.engine, None
+    quiz = made(await harness.run("quiz", topic="tides", count=1))
+    harness.engine = engine
+    grade = made(await harness.run("reviewer", action="grade", quiz=quiz.id, number=1, answer="Bananas are yellow."))
+    (findings,) = engine.said("check")
+    traced = [find_quote(point["expected_words"], grade.expected) for point in findings["points"]]
+    assert grade.outcome == "ungraded" or (traced and all(traced))
 
 
 @running("reviewer", "quiz")

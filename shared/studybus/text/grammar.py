@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from studybus.text.words import STOP_WORDS
 
+Key = tuple[str, ...]
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -93,6 +95,11 @@ def singular(word: str) -> str:
     return (
         word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "uses")) and word[-5:-4] not in "ao" else word[:-1]
     )
+
+
+def key_of(name: str) -> Key:
+    """The same for a name in any case or number."""
+    return tuple(map(singular, re.split(r"[\s–-]+", name.strip())))
 
 
 def is_plural(phrase: str) -> bool:

@@ -71,7 +71,7 @@ _REMARK = re.compile(
     r"the (?:same|only|most|best|opposite|reverse|two|three|four|five)\b|the (?:\S+ ){1,3}(?:and|or) (?:the|its|their) "
     r"|(?:an?|the) (?:\w+ )?(?:case|cause|consequence|example|reason|result|sign)\b"
     r"|(?:one )?examples?\b|the \w+ of which"
-    r"|an? (?:very|good|great|major|important|key|common)\b|key "
+    r"|an? (?:very )?(?:good|great|major|important|key|common)\b|key "
 )
 
 

@@ -23,8 +23,6 @@ class Candidate:
     """The words that the learner must connect with that term."""
     asks_for_term: bool = False
     is_a_date: bool = False
-    reveals: frozenset[Entry] = frozenset()
-    """The terms whose meanings are its wrong options."""
 
     @cached_property
     def shown(self) -> frozenset[str]:
@@ -35,6 +33,7 @@ class Candidate:
     def clashes(self, other: "Candidate") -> bool:
         """Whether the two ask the same, or one gives the other away."""
         same_term = self.entry and other.entry and self.entry.is_like(other.entry)
+        same_term = same_term or self.question.question == other.question.question
         mine, theirs = self.part, other.part
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
         # Two meanings may be cut from one sentence, as long as neither question shows the other's.

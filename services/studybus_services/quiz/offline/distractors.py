@@ -1,15 +1,13 @@
 """Wrong options that are of the key's kind, fit the sentence, and are surely wrong."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from studybus.text import grammar
 from studybus_services.quiz.offline.glossary import Entry, Glossary
-from studybus_services.quiz.offline.stems import KEY_TERM, Stem
+from studybus_services.quiz.offline.stems import Stem
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,185 +26,136 @@ SORTS = (
     "a document, statute or treaty",
     "a disease, disorder or error",
     "a method, tool or technique",
-    "a field of study",
     "a place or region",
     "a living organism",
-    "a device or machine",
-    "a feeling or mental ability",
 )
 """An embedding mostly tells a term's subject. How it leans among these tells what sort of thing the term is."""
 SHORTLIST = 6
-SAME_NAME = 0.78
-LEAST_SURE = {"meaning": 0.65, "sentence": 0.25}
+SAME_NAME = 0.8
+MOST_OPTION_WORDS = 32
+LEAST_SURE = 0.55
 """The quality from which another term's meaning or sentence may stand as a wrong option."""
-_ALSO = re.compile(r"\b(?:also|sometimes) (?:called|known|referred)")
 
 
-@dataclass(frozen=True)
-class Options:
-    key: str
-    wrong: tuple[str, ...]
-    appeal: float
-    """How tempting the wrong ones are, the weakest counting most: about 1 for kinds of one thing."""
-    is_guessable: bool
-    """The key alone repeats a word of the question."""
-    rivals: frozenset[Entry]
-
-
-@dataclass(frozen=True)
-class _Rival:
+class Rival(NamedTuple):
     entry: Entry
     text: str
     appeal: float
+    """How easily a learner might take it for the key."""
     echoes: bool
     """It repeats the same words of the question as the key does."""
 
 
-def to_embed(glossary: Glossary) -> list[str]:
-    """Each term's name, then what sort of thing each is, then SORTS."""
-    heads = (each.sort or (each.name if each.is_proper else grammar.head_word(each.name)) for each in glossary.entries)
-    return [*(entry.name for entry in glossary.entries), *heads, *SORTS]
-
-
 class Distractors:
+    """`vectors` are of `to_embed`."""
+
     def __init__(
         self, glossary: Glossary, stems: Mapping[Entry, Sequence[Stem]], vectors: "NDArray[np.float32] | None"
     ) -> None:
         self._glossary, self._stems = glossary, stems
         self._rows = {entry: row for row, entry in enumerate(glossary.entries)}
-        self._subject, self._sort = _likeness(vectors, len(self._rows)) if vectors is not None else ([], [])
-        kinds = Counter(noun for entry in self._rows for noun in {entry.sort, *entry.key[1:][-1:]})
-        self._wide = {entry for entry in self._rows if kinds[entry.key[0]] > 2 and len(entry.key) == 1}
-        """Those of which several others are kinds. They would be true of too much."""
+        self._alike = _likenesses(vectors, len(self._rows)) if vectors is not None and glossary.is_english else None
         self._rivals: dict[Entry, list[tuple[Entry, float]]] = {}
-        self._found: dict[tuple[Stem, bool], Options | None] = {}
 
-    def options(self, stem: Stem, *, gentle: bool = False) -> Options | None:
-        """`gentle` passes over the closest rival, where there are enough."""
-        if (stem, gentle) not in self._found:
-            self._found[stem, gentle] = self._options(stem, gentle)
-        return self._found[stem, gentle]
-
-    def _options(self, stem: Stem, gentle: bool) -> Options | None:
-        key = _capital(stem.answer if stem.asks_for_term else stem.text)
-        rivals = sorted(
-            self._names(stem) if stem.asks_for_term else self._statements(stem), key=lambda each: -each.appeal
-        )
-        found = []
-        for trio in combinations(rivals[gentle and len(rivals) > SHORTLIST :][:SHORTLIST], 3):
-            texts, appeals = tuple(_capital(each.text) for each in trio), [each.appeal for each in trio]
-            if not any(one.entry.is_like(other.entry) for one, other in combinations(trio, 2)):
-                appeal = (sum(appeals) + 2 * min(appeals)) / 5 - 0.1 * (len(key) > 1.3 * max(map(len, texts)))
-                guessable = bool(stem.echoes) and not any(each.echoes for each in trio)
-                found.append(Options(key, texts, appeal, guessable, frozenset(each.entry for each in trio)))
-        return max(found, key=lambda each: each.appeal - 0.3 * each.is_guessable, default=None)
-
-    def _names(self, stem: Stem) -> Iterator[_Rival]:
-        """Rivals as they would stand in the gap, but for those that the question rules out or that might be right."""
-        entry, plural = stem.entry, grammar.is_plural(stem.answer)
-        named = {other for other, _ in self._glossary.named_in(stem.text)}
+    def names(self, stem: Stem) -> Iterator[Rival]:
+        """Rivals as they would stand in the gap, but for those that might be right."""
+        entry, named = stem.entry, dict(self._glossary.named_in(stem.text))
         for rival, appeal in self._rivals_of(entry):
-            if self._glossary.is_english and not rival.is_a_term:
-                continue
-            if rival in named or rival.words - entry.words <= stem.clues or self._may_fit(stem, rival):
-                continue
-            echoes = bool(stem.echoes) and stem.echoes <= rival.words
-            if agreeing := rival.in_number(plural=plural):
-                yield _Rival(rival, agreeing, appeal + 0.2 * echoes, echoes)
-            elif stem.kind == "described" or not self._glossary.is_english:
-                yield _Rival(rival, rival.name, appeal + 0.2 * echoes - 0.15, echoes)
+            is_shown = rival in named or rival.words - entry.words <= stem.clues
+            agreeing = rival.spellings.get(grammar.is_plural(stem.answer))
+            # Notes have few terms, and a weak option is better there than no question.
+            will_do = (agreeing and not is_shown) or not stem.has_gap or self._glossary.is_in_notes(stem.part)
+            if will_do and not self._may_fit(stem, rival) and not _are_nested(entry, rival):
+                echoes = bool(stem.echoes) and stem.echoes <= rival.words
+                yield Rival(rival, agreeing or rival.name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
 
-    def _statements(self, stem: Stem) -> Iterator[_Rival]:
-        """What defines each rival. One that names the key's term is no use."""
+    def statements(self, stem: Stem) -> Iterator[Rival]:
+        """What is said of each rival, in the form in which `stem` says it of the key."""
         entry = stem.entry
         for rival, appeal in self._rivals_of(entry):
-            fit = [
+            fit = (
                 each
                 for each in self._stems[rival]
-                if each.kind == stem.kind
-                and each.quality >= LEAST_SURE[stem.kind]
-                and (stem.kind == "sentence" or rival.importance >= KEY_TERM or not self._glossary.is_english)
+                if each.has_gap == stem.has_gap
+                and each.quality >= LEAST_SURE
+                and is_an_option(each)
                 and each.part.quote != stem.part.quote
-                and not entry.words <= each.clues
                 and len(each.clues ^ stem.clues) > 1
                 and not self._may_fit(each, entry)
-            ]
-            if theirs := max(fit, key=lambda each: each.quality, default=None):
+            )
+            theirs = max(fit, key=lambda each: each.quality, default=None)
+            is_weak = theirs and (entry.words <= theirs.clues or _are_nested(entry, rival))
+            if theirs and (not is_weak or (self._glossary.is_in_notes(stem.part) and not stem.has_gap)):
                 unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
                 unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
-                # A table's jottings read unlike prose.
-                unlike += (theirs.part.cue == "listed") != (stem.part.cue == "listed")
                 echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
-                # Where the options are whole statements, it shows less that the terms are of different kinds.
-                appeal = (
-                    0.25
-                    + 0.7 * appeal
-                    - 0.25 * unlike
-                    - max(0, LEAST_SURE[stem.kind] + 0.15 - theirs.quality)
-                    + 0.2 * echoes
+                yield Rival(
+                    rival, theirs.text, appeal + echoes - unlike + 3 * (theirs.quality - 0.8 - bool(is_weak)), echoes
                 )
-                yield _Rival(rival, theirs.text, appeal, echoes)
 
     def _may_fit(self, stem: Stem, other: Entry) -> bool:
         """Whether the material says much the same of the other term, where it is not setting the two apart."""
         clues = stem.clues - stem.entry.words - other.words
-        enough = max(3, (0.7 if stem.entry.is_defined else 0.5) * len(clues))
-        return any(len(clues & said) >= enough for passage, said in other.said_in if passage != stem.part.passage)
+        enough = max(3, (0.7 if stem.quality > 0.75 else 0.5) * len(clues))
+        return any(len(clues & said) >= enough for each, said in other.said_in if each.passage != stem.part.passage)
 
     def _rivals_of(self, entry: Entry) -> list[tuple[Entry, float]]:
         if entry not in self._rivals:
-            apart = (each for each in self._rows if each not in self._wide and self._are_apart(entry, each))
+            apart = (each for each in self._rows if each.is_a_term and self._are_apart(entry, each))
             appeals = [(each, self._appeal(entry, each)) for each in apart]
-            self._rivals[entry] = sorted(appeals, key=lambda each: -each[1])[: 5 * SHORTLIST]
+            self._rivals[entry] = sorted(appeals, key=lambda each: -each[1])[: 3 * SHORTLIST]
         return self._rivals[entry]
 
     def _are_apart(self, one: Entry, other: Entry) -> bool:
-        """Neither is the other, nor a kind of it. Two names that are very alike need a definition each to show that."""
-        if one.names & other.names or one.words <= other.words or other.words <= one.words:
-            return False
-        if (one.sort,) == other.key or (other.sort,) == one.key:
-            return False
+        """Two names that are very alike need a definition each to show that they are not one thing."""
         # Names from the same roots are often one thing: "force of friction" and "frictional force".
-        roots = [{word[:5] for word in each.words} for each in (one, other)]
-        if roots[0] == roots[1]:
+        if one.is_like(other) or {word[:5] for word in one.words} == {word[:5] for word in other.words}:
             return False
-        if _renames(one, other) or _renames(other, one):
-            return False
-        alike = self._subject and self._subject[self._rows[one]][self._rows[other]] > SAME_NAME
-        return not alike or all(each.is_defined and each.importance >= KEY_TERM for each in (one, other))
+        return self._likeness(one, other)[0] < SAME_NAME or (one.is_defined and other.is_defined)
+
+    def _likeness(self, one: Entry, other: Entry) -> tuple[float, float]:
+        """Of their subjects, and of their sorts."""
+        row, column = self._rows[one], self._rows[other]
+        return (self._alike[0][row][column], self._alike[1][row][column]) if self._alike else (0.3, 0.5)
 
     def _appeal(self, entry: Entry, rival: Entry) -> float:
-        """How easily a learner might take one for the other."""
-        here, there = self._glossary.home(entry), self._glossary.home(rival)
-        nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -0.5
-        heads = [grammar.singular(grammar.head_word(each.name)) for each in (entry, rival)]
-        listed = entry.definitions[0].cue == rival.definitions[0].cue == "listed"
-        if heads[0] == heads[1] or (listed and nearness > 0):
-            kinship = 0.35
-        else:
-            kinship = 0.2 * bool({entry.sort, heads[0]} & {rival.sort, heads[1]} - {""})
-            kinship += 0.1 * (heads[0][-4:] == heads[1][-4:])
-        subject, sort = 0.35, 0.5
-        if self._subject and self._glossary.is_english:
-            row, column = self._rows[entry], self._rows[rival]
-            subject, sort = min(self._subject[row][column], 0.6), self._sort[row][column]
-        # A learner is tempted only by what they remember as a term.
-        obscurity = max(0, KEY_TERM + 0.05 - rival.importance)
-        kinship -= 0.3 * (entry.is_proper != rival.is_proper) + 0.1 * (len(rival.uses) < 2 and not listed)
-        return 0.5 * subject + 0.4 * sort + kinship + 0.25 * nearness - (0.5 if rival.is_proper else 1.6) * obscurity
+        here, there = (self._glossary.passages[each.definitions[0].passage] for each in (entry, rival))
+        nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -0.3
+        subject, sort = self._likeness(entry, rival)
+        return (
+            2.8 * nearness
+            + 2.4 * subject
+            + 2.0 * (rival in entry.listed_with or entry in rival.listed_with)
+            + 1.4 * (entry.head[-3:] == rival.head[-3:])
+            + 1.0 * bool({entry.sort, entry.head} & {rival.sort, rival.head} - {""})
+            + 0.5 * (len(entry.key) == len(rival.key))
+            + 0.7 * math.log(rival.weight)
+            + 2.0 * sort
+            - 2.0 * abs(entry.counted - rival.counted)
+            - 2.0 * (entry.is_proper != rival.is_proper)
+        )
 
 
-def _renames(one: Entry, other: Entry) -> bool:
-    """Whether `other` is brought in just after `one`, as what something is "also" called."""
-    return any(
-        theirs.passage == mine.passage and mine.start <= theirs.start <= mine.end + 2 and _ALSO.search(theirs.text)
-        for mine in one.definitions
-        for theirs in other.definitions
-    )
+def best_three(stem: Stem, rivals: Iterable[Rival], *, gentle: bool) -> tuple[Sequence[Rival], float]:
+    """With how tempting they are, the weakest counting most. `gentle` passes over the closest of many."""
+
+    def appeal(trio: Sequence[Rival]) -> float:
+        is_guessable = bool(stem.echoes) and not any(each.echoes for each in trio)
+        return (sum(each.appeal for each in trio) + 2 * trio[-1].appeal) / 5 - 1.5 * is_guessable
+
+    ranked = sorted(rivals, key=lambda each: -each.appeal)
+    trios = combinations(ranked[gentle and len(ranked) > SHORTLIST :][:SHORTLIST], 3)
+    apart = (trio for trio in trios if not any(one.entry.is_like(two.entry) for one, two in combinations(trio, 2)))
+    return max(((trio, appeal(trio)) for trio in apart), key=lambda each: each[1], default=((), 0))
 
 
-def _likeness(vectors: "NDArray[np.float32]", count: int) -> tuple[list[list[float]], list[list[float]]]:
-    """For each pair of terms, how near their subjects are and how near their sorts."""
+def to_embed(glossary: Glossary) -> list[str]:
+    """Each term's name, then what sort of thing each is, then SORTS."""
+    entries = glossary.entries
+    return [*(each.name for each in entries), *(each.sort or each.head for each in entries), *SORTS] if entries else []
+
+
+def _likenesses(vectors: "NDArray[np.float32]", count: int) -> tuple[list[list[float]], list[list[float]]]:
     import numpy as np
 
     names, heads, sorts = vectors[:count], vectors[count : 2 * count], vectors[2 * count :]
@@ -218,6 +167,12 @@ def _likeness(vectors: "NDArray[np.float32]", count: int) -> tuple[list[list[flo
     return np.einsum("ik,jk->ij", names, names).tolist(), np.einsum("ik,jk->ij", leaning, leaning).tolist()
 
 
-def _capital(text: str) -> str:
-    """Every option opens alike, so that a capital tells nothing. A name such as "pH" stays as it is."""
-    return text[0].upper() + text[1:] if text.split()[0].islower() else text
+def is_an_option(stem: Stem) -> bool:
+    return len(stem.text.split()) <= MOST_OPTION_WORDS
+
+
+def _are_nested(one: Entry, other: Entry) -> bool:
+    """Whether one is, or may be, a kind of the other."""
+    by_name = one.words <= other.words or other.words <= one.words
+    by_sort = (one.sort,) == other.key or (other.sort,) == one.key
+    return by_name or by_sort or one in other.equated_with or other in one.equated_with

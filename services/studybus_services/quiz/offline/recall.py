@@ -23,10 +23,10 @@ def self_marked(stem: str, points: Sequence[tuple[str, Citation]], marks: int = 
     return paper.typed("written", stem, expected, citations, scheme=scheme, marks=marks * len(scheme))
 
 
-def formulas(glossary: Glossary, passages: set[str]) -> Iterator[Candidate]:
+def formulas(glossary: Glossary) -> Iterator[Candidate]:
     """Only those that the material names: otherwise nothing says which formula is meant."""
     for formula in glossary.parts.of(Formula):
-        if formula.passage in passages and formula.is_general and formula.name:
+        if formula.is_general and formula.name:
             passage = glossary.passages[formula.passage]
             # In notes, a label such as "parallel" leans on the line above its list.
             above = formula.lead if formula.lead and not re.search(r"[.:,]$", formula.lead) else _heading(passage)
@@ -35,23 +35,23 @@ def formulas(glossary: Glossary, passages: set[str]) -> Iterator[Candidate]:
             yield Candidate(self_marked(stem, [(formula.formula, passage.cite(formula.quote))]), formula, 0.85)
 
 
-def explanations(glossary: Glossary, stems: Sequence[Stem], passages: set[str]) -> Iterator[Candidate]:
+def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidate]:
     for stem in stems:
-        if stem.kind in ("described", "defined"):
+        if stem.entry.is_defined:
             asking = (
                 f"Identify “{stem.entry.name}”." if stem.entry.is_proper else f"Explain what “{stem.entry.name}” means."
             )
             question = self_marked(asking, [(stem.explanation, stem.citation)], 2)
             yield Candidate(question, stem.part, stem.quality - 0.1, entry=stem.entry, clues=stem.clues)
     for exercise in glossary.parts.of(Exercise):
-        if exercise.passage in passages and exercise.answer and not exercise.options:
+        if exercise.answer and not exercise.options:
             yield Candidate(self_marked(exercise.stem, [(exercise.answer, _cite(exercise, glossary))]), exercise, 0.9)
-    yield from _main_points(glossary, passages)
+    yield from _main_points(glossary)
 
 
-def _main_points(glossary: Glossary, passages: set[str]) -> Iterator[Candidate]:
+def _main_points(glossary: Glossary) -> Iterator[Candidate]:
     """For a section that defines nothing: its paragraphs' opening statements, or its first items."""
-    statements = (each for each in glossary.parts.of(Sentence) if each.passage in passages and each.stands_alone)
+    statements = (each for each in glossary.parts.of(Sentence) if each.stands_alone)
     for heading, group in groupby(statements, lambda each: _heading(glossary.passages[each.passage]) or each.lead):
         paragraphs = groupby(group, lambda each: (each.passage, each.start if each.is_item else each.paragraph))
         openings = [next(sentences) for _, sentences in paragraphs][:MOST_POINTS]

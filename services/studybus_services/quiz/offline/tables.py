@@ -16,10 +16,10 @@ _Asked = tuple[Slice, str, str]
 """A row, its question and its answer."""
 
 
-def choices(glossary: Glossary, passages: set[str]) -> Iterator[Candidate]:
+def choices(glossary: Glossary) -> Iterator[Candidate]:
     for column, quality in _columns(glossary):
         for place, (row, stem, key) in enumerate(column):
-            if row.passage in passages and (wrong := _wrong(key, [*column[place + 1 :], *column[:place]])):
+            if wrong := _wrong(key, [*column[place + 1 :], *column[:place]]):
                 citation = glossary.passages[row.passage].cite(row.quote)
                 yield Candidate(paper.choice(stem, key, wrong, row.text, [citation]), row, quality)
 

@@ -18,14 +18,14 @@ _DATED = re.compile(rf"\b[Ii]n (?:[A-Z][a-z]+ (?:of )?)?({_YEAR.pattern})(?=[,. 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ (?:of |and )?[A-Z][a-z]+")
 
 
-def choices(glossary: Glossary, passages: set[str]) -> Iterator[Candidate]:
+def choices(glossary: Glossary) -> Iterator[Candidate]:
     dated = [(each, found) for each in glossary.parts.of(Sentence) if (found := _DATED.search(each.text))]
     years = {int(found[1]) for _, found in dated}
     for sentence, found in dated:
         text, year = sentence.text, int(found[1])
         is_event = _NAME.search(text) and len(re.findall(r"\d{2,}", text)) == 1 and count_words(text) in WORDS
         wrong = sorted((each for each in years if abs(each - year) >= LEAST_APART), key=lambda each: abs(each - year))
-        if sentence.passage in passages and sentence.stands_alone and is_event and len(wrong) >= 3:
+        if sentence.stands_alone and is_event and len(wrong) >= 3:
             # Taken from the nearest, the key would mostly lie in the middle.
             later_first = sorted(wrong[:6], reverse=sentence.start % 2 == 0)
             options = later_first[:3] if sentence.start % 4 < 2 else wrong[:3]
