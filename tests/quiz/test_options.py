@@ -30,7 +30,7 @@ def asked(*texts, **task):
     ]
     task = QuizTask(**{"count": 40} | task)
     scope = Scope(passages, Earlier([]), forms.mix_of(task, [], has_formulas=True), Material(passages=passages))
-    return Selection(Bank(Glossary(passages, Reader().read(passages)), None), scope, task, "seed").questions()
+    return Selection(Bank(Glossary(passages, Reader().read(passages)), None), scope, task).questions()
 
 
 def options_for(clue, *texts):

@@ -46,7 +46,7 @@ async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> t
     is_a_part = task.topic or task.sections or task.document
     passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
     bank = await banks.of(ctx, passages, task.topic)
-    found = await asyncio.to_thread(lambda: Selection(bank, scope, task, ctx.artifact_id).questions())
+    found = await asyncio.to_thread(lambda: Selection(bank, scope, task).questions())
     questions, notices = paper.new_first(found, scope.earlier, task)
     wants_calculations = "numeric" in scope.mix and bool(task.forms or scope.exercises)
     return paper.shuffled(questions, ctx.artifact_id), [*notices, *[NO_CALCULATIONS] * wants_calculations]

@@ -1,6 +1,5 @@
 """Choosing what to ask: sound questions on the topic, the weightiest terms first, spread over the material."""
 
-import random
 from collections.abc import Iterator
 
 from studybus.contracts.artifacts import Form, QuizQuestion
@@ -20,10 +19,9 @@ _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
 
 class Selection:
-    def __init__(self, bank: Bank, scope: Scope, task: QuizTask, seed: str) -> None:
+    def __init__(self, bank: Bank, scope: Scope, task: QuizTask) -> None:
         self._bank, self._scope, self._task = bank, scope, task
         self._size = forms.size(task)
-        self._chance = random.Random(seed)
         self._topic = frozenset(query_terms(task.topic or ""))
         self._topic |= frozenset(terms(" ".join(scope.material.respelt.values())))
         self._topic -= frozenset(terms(" ".join(scope.material.respelt)))
@@ -59,7 +57,7 @@ class Selection:
         passages, gentle = {passage.id for passage in self._scope.passages}, self._task.difficulty == "easy"
         facts = self._bank.choices_on(self._topic, gentle=gentle) if form == "choice" and self._is_one_thing else []
         worths = {
-            each: self._worth(each) + bearing + 0.1 * self._chance.random()
+            each: self._worth(each) + bearing
             for each in (*self._bank.candidates(form, gentle=gentle), *facts)
             if each.part.passage in passages and self._is_sound(each) and (bearing := self._bearing(each)) is not None
         }
