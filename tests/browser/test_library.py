@@ -154,3 +154,13 @@ async def test_a_citation_of_pasted_text_opens_on_the_passage(page, learner):
     await page.get_by_role("button", name=re.compile(r"^Source 1")).first.click()
     await expect(page.locator("dialog .passage")).to_have_text(content)
     await expect(page.locator("dialog mark")).to_be_visible()
+
+
+async def test_a_citation_with_an_equation_shows_it_set_and_marked(page, learner):
+    notes = r"The tidal range is the difference $\sqrt{h} - l$ between high water and low water."
+    await learner.bus.documents.add_stream("range.md", io.BytesIO(notes.encode()))
+    await finish(learner, thread="maths", steps=[{"agent": "tutor", "topic": "tidal range"}])
+    await page.goto("/#/thread/maths")
+    await page.get_by_role("button", name=re.compile(r"^Source 1")).first.click()
+    await expect(page.locator("dialog mark math msqrt")).to_be_attached()
+    await expect(page.locator("dialog .passage")).not_to_contain_text("sqrt")

@@ -84,6 +84,11 @@ def test_the_words_beside_it_stay_words(texts):
     ]
 
 
+def test_numbered_equations_are_no_table(texts):
+    page = [Text("a = 2b", 250), Text("(1)", 500), Text("c = 3d", 250, 125), Text("(2)", 500, 125)]
+    assert texts("a.pdf", pdf(page)) == ["a = 2b (1)", "c = 3d (2)"]
+
+
 def test_an_accent_or_a_stroke_joins_the_sign_under_it(texts):
     mean = [Text("The mean", 72), Text("¯", 120.5), letter("x", 120)]
     page = [*mean, Text("/", 130), sign("∈", 128), letter("S", 139)]

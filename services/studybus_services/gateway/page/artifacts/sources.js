@@ -87,13 +87,30 @@ async function openSource(citation) {
   }
 }
 
+/** An equation is known by how it renders, and is marked whole. */
+async function markWithMaths(passage, quote) {
+  const shown = phrase(quote);
+  await shown.ready;
+  const equations = [...shown.querySelectorAll("math")];
+  for (const equation of equations) equation.remove();
+  const marks = [markQuote(passage, shown.textContent)];
+  for (const { textContent } of equations) {
+    const same = [...passage.querySelectorAll("math")].find((each) => each.textContent === textContent);
+    if (!same) continue;
+    marks.push(h("mark"));
+    same.replaceWith(marks.at(-1));
+    marks.at(-1).append(same);
+  }
+  return marks.find(Boolean);
+}
+
 async function showPassage(body, text, quote) {
   const rendered = prose(text);
   await rendered.ready;
   fill(body, rendered);
-  let mark = markQuote(rendered, quote);
+  let mark = markQuote(rendered, quote) ?? (await markWithMaths(rendered, quote));
   if (!mark) {
-    // Rendering changed its letters, as it does to maths.
+    // Rendering changed its letters, as it does to a link.
     fill(body, h("div.prose.raw", { dir: "auto" }, text));
     mark = markQuote(body, quote);
   }

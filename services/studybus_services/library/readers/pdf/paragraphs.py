@@ -12,6 +12,7 @@ from studybus_services.library.readers.pdf.lines import Line
 
 _MOST_LINES_IN_CELL = 8
 _VALUE = re.compile(r"[−+<>~$€£(-]?\d[\d.,\s±%)]*")
+_EQUATION_NUMBER = re.compile(r"\(\d{1,3}(\.\d+)*[a-z]?\)")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u9fff]")
 
 
@@ -126,13 +127,21 @@ def _with_tables(paragraphs: list[Paragraph]) -> list[Paragraph | Table]:
     parts: list[Paragraph | Table] = []
     for has_cells, group in groupby(rows, lambda row: len(row) > 1):
         run = list(group)
-        if has_cells and len(run) > 1:
+        if has_cells and all(map(_is_numbered_equation, run)):
+            parts += [Paragraph([cell.lines[0] for cell in row]) for row in run]
+        elif has_cells and len(run) > 1:
             parts.append(_table(run))
         elif has_cells and all(len(cell.lines) == 1 for cell in run[0]) and not all(map(_is_label, run[0])):
             parts.append(Paragraph([cell.lines[0] for cell in run[0]]))
         else:
             parts += [paragraph for row in run for paragraph in row]
     return parts
+
+
+def _is_numbered_equation(row: list[Paragraph]) -> bool:
+    is_one_line = all(len(cell.lines) == 1 for cell in row)
+    has_relation = any("=" in cell.lines[0].text for cell in row)
+    return is_one_line and has_relation and _EQUATION_NUMBER.fullmatch(row[-1].lines[0].text) is not None
 
 
 def _is_label(cell: Paragraph) -> bool:
