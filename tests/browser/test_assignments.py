@@ -49,8 +49,21 @@ async def prepare_and_assign(teacher):
     await button(teacher, "Write questions").click()
     questions = teacher.locator(".set-question")
     await expect(questions).to_have_count(3)
-    await button(teacher, "Drop, question 3").click()
+    await button(teacher, "Edit, question 1").click()
+    await teacher.get_by_label("Explanation").fill("Typed in the first tab")
+    await teacher.get_by_label("Title").fill("Half a title")
+    other = await teacher.context.new_page()
+    await other.goto(teacher.url)
+    await button(other, "Drop, question 3").click()
+    await expect(other.locator(".set-question")).to_have_count(2)
+    await other.close()
+    await button(teacher, "Save").click()
+    await expect(questions.first).to_contain_text("changed elsewhere, so nothing was saved")
     await expect(questions).to_have_count(2)
+    await expect(teacher.get_by_label("Explanation")).to_have_value("Typed in the first tab")
+    await expect(teacher.get_by_label("Title")).to_have_value("Half a title")
+    await button(teacher, "Cancel").click()
+
     second = await questions.nth(1).locator(".prose").first.inner_text()
     await button(teacher, "Move up, question 2").click()
     await expect(questions.first).to_contain_text(second)
@@ -102,7 +115,9 @@ async def test_a_teacher_and_two_students_go_from_sign_in_to_the_report(browser,
         await button(two, "Send to your teacher").click()
         await expect(two.locator(".ruling")).to_contain_text("Sent to your teacher")
 
-        await link(teacher, "See the report").click()
+        await teacher.goto("/#/today")
+        await expect(teacher.locator("main")).to_contain_text("1 dispute to rule on")
+        await link(teacher, "See the report: Week 1").click()
         marks = teacher.get_by_role("region", name="Marks by members").locator("tbody tr")
         await expect(marks).to_have_text(["=Student Two0 of 2", "Student One1 of 2"])
         await expect(teacher.locator("main")).to_contain_text("Commonest wrong answer (2 members)")
@@ -113,7 +128,7 @@ async def test_a_teacher_and_two_students_go_from_sign_in_to_the_report(browser,
         await expect(teacher.locator(".typed")).to_have_text("It is not in the chapter")
         await teacher.get_by_label("A note for them").fill("You are right.")
         await button(teacher, "Uphold").click()
-        await button(teacher.locator("dialog"), "Withdraw").click()
+        await button(teacher.locator("dialog"), "Uphold").click()
         await expect(marks).to_have_text(["=Student Two0 of 1", "Student One1 of 1"])
         async with teacher.expect_download() as saving:
             await button(teacher, "Gradebook (CSV)").click()
@@ -122,6 +137,8 @@ async def test_a_teacher_and_two_students_go_from_sign_in_to_the_report(browser,
 
         await two.reload()
         await expect(two.locator(".ruling")).to_contain_text("You are right.")
+        await two.goto("/#/today")
+        await expect(two.locator("main")).to_contain_text("Your teacher withdrew question 2.")
         await one.goto(teacher.url)
         await expect(one.locator("main")).to_contain_text("Only the teacher")
 
@@ -155,3 +172,6 @@ async def test_an_assigned_exam_is_sat_and_its_written_answer_is_marked_on_a_pho
         assert await misfits_of(teacher) == []
         await button(teacher, "Record").click()
         await expect(teacher.get_by_role("region", name="Marks by members").locator("td")).to_have_text("2 of 6")
+        await expect(teacher.locator(".report .actions > strong")).to_have_text(
+            [*["1 left it blank"] * 3, "1 partly right"]
+        )

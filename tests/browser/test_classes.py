@@ -55,6 +55,7 @@ async def test_a_class_from_its_creation_through_a_link_on_a_phone_to_its_end(br
         await expect(teacher.locator(".members")).to_contain_text("A <b>Student")
         assert await faults_of(teacher) == []
         await button(teacher, "Remove A <b>Student").click()
+        await expect(teacher.get_by_role("dialog")).to_contain_text("Their marks leave the report")
         await button(teacher, "Remove").click()
         await expect(teacher.locator("main")).to_contain_text("Nobody has joined yet")
         await student.goto(link)

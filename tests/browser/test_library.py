@@ -58,6 +58,9 @@ async def test_a_corrected_file_under_all_courses_is_asked_about_replaces_and_is
     await (await choosing.value).set_files(file("final.md", "Tides rise daily."))
     await expect(page.locator("li.document")).to_contain_text("version 4")
     assert await shelf(learner) == {("Sea", "notes.md"): "Tides rise daily."}
+    await page.locator("li.document").get_by_role("button", name="Change").click()
+    await button(page, "Undo the last replacement").click()
+    await expect(page.locator(".uploads")).not_to_contain_text("Replaced")
 
 
 async def test_dropped_folders_all_stay_and_refusals_stay_listed_until_dismissed(page, learner):

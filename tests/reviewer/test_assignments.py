@@ -159,6 +159,39 @@ async def test_an_edit_costs_the_badge_and_reordering_or_dropping_does_not(room)
         await revise(room, {"id": "q1"})
 
 
+async def test_a_revision_of_what_has_changed_since_is_refused(room):
+    await room.write()
+    read = await room.call("teacher", assignments.DRAFT, course="Intro")
+    first = await revise(room, {"id": "q3"}, {"id": "q1"}, version=read.version)
+    with pytest.raises(Failed) as refused:
+        await revise(room, {"id": "q1"}, {"id": "q2", "question": "Which?"}, {"id": "q3"}, version=read.version)
+    assert refused.value.code == "stale"
+    assert await room.call("teacher", assignments.GET_ASSIGNMENT) == first
+
+    await room.call("teacher", assignments.ASSIGN, course="Intro", due=TOMORROW)
+    with pytest.raises(Failed, match="changed elsewhere"):
+        await room.call("teacher", assignments.REVISE, title="Old", version=first.version)
+    assert (await room.call("first", assignments.GET_ASSIGNMENT)).version is None
+
+
+async def test_part_marks_and_blanks_are_reported_as_such_and_only_final_marks_are_marks(room):
+    async def marks():
+        written = (await room.call("teacher", assignments.GRADEBOOK, course="Intro")).csv
+        return [(row["Cells: marks"], row["Cells: marks so far"]) for row in csv.DictReader(io.StringIO(written))]
+
+    await room.assign(minutes=10, forms=["written"])
+    await room.answer("first", 4, "They give energy")
+    room.wait(minutes=11)
+    assert [[each.to_mark for each in await room.listed(who)] for who in ("teacher", "second")] == [[1], [0]]
+    assert await marks() == [("", "0"), ("", "")]
+    await room.call("teacher", assignments.MARK_MEMBER, number=4, member="first", marks=1.5)
+    blank, *_, written = (await room.report()).questions
+    assert (blank.answered, blank.blank, blank.share) == (0, 1, None)
+    assert (written.correct, written.partly, written.share, written.commonest_wrong) == (0, 1, 0.5, None)
+    assert await marks() == [("1.5", ""), ("", "")]
+    assert (await room.listed("teacher"))[0].to_mark == 0
+
+
 async def test_a_typed_questions_new_key_replaces_all_that_marked_the_old(room):
     await room.write(forms=["cloze"])
     await room.call("teacher", assignments.DRAFT, course="Intro")
@@ -253,9 +286,12 @@ async def test_a_rejected_dispute_is_told_to_its_author_alone(room):
     for member in ("first", "second"):
         await room.answer(member, 1, "a")
     await room.dispute("first", 1)
+    assert [(await room.listed(who))[0].disputes for who in ("teacher", "second")] == [1, 0]
+    assert (await room.listed("first"))[0].rulings == []
     await room.call("teacher", assignments.RULE, number=1, outcome="rejected", note="See page 2")
     [heard] = (await room.state("first")).rulings
     assert (heard.outcome, heard.pending, "See page 2" in heard.text) == ("rejected", False, True)
+    assert [(await room.listed(who))[0].rulings for who in ("first", "second")] == [[heard], []]
     assert (await room.state("second")).rulings == [] == (await room.report()).disputes
 
 
@@ -272,7 +308,9 @@ async def test_the_report_and_gradebook_hold_assigned_work_alone_and_text_stays_
     assert report.questions[1].commonest_wrong == assignments.WrongAnswer(answer="-1+2", members=2)
 
     written = (await room.call("teacher", assignments.GRADEBOOK, course="Intro")).csv
-    rows = [(row["Name"], row["Cells: marks"], row["Cells: answer 2"]) for row in csv.DictReader(io.StringIO(written))]
+    table = list(csv.DictReader(io.StringIO(written)))
+    assert {(row["Cells: marks"], row["Cells: progress"]) for row in table} == {("", "started")}
+    rows = [(row["Name"], row["Cells: marks so far"], row["Cells: answer 2"]) for row in table]
     assert rows == [("'=SUM(A1:A9)", "0", "'-1+2"), ("first", "1", "Lysosomes"), ("second", "0", "'-1+2")]
 
 

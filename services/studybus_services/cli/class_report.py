@@ -18,6 +18,12 @@ def assignment_line(assignment: Assignment) -> str:
         due and f"due {due:%a} {due.day} {due:%b %H:%M}",
         assignment.state if assignment.progress is None else _standing(assignment),
         assignment.overdue and "overdue",
+        assignment.disputes and f"{assignment.disputes} dispute{'s' * (assignment.disputes != 1)} to rule on",
+        assignment.to_mark and f"{assignment.to_mark} to mark",
+        *(
+            f"question {each.number} withdrawn" if each.outcome == "upheld" else f"the key to {each.number} stands"
+            for each in assignment.rulings
+        ),
     )
     return f"{assignment.quiz}  {assignment.course}: {assignment.title} ({', '.join(map(str, filter(None, facts)))})"
 
@@ -50,11 +56,16 @@ def _question(result: QuestionResult) -> Iterator[str]:
     yield f"  {result.number}. {textwrap.shorten(result.question, 110, placeholder='…')}"
     facts = ["withdrawn"] if result.withdrawn else []
     marked = result.answered - result.unmarked
-    facts += [f"{result.correct} of {marked} right"] if marked else [] if result.unmarked else ["no answers yet"]
-    facts += [f"{result.unmarked} to mark"] if result.unmarked else []
+    counts = {"to mark": result.unmarked, "left it blank": result.blank}
+    if result.partly:
+        missed = marked - result.correct - result.partly
+        counts = {"right": result.correct, "partly right": result.partly, "wrong": missed} | counts
+    elif marked:
+        facts.append(f"{result.correct} of {marked} right")
+    facts += [f"{count} {what}" for what, count in counts.items() if count]
     if wrong := result.commonest_wrong:
         facts.append(f"commonest wrong answer: “{' '.join(wrong.answer.split())[:100]}” ({wrong.members})")
-    yield f"     {'; '.join(facts)}"
+    yield f"     {'; '.join(facts) or 'no answers yet'}"
 
 
 def _standing(work: Work | Assignment) -> str:

@@ -53,9 +53,13 @@ class Assignments:
         questions: Sequence[QuestionEdit | Mapping[str, Any]] | None = None,
         *,
         title: str | None = None,
+        version: str | None = None,
     ) -> AssignedQuiz:
-        """`questions` in their new order, each by its `id` and with the fields that change. The rest are dropped."""
-        return await self._call(calls.REVISE, quiz=quiz, questions=questions, title=title)
+        """`questions` in their new order, each by its `id` and with the fields that change. The rest are dropped.
+
+        With the `version` that was read, it fails with `stale` if the assignment has changed since.
+        """
+        return await self._call(calls.REVISE, quiz=quiz, questions=questions, title=title, version=version)
 
     async def assign(
         self, course: str, quiz: str, *, due: dt.date | None = None, timezone: str | None = None

@@ -58,6 +58,10 @@ class Today(Record):
     assignments: list[Assignment] = []
     """Those that the learner has yet to finish, the soonest due first."""
     exams: list[ClassExam] = []
+    waiting: list[Assignment] = []
+    """A teacher's, with disputes to rule on or answers to mark."""
+    ruled: list[Assignment] = []
+    """A member's, on which the teacher has ruled in the last week."""
 
 
 class Study:
@@ -214,14 +218,15 @@ class Study:
         classes = [
             each
             for each in (await self._call(LIST_CLASSES)).classes
-            if each.role == "member" and course_key(course) in ("", course_key(each.name))
+            if course_key(course) in ("", course_key(each.name))
         ]
         assigned = (await self._call(LIST_ASSIGNMENTS, course=course)).assignments if classes else []
-        today = dt.datetime.now(ZoneInfo(_zone(timezone))).date()
+        now = dt.datetime.now(ZoneInfo(_zone(timezone)))
+        today, week_ago = now.date(), now - dt.timedelta(days=7)
         exams = [
             ClassExam(course=each.name, date=each.exam_date, days_left=(each.exam_date - today).days)
             for each in classes
-            if each.exam_date and each.exam_date >= today
+            if each.role == "member" and each.exam_date and each.exam_date >= today
         ]
         return Today(
             cards=cards,
@@ -229,6 +234,8 @@ class Study:
             sections=_to_practise(readiness, plans),
             assignments=[each for each in assigned if each.progress in ("not-started", "started")],
             exams=sorted(exams, key=lambda exam: exam.date),
+            waiting=[each for each in assigned if each.disputes or each.to_mark],
+            ruled=[each for each in assigned if any(heard.at and heard.at > week_ago for heard in each.rulings)],
         )
 
     async def anki(self, course: str | None = None) -> bytes:

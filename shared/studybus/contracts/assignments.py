@@ -31,6 +31,7 @@ class AssignedQuiz(Record):
     edited: list[int] = Field(default=[], description="The questions that the teacher changed, which nothing checked")
     dropped: list[QuizQuestion] = Field(default=[], description="For the teacher, who can put them back")
     editable: bool = False
+    version: str | None = Field(default=None, description="For the teacher, to send back with a revision")
 
 
 class ForClass(QuizRef):
@@ -57,6 +58,7 @@ class Revision(QuizRef):
     questions: list[QuestionEdit] | None = Field(
         default=None, max_length=200, description="In their new order. One that is left out is dropped"
     )
+    version: Id | None = Field(default=None, description="As it was read. If it has changed since: `stale`")
 
 
 class Rule(QuizRef):
@@ -89,8 +91,11 @@ class QuestionResult(Record):
     key: str
     answered: int = Field(description="Members who did, without those who left it blank")
     correct: int = Field(description="Those whose first answer has full marks")
+    partly: int = Field(default=0, description="Those whose first answer has some of the marks")
+    blank: int = Field(default=0, description="Members who handed the exam in without answering it")
     unmarked: int = 0
-    commonest_wrong: WrongAnswer | None = None
+    share: float | None = Field(default=None, description="Of the marks, over the answers that are marked")
+    commonest_wrong: WrongAnswer | None = Field(default=None, description="Among those that earned nothing")
     withdrawn: bool = False
 
 

@@ -130,6 +130,7 @@ class Heard(Record):
     text: str
     notices: list[str] = []
     pending: bool = Field(default=False, description="Whether it waits for the teacher")
+    at: dt.datetime | None = Field(default=None, description="When a teacher's ruling reached the member")
 
 
 class Assignment(Record):
@@ -138,6 +139,7 @@ class Assignment(Record):
     model_config = ConfigDict(serialize_by_alias=True)
 
     course: str = Field(serialization_alias="class", validation_alias=AliasChoices("class", "course"))
+    class_id: str = ""
     quiz: str
     title: str
     state: Literal["draft", "assigned", "withdrawn"] = "assigned"
@@ -145,12 +147,15 @@ class Assignment(Record):
     minutes: int | None = None
     created: dt.datetime
     due: dt.datetime | None = None
+    disputes: int = Field(default=0, description="In the teacher's list: those that wait for a ruling")
+    to_mark: int = Field(default=0, description="In the teacher's list: written answers that wait for marks")
     progress: Progress | None = Field(default=None, description="None for the teacher")
     marks: float = 0
     out_of: int = 0
     unmarked: int = 0
     late: bool = Field(default=False, description="Whether an answer that counts was given after `due`")
     overdue: bool = Field(default=False, description="Whether `due` has passed, and it is not done")
+    rulings: list[Heard] = Field(default=[], description="The teacher's, by question")
 
 
 class QuizState(Record):

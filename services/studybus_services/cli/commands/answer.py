@@ -1,5 +1,9 @@
 """`studybus answer`, `hand-in`, `mark` and `dispute`."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
 import click
 
 from studybus.contracts.artifacts import Artifact
@@ -7,6 +11,9 @@ from studybus.contracts.records import is_id
 from studybus.errors import NotFound
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
 from studybus_services.cli.quiz_prompt import feedback, how_to_mark, results, score_line
+
+if TYPE_CHECKING:
+    from studybus.client.client import Client
 
 
 @click.command()
@@ -19,7 +26,7 @@ from studybus_services.cli.quiz_prompt import feedback, how_to_mark, results, sc
 async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: str | None, written: bool) -> int:
     """Answer question NUMBER of a quiz with a letter, or an option's text."""
     _check_quiz(quiz)
-    async with run.connect() as bus:
+    async with run.connect() as bus, _telling_of_the_clock(run, bus, quiz):
         if written:
             grade = await bus.study.written_answer(choice, quiz=quiz, number=number, attempt=attempt)
             _show(run, grade, correct=None if grade.held else grade.outcome == "correct")
@@ -76,6 +83,15 @@ async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, c
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
     _show(run, ruling)
     return FAILED if ruling.outcome == "undecided" and not ruling.pending else 0
+
+
+@asynccontextmanager
+async def _telling_of_the_clock(run: Invocation, bus: "Client", quiz: str) -> AsyncIterator[None]:
+    """The first answer to an exam that was never opened starts it."""
+    before = (await bus.study.quiz_state(quiz)).clock
+    yield
+    if before and not before.ends and (clock := (await bus.study.quiz_state(quiz)).clock) and clock.ends:
+        run.note(f"That started the exam's {clock.minutes}-minute clock. It ends at {clock.ends.astimezone():%H:%M}.")
 
 
 def _check_quiz(quiz: str) -> None:

@@ -227,7 +227,8 @@ COMMANDS = (draft, edit, reorder, drop, assign, withdraw, assignments, open_, re
 
 async def _revise(run: Invocation, quiz: str, edits: Callable[[Quiz], list[dict[str, Any]]]) -> None:
     async with run.connect() as bus:
-        _show(run, await bus.assignments.revise(quiz, edits((await bus.assignments.get(quiz)).quiz)))
+        found = await bus.assignments.get(quiz)
+        _show(run, await bus.assignments.revise(quiz, edits(found.quiz), version=found.version))
 
 
 def _show(run: Invocation, found: AssignedQuiz) -> None:

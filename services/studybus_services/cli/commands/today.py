@@ -38,6 +38,8 @@ async def today(run: Invocation, course: str | None, questions: int) -> int:
             return 0
         for exam in sitting.exams:
             say(_exam_line(exam), bold=True)
+        for block in _class_news(sitting):
+            say(block)
         for assignment in sitting.assignments:
             say(assignment_line(assignment), bold=True)
             wish = await read_line(f"    Start it now{', and its clock' * bool(assignment.minutes)}? [y/N] ")
@@ -93,7 +95,7 @@ async def _practise(bus: "Client", sections: list[SectionReadiness], count: int,
 
 
 def _listing(sitting: "Today") -> str:
-    blocks = [_exam_line(exam) for exam in sitting.exams]
+    blocks = [_exam_line(exam) for exam in sitting.exams] + _class_news(sitting)
     if sitting.assignments:
         rows = (f"  {assignment_line(each)}" for each in sitting.assignments)
         blocks.append("\n".join(["Assigned to you (take one with: studybus class open QUIZ)", *rows]))
@@ -103,6 +105,14 @@ def _listing(sitting: "Today") -> str:
         rows = (f"  {each.heading} ({each.document}): {each.standing}" for each in sitting.sections)
         blocks.append("\n".join(["To practise", *rows]))
     return "\n\n".join(blocks) or NOTHING_TO_DO
+
+
+def _class_news(sitting: "Today") -> list[str]:
+    news = {
+        "Waiting for you (see it with: studybus class report NAME)": sitting.waiting,
+        "Your teacher has ruled (read it with: studybus class open QUIZ)": sitting.ruled,
+    }
+    return ["\n  ".join([heading, *map(assignment_line, listed)]) for heading, listed in news.items() if listed]
 
 
 def _plan_heading(current: CurrentPlan) -> str:

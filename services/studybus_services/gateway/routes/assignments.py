@@ -32,6 +32,7 @@ class QuizChange(Input):
     questions: list[QuestionEdit] | None = Field(
         default=None, max_length=200, description="In their new order. One that is left out is dropped"
     )
+    version: Id | None = Field(default=None, description="As it was read. If it has changed since: `stale`")
 
 
 class TeachersRuling(Input):
@@ -64,7 +65,7 @@ async def get_assignment(quiz: Id, bus: Bus) -> AssignedQuiz:
 
 @router.patch("/assignments/{quiz}")
 async def revise_assignment(quiz: Id, body: QuizChange, bus: Bus) -> AssignedQuiz:
-    return await bus.assignments.revise(quiz, body.questions, title=body.title)
+    return await bus.assignments.revise(quiz, body.questions, title=body.title, version=body.version)
 
 
 @router.delete("/assignments/{quiz}", status_code=204)

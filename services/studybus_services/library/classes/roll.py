@@ -44,7 +44,7 @@ def find(connection: sa.Connection, learner: str, which: WhichClass) -> Class:
     by_id = (each for each in classes_of(connection, learner) if each.id == which.name)
     if found := next(by_id, None) or of_course(connection, learner, which.name):
         return found
-    raise NotFound("You are not in that class. It may have another name, or have been deleted.")
+    raise NotFound("You are not in that class. You may no longer be a member, or it was renamed or deleted.")
 
 
 def find_taught(connection: sa.Connection, learner: str, which: WhichClass) -> Class:

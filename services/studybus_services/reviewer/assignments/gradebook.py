@@ -6,7 +6,7 @@ import re
 
 from studybus_services.reviewer.assignments.report import Results
 
-_TOTALS = ("marks", "out of", "progress", "late", "to mark")
+_TOTALS = ("marks", "out of", "progress", "late", "to mark", "marks so far")
 # A spreadsheet takes a cell that opens with no letter for a formula, a number or a date, and these too.
 _CONVERTED = re.compile(
     r"[\W\d_]|(?:true|false)$|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.IGNORECASE
@@ -27,8 +27,9 @@ def gradebook(results: Results) -> str:
         for learner, row in rows.items():
             script = results.scripts[learner, kept.quiz]
             work, answers = script.work(kept), script.shown(kept)
-            row += [work.marks if answers else "", work.out_of, work.progress.replace("-", " ")]
-            row += ["late" if work.late else "", work.unmarked]
+            so_far, is_final = work.marks if answers else "", work.progress == "done" and not work.unmarked
+            row += [so_far if is_final else "", work.out_of, work.progress.replace("-", " ")]
+            row += ["late" if work.late else "", work.unmarked, "" if is_final else so_far]
             row += [answers[at].response.text(each) if at in answers else "" for at, each in questions.items()]
     written = io.StringIO()
     csv.writer(written).writerows([map(_cell, heading), *(map(_cell, row) for row in rows.values())])

@@ -82,6 +82,13 @@ def report(results: Results, course: str, now: dt.datetime, *, all_written: bool
     )
 
 
+def waiting(results: Results) -> dict[str, dict[str, int]]:
+    """By quiz, how much waits for the teacher."""
+    disputes = Counter(each.quiz for each in results.disputes)
+    to_mark = Counter(each.quiz for each in _written(results) if each.marks is None)
+    return {quiz: {"disputes": disputes[quiz], "to_mark": to_mark[quiz]} for quiz in disputes | to_mark}
+
+
 def _marks_by_place(results: Results) -> dict[Place, dict[str, tuple[float, int]]]:
     """A blank may only mean that time ran out, so it says nothing of a section."""
     places = defaultdict[Place, dict[str, tuple[float, int]]](dict)
@@ -98,7 +105,8 @@ def _marks_by_place(results: Results) -> dict[Place, dict[str, tuple[float, int]
 
 def _result(kept: Kept, number: int, question: QuizQuestion, answers: Mapping[str, Answer]) -> QuestionResult:
     given = [answer for answer in answers.values() if not answer.response.is_blank]
-    wrong = [each.response.text(question) for each in given if each.share is not None and each.share < 1]
+    shares = [each.share for each in given if each.share is not None]
+    wrong = [each.response.text(question) for each in given if each.share == 0]
     # Options may differ by case alone, where typed answers that do are the same.
     alike = [text if question.options else fold(text) for text in wrong]
     commonest = (
@@ -111,8 +119,11 @@ def _result(kept: Kept, number: int, question: QuizQuestion, answers: Mapping[st
         form=question.form,
         key=question.key,
         answered=len(given),
-        correct=sum(answer.share == 1 for answer in given),
-        unmarked=sum(answer.share is None for answer in given),
+        correct=shares.count(1),
+        partly=sum(0 < share < 1 for share in shares),
+        blank=len(answers) - len(given),
+        unmarked=len(given) - len(shares),
+        share=sum(shares) / len(shares) if shares else None,
         commonest_wrong=next(commonest, None),
         withdrawn=number in kept.upheld,
     )

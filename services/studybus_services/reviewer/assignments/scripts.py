@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import sqlalchemy as sa
 
 from studybus.contracts.assignments import Work
-from studybus.contracts.reviewing import Progress
+from studybus.contracts.reviewing import Heard, Progress
 from studybus_services.reviewer.assignments.store import Kept
 from studybus_services.reviewer.marking import Response
-from studybus_services.reviewer.tables import papers, responses, tries
+from studybus_services.reviewer.tables import papers, responses, rulings, tries
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Script:
     answers: dict[int, Answer] = field(default_factory=dict)
     clock_started: bool = False
     handed_in: bool = False
+    rulings: list[Heard] = field(default_factory=list)
 
     def shown(self, kept: Kept) -> dict[int, Answer]:
         """Nothing of an exam that is still being sat."""
@@ -68,6 +69,9 @@ def read(connection: sa.Connection, learners: Collection[str], quizzes: Collecti
     for row in connection.execute(rows(papers, "ends", "handed_in")):
         script = scripts[row.learner, row.quiz]
         script.clock_started, script.handed_in = row.ends is not None, row.handed_in is not None
+    for row in connection.execute(rows(rulings, "ruling").order_by(rulings.c.number)):
+        if not (heard := Heard.model_validate(row.ruling)).pending:
+            scripts[row.learner, row.quiz].rulings.append(heard)
     return scripts
 
 

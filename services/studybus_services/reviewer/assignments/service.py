@@ -11,7 +11,7 @@ from studybus.contracts.classes import LIST_MEMBERS, Class, WhichClass
 from studybus.contracts.courses import course_key
 from studybus.contracts.records import Nothing
 from studybus.contracts.reviewing import Assignment, QuizRef
-from studybus.errors import Invalid, NotFound
+from studybus.errors import Failed, Invalid, NotFound
 from studybus.storage.database import lock
 from studybus_services.reviewer.answering import Answering
 from studybus_services.reviewer.assignments import access, editing, report, scripts, sitting, store, views
@@ -30,11 +30,17 @@ class Assigning(Answering):
         classes, wanted = await access.classes_of(self.host, learner), course_key(query.course)
         classes = {key: each for key, each in classes.items() if wanted in ("", key, course_key(each.name))}
         shown, own = await self._shown(learner, classes)
+        waiting: dict[str, dict[str, int]] = {}
+        for class_id in {kept.class_id for kept in shown if kept.state == "assigned"}:
+            if classes[class_id].role == "teacher":
+                waiting |= report.waiting(await self._results(learner, classes[class_id], None))
         listed = []
         for kept in shown:
             found = classes[kept.class_id]
             script = own[learner, kept.quiz] if found.role == "member" else None
-            listed.append(views.listed(kept, found.name, self._clock(), script))
+            listed.append(
+                views.listed(kept, found.name, self._clock(), script).model_copy(update=waiting.get(kept.quiz))
+            )
         return calls.Assignments(assignments=sorted(listed, key=lambda each: each.due or _NEVER))
 
     @answers(calls.OPEN_QUESTIONS)
@@ -62,6 +68,8 @@ class Assigning(Answering):
     @answers(calls.REVISE)
     async def revise(self, learner: str, revision: calls.Revision) -> calls.AssignedQuiz:
         def revised(connection: sa.Connection, kept: Kept) -> Kept:
+            if revision.version not in (None, kept.version):
+                raise Failed("This quiz was changed elsewhere in the meantime, so nothing was saved.", code="stale")
             if revision.questions is not None and (reason := _why_fixed(connection, kept)):
                 raise Invalid(reason)
             return kept.model_copy(update={"paper": editing.revised(kept.paper, kept.original, revision)})

@@ -63,7 +63,7 @@ def lodge(deck: Deck, quiz: Quiz, number: int, attempt: str, answer: str, reason
 
 
 def _hear(sheet: Marksheet, heard: Heard) -> None:
-    sheet.keep(heard)
+    sheet.keep(heard.model_copy(update={"at": sheet.deck.now}))
     place = {"learner": sheet.deck.learner, "quiz": sheet.quiz.id, "number": heard.number}
     sheet.deck.connection.execute(objections.update().filter_by(**place).values(waiting=False))
 

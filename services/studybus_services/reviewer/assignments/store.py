@@ -28,6 +28,11 @@ class Kept(Record):
     due: dt.datetime | None = None
     created: dt.datetime
 
+    @property
+    def version(self) -> str:
+        """Changes with whatever the teacher can edit. It is made from the keys, so no member gets it."""
+        return derived_id(self.paper.model_dump_json(), self.state, self.due and self.due.timestamp())
+
 
 def find(connection: sa.Connection, quiz: str) -> Kept | None:
     row = connection.execute(assignments.select().where(assignments.c.quiz == quiz)).mappings().first()

@@ -19,6 +19,7 @@ def listed(kept: Kept, course: str, now: dt.datetime, script: Script | None = No
     is_past = kept.due is not None and kept.due < now
     return Assignment(
         course=course,
+        class_id=kept.class_id,
         quiz=kept.quiz,
         title=kept.paper.title,
         state=kept.state,
@@ -27,6 +28,7 @@ def listed(kept: Kept, course: str, now: dt.datetime, script: Script | None = No
         created=kept.created,
         due=kept.due,
         overdue=is_past and script is not None and work["progress"] != "done",
+        rulings=script.rulings if script else [],
         **work,
     )
 
@@ -39,6 +41,7 @@ def for_teacher(kept: Kept, course: str, now: dt.datetime, *, editable: bool) ->
         edited=edited_numbers(kept.paper, kept.original),
         dropped=[question for question in kept.original.questions if question.id not in present],
         editable=editable,
+        version=kept.version,
     )
 
 

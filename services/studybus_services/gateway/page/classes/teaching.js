@@ -39,7 +39,11 @@ export function memberList({ id }, members, refresh) {
   const namesakes = Map.groupBy(members, (each) => each.name);
 
   async function drop({ learner, name }) {
-    const text = [own(name), " loses the material and assignments at once, and can rejoin only with a renewed code."];
+    const text = [
+      own(name),
+      " loses the material and assignments at once, and can rejoin only with a renewed code.",
+      " Their marks leave the report: to keep them, first save its gradebook (CSV).",
+    ];
     if (!(await confirmed("Remove this member?", text, "Remove", "Keep them"))) return;
     await remove(`classes/${id}/members/${learner}`).catch((error) => error.status === 404 || Promise.reject(error));
     await refresh();

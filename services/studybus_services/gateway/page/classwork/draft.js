@@ -13,6 +13,8 @@ import { get, patch, post, remove } from "../state/api.js";
 import { questionForm } from "./question-form.js";
 import { factsOf, stateBadge } from "./rows.js";
 
+const STALE = "This quiz was changed elsewhere, so nothing was saved. It is shown as it stands now, with your typing kept. Check it and try again.";
+
 export async function assignmentScreen(id) {
   const path = `assignments/${id}`;
   let [found, { classes }] = await Promise.all([get(path), get("classes")]);
@@ -20,9 +22,22 @@ export async function assignmentScreen(id) {
   if (klass.role !== "teacher") return location.replace(`#/class/${klass.id}?artifact=${id}`), h("div");
   const [title, about, list, handing] = [h("bdi"), h("div.stack.tight"), h("div.stack"), h("div")];
   const order = () => found.quiz.questions.map((each) => ({ id: each.id }));
+  // The open form outlives every redrawing, so that nothing typed is lost.
+  let editing = null;
+
+  async function change(fields) {
+    try {
+      found = await patch(path, { ...fields, version: found.version });
+    } catch (error) {
+      if (error.code !== "stale") throw error;
+      await catchUp();
+      throw Object.assign(error, { message: STALE });
+    }
+  }
 
   async function revise(questions, said) {
-    found = await patch(path, { questions });
+    await change({ questions });
+    editing = null;
     drawQuestions();
     announce(said);
   }
@@ -30,28 +45,42 @@ export async function assignmentScreen(id) {
   async function reload() {
     found = await get(path);
     drawQuestions();
-    refill(handing, handingOut(found.assignment, klass, reload));
+    drawHanding();
   }
 
-  function tools(question, at, card) {
-    const tool = (label, action, disabled) =>
-      button(".small", label, action, { "data-key": `${label}/${question.id}`, "aria-label": `${label}, question ${at + 1}`, disabled });
-    const moved = (by) => revise(order().toSpliced(at, 1).toSpliced(at + by, 0, order()[at]), `It is now question ${at + by + 1}.`);
-    const back = () => list.querySelector(`[data-key="Edit/${question.id}"]`).focus();
-    async function save(change) {
-      await revise(order().with(at, { id: question.id, ...change }), "Saved.");
+  async function catchUp() {
+    const typed = [...handing.querySelectorAll("input")].filter((each) => each.value !== each.defaultValue);
+    await reload();
+    for (const { name, value } of typed) handing.querySelector(`[name=${name}]`).value = value;
+    editing?.form.querySelector("textarea").focus();
+  }
+
+  const refusal = h("div", { role: "alert" });
+  const drawHanding = () => refill(handing, handingOut(found.assignment, klass, { change, reload, refusal: fill(refusal) }));
+
+  function edit(question) {
+    const { id } = question;
+    const back = () => list.querySelector(`[data-key="Edit/${id}"]`)?.focus();
+    async function save(fields) {
+      const latest = [...found.quiz.questions, ...found.dropped].find((each) => each.id === id);
+      const edited = { id, ...fields, options: fields.options?.map((text, at) => text ?? latest.options[at]) };
+      const at = order().findIndex((each) => each.id === id);
+      await revise(at < 0 ? [...order(), edited] : order().with(at, edited), "Saved.");
       back();
     }
-    function edit() {
-      // Any other change draws the list afresh, and would lose what is being typed.
-      list.querySelectorAll("button[data-key]").forEach((each) => (each.disabled = true));
-      fill(card, h("p.overline", `Question ${at + 1}`), questionForm(question, save, () => (drawQuestions(), back())));
-      card.querySelector("textarea").focus();
-    }
+    editing = { question, form: questionForm(question, save, () => ((editing = null), drawQuestions(), back())) };
+    drawQuestions();
+    editing.form.querySelector("textarea").focus();
+  }
+
+  function tools(question, at) {
+    const tool = (label, action, disabled) =>
+      button(".small", label, action, { "data-key": `${label}/${question.id}`, "aria-label": `${label}, question ${at + 1}`, disabled: disabled || !!editing });
+    const moved = (by) => revise(order().toSpliced(at, 1).toSpliced(at + by, 0, order()[at]), `It is now question ${at + by + 1}.`);
     const count = found.quiz.questions.length;
     return h(
       "div.actions",
-      tool("Edit", edit),
+      tool("Edit", () => edit(question)),
       tool("Move up", () => moved(-1), at === 0),
       tool("Move down", () => moved(1), at === count - 1),
       tool("Drop", () => revise(order().toSpliced(at, 1), "Dropped."), count === 1),
@@ -63,12 +92,14 @@ export async function assignmentScreen(id) {
     const heading = joined(`Question ${at + 1}`, question.marks > 1 && counted(question.marks, "mark"));
     const edited = found.edited.includes(at + 1) && h("span.badge", "Edited, not checked");
     const head = h("div.actions", h("h2.overline", heading), edited);
-    return fill(card, head, withKey(question), found.editable && tools(question, at, card));
+    if (editing?.question.id !== question.id) return fill(card, head, withKey(question), found.editable && tools(question, at));
+    const differs = JSON.stringify(question) !== JSON.stringify(editing.question);
+    return fill(card, head, differs && [withKey(question), h("h3", "Your edit")], editing.form);
   }
 
   function dropped(question) {
     const putBack = () => revise([...order(), { id: question.id }], "It is the last question now.");
-    return h("li", h("div", phrase(question.question)), button(".small", "Put back", putBack, { "data-key": question.id }));
+    return h("li", h("div", phrase(question.question)), button(".small", "Put back", putBack, { "data-key": question.id, disabled: !!editing }));
   }
 
   function drawQuestions() {
@@ -80,15 +111,17 @@ export async function assignmentScreen(id) {
       h("div.actions", stateBadge(assignment), h("span.muted", factsOf(assignment)), badge(quiz)),
       !editable && notice("plain", fixed),
     );
+    const isDropped = editing && !quiz.questions.some((each) => each.id === editing.question.id);
     refill(
       list,
       h("ol.stack", quiz.questions.map(questionCard)),
+      isDropped && h("div.card.stack.tight.set-question", h("h2.overline", "Dropped elsewhere: saving puts it back"), editing.form),
       editable && found.dropped.length && [h("h2", "Dropped"), h("ul.card.rows", found.dropped.map(dropped))],
     );
   }
 
   drawQuestions();
-  fill(handing, handingOut(found.assignment, klass, reload));
+  drawHanding();
   return screen(title, h("a", { href: `#/class/${klass.id}` }, own(klass.name)), about, list, handing);
 }
 
@@ -110,15 +143,14 @@ function withKey({ question, options, answer_index: key, expected, scheme, expla
   ];
 }
 
-function handingOut({ quiz, title, state, due }, klass, reload) {
-  const refusal = h("div", { role: "alert" });
+function handingOut({ quiz, title, state, due }, klass, { change, reload, refusal }) {
   const shown = due ? new Date(new Date(due) - new Date(due).getTimezoneOffset() * 60_000).toISOString().slice(0, 16) : "";
   const isOut = state === "assigned";
   async function assign(typed) {
     const when = typed.due === shown ? due : typed.due ? new Date(typed.due).toISOString() : null;
     if (document.querySelector(".set-question form")) return fill(refusal, notice("warn", "Save or cancel your edit first."));
     try {
-      await patch(`assignments/${quiz}`, { title: typed.title });
+      await change({ title: typed.title });
       await post(`classes/${klass.id}/assignments`, { quiz, due: when });
     } catch (error) {
       return fill(refusal, problem(error));

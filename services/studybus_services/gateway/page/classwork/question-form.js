@@ -6,7 +6,7 @@ import { problem } from "../parts/feedback.js";
 
 const TEXT = { maxlength: 4000, dir: "auto" };
 
-/** `save` gets the fields that the teacher has changed. */
+/** `save` gets the fields that the teacher has changed. Among `options`, one that is untouched is null. */
 export function questionForm(question, save, cancel) {
   const refusal = h("div", { role: "alert" });
   const area = (name, required) => Object.assign(h("textarea", { name, rows: 3, required, ...TEXT }), { value: question[name] });
@@ -27,8 +27,9 @@ export function questionForm(question, save, cancel) {
     const touched = (name) => element.elements[name].value !== shown[name];
     const texts = ["question", "explanation", ...(options.length ? [] : ["expected"])].filter(touched);
     const change = Object.fromEntries(texts.map((name) => [name, element.elements[name].value]));
-    const worded = question.options.map((option, at) => (touched(`option${at}`) ? typed[`option${at}`] : option));
-    if (options.length) Object.assign(change, { options: worded, answer_index: Number(typed.key) });
+    const worded = question.options.map((_, at) => (touched(`option${at}`) ? typed[`option${at}`] : null));
+    if (options.length) change.options = worded;
+    if (options.length && Number(typed.key) !== question.answer_index) change.answer_index = Number(typed.key);
     return save(change).catch((error) => fill(refusal, problem(error)));
   }
   const element = form(

@@ -10,7 +10,7 @@ import { download, get, put } from "../state/api.js";
 import { factsOf } from "./rows.js";
 import { marksByMembers, sectionsByMembers } from "./tables.js";
 
-const UPHELD = "It leaves every member’s score, and the cards made from it are undone. This cannot be taken back.";
+const UPHELD = "The question is withdrawn from every member’s score, and the cards made from it are undone. This cannot be taken back.";
 const pathOf = ({ quiz, number }) => `assignments/${quiz}/questions/${number}`;
 const isOn = (question) => (each) => each.quiz === question.quiz && each.number === question.number;
 const section = (title, ...children) => h("section.stack", h("h2", { dir: "auto" }, title), children);
@@ -45,9 +45,9 @@ export async function reportScreen(id, signal) {
   );
 }
 
-async function rule(question, outcome, note, refresh) {
-  const title = `Withdraw question ${question.number}?`;
-  if (outcome === "upheld" && !(await confirmed(title, UPHELD, "Withdraw", "Cancel"))) return;
+async function rule(question, outcome, note, refresh, verb = "Uphold") {
+  const title = `${verb === "Uphold" ? "Uphold the dispute of" : verb} question ${question.number}?`;
+  if (outcome === "upheld" && !(await confirmed(title, UPHELD, verb, "Cancel"))) return;
   await put(`${pathOf(question)}/ruling`, { outcome, note });
   toast(outcome === "upheld" ? "Withdrawn. Every score is repaired." : "The key stands.");
   await refresh();
@@ -99,6 +99,15 @@ function marking(answer, refresh) {
   );
 }
 
+function tally({ answered, correct, partly, unmarked, blank }) {
+  const marked = answered - unmarked;
+  const some = (count, what) => count && `${count} ${what}`;
+  const results = partly
+    ? [some(correct, "right"), some(partly, "partly right"), some(marked - correct - partly, "wrong")]
+    : [marked && `${correct} of ${marked} right`];
+  return joined(...results, some(unmarked, "to mark"), some(blank, "left it blank")) || "No answers yet";
+}
+
 function results(assignment, { questions, members }, classId, refresh) {
   async function showWritten(question) {
     const { written } = await get(`classes/${classId}/report`, { quiz: assignment.quiz });
@@ -106,24 +115,22 @@ function results(assignment, { questions, members }, classId, refresh) {
     dialog(`Answers to question ${question.number}`, h("ul.rows.written", rows));
   }
   function row(question) {
-    const { number, answered, correct, unmarked, commonest_wrong: wrong, withdrawn } = question;
-    const marked = answered - unmarked;
-    const tally = answered ? joined(marked && `${correct} of ${marked} right`, unmarked && `${unmarked} to mark`) : "No answers yet";
-    const share = marked && !withdrawn && h(`span.meter.${correct / marked < 0.75 ? "weak" : "strong"}`, { "--share": correct / marked });
+    const { number, answered, share, commonest_wrong: wrong, withdrawn } = question;
+    const meter = share !== null && !withdrawn && h(`span.meter.${share < 0.75 ? "weak" : "strong"}`, { "--share": share });
     const label = { "aria-label": `Withdraw question ${number}` };
     return h(
       "li",
       h(
         "div.stack.tight",
         h("p", h("strong", `${number}. `), phrase(question.question)),
-        h("div.actions", share, h("strong", withdrawn ? "Withdrawn" : tally)),
+        h("div.actions", meter, h("strong", withdrawn ? "Withdrawn" : tally(question))),
         h("p.muted", "The key: ", phrase(question.key)),
         wrong && h("p.muted", `Commonest wrong answer (${counted(wrong.members, "member")}): `, own(wrong.answer)),
         !withdrawn &&
           h(
             "div.actions",
             question.form === "written" && answered && button(".small", "Read the answers", () => showWritten(question)),
-            button(".small", "Withdraw", () => rule(question, "upheld", "", refresh), label),
+            button(".small", "Withdraw", () => rule(question, "upheld", "", refresh, "Withdraw"), label),
           ),
       ),
     );

@@ -16,6 +16,12 @@ export function standing({ progress, marks, out_of: outOf, unmarked, late }) {
   return joined(text, unmarked && `${unmarked} to be marked`, late && "late");
 }
 
+const rulingText = ({ number, outcome }) =>
+  outcome === "upheld" ? `Your teacher withdrew question ${number}.` : `Your teacher kept the key to question ${number}.`;
+
+export const waitingText = ({ disputes, to_mark: toMark }) =>
+  joined(disputes && `${counted(disputes, "dispute")} to rule on`, toMark && `${counted(toMark, "answer")} to mark`);
+
 export function memberRow(each, { withClass = false } = {}) {
   const verb = { done: "Look back", started: "Go on", "not-started": "Open" }[each.progress];
   const link = { href: beside("artifact", each.quiz), "data-key": each.quiz, "aria-label": `${verb}: ${each.title}` };
@@ -27,6 +33,7 @@ export function memberRow(each, { withClass = false } = {}) {
       each.overdue && [" ", h("span.badge.flagged", "Overdue")],
       h("p.muted", withClass && [own(each.class), " · "], factsOf(each)),
       each.progress !== "not-started" && h("p.muted", standing(each)),
+      each.rulings.length && h("p", each.rulings.map(rulingText).join(" ")),
     ),
     h(`a.button.small${each.progress === "done" ? "" : ".primary"}`, link, verb),
   );
@@ -39,6 +46,7 @@ export function teacherRow(each) {
       "div",
       h("a", { href: `#/assignment/${each.quiz}`, "data-key": each.quiz }, own(each.title)),
       h("p.muted", factsOf(each)),
+      waitingText(each) && h("p", h("strong", waitingText(each))),
     ),
     stateBadge(each),
   );

@@ -63,7 +63,7 @@ function row(upload) {
     const guess = change !== "unchanged" && !document.role_stated && GUESSES[document.role];
     const undoing = change === "replaced" && document.can_undo && !again;
     const text = [`${again ? "Read again" : CHANGES[change]}.`, guess, ...notices].filter(Boolean).join(" ");
-    return line("good", "verified", text, undoing && h("div.actions", button(".small", "Undo", () => undo(upload))));
+    return line("good", "verified", text, undoing && h("div.actions", button(".small", "Undo", () => undo(document))));
   }
   if (stage === "asking") return line("asking", "info", "Your library has a different file of this name.", choices(upload));
   const bar = stage !== "queued" && h("progress", { "aria-label": `Adding ${name}` });

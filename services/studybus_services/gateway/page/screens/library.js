@@ -6,11 +6,11 @@ import { dropZone, uploadList } from "../parts/dropping.js";
 import { attempt, confirmed, dialog, notice, toast } from "../parts/feedback.js";
 import { counted } from "../parts/format.js";
 import { icon } from "../parts/icons.js";
-import { get, patch, post, remove } from "../state/api.js";
+import { get, patch, remove } from "../state/api.js";
 import { on } from "../state/news.js";
 import { beside } from "../state/place.js";
 import { chooseCourse, session } from "../state/session.js";
-import { addSample, changed, readAgain, replaceWith } from "../state/uploads.js";
+import { addSample, changed, readAgain, replaceWith, undo } from "../state/uploads.js";
 
 const ROLES = {
   material: ["Material", "Answers and questions come from it."],
@@ -154,8 +154,7 @@ function edit(file) {
   const path = `documents/${file.id}`;
   const closing = (action) => (fields) => (box.close(), action(fields));
   const save = ({ role, course }) => change(patch(path, { course: course.trim() || null, ...(role !== file.role && { role }) }));
-  const undo = () =>
-    change(post(`${path}/undo`, { version: file.version })).then(() => toast("The earlier version is back."));
+  const goBack = () => undo(file).then(() => toast("The earlier version is back."));
   const roles = Object.entries(ROLES).map(([value, [label, use]]) =>
     h(
       "label",
@@ -173,7 +172,7 @@ function edit(file) {
       file.class_id && h("p.muted", "The class’s members lose it if you move it or make it an exam paper."),
       h(
         "div.actions",
-        file.can_undo && button(".small", "Undo the last replacement", closing(undo)),
+        file.can_undo && button(".small", "Undo the last replacement", closing(goBack)),
         button(".small", "Read it again", closing(() => readAgain([file]))),
         h("span.spacer"),
         h("button.primary", "Save"),

@@ -1,7 +1,7 @@
 // One sitting: the cards that are due, the plans' tasks, and a few sections to practise.
 
 import { taskList } from "../artifacts/plan.js";
-import { memberRow } from "../classwork/rows.js";
+import { memberRow, waitingText } from "../classwork/rows.js";
 import { button, h, own, screen } from "../parts/dom.js";
 import { notice } from "../parts/feedback.js";
 import { countdown, counted, day, heading, joined } from "../parts/format.js";
@@ -16,12 +16,14 @@ import { quizButton, resultOf } from "./readiness.js";
 export async function todayScreen(_id, signal) {
   const body = h("div.stack");
   const date = h("span");
-  function draw({ cards, plans, sections, assignments, exams }) {
+  function draw({ cards, plans, sections, assignments, exams, waiting, ruled }) {
     date.textContent = new Date().toLocaleDateString(undefined, { weekday: "long", day: "numeric", month: "long" });
     refill(
       body,
       exams.map(classExam),
+      waiting.length && forTheTeacher(waiting),
       assignments.length && assigned(assignments),
+      rulings(ruled.filter((each) => each.progress === "done")),
       dueCards(cards.length),
       plans.length ? plans.map(tasksToday) : noPlan(),
       sections.length && practice(sections),
@@ -53,6 +55,21 @@ function classExam({ course, date, days_left: days }) {
 function assigned(assignments) {
   const rows = assignments.map((each) => memberRow(each, { withClass: true }));
   return block("classes", "Assigned to you", "Your teacher sees these answers and marks.", null, h("ul.rows", rows));
+}
+
+function rulings(assignments) {
+  const rows = assignments.map((each) => memberRow(each, { withClass: true }));
+  return rows.length && block("classes", "Your teacher has ruled", "Look back to read why.", null, h("ul.rows", rows));
+}
+
+function forTheTeacher(assignments) {
+  const row = (each) =>
+    h(
+      "li",
+      h("div", h("strong", own(each.title)), h("p.muted", own(each.class), " · ", waitingText(each))),
+      h("a.button.small.primary", { href: `#/report/${each.class_id}`, "aria-label": `See the report: ${each.title}` }, "See the report"),
+    );
+  return block("classes", "Waiting for you", "From the classes that you teach.", null, h("ul.rows", assignments.map(row)));
 }
 
 function dueCards(count) {

@@ -53,10 +53,10 @@ export function decide(upload, choice) {
   advance();
 }
 
-export async function undo(upload) {
-  const { id, version } = upload.added.document;
+export async function undo({ id, version }) {
   await post(`documents/${id}/undo`, { version }).finally(changed);
-  Object.assign(upload, { added: null, note: "The earlier version is back." });
+  for (const upload of active.filter(({ added }) => added?.document.id === id))
+    Object.assign(upload, { added: null, note: "The earlier version is back." });
   tell("uploads");
 }
 
