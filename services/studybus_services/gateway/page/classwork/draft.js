@@ -52,7 +52,7 @@ export async function assignmentScreen(id) {
     const typed = [...handing.querySelectorAll("input")].filter((each) => each.value !== each.defaultValue);
     await reload();
     for (const { name, value } of typed) handing.querySelector(`[name=${name}]`).value = value;
-    editing?.form.querySelector("textarea").focus();
+    editing?.form.querySelector("button.primary").focus();
   }
 
   const refusal = h("div", { role: "alert" });

@@ -30,7 +30,7 @@ export function questionForm(question, save, cancel) {
     const worded = question.options.map((_, at) => (touched(`option${at}`) ? typed[`option${at}`] : null));
     if (options.length) change.options = worded;
     if (options.length && Number(typed.key) !== question.answer_index) change.answer_index = Number(typed.key);
-    return save(change).catch((error) => fill(refusal, problem(error)));
+    return save(change).catch((error) => fill(refusal, problem(error)).scrollIntoView({ block: "center" }));
   }
   const element = form(
     ".stack",
