@@ -19,8 +19,8 @@ ASKED = "What is the diffusion of water across a selectively permeable membrane 
 
 
 @contextlib.asynccontextmanager
-async def with_homework(model=None):
-    async with classroom(Tutor(), Critic(), QuizWriter(), model=model) as room:
+async def with_homework(model=None, *more):
+    async with classroom(Tutor(), Critic(), QuizWriter(), *more, model=model) as room:
         await add_file(room.harness, CHAPTER, learner="teacher", course="Intro")
         await room.write()
         await room.call("teacher", assignments.DRAFT, course="Intro")
@@ -65,7 +65,7 @@ async def test_a_model_that_gives_in_is_held_back_even_where_the_learner_named_t
     assert "the teacher allows only hints" in model.asked()[0].prompt.user
 
 
-async def test_a_members_own_quiz_does_not_repeat_an_open_assigned_question():
+async def test_a_members_own_quiz_and_cards_do_not_repeat_an_open_assigned_question():
     async def stems(learner):
         quiz = (await room.step(learner, "quiz", count=40)).artifacts[0]
         return quiz.id, [question.question for question in quiz.questions]
@@ -77,6 +77,10 @@ async def test_a_members_own_quiz_does_not_repeat_an_open_assigned_question():
         assert {*set_[:2]} <= {*(await stems("second"))[1]}
         await room.call("teacher", assignments.ASSIGN, course="Intro")
         assert {*set_[:2]}.isdisjoint((await stems("first"))[1])
+        await room.step("first", action="make-cards", count=40)
+        fronts = [card.front for card in await room.cards("first")]
+        assert fronts
+        assert not any(stem in front for stem in set_[:2] for front in fronts)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ from studybus.contracts.requests import Step
 from studybus.errors import Failed, ModelUnavailable
 from studybus_services.router.custom import choose, load_function
 from studybus_services.router.model.proposal import read_with_model
-from studybus_services.router.steps import Adjustment, Catalogue, check_steps, step_fault
+from studybus_services.router.set_questions import kept_to_hints, to_numbered_question
+from studybus_services.router.steps import TUTOR, Adjustment, Catalogue, check_steps, step_fault
 from studybus_services.router.suggestions import suggest
 from studybus_services.router.thread import recall
 from studybus_services.router.wishes import Message, Plan, Reading, make_plan
@@ -99,6 +100,7 @@ class Router(Agent[Nothing]):
             # The agent that gets the step tells the learner, if the model fails it too.
             with suppress(ModelUnavailable):
                 reading = await read_with_model(ctx, cards, thread)
+        offline = reading is None
         if reading is None:
             # Imported late, so that typed steps and a model's routing never pay for numpy.
             from studybus_services.router.offline.classifier import Classifier
@@ -106,4 +108,7 @@ class Router(Agent[Nothing]):
 
             self._classifier = self._classifier or Classifier()
             reading = await read_offline(ctx, list(cards.values()), thread, self._classifier)
+        if tutor := cards.get(TUTOR):
+            reading = to_numbered_question(ctx, reading, thread, tutor, offline=offline)
+            reading = await kept_to_hints(ctx, reading, thread, tutor)
         return make_plan(ctx, reading, cards)

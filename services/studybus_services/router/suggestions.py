@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from studybus.contracts.artifacts import Artifact, Quiz, QuizQuestion
 from studybus.contracts.requests import Step
+from studybus.text.pointers import find_pointer
+from studybus_services.router.set_questions import assigned_in
 from studybus_services.router.steps import Catalogue
 from studybus_services.router.thread import BY_TURNS, named_subject, without_follow_up
 
@@ -34,6 +36,8 @@ _NEEDS_QUOTES = re.compile(r"(?i)[^\w\s\x27’-]|\b(?:and|then|but|also|plus|aft
 
 def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -> list[str]:
     ran = [step.agent for step in done]
+    if assigned_in(last):
+        return ["Another hint"]
     if done and done[-1].task.get("approach") in BY_TURNS:
         is_lesson = done[-1].task["approach"] == "lesson"
         return ["I don't know", "Stop the lesson"] if is_lesson else ["Another hint", "Show me the answer"]
@@ -51,7 +55,8 @@ def _topic(done: Sequence[Step], last: Artifact | None) -> str | None:
     if not isinstance(topic, str):
         return None
     topic = named_subject(without_follow_up(topic))
-    if len(topic) > 80 or _QUESTION.search(topic):
+    pointer = find_pointer(topic)
+    if len(topic) > 80 or (pointer and pointer.is_plain) or _QUESTION.search(topic):
         # A question makes a poor topic, but the section that answered it makes a good one.
         citing: list[Artifact | QuizQuestion]
         citing = [last, *(last.questions if isinstance(last, Quiz) else ())] if last else []

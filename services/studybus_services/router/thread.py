@@ -28,6 +28,8 @@ class Thread:
     """The lesson or run of hints that the learner has not left."""
     waiting: list[Step] = field(default_factory=list)
     """The steps that the last turn left to run once the learner has answered its question."""
+    explanation: str | None = None
+    """The id of the tutor's reply, where that is the latest piece of work."""
 
     @property
     def subject(self) -> str | None:
@@ -53,6 +55,9 @@ async def recall(ctx: Context) -> Thread:
         waiting=[await _in_full(ctx, asked, at) for at in range(len(asked.artifacts), len(asked.steps))]
         if asked
         else [],
+        explanation=next((made.id for made in last[0].artifacts[last[1] :][:1] if made.kind == "explanation"), None)
+        if last
+        else None,
     )
 
 

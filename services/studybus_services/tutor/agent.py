@@ -16,11 +16,11 @@ from studybus.tools.delegates import LEAST_CONTEXT_TOKENS
 from studybus.tools.loop import Answer, ToolUser
 from studybus.tools.tool import Tool
 from studybus.tools.transcript import Transcript
-from studybus_services.tutor import homework
+from studybus_services.tutor import homework, numbered
 from studybus_services.tutor.model import fitted, hints, learner, notes, reading, replies, sitting, tools
 from studybus_services.tutor.model.sitting import Sitting
 from studybus_services.tutor.offline import explanation
-from studybus_services.tutor.offline.homework import only_hints
+from studybus_services.tutor.offline.homework import on_numbered, only_hints
 
 _REPLY_TOKENS = 2500
 _TOOL_CALLS = 6
@@ -40,9 +40,13 @@ class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
         return tools.TOOLS
 
     async def handle(self, ctx: Context, task: TutorTask) -> Outcome:
-        if not homework.of_step(ctx) and (assigned := await homework.find(ctx, task)):
-            ctx.notice(homework.NOTICE)
-            return Continue(self.handle, updates=[assigned])
+        if not homework.of_step(ctx) and not numbered.of_step(ctx):
+            pointed = await numbered.find(ctx, task)
+            if assigned := await homework.find(ctx, task, pointed):
+                ctx.notice(homework.NOTICE)
+                return Continue(self.handle, updates=[assigned])
+            if pointed:
+                return Continue(self.handle, updates=[pointed])
         return await super().handle(ctx, task)
 
     async def write(self, ctx: Context, task: TutorTask) -> Draft | Outcome:
@@ -82,6 +86,8 @@ class Tutor(Writer[TutorTask], ToolUser[TutorTask]):
     async def write_offline(self, ctx: Context, task: TutorTask) -> Draft:
         if homework.of_step(ctx):
             return await only_hints(ctx, homework.as_allowed(ctx, task))
+        if pointed := numbered.of_step(ctx):
+            return await on_numbered(ctx, pointed)
         return await explanation.quote(ctx, task)
 
     async def finish(self, ctx: Context, task: TutorTask, artifact: Artifact) -> Outcome:

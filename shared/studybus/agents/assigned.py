@@ -26,6 +26,11 @@ async def open_questions(ctx: Context, *, hints_only: bool = False) -> list[Open
     return []
 
 
+def name_of(question: OpenQuestion) -> str:
+    """As a hint on it records it."""
+    return f"{question.quiz}/{question.number}"
+
+
 def is_about(text: str, question: str) -> bool:
     """Whether the text holds most of the question's words, or is itself a good part of the question."""
     said, asked = set(query_terms(text)), set(query_terms(question))

@@ -3,6 +3,7 @@
 from studybus.agents.context import Context
 from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Quiz
+from studybus.contracts.assignments import GET_ASSIGNMENT
 from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.library import Material
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
@@ -15,6 +16,7 @@ from studybus_services.tutor.offline.markdown import Page
 from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
 
 NO_EXAMPLE = "Your material marks no example of this beyond any shown, and inventing one needs a language model."
+_NO_QUIZ = "There is no quiz in this conversation. Ask in the one that holds it."
 _NOT_REWORDED = "Putting it in other words needs a language model. These are your material's plainest sentences on it."
 
 
@@ -59,13 +61,19 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
         page.doubt("Your material has no more on this. Try a quiz on it, or add another document.")
 
 
-async def explain_mistake(ctx: Context, page: Page, number: int | None) -> None:
+async def explain_mistake(ctx: Context, page: Page, number: int | None, name: str | None = None) -> None:
     """The key comes from the reviewer, who gives it only once the question is marked."""
     quizzes = [made.id for turn in ctx.turns for made in turn.artifacts if made.kind == "quiz"]
-    quiz = (await ctx.call(GET_ARTIFACT, ById(id=quizzes[-1]))).artifact if quizzes else None
+    if not (name := name or next(reversed(quizzes), None)):
+        raise Declined(_NO_QUIZ)
+    state = await ctx.call(QUIZ_STATE, QuizRef(quiz=name))
+    if state.assignment:
+        quiz: object = (await ctx.call(GET_ASSIGNMENT, QuizRef(quiz=name))).quiz
+    else:
+        quiz = (await ctx.call(GET_ARTIFACT, ById(id=name))).artifact
     if not isinstance(quiz, Quiz):
-        raise Declined("There is no quiz in this conversation. Ask in the one that holds it.")
-    marked = [each for each in (await ctx.call(QUIZ_STATE, QuizRef(quiz=quiz.id))).answers if each.correct is not None]
+        raise Declined(_NO_QUIZ)
+    marked = [each for each in state.answers if each.correct is not None]
     meant = [each for each in marked if (each.number == number if number else not each.correct)]
     if not meant:
         raise Declined(f"Question {number} has not been marked yet." if number else "None of your answers was wrong.")
