@@ -175,3 +175,10 @@ async def test_feedback_and_hints_say_what_they_cannot_do():
     assert not feedback.answered
     assert "a glacier leaves behind" in feedback.text
     assert ("Varga" in held.model_dump_json(), "Varga" in given.text) == (False, True)
+
+
+async def test_a_note_that_sets_two_things_apart_does_not_pass_for_the_meaning_of_a_term():
+    notes = "wk 2\n\nanode = positive end\n- ohm -> unit of R\n- emf = push\nstat charge ≠ current!!! (a slip)\n"
+    async with studying(notes=notes) as harness:
+        made = await reply(harness, "static current")
+    assert (made.answered, "≠" in made.text) == (False, True)

@@ -68,7 +68,9 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
         is_term = subject is not None and asking.is_name(subject.name)
         # A term's words may all stand in a chapter that never treats it.
         lacks_term = is_term and is_topic and not candidates.is_noted
-        if not lacks_term and await answers.answer(ctx, page, candidates, must_be_sure=is_term):
+        # A note that sets two things apart says what neither is, and may hold a word of the term on each side.
+        only_contrasts = is_term and "≠" in candidates.best.text
+        if not lacks_term and not only_contrasts and await answers.answer(ctx, page, candidates, must_be_sure=is_term):
             page.notices += [_NO_ANALOGY] * (approach == "analogy")
             return
     if not (subject and subject.is_named):
