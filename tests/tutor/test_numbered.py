@@ -65,6 +65,9 @@ async def test_a_learners_own_quiz_gets_a_hint_and_then_the_key():
         (quiz,) = (await room.harness.ask("give me 3 questions", learner="teacher", thread="t")).artifacts
         (hint,) = (await say(room, "Can you help with question 2 of the quiz?", "t", "teacher")).artifacts
         assert ("Where to read" in hint.text, NOTICE in hint.notices) == (True, False)
+        await say(room, f"help with question 1 of {quiz.title}", "u", "teacher")
+        (step,) = (await room.harness.ask("key points of that", learner="teacher", thread="u")).steps
+        assert step.task["topic"][:20] == quiz.questions[0].question[:20]
         room.quiz = quiz.id
         await room.answer("teacher", 2, "a")
         for text in ("why is question 2 wrong?", "help with the second question of the quiz"):

@@ -53,7 +53,13 @@ async def kept_to_hints(ctx: Context, reading: Reading, thread: Thread, tutor: A
         for wish in reading.wishes
         if wish.card.name not in (TUTOR, CHAT, PLANNER) and (wish.follows_up or wish.values.get("topic") in subjects)
     ]
-    if not leaning or not await _is_held(ctx, thread.explanation):
+    if not leaning:
+        return reading
+    if not (thread.explanation and await _is_held(ctx, thread.explanation.id)):
+        if (pointer := find_pointer(thread.subject)) and (pointer.is_plain or thread.explanation):
+            # "Question 4 of the quiz" is no topic, but the reply's title is that question.
+            for wish in (each for each in leaning if each.values.get("topic") in subjects):
+                wish.values["topic"] = thread.explanation.title if thread.explanation else None
         return reading
     hint = Wish(tutor, {"topic": thread.subject, "follow_up": "more"}, follows_up=True)
     return replace(reading, wishes=[hint, *(wish for wish in reading.wishes if wish not in leaning)])
@@ -64,9 +70,9 @@ def assigned_in(reply: Artifact | None) -> str | None:
     return reply.lesson.assigned if isinstance(reply, Explanation) and reply.lesson else None
 
 
-async def _is_held(ctx: Context, explanation: str | None) -> bool:
+async def _is_held(ctx: Context, explanation: str) -> bool:
     with suppress(NotFound, Unavailable):
-        if explanation and (name := assigned_in((await ctx.call(GET_ARTIFACT, ById(id=explanation))).artifact)):
+        if name := assigned_in((await ctx.call(GET_ARTIFACT, ById(id=explanation))).artifact):
             return name in map(name_of, await open_questions(ctx, hints_only=True))
     return False
 

@@ -55,8 +55,7 @@ def _topic(done: Sequence[Step], last: Artifact | None) -> str | None:
     if not isinstance(topic, str):
         return None
     topic = named_subject(without_follow_up(topic))
-    pointer = find_pointer(topic)
-    if len(topic) > 80 or (pointer and pointer.is_plain) or _QUESTION.search(topic):
+    if len(topic) > 80 or find_pointer(topic) or _QUESTION.search(topic):
         # A question makes a poor topic, but the section that answered it makes a good one.
         citing: list[Artifact | QuizQuestion]
         citing = [last, *(last.questions if isinstance(last, Quiz) else ())] if last else []

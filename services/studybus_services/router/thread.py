@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from studybus.agents.context import Context
-from studybus.contracts.history import GET_EXCHANGE, ById, Turn
+from studybus.contracts.history import GET_EXCHANGE, ById, Excerpt, Turn
 from studybus.contracts.requests import Step
 from studybus.errors import NotFound, Unavailable
 from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
@@ -28,8 +28,8 @@ class Thread:
     """The lesson or run of hints that the learner has not left."""
     waiting: list[Step] = field(default_factory=list)
     """The steps that the last turn left to run once the learner has answered its question."""
-    explanation: str | None = None
-    """The id of the tutor's reply, where that is the latest piece of work."""
+    explanation: Excerpt | None = None
+    """The tutor's reply, where that is the latest piece of work."""
 
     @property
     def subject(self) -> str | None:
@@ -55,7 +55,7 @@ async def recall(ctx: Context) -> Thread:
         waiting=[await _in_full(ctx, asked, at) for at in range(len(asked.artifacts), len(asked.steps))]
         if asked
         else [],
-        explanation=next((made.id for made in last[0].artifacts[last[1] :][:1] if made.kind == "explanation"), None)
+        explanation=next((made for made in last[0].artifacts[last[1] :][:1] if made.kind == "explanation"), None)
         if last
         else None,
     )

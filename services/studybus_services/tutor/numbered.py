@@ -22,6 +22,8 @@ _QUIZZES_SEARCHED = 50
 _MOST_OFFERED = 4
 _MOST_OTHER_TERMS = 6
 """A message with more holds the question itself."""
+_HOLDS_QUESTIONS = 200
+"""An earlier message of more characters may be a pasted sheet, in which a model finds the question."""
 _HOMEWORK = ("homework", "hw", "assignment")
 _ASKS_HELP = frozenset(terms("help me with please stuck hint answer solve explain what why wrong"))
 _OF_A_KIND = frozenset(terms("mock exam quiz test"))
@@ -88,12 +90,17 @@ async def _meant(ctx: Context, pointers: list[Pointer], in_thread: list[str]) ->
     fitting = titled or _closest([each for each in works if _is_of_kind(each, named.kind)], named)
     if here := [each for name in in_thread for each in fitting if each.id == name]:
         return here[-1]
+    by_model = ctx.engine != "offline"
+    if by_model and not titled and any(turn.images or len(turn.text or "") > _HOLDS_QUESTIONS for turn in ctx.turns):
+        return None
     is_assigned = named.kind is not None and any(each.own is None for each in fitting)
     may_be_a_paper = not (titled or is_assigned or named.kind == "mock")
     if may_be_a_paper and (named.kind != "quiz" or not fitting) and await find_exercise(ctx, f"q{pointer.number}"):
         return None
     if not fitting and named.kind in ("quiz", "mock"):
         raise Declined(f"You have no {'quiz' if named.kind == 'quiz' else 'mock exam'} yet. Type the question itself.")
+    if not fitting and not by_model and others <= _ASKS_HELP and named.kind is None:
+        raise Declined(f"You have no quiz or past paper with a question {pointer.number}. Type the question itself.")
     titles = [f"“{title}”" for title in dict.fromkeys(each.title for each in fitting)]
     if len(titles) > 1:
         offered = " or ".join(titles[:_MOST_OFFERED])
