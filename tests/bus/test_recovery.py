@@ -185,7 +185,11 @@ async def test_readyz_fails_with_the_cause_while_a_request_could_not_run(bus):
     assert await says("The bus is full")
     await js.update_stream(config)
 
+    async def is_taken():
+        return (await js.consumer_info(streams.HANDOFFS, "echo")).ack_floor.stream_seq
+
     await js.publish("studybus.internal.handoff.echo", b"")
+    await eventually(is_taken)
     await cut(bus, lambda _block, _size: 0)
     await eventually(lambda: says("damaged"))
     await bus.serve(History(), Router())

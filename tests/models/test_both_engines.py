@@ -176,7 +176,8 @@ async def test_a_first_token_that_never_comes_times_out_and_frees_the_slot(serve
         with pytest.raises(ModelUnavailable, match=r"did not begin within 0\.2 seconds"):
             await caller.model.text(PROMPT)
         await until(lambda: not server.active)
-        assert not caller.engine.slot().locked()
+        async with asyncio.timeout(30), caller.engine.slot():
+            assert not server.active
     assert caller.meter.spent.model_calls == 1
 
 

@@ -107,7 +107,7 @@ async def test_a_refits_terms_hold_for_a_redo_for_memory_and_for_cards(desk):
     assert "had not been ticked" in await desk.say("I got behind, please redo it")
     assert await desk.terms() == [(20, 120)]
     assert await desk.memory() == ["Final in geology: Monday 16 November 2026", "Studies 120 minutes a day"]
-    news = await ask_for_exams(desk.harness, "me")
+    news = await ask_for_exams(desk.harness, "me", MONDAY)
     assert [exam.date for exam in Fitting(day=MONDAY, exams=[*news["plan"], *news["fact"]]).ahead] == [moved]
 
 

@@ -73,7 +73,7 @@ def nats_url(settings: Settings) -> str:
 
 
 def embedded_url(home: Path) -> str:
-    with contextlib.suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
         if urlsplit(url := str(json.loads(access_file(home).read_bytes())["url"])).port:
             return url
     raise NotRunning(NOT_RUNNING)

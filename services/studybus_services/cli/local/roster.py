@@ -62,7 +62,7 @@ class Roster(Record):
 def read_roster(home: Path) -> Roster | None:
     try:
         return Roster.model_validate_json((home / "running.json").read_bytes())
-    except (FileNotFoundError, PermissionError, ValidationError):
+    except (FileNotFoundError, NotADirectoryError, PermissionError, ValidationError):
         return None
 
 
