@@ -3,6 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from studybus.exports.markdown import printed
 from studybus_services.quiz import paper
 
 
@@ -26,4 +27,4 @@ def test_the_order_depends_on_the_seed_alone():
 def test_the_text_is_the_same_whichever_option_is_the_key():
     (question,) = questions(1)
     other = question.model_copy(update={"answer_index": 2, "explanation": "Otherwise."})
-    assert paper.printed([question]) == paper.printed([other]) == "**1.** Stem 0?\n\n- A) key 0\n- B) x\n- C) y\n- D) z"
+    assert printed([question]) == printed([other]) == "**1.** Stem 0?\n\n- A) key 0\n- B) x\n- C) y\n- D) z"

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from studybus.text.words import terms
+from studybus_services.library.small_models import open_model
 
 Vectors = NDArray[np.float32]
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -24,17 +25,8 @@ class Encoder:
     """One text at a time: batches are no faster, take four times the memory and shift the vectors."""
 
     def __init__(self, tokenizer_file: Path, model_file: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(tokenizer_file)
-        tokenizer.truncation, tokenizer.padding = None, None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer, self._session = open_model(tokenizer_file, model_file)
         self._opening, self._closing = self._tokenizer.encode("").ids
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        self._session = onnxruntime.InferenceSession(str(model_file), options, providers=["CPUExecutionProvider"])
 
     def encode(self, text: str) -> Vectors:
         return _unit(self._run(self._tokens(text)[:_PASSAGE_TOKENS]).mean(axis=0))

@@ -12,6 +12,7 @@ from studybus.contracts.library import Passage
 from studybus.contracts.reviewing import SEAL, Sealed
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
+from studybus.exports.markdown import printed
 from studybus.text.questions import question_fault
 from studybus_services.quiz import forms, paper
 from studybus_services.quiz.model.questions import QuestionWriter, words_to_read
@@ -72,9 +73,7 @@ class QuizWriter(Writer[QuizTask]):
             questions = forms.in_exam_order(task, forms.without_spares(task, questions))
             notices = [*notices, *paper.shortfall(task, questions, by_model=by_model)]
         questions = paper.shuffled(questions, ctx.artifact_id)
-        quiz = artifact.model_copy(
-            update={"questions": questions, "notices": notices, "text": paper.printed(questions)}
-        )
+        quiz = artifact.model_copy(update={"questions": questions, "notices": notices, "text": printed(questions)})
         return Reply(await _sealed(ctx, quiz) if isinstance(quiz, Quiz) and quiz.minutes else quiz)
 
     async def _instead(self, ctx: Context, task: QuizTask, by_model: bool) -> Outcome:

@@ -87,17 +87,3 @@ def shuffled(questions: Sequence[QuizQuestion], seed: str) -> list[QuizQuestion]
         return question.model_copy(update={"options": options, "answer_index": min(place, len(options) - 1)})
 
     return [with_key_at(each, places.pop()) if each.form == "choice" else each for each in questions]
-
-
-def printed(questions: Sequence[QuizQuestion]) -> str:
-    """Markdown of the questions and their options, and nothing that shows a key."""
-    blocks = []
-    for number, question in enumerate(questions, 1):
-        marks = f" *({question.marks} marks)*" if question.marks > 1 else ""
-        options = [f"- {letter}) {_inline(option)}" for letter, option in zip(LETTERS, question.options, strict=False)]
-        blocks.append("\n".join([f"**{number}.** {question.question}{marks}", "", *options]).strip())
-    return "\n\n".join(blocks)
-
-
-def _inline(text: str) -> str:
-    return re.sub(r"\s*\n\s*", " ", text)

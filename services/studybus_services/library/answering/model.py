@@ -9,6 +9,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from studybus.contracts.library import Span
+from studybus_services.library.small_models import open_model
 
 REPOSITORY = "deepset/tinyroberta-squad2"
 GRAPH, TOKENIZER = "reader.onnx", "tokenizer.json"
@@ -17,17 +18,8 @@ _QUESTION_TOKENS, _MAX_TOKENS, _ANSWER_TOKENS = 64, 384, 40
 
 class ReaderModel:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
-        tokenizer.truncation, tokenizer.padding = None, None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer, self._session = open_model(folder / TOKENIZER, folder / GRAPH)
         self._opening, self._closing = self._tokenizer.encode("").ids
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        self._session = onnxruntime.InferenceSession(str(folder / GRAPH), options, providers=["CPUExecutionProvider"])
 
     def find(self, question: str, sentences: list[str]) -> Span:
         """The likeliest answer in sentences that follow one another."""
