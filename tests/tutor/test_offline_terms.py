@@ -76,3 +76,21 @@ async def test_both_sides_are_found_where_a_note_shortens_the_second_name():
     async with studying(notes=SHORTHAND) as harness:
         made = await reply(harness, "difference between spring and neap tide")
     assert [each.quote[:4] for each in made.citations] == ["- sp", "- ne"]
+
+
+FARMING = """## Overview
+
+In crop rotation, as in many other practices that we shall meet, farmers who own small fields depend on careful records.
+
+## Crop rotation
+
+In crop rotation, a field grows a different plant each season.
+
+In crop rotation, weeds that thrive in a field under one plant often return in the season that follows a wet winter.
+"""
+
+
+async def test_a_section_on_a_subject_is_quoted_from_where_it_brings_the_subject_in():
+    async with studying(farming=FARMING) as harness:
+        made = await reply(harness, "What is crop rotation?")
+    assert made.text.startswith("In crop rotation, a field grows")

@@ -80,6 +80,8 @@ class Subject(Treatment):
         wanted, named, own = set(query_terms(self.name)), self._named, set(self.own_lines)
         prose = [line for line in self.lines if line in named and self._states(line)]
         early = {line: 1 / (1 + at) for at, line in enumerate(prose or self.own_lines[:3])}
+        # A section on the subject brings it in afresh, however often it was named before.
+        afresh = next((line for line in prose if self.heads(line)), None)
         company = Counter(term for line in named for term in line.terms - wanted)
         brings_in: dict[Line | None, float] = {
             line: max(
@@ -93,6 +95,7 @@ class Subject(Treatment):
             return (
                 1.3 * self.definitions.get(line, 0)
                 + 0.7 * early.get(line, 0)
+                + 1.3 * (line is afresh and self.opens(line))
                 + 0.5 * (line in named) * (self.opens(line) + self.glosses(line))
                 + brings_in.get(line.before, 0) * (0.7 * line.goes_on + 1.2 * bool(_TAKES_UP.match(line.part.quote)))
                 + 0.5 * brings_in.get(line.after, 0)
