@@ -5,7 +5,7 @@ namespace: studybus
 resources: [../../base, to-database.yaml]
 components: [../../components/keda, ../../components/monitoring]
 images:
-  - {name: studybus, newName: registry.example.org/studybus, newTag: 0.1.0}
+  - {name: studybus, newName: registry.example.org/studybus, newTag: 0.2.0}
 configMapGenerator:
   - name: settings
     behavior: merge
