@@ -80,7 +80,7 @@ async def test_both_sides_are_found_where_a_note_shortens_the_second_name():
 
 FARMING = """## Overview
 
-In crop rotation, as in many other practices that we shall meet, farmers who own small fields depend on careful records.
+In crop rotation, farmers who own small fields depend on records of the weeds that each plant leaves in a wet season.
 
 ## Crop rotation
 
