@@ -5,13 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import ValidationError
-
+from studybus.client.validating import ValidatingCaller
 from studybus.contracts import assignments as calls
 from studybus.contracts.assignments import AssignedQuiz, ClassReport, QuestionEdit
-from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.classes import CHANGE_CLASS, Class
-from studybus.contracts.records import describe
 from studybus.contracts.reviewing import Assignment
 from studybus.errors import Invalid, NotFound, Unavailable
 from studybus.time_zones import local_zone
@@ -22,7 +19,7 @@ if TYPE_CHECKING:
 _YEARS_AHEAD = 5
 
 
-class Assignments:
+class Assignments(ValidatingCaller):
     """`course` is a class's name or id. What is the teacher's to do fails for a member with `teacher_only`."""
 
     def __init__(self, client: "Client") -> None:
@@ -105,13 +102,6 @@ class Assignments:
     async def set_hints_only(self, course: str, hints_only: bool = True) -> Class:
         """Whether the tutor gives members only hints on assigned questions that they have yet to answer."""
         return await self._call(CHANGE_CLASS, name=course, hints_only=hints_only)
-
-    async def _call(self, call: Call[Question, Answer], **fields: Any) -> Answer:
-        try:
-            question = call.question.model_validate(fields)
-        except ValidationError as error:
-            raise Invalid(f"That is not valid: {describe(error)}.") from None
-        return await self._client.call(call, question)
 
 
 def _check_year(date: dt.date) -> None:

@@ -7,17 +7,15 @@ import uuid
 from typing import TYPE_CHECKING, Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from pydantic import ValidationError
-
+from studybus.client.validating import ValidatingCaller
 from studybus.contracts import reviewing
 from studybus.contracts.artifacts import Artifact, Quiz
 from studybus.contracts.assignments import LIST_ASSIGNMENTS
-from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.classes import LIST_CLASSES
 from studybus.contracts.courses import course_key
 from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.planning import CURRENT_PLANS, CurrentPlan
-from studybus.contracts.records import Problem, Record, derived_id, describe
+from studybus.contracts.records import Problem, Record, derived_id
 from studybus.contracts.reviewing import (
     Assignment,
     Card,
@@ -30,7 +28,7 @@ from studybus.contracts.reviewing import (
     Ruling,
     SectionReadiness,
 )
-from studybus.errors import Declined, Failed, Invalid, NotFound
+from studybus.errors import Declined, Failed, NotFound
 from studybus.time_zones import local_zone
 
 if TYPE_CHECKING:
@@ -64,7 +62,7 @@ class Today(Record):
     """A member's, on which the teacher has ruled in the last week."""
 
 
-class Study:
+class Study(ValidatingCaller):
     """Days are those of `timezone`, by default this machine's. A card's id may be cut to four characters or more."""
 
     def __init__(self, client: "Client") -> None:
@@ -245,13 +243,6 @@ class Study:
         if not (cards := await self.cards(course=course)):
             raise NotFound("You have no cards to export. Quiz mistakes become cards, or ask for some on a topic.")
         return await asyncio.to_thread(to_anki, cards, self._client.learner)
-
-    async def _call(self, call: Call[Question, Answer], **fields: Any) -> Answer:
-        try:
-            question = call.question.model_validate(fields)
-        except ValidationError as error:
-            raise Invalid(f"That is not valid: {describe(error)}.") from None
-        return await self._client.call(call, question)
 
     async def _run(
         self,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import groupby, takewhile
 
 from studybus_services.library.readers.pdf.lines import Box
@@ -91,8 +91,7 @@ def _scripts(under: list[Term], over: list[Term]) -> str:
 
 
 def _around(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+    return reduce(Box.around, boxes)
 
 
 def _merge(terms: list[Term], start: int, end: int, like: Term, latex: str, *rules: Box) -> bool:
@@ -146,7 +145,7 @@ def _fold_root(terms: list[Term], rule: Box) -> bool:
                 return is_index(term) or (_is_within(term, rule) and 0 < term.axis - rule.top < reach)
 
             # pdfium orders small print from left to right, so a numerator can come between the sign and its root.
-            while at + 1 < len(terms) and _is_within(terms[at + 1], _around([sign.box, rule])):
+            while at + 1 < len(terms) and _is_within(terms[at + 1], sign.box.around(rule)):
                 if not 0 < rule.top - terms[at + 1].axis < sign.size or is_index(terms[at + 1]):
                     break
                 terms[at : at + 2], at = [terms[at + 1], sign], at + 1
