@@ -30,7 +30,8 @@ async def mixed_faults(cluster, load, chance, requests, schedule):
     places = asyncio.Semaphore(FAULTS_AT_ONCE)
 
     async def happen(number, fault, own_chance):
-        did = await fault(cluster, load, own_chance)
+        async with asyncio.timeout(2 * PATIENCE_SECONDS):
+            did = await fault(cluster, load, own_chance)
         print(f"{time.monotonic() - cluster.started:6.0f} s  fault {number + 1}: {did}; {load.open} open", flush=True)
         places.release()
 

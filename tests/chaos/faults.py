@@ -118,19 +118,32 @@ async def fill_stream(cluster, _load, chance):
     )
     async with cluster.nats_in_use:
         info = await retry(lambda: js.stream_info(name))
-        await retry(lambda: js.update_stream(info.config.evolve(max_bytes=info.state.bytes + 2**20)))
-        await _fill(js, subject, 2**18, timeout=30)
+
+        async def shrink_and_fill():
+            used = (await js.stream_info(name)).state.bytes
+            await js.update_stream(info.config.evolve(max_bytes=used + 2**20))
+            return await _fill(js, subject, 2**18, timeout=30)
+
+        while not await retry(shrink_and_fill):
+            pass  # History, repairing the bus after an earlier fault, gave the stream its own size back.
         await asyncio.sleep(chance.uniform(1, 3))
         await retry(lambda: js.update_stream(info.config))
     return f"fill {name}"
 
 
 async def _fill(js, subject, size, timeout):
+    """False if the stream takes far more than it was left room for."""
+    taken = 0
     while size > 128:  # Past this, nats-server 2.9 makes room by dropping its oldest message.
         try:
             await js.publish(subject, b"x" * size, timeout=timeout, headers={streams.FILLER: "1"})
         except APIError:
             size //= 2
+        else:
+            taken += size
+            if taken > 2**21:
+                return False
+    return True
 
 
 async def restart_database(cluster, _load, chance):

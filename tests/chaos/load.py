@@ -13,16 +13,19 @@ from studybus.bus.events import parse_event
 from studybus.bus.link import Outgoing
 from studybus.bus.retrying import retry
 from studybus.errors import StudybusError
+from studybus.models.model import RetrySettings
 
 LEARNERS, WITH_MATERIAL = 19, 4
 TOPICS = ("osmosis", "diffusion", "active transport", "the plasma membrane")
 PATIENCE_SECONDS = 180
+MODEL_ATTEMPTS = RetrySettings.model_fields["model_attempts"].default
 
 
 @dataclass
 class Session:
     learner: str
     id: str
+    case: str
     kinds: list
     message: Outgoing
     sent: float
@@ -74,7 +77,7 @@ class Load:
             steps = [{"agent": "tutor", "topic": topic}, {"agent": "quiz", "topic": topic, "count": 2, "focus": [own]}]
         body = json.dumps({"id": f"r{number}", "text": f"Teach me {topic}, {own}", "steps": steps}).encode()
         message = Outgoing(learner, subjects.requests(learner), body, {subjects.MESSAGE_ID: f"{learner}/r{number}"})
-        self.sessions.append(Session(learner, f"r{number}", kinds, message, time.monotonic()))
+        self.sessions.append(Session(learner, f"r{number}", own, kinds, message, time.monotonic()))
         return self.sessions[-1]
 
     async def _study(self, session):
@@ -90,7 +93,7 @@ class Load:
         del self._ends[session.id]
         session.ended, session.status = time.monotonic(), end.error.code if end.error else end.status
         session.artifacts, kinds = [made.id for made in end.artifacts], [made.kind for made in end.artifacts]
-        if session.status == "interrupted" and self._met_a_cut(session) and kinds == session.kinds[: len(kinds)]:
+        if self._may_end_early(session) and kinds == session.kinds[: len(kinds)]:
             return
         if session.status != "done" or kinds != session.kinds:
             self.faults.append(f"{session.id} ended {end.status} with {kinds}: {end.error}")
@@ -100,6 +103,11 @@ class Load:
             for _ in range(2):
                 await retry(lambda: client.study.answer(quiz.id, 1, wrong, attempt=session.id))
             session.missed = quiz.questions[0].id
+
+    def _may_end_early(self, session):
+        if session.status == "model_unavailable":
+            return self._cluster.model.failed[session.case] >= MODEL_ATTEMPTS
+        return session.status == "interrupted" and self._met_a_cut(session)
 
     def _met_a_cut(self, session):
         """Whether it was open between the last sync and the cut."""
@@ -145,6 +153,8 @@ class Load:
                 faults.append(f"{query}: {found}, not {expected}")
         faults += await self._wrong_events(cut)
         stored, resent = await self._handoffs()
+        if unserved := sum(each.status == "model_unavailable" for each in self.sessions):
+            print(f"{unserved} requests ended as model_unavailable, the model having failed every attempt", flush=True)
         if cluster.cuts:
             print(
                 f"{len(cut)} requests were open at {len(cluster.cuts)} cuts of the store: {len(resent)} went on from "
@@ -185,8 +195,9 @@ async def _outcome(client, request, heard):
     """A plain subscriber misses what is sent while it reconnects, so after a while it asks."""
     while not (await asyncio.wait([heard], timeout=15))[0]:
         with contextlib.suppress(StudybusError):
-            if end := await client.result(request):
-                return end
+            if await client.result(request):
+                # The database knows the end before the stream does, and a cut until then can take its event.
+                return [event async for event in client.events(request)][-1]
     return parse_event(heard.result())
 
 

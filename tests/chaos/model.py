@@ -3,8 +3,9 @@
 import asyncio
 import json
 import random
+import re
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from tests.support.model_script import as_reply
@@ -24,12 +25,16 @@ class Model(ClaudeServer):
         """When each distinct prompt was sent. Every request's prompts are its own, so a second time is a repeat."""
         self.dropped = {}
         """When the caller of a prompt hung up."""
+        self.failed = Counter()
+        """How many calls it has failed, by the case that their prompt names."""
 
     async def _answer(self, body):
         self.requests.clear()
-        prompt = hash(json.dumps(body))
+        text = json.dumps(body)
+        prompt, cases = hash(text), set(re.findall(r"case \d+", text))
         self.calls[prompt].append(time.monotonic())
         if self.trouble == "429":
+            self.failed.update(cases)
             return HttpError(429, "rate_limit_error", headers={"retry-after": "1"})
         try:
             await self.answering.wait()
@@ -38,7 +43,10 @@ class Model(ClaudeServer):
             self.dropped[prompt] = time.monotonic()
             raise
         reply = as_reply(teacher(body))
-        return replace(reply, fault=self._random.choice(["cut", "reset", "error"])) if self.trouble == "cut" else reply
+        if self.trouble != "cut":
+            return reply
+        self.failed.update(cases)
+        return replace(reply, fault=self._random.choice(["cut", "reset", "error"]))
 
     def forget(self):
         self.calls.clear()
