@@ -8,6 +8,8 @@ import os
 
 import httpx2
 import pytest
+from nats.errors import TimeoutError as NatsTimeout
+from nats.js import JetStreamManager
 from nats.js.errors import NotFoundError
 
 from studybus import Continue
@@ -196,3 +198,18 @@ async def test_readyz_fails_with_the_cause_while_a_request_could_not_run(bus):
     assert await says("ready")
     await asyncio.sleep(0.5)
     await echo.host.readiness.of_requests()
+
+
+async def test_a_service_that_loses_the_server_while_it_starts_waits_for_it(bus, monkeypatch):
+    await bus.serve(History(), Router())
+    consumer_info, unanswered = JetStreamManager.consumer_info, [NatsTimeout()]
+
+    async def after_one_timeout(manager, stream, consumer, *arguments, **options):
+        if consumer == Echo.name and unanswered:
+            raise unanswered.pop()
+        return await consumer_info(manager, stream, consumer, *arguments, **options)
+
+    monkeypatch.setattr(JetStreamManager, "consumer_info", after_one_timeout)
+    await bus.serve(Echo())
+    assert not unanswered
+    assert (await bus.client.ask(steps=step(Echo.name))).status == "done"

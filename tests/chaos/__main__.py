@@ -32,7 +32,8 @@ async def mixed_faults(cluster, load, chance, requests, schedule):
     async def happen(number, fault, own_chance):
         async with asyncio.timeout(2 * PATIENCE_SECONDS):
             did = await fault(cluster, load, own_chance)
-        print(f"{time.monotonic() - cluster.started:6.0f} s  fault {number + 1}: {did}; {load.open} open", flush=True)
+        state = f"{load.open} open" + f", {len(load.faults)} broken" * bool(load.faults)
+        print(f"{time.monotonic() - cluster.started:6.0f} s  fault {number + 1}: {did}; {state}", flush=True)
         places.release()
 
     async with asyncio.TaskGroup() as happening:

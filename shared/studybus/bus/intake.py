@@ -11,7 +11,7 @@ from faststream.nats import JStream, NatsBroker
 from nats.aio.msg import Msg
 
 from studybus.bus import subjects
-from studybus.bus.retrying import TRANSIENT_ERRORS
+from studybus.bus.retrying import TRANSIENT_ERRORS, retry
 from studybus.bus.settings import BusSettings
 from studybus.bus.streams import FILLER
 from studybus.fairness import current_work
@@ -43,7 +43,7 @@ class Intake:
             decoder=_raw,
         )
         self._subscriber(self._on_message)
-        await self._subscriber.start()
+        await retry(self._subscriber.start)
         self._heartbeat = asyncio.create_task(self._send_in_progress())
 
     async def stop(self, seconds: float) -> None:

@@ -7,14 +7,14 @@ import json
 import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 from nats.aio.client import Client as Connection
 from nats.aio.msg import Msg
 from nats.js.errors import APIError
 from pydantic import BaseModel
 
-from studybus.bus import subjects
+from studybus.bus import nats_patches, subjects
 from studybus.bus.blobs import BusBlobs
 from studybus.bus.replies import Replies
 from studybus.bus.retrying import TRANSIENT_ERRORS, retry
@@ -26,6 +26,8 @@ MAX_BODY_BYTES = 900 * 1024
 """Leaves room for headers: one message over the server's 1 MiB closes the connection."""
 _WRONG_LAST_SEQUENCE = 10071
 _ACK_SECONDS = 3
+
+nats_patches.bear_lost_sockets()  # Before any connection is made.
 
 
 @dataclass(slots=True)
@@ -52,7 +54,7 @@ class Link:
 
     @classmethod
     async def over(cls, connection: Connection) -> Self:
-        _bear_any_subject(connection)
+        nats_patches.bear_any_subject(connection)
         link = cls(connection)
         await link.replies.start()
         return link
@@ -130,21 +132,6 @@ class Link:
 
     async def listen(self, subject: str, hear: Callable[[Msg], Awaitable[None]], queue: str = "") -> None:
         await self.connection.subscribe(subject, queue=queue, cb=hear)
-
-
-def _bear_any_subject(connection: Connection) -> None:
-    """nats-py stops reading for good at a subject that is not UTF-8, and has no public way to prevent it.
-
-    So its version is bound closely. tests/history/test_bad_subjects.py fails once this is not needed, or stops working.
-    """
-    build = connection._build_message
-
-    def build_any(sid: int, subject: bytes, reply: bytes, data: bytes, headers: dict[str, str] | None) -> Any:
-        if not (subject.isascii() and reply.isascii()):
-            subject, reply = (each.decode(errors="replace").encode() for each in (subject, reply))
-        return build(sid, subject, reply, data, headers)
-
-    connection._build_message = build_any  # type: ignore[method-assign]
 
 
 def _check(ack: Msg) -> None:
