@@ -13,6 +13,7 @@ from pydantic import Field
 from studybus.contracts.library import Comparison
 from studybus.fairness import FairThreads
 from studybus.settings import SettingsGroup
+from studybus_services.library import heap
 from studybus_services.library.encoder import DIMENSIONS, Encoder, Vectors, load_encoder
 from studybus_services.library.loading import Loader
 
@@ -92,6 +93,7 @@ class Embedder:
             vectors += await asyncio.gather(*running)
             if on_done:
                 on_done(len(vectors))
+        await loop.run_in_executor(self._for_documents, heap.release_freed_memory)
         return vectors
 
     async def compare(self, comparison: Comparison) -> list[list[float]] | None:
