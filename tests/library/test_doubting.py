@@ -56,6 +56,11 @@ def test_the_converted_graph_computes_what_its_weights_say(tmp_path):
     words, places, kinds = (
         learnt(f"{first}.{each}_embeddings.weight", 6, 8) for each in ("word", "position", "token_type")
     )
+    # As in the real model, one channel dwarfs the rest.
+    learnt(f"{first}.LayerNorm.bias", 8)[0] += 20
+    for each in ("query", "key", "value"):
+        learnt(f"{layer}.attention.self.{each}.weight", 8, 8)[:, 0] /= 20
+    learnt(f"{layer}.attention.output.LayerNorm.weight", 8)[1:] *= 20
     state = normalised(words[ids] + places[2:5] + kinds[0], first)
     query, key, value = (
         dense(state, f"{layer}.attention.self.{each}").reshape(3, 2, 4) for each in ("query", "key", "value")
@@ -72,10 +77,11 @@ def test_the_converted_graph_computes_what_its_weights_say(tmp_path):
         "num_attention_heads": 2,
         "hidden_size": 8,
         "pad_token_id": 1,
+        "max_position_embeddings": 6,
         "layer_norm_eps": 1e-5,
     }
     (tmp_path / "config").write_text(json.dumps(config))
     save_file(weights, tmp_path / "weights")
     convert(tmp_path / "weights", tmp_path / "config", tmp_path)
     session = onnxruntime.InferenceSession(str(tmp_path / GRAPH))
-    assert np.allclose(session.run(None, {"ids": ids, "positions": np.arange(3)})[0], expected, atol=0.02)
+    assert np.allclose(session.run(None, {"ids": ids, "positions": np.arange(3)})[0], expected, atol=0.003)

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import onnx
+import onnxruntime
 from filelock import FileLock
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
@@ -23,13 +24,16 @@ from studybus_services.library.answering.model import GRAPH, REPOSITORY, TOKENIZ
 _WEIGHTS = "reader.weights"
 _SEVEN_BITS = 63
 """With all eight, the sums overflow on processors that have AVX2 and no VNNI."""
+_SAMPLE_TOKENS = 128
 
 
 class _Graph:
     """RoBERTa with a span head, for one text at a time."""
 
-    def __init__(self, weights: Any, config: dict[str, Any]) -> None:
-        self._weights, self._config = weights, config
+    def __init__(self, weights: Any, config: dict[str, Any], typical: dict[str, NDArray[np.float32]]) -> None:
+        """`typical` has a sample of what each dense layer is given, where that is known."""
+        self._weights, self._config, self._typical = weights, config, typical
+        self._given: dict[str, str] = {}
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
@@ -47,6 +51,14 @@ class _Graph:
             self._constants,
         )
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+
+    def sample(self) -> dict[str, NDArray[np.float32]]:
+        """What each dense layer is given for the commonest tokens, which open the vocabulary."""
+        model, inputs = self.build(), list(dict.fromkeys(self._given.values()))
+        model.graph.output.extend(map(helper.make_empty_tensor_value_info, inputs))
+        ids = np.arange(min(_SAMPLE_TOKENS, self._config["max_position_embeddings"] - 2), dtype=np.int64)
+        states = onnxruntime.InferenceSession(model.SerializeToString()).run(inputs, {"ids": ids, "positions": ids})
+        return {name: states[inputs.index(state)] for name, state in self._given.items()}
 
     def _embedded(self, name: str) -> str:
         table, scales = _quantised(self._weights.get_tensor(f"{name}.word_embeddings.weight"), 127)
@@ -77,8 +89,17 @@ class _Graph:
         return self._normalised(state, self._dense(wide, f"{name}.output.dense"), f"{name}.output")
 
     def _dense(self, state: str, name: str) -> str:
-        """Each token is scaled by itself, since a few have values that would leave the others no precision."""
-        weight, scales = _quantised(self._weights.get_tensor(f"{name}.weight"), _SEVEN_BITS)
+        """A few tokens and a few channels have values that would leave the others no precision.
+
+        So each token is scaled by itself, and each channel is centred and evened out, which the weights undo.
+        """
+        exact, bias = (self._weights.get_tensor(f"{name}.{each}") for each in ("weight", "bias"))
+        self._given[name] = state
+        if (typical := self._typical.get(name)) is not None and exact.shape[1] == self._config["hidden_size"]:
+            centre, spread = typical.mean(axis=0), np.sqrt(np.ptp(typical, axis=0) / exact.std(axis=0))
+            state = self._node("Mul", self._node("Sub", state, self._constant(centre)), self._constant(1 / spread))
+            exact, bias = exact * spread, bias + exact @ centre
+        weight, scales = _quantised(exact, _SEVEN_BITS)
         largest = self._node("ReduceMax", self._node("Abs", state), self._constant(np.array([1], np.int64)))
         step, zero = self._constant(np.array(1 / 127, np.float32)), self._constant(np.array(128, np.uint8))
         coarse = self._node("QuantizeLinear", self._node("Div", state, largest), step, zero)
@@ -86,7 +107,7 @@ class _Graph:
             "Cast", self._node("MatMulInteger", coarse, self._constant(weight.T), zero), to=TensorProto.FLOAT
         )
         product = self._node("Mul", self._node("Mul", sums, self._constant(scales[:, 0] / 127)), largest)
-        return self._node("Add", product, self._constant(self._weights.get_tensor(f"{name}.bias")))
+        return self._node("Add", product, self._constant(bias))
 
     def _normalised(self, state: str, change: str, name: str) -> str:
         learnt = (self._constant(self._weights.get_tensor(f"{name}.LayerNorm.{each}")) for each in ("weight", "bias"))
@@ -111,7 +132,8 @@ def _quantised(matrix: NDArray[np.float32], limit: int) -> tuple[NDArray[np.int8
 def convert(weights: Path, config: Path, folder: Path) -> None:
     """The weights stand in a file of their own, which the runtime maps, so unused words' rows take no memory."""
     with safe_open(weights, "numpy") as tensors:
-        model = _Graph(tensors, json.loads(config.read_text(encoding="utf-8"))).build()
+        shape = json.loads(config.read_text(encoding="utf-8"))
+        model = _Graph(tensors, shape, _Graph(tensors, shape, {}).sample()).build()
     onnx.save(model, folder / GRAPH, save_as_external_data=True, location=_WEIGHTS)
 
 

@@ -51,7 +51,7 @@ def load_reader(folder: Path | None) -> ReaderModel:
     """From `folder`, else from the user's cache, which is filled from the hub the first time."""
     if folder:
         return ReaderModel(folder.expanduser())
-    folder = user_cache_path("studybus") / "reader-1"
+    folder = user_cache_path("studybus") / "reader-2"
     if not (folder / GRAPH).exists():
         command = [sys.executable, "-m", f"{__package__}.conversion", str(folder)]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", check=False)
