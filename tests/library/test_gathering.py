@@ -167,3 +167,17 @@ async def test_a_courses_name_means_all_of_it_and_not_the_passages_that_use_the_
     await add_text(harness, "a.md", section("# Comets", "tails", 1), course="Astronomy")
     await add_text(harness, "b.md", section("# Rivers", "astronomy", 1), course="Earth")
     assert last_words((await gather(harness, "my astronomy notes")).passages) == ["Comets"]
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "respelt"),
+    [
+        ("- MSL ~2 m below the dyke", "mean sea level", {"mean sea level": "MSL"}),
+        ("The sea stood above MSL all winter.", "mean sea level", {"mean sea level": "MSL"}),
+        ("The dyke stood above MSL all winter.", "many small lakes", {}),
+        ("- ATP = fuel", "along the path", {}),
+    ],
+)
+async def test_initials_that_fit_only_by_chance_do_not_replace_a_phrase(harness, text, topic, respelt):
+    await add_text(harness, "a.md", text)
+    assert (await gather(harness, topic)).respelt == respelt

@@ -44,11 +44,12 @@ def meant(word: str, passages: Collection[Passage], *, is_english: Callable[[str
     known = Counter(each for passage in passages for each in words(f"{passage.section or ''} {passage.text}"))
     if word in known:
         return None
+    is_word = is_english(word) or is_english(word.removesuffix("s"))
     fitting = [
         each
         for each, _ in known.most_common()
         if (len(word) > _SHORTEST and _BRITISH.sub("", each) == _BRITISH.sub("", word))
-        or (not is_english(word) and (_is_slip(word, each) or _is_slip(word, f"{each}s") or each.startswith(word)))
+        or (not is_word and (_is_slip(word, each) or _is_slip(word, f"{each}s") or each.startswith(word)))
         or (
             2 < len(each) < len(word) - 1
             and word.startswith(each)
@@ -63,7 +64,7 @@ def initials(index: Index, text: str) -> dict[str, list[int]]:
     """Phrases of `text` that the material may have only as initials, each with a few passages to look in."""
     found, said = {}, words(text)[:_MOST_SAID]
     for run in (said[at : at + size] for size in (4, 3, 2, 1) for at in range(len(said) - size + 1)):
-        if "".join(run).isalpha() and STOP_WORDS.isdisjoint((run[0], run[-1])) and len(letters := _letters(run)) < 5:
+        if "".join(run).isalpha() and STOP_WORDS.isdisjoint(run) and len(letters := _letters(run)) < 5:
             # "H.M." is indexed letter by letter.
             wanted = terms(letters if run[1:] else " ".join(letters))
             if wanted and (holders := index.holding(wanted)).any() and not index.holding(terms(" ".join(run))).any():
@@ -72,11 +73,12 @@ def initials(index: Index, text: str) -> dict[str, list[int]]:
 
 
 def abbreviated(phrase: str, passages: Collection[Passage]) -> str | None:
-    """As "EEG" stands for a phrase, or "E.E.G." for "eeg". Two letters fit by chance, unless a word stands near."""
+    """As "EEG" stands for a phrase, or "E.E.G." for "eeg". Letters fit by chance, unless a word stands near."""
     letters = _letters(run := phrase.split())
     spelt = re.compile(rf"(?i)\b{letters}\b" if run[1:] else rf"(?i)(?<![\w.]){'[.] ?'.join(letters)}\b[.]?")
     for passage in passages:
-        is_likely = len(letters) > 2 or not run[1:] or not set(terms(phrase)).isdisjoint(terms(passage.text))
+        is_near = not set(terms(phrase)).isdisjoint(terms(passage.text))
+        is_likely = not run[1:] or is_near or (len(letters) > 2 and _is_clipped(letters, [passage]))
         for found in spelt.findall(passage.text) if is_likely else ():
             if found[-1].isupper() if run[1:] else found.isupper():
                 return str(found)
