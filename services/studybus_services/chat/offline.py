@@ -14,13 +14,12 @@ _KINDS = {
     "memory": r"\b(?:know|remember|kept) about me\b",
     "privacy": r"\bprivacy\b|\bmy (?:data|notes|files)\b.*\b(?:private|safe|sent|stored|shared|kept)\b",
     "files": r"\b(?:add|upload|import|delete|remove)\b.*\b(?:documents?|files?|notes|pdfs?|slides)\b|\bfile types\b",
-    "errand": r"\b(?:weather|forecast|jokes?)\b",
     "farewell": r"\b(?:(?:good ?)?bye|good ?night|see (?:you|ya)|(?:have|got) to (?:go|leave))\b",
     "thanks": r"^(?!how\b).*\b(?:thanks?|thx|ty|cheers|grateful|appreciated?)\b",
     "assent": r"^\W*(?:(?:ok(?:ay)?|yes|yeah|no|sure|great|good|cool|nice|perfect|got it|i see)\W*){1,3}$|"
     r"\b(?:stop|quit|enough|done|end the|that'?s all|never ?mind|a break|makes sense)\b",
-    "help": r"^\W*(?:h+i+|he+y+|hello+|yo|(?:good )?(?:morning|afternoon|evening))\b|^\W*\w{0,7}\W*$|\bhelp\b|"
-    r"^(?:what|how|which|who|are|can|do)\b.*\b(?:you|u|your|this|studybus|ask|started|documents|files)\b",
+    "help": r"^\W*(?:h+i+|he+y+|hello+|yo|(?:good )?(?:morning|afternoon|evening))\b[^?]*$|^\W*\w{0,7}\W*$|\bhelp\b|"
+    r"(?:^|, )(?:what|how|which|who|are|can|do)\b.*\b(?:you|u|your|this|studybus|ask|started|documents|files)\b",
     "self": r"^\W*(?:i|im|my|remember|call me)\b[^?]*$",
 }
 _REPLIES = {
