@@ -17,7 +17,7 @@ from studybus_services.tutor.offline.markdown import Page
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 3, 0.3
 _ANSWER_WORDS, _READ_WORDS = 80, 70
 _SAYS_THE_SAME, _SETTLES = 0.58, 0.6
-_SURE, _DOUBTFUL = 4, -3
+_PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
 _DENIES = re.compile(r"\b(?:not?|never|cannot|without|neither|nor)\b|n['’]t\b|≠", re.IGNORECASE)
 
 
@@ -57,7 +57,7 @@ class Candidates:
 
     def held(self, line: Line) -> float:
         """The share of the question's words, by weight, that the line holds with what it takes as read."""
-        weights = {term: weight for term, weight in self.found.weights.items() if term not in asking.FACETS}
+        weights = {term: self.found.weights[term] for term in self.found.weights.keys() - asking.facets(self.question)}
         # Notes drop the middle of a word, as in "govt".
         jotted = (
             re.compile(".*".join(term)) for term in line.terms if line.is_terse and term.isalpha() and 1 < len(term) < 5
@@ -113,7 +113,7 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
     return Candidates(question, found, scores, closeness)
 
 
-async def answer(ctx: Context, page: Page, candidates: Candidates, *, must_be_sure: bool = False) -> bool:
+async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     """Quotes the answer. False, with nothing quoted, where there seems to be none."""
     question, best = candidates.question, candidates.best
     page.note(candidates.found.notices, candidates.found.respelt)
@@ -123,14 +123,14 @@ async def answer(ctx: Context, page: Page, candidates: Candidates, *, must_be_su
             (line for line in candidates.scores if line.passage is best.passage and line.heading == best.heading),
             key=lambda x: x.part.start,
         )
-        is_title = candidates.found.weights.keys() - asking.FACETS <= set(terms(best.heading))
+        is_title = candidates.found.weights.keys() - asking.facets(question) <= set(terms(best.heading))
         page.quote(under[:12] if is_title else candidates.likeliest(_ANSWER_WORDS // 2, within=2))
         return True
     # No span says yes or no, so there the reader's doubt means nothing.
     is_settled = asking.YES_OR_NO.match(question) and candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
     if is_settled or not (reading := await _read_likeliest(ctx, page, candidates)):
         reading = Reading(0, best, "")
-    if reading.odds <= (0 if must_be_sure else _DOUBTFUL):
+    if reading.odds <= _DOUBTFUL:
         return False
     odds, first, span = reading
     chosen = candidates.likeliest(_ANSWER_WORDS, first)
@@ -143,21 +143,18 @@ async def answer(ctx: Context, page: Page, candidates: Candidates, *, must_be_su
 
 
 async def _read_likeliest(ctx: Context, page: Page, candidates: Candidates) -> Reading | None:
-    """The likeliest lines, and the next likeliest if those do not answer. The reader's odds are weighed with ours."""
-    lines, readings = candidates.likeliest(_READ_WORDS, within=6), list[Reading]()
-    rest = [line for line in candidates.scores if line not in lines]
-    similarity = {hit.passage.id: hit.similarity for hit in candidates.found.hits if hit.similarity is not None}
-    for handicap, some in ((0, lines), (4, [line for at, line in enumerate(rest) if length(rest[:at]) < 50])):
-        if not some or not (reading := await read(ctx, page, candidates.question, some)):
-            break
-        # The reader knows only prose and doubts notes, and it overlooks a "not" in the question.
-        is_denied = bool(_DENIES.search(candidates.question)) and not _DENIES.search(reading.line.text)
-        nearness = 0 if reading.line.is_terse else similarity.get(reading.line.passage.id, 0.55) - 0.55
-        odds = reading.odds - handicap + 14 * nearness + 4 * reading.line.is_terse - 12 * is_denied
-        readings.append(reading._replace(odds=odds))
-        if odds > 0:
-            break
-    return max(readings, key=lambda each: each.odds, default=None)
+    """The best line alone, then among the next best unless it plainly answers. The odds are weighed with ours."""
+    question, best, lines = candidates.question, candidates.best.run(), candidates.likeliest(_READ_WORDS, within=6)
+    if not (alone := await read(ctx, page, question, best)):
+        return None
+    is_enough = alone.odds > _PLAIN or lines == best
+    odds, line, span = alone if is_enough else await read(ctx, page, question, lines) or alone
+    # Its odds swing with whatever stands beside the answer, so two readings of a line are better than either.
+    odds = (2 * odds + alone.odds) / 3 if line in best else odds
+    similarity = next(hit.similarity for hit in candidates.found.hits if hit.passage.id == line.passage.id)
+    # The reader knows only prose and doubts notes, and it overlooks a "not" in the question.
+    odds += 8 if line.is_terse else 0 if similarity is None else 20 * (similarity - 0.55)
+    return Reading(odds - 6 * bool(_DENIES.search(question) and not _DENIES.search(line.text)), line, span)
 
 
 async def read(ctx: Context, page: Page, asked: str, lines: Sequence[Line]) -> Reading | None:

@@ -25,12 +25,13 @@ _ASKING_WORDS = ("difference", "differences", "between", "definition", "explain"
 _ABOUT_A_SUBJECT = _pattern(
     r"(?:(?:what(?: is| are| was| were|['’]s) )?(?:the )?(?:differences? between|def(?:inition)? of|meaning of)"
     r"|what(?: is| are| was| were|['’]s)(?: meant by)?|who (?:is|was|were)|how (?:does|do)(?=.* work$)"
-    r"|what (?:does|do)(?=.* mean$)|was (?:ist|sind)|qu['’]est-ce que|qué (?:es|son)) "
+    r"|what (?:does|do)(?=.* mean$)) "
     r"(?P<subject>.+?)(?: work| mean| again| exactly)?"
 )
 _AND = _pattern(r",|\s(?:and|or|vs\.?|versus)\s")
 _CARRIED = re.compile(r"(.+?)\s\((.+)\)")
 _MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+_MEASURE = _pattern(r"\bhow (?:many|much|long|old|far|often|big)\b")
 _ANSWER_SHAPES = [
     (_pattern(asks), re.compile(shape))
     for asks, shape in (
@@ -39,20 +40,14 @@ _ANSWER_SHAPES = [
             r"\bwhen\b|\b(?:what|which) (?:year|century|decade|date|day)",
             rf"\b(?:\d{{3,4}}s?|centur\w+|(?:{_MONTH})\w*|\w+day|ago|\d+/\d+)\b",
         ),
-        (
-            r"\bhow (?:many|much|long|old|far)\b|\bpercent|\bworth\b",
-            rf"(?i)\d|\b(?:{SPELT}|half|hundred|thousand|[mb]illion)",
-        ),
+        (rf"{_MEASURE.pattern}|\bpercent|\bworth\b", rf"(?i)\d|\b(?:{SPELT}|half|hundred|thousand|[mb]illion)"),
         (r"\b(?:who|whom|whose|where)\b", r"(?<=[\w,] )[A-Z][a-z]+"),
         (r"\bwhy\b", r"\b(?:because|since|due to|so that|in order to|reasons?|therefore|as a result)\b"),
     )
 ]
-FACETS = frozenset(
-    terms("formula equation definition meaning example steps stages types kinds parts components causes many much")
-)
-"""Words that say what is wanted of a subject, and so need not stand in the answer."""
+_FACETS = frozenset(terms("formula equation definition meaning example steps stages types kinds parts causes unit"))
 YES_OR_NO = _pattern(r"\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b")
-REASONING = _pattern(r"\b(?:why|how(?! (?:many|much|long|old|far|often|big)))\b")
+REASONING = _pattern(rf"(?!{_MEASURE.pattern})\b(?:why|how)\b")
 EXAMPLE_WANTED = _pattern(r"\b(?:an|another|some|me|with|more) examples?\b")
 
 
@@ -67,7 +62,7 @@ def tidied(topic: str | None) -> str:
 
 def subject_of(asked: str) -> str | None:
     """A topic itself, or the X of "What is X?" or "How does X work?". None for any other question."""
-    about = _ABOUT_A_SUBJECT.fullmatch(asked.strip("¿?？ "))
+    about = _ABOUT_A_SUBJECT.fullmatch(asked.strip("?？ "))
     if about and not topics.is_question(about["subject"]):
         return str(about["subject"])
     bare = asked.rstrip("?？ ") if asked.isascii() else asked
@@ -82,10 +77,15 @@ def is_name(subject: str) -> bool:
     return len(wanted) <= 3 and not described and not asks_facet(subject)
 
 
+def facets(question: str) -> frozenset[str]:
+    """Words that say what is wanted of a subject, and so need not stand in the answer."""
+    return _FACETS.union(*map(terms, _MEASURE.findall(question)))
+
+
 def asks_facet(subject: str) -> bool:
     """As "stages of mitosis" and "mitosis stages" do."""
     wanted = query_terms(subject)
-    return len(wanted) > 1 and (wanted[-1] in FACETS or (wanted[0] in FACETS and " of " in subject))
+    return len(wanted) > 1 and (wanted[-1] in _FACETS or (wanted[0] in _FACETS and " of " in subject))
 
 
 def without_figures(problem: str) -> str:

@@ -70,7 +70,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
         lacks_term = is_term and is_topic and not candidates.is_noted
         # A note that sets two things apart says what neither is, and may hold a word of the term on each side.
         only_contrasts = is_term and "≠" in candidates.best.text
-        if not lacks_term and not only_contrasts and await answers.answer(ctx, page, candidates, must_be_sure=is_term):
+        if not lacks_term and not only_contrasts and await answers.answer(ctx, page, candidates):
             page.notices += [_NO_ANALOGY] * (approach == "analogy")
             return
     if not (subject and subject.is_named):
