@@ -92,7 +92,7 @@ async def test_later_quizzes_ask_new_questions_until_none_remain():
 
 async def test_a_topic_is_asked_by_its_meaning_and_never_padded():
     quiz = await quiz_on(notes.CHAPTER, topic="abrasion", count=5)
-    (question,) = (each for each in quiz.questions if "abrasion" in each.question)
+    (question,) = (each for each in quiz.questions if "“abrasion”" in each.question)
     assert "scraping of the bed" in question.key
     assert all("brasion" in each.citations[0].quote for each in quiz.questions)
     assert f"{len(quiz.questions)} of the 5" in quiz.notices[-1]

@@ -110,6 +110,80 @@ def test_years_make_up_at_most_a_third_of_a_quiz():
     assert all(each.question.replace("_____", each.key) in text for each in years)
 
 
+def test_terms_that_only_open_alike_are_each_others_wrong_options():
+    text = """- **Hydrolith**: a stone that forms under water
+- **Hydrophyte**: a plant that grows afloat
+- **Hydrosere**: the succession that fills a pond
+- **Hydrograph**: a chart of a river's flow
+"""
+    assert options_for("fills a pond", text) == {"hydrolith", "hydrophyte", "hydrosere", "hydrograph"}
+
+
+def test_what_a_topic_does_is_asked_among_what_its_like_do():
+    text = """A lap joint overlaps two boards by half their depth along one face.
+A butt joint brings square ends together with nothing but glue and nails.
+A mitre joint hides the end grain behind slanted cuts at the corner.
+A dowel joint relies on round pegs sitting tight inside drilled holes.
+Every carpenter learns the lap joint, the butt joint, the mitre joint and the dowel joint.
+Few ever master the lap joint, the butt joint, the mitre joint and the dowel joint."""
+    (question,) = (each for each in asked(text, topic="mitre joint") if "statement" in each.question)
+    assert question.key == text.splitlines()[2]
+    assert "A mitre joint relies on round pegs sitting tight inside drilled holes." in question.options
+    assert all(each.startswith("A mitre joint ") for each in question.options)
+
+
+def test_questions_on_one_topic_share_no_option():
+    more = """A lap joint resists twisting better than nails alone ever could in frames.
+A butt joint fails quickly under sideways load in damp outdoor furniture.
+A mitre joint opens slowly along its inner edge as seasoned timber shrinks.
+A dowel joint needs careful marking before either board reaches the drill press."""
+    questions = asked(JOINTS + more, topic="butt joint")
+    options = [option for each in questions for option in each.options]
+    assert len(options) == len(set(options)) == 8
+
+
+def test_a_word_with_the_topics_stem_is_not_the_topic():
+    text = "Seasoning is the slow drying of sawn planks. A scarf joint is a bond where tapers slip each wet season."
+    assert not any("tapers" in each.question for each in asked(JOINTS + text, topic="seasoning"))
+
+
+def test_a_story_that_defines_nothing_is_asked_by_the_names_that_it_repeats():
+    deeds = {
+        "Weavers": "burned the customs house after three failed harvests along the coast",
+        "Millers": "blocked every inland road against royal grain carts through the winter",
+        "Pilots": "refused to guide foreign merchant ships past the harbour sandbanks",
+        "Miners": "flooded the deepest silver shafts rather than accept lower wages",
+    }
+    text = " ".join(
+        f"Few trusted the League of {who}. The League of {who} {deed}. Crowds later cheered the League of {who}."
+        for who, deed in deeds.items()
+    )
+    assert options_for("silver shafts", text) == {f"league of {who.lower()}" for who in deeds}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "keys"),
+    [
+        ("A dowel joint holds four pegs across the width of each rail.", ["four"]),
+        ("A dowel joint loses about 30 percent of its strength in damp air.", ["30"]),
+        ("A dowel joint carries more than 30 kilograms at the end of a rail.", []),
+        ("A dowel joint needs three things from its maker: glue, pegs and patience.", []),
+        ("The apprentice spoiled 30 boards while learning the dowel joint last spring.", []),
+    ],
+    ids=["count", "amount", "a-lower-bound", "counted-in-the-stem", "an-anecdote"],
+)
+def test_a_number_is_asked_where_it_is_a_fact_about_a_term(sentence, keys):
+    numbers = [each.key for each in asked(JOINTS + sentence) if each.key in ("three", "four", "30")]
+    assert numbers == keys
+
+
+def test_notes_of_formulas_give_choices_among_them():
+    laws = {"pendulum": "T = 2π sqrt(L/g)", "spring": "F = -kx", "wave speed": "v = f λ", "frequency": "f = 1/T"}
+    questions = asked("oscillations\n" + "".join(f"- {name}: {law}\n" for name, law in laws.items()))
+    assert {each.question.split("“")[1].split("”")[0]: each.key for each in questions} == laws
+    assert all(set(each.options) == set(laws.values()) for each in questions)
+
+
 def test_a_gap_is_never_half_of_a_name():
     text = "The strikers became known as the Orlen Nine. Orlen, a port on the southern coast, traded in salt and fish."
     assert not any("_____ Nine" in each.question for each in asked(f"{JOINTS}{text}"))

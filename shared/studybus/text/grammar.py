@@ -71,7 +71,8 @@ _IRREGULAR_VERBS = word_set(
     grew grown held kept knew known led lost made meant met paid ran said saw seen sent shown sought spent stood taken
     told took understood undergoes went won written wrote uses using"""
 )
-_ADVERB = re.compile(r"(?<!po)(?<!pp)(?<!mb)(?<!f)(?<!fami)(?<![mtg]a)(?<!^al)(?<!^ju)ly$")
+_ADVERB = re.compile(r"(?:\wal|ul|[ai]b|[cdeghkmnrstwx]|[ardstv]i|[emr]p|ef)ly$")
+"""After an adjective's ending. Nouns, such as "monopoly" and "supply", mostly have other letters there."""
 _AFTER_HEAD = re.compile(r" (?:of|for|in) ")
 _UNSPACED = "\u3400-\u9fff"
 TOKEN = re.compile(
@@ -97,6 +98,7 @@ def singular(word: str) -> str:
     )
 
 
+@lru_cache(maxsize=50_000)
 def key_of(name: str) -> Key:
     """The same for a name in any case or number."""
     return tuple(map(singular, re.split(r"[\s–-]+", name.strip())))

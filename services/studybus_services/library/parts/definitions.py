@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from studybus.contracts.parts import Cue, Sentence
 from studybus.text import grammar
 from studybus_services.library.parts.phrases import (
+    ADJECTIVE,
     ARTICLE,
     has_main_verb,
     is_phrase,
@@ -65,7 +66,6 @@ _OTHER_LANGUAGES = [
         r"^(?P<term>[^、。，\s]{2,12}?)(?:とは、?|是指|是一种)(?P<meaning>.+)",
     )
 ]
-_ADJECTIVE = re.compile(r"(?:ble|ful|ous|ive|ent|ant|ic|al|ar|ed|ing)$")
 _REMARK = re.compile(
     # These have the form of a definition, and say nothing of a meaning.
     r"the (?:same|only|most|best|opposite|reverse|two|three|four|five)\b|the (?:\S+ ){1,3}(?:and|or) (?:the|its|their) "
@@ -117,7 +117,15 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
     term, meaning = re.sub(rf"^{ARTICLE}", "", match["term"].strip()), match["meaning"]
     is_jotted = sentence.is_note or sentence.is_item or term in sentence.marked
     wordy = not meaning.isascii() or len(re.findall(r"\b[A-Za-z]{3,}", meaning)) > (not is_jotted)
-    if wordy and "=" not in meaning and is_phrase(term) and not re.search(r"\b\d+\b", term) and meaning[0] not in '“"':
+    is_aside = not is_jotted and "—" in meaning
+    if (
+        wordy
+        and not is_aside
+        and "=" not in meaning
+        and is_phrase(term)
+        and not re.search(r"\b\d+\b", term)
+        and meaning[0] not in '“"'
+    ):
         # An arrow may as well mean "leads to", so what follows it cannot stand for the term.
         is_arrow = re.search("[>→]", sentence.text[match.end("term") : match.start("meaning")])
         yield Definition(term, "listed", "" if is_arrow else meaning, (match["bracket"],) if match["bracket"] else ())
@@ -232,7 +240,7 @@ def _opens_with_noun(meaning: str) -> bool:
     if tokens[0] in (*grammar.ARTICLES, "when", "where", "those", "any", "one", "how"):
         return True
     length = next((at for at, token in enumerate(tokens) if not grammar.may_be_in_term(token)), 0)
-    if not 0 < length < 4 or grammar.is_participle(tokens[0]) or _ADJECTIVE.search(tokens[length - 1]):
+    if not 0 < length < 4 or grammar.is_participle(tokens[0]) or ADJECTIVE.search(tokens[length - 1]):
         return False
     goes_on = tokens[length] in ("of", "about", "that", "which", "who", "whose", "where", "during", "or")
     return goes_on or length > 1 or grammar.is_plural(tokens[0])

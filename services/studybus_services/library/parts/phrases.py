@@ -5,6 +5,7 @@ import re
 from studybus.text import grammar
 
 ARTICLE = r"(?:(?:[Tt]he|[Aa]n?) )?"
+ADJECTIVE = re.compile(r"(?:ble|ful|ous|ive|ent|ant|ic|al|ar|ed|ing)$")
 _CLOSED = re.compile(r"[^\W\d_][\w’'-]*(?: [\w’'-]+){0,3}(?=[.;:”\"—]|, | \(|$)")
 
 
@@ -43,6 +44,8 @@ def trailing_phrase(text: str) -> str:
         if not joins and (not grammar.may_be_in_term(word) or grammar.is_participle(word) or is_verb or owns):
             break
         taken.insert(0, word)
+    if len(taken) > 1 and words[-len(taken) - 1] == "to" and taken[0].islower() and not ADJECTIVE.search(taken[0]):
+        del taken[0]  # It is mostly a verb, as in "to display courage".
     phrase = " ".join(taken).removeprefix("of ")
     return phrase if len(taken) <= 5 and text.endswith(phrase) else ""
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from studybus.agents.context import Context
@@ -14,24 +13,38 @@ from studybus.contracts.records import derived_id
 from studybus.text.questions import GAP, question_fault
 from studybus.text.words import count_words, query_terms, terms
 from studybus_services.quiz import paper
-from studybus_services.quiz.offline import recall, tables, years
+from studybus_services.quiz.offline import formulas, numbers, recall, tables
 from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.distractors import Distractors, best_three, is_an_option, to_embed
+from studybus_services.quiz.offline.distractors import Distractors, Rival, as_option, best_three, say_the_same
 from studybus_services.quiz.offline.glossary import Entry, Glossary
-from studybus_services.quiz.offline.stems import Stem, facts_in, stems_for
+from studybus_services.quiz.offline.key_terms import weights
+from studybus_services.quiz.offline.likeness import likeness_of, to_embed
+from studybus_services.quiz.offline.stems import Stem, definitions_of, fact_in
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 KEPT_WORDS = 80_000
-GOOD_APPEAL = 3.5
+GOOD_APPEAL = 5.2
+LEAST_APPEAL = 3
+MEANINGS: Sequence[str] = ("Which of these best describes “{}”?",)
+CLAIMS: Sequence[str] = ("Which statement about “{}” is true?", "Which of these does your material say of “{}”?")
+COMPLETIONS: Sequence[str] = ("Which sentence is correctly completed by “{}”?",)
+MOST_STEMS = 3
+MOST_USES = 20
+MOST_TERM_WORDS = 4
 
 
 class Bank:
     def __init__(self, glossary: Glossary, vectors: "NDArray[np.float32] | None") -> None:
-        self.glossary, self.vectors = glossary, vectors
+        self.glossary, self.has_vectors = glossary, vectors is not None
+        likeness = likeness_of(glossary, vectors)
+        self.weights = weights(glossary, likeness.specialness)
+        self._terms = {entry: weight for entry, weight in self.weights.items() if _is_a_term(entry, weight)}
+        self._distractors = Distractors(glossary, self._terms, likeness)
         self._made: dict[tuple[Form, bool], list[Candidate]] = {}
+        self._stems: dict[Entry, list[Stem]] = {}
 
     def candidates(self, form: Form, *, gentle: bool) -> list[Candidate]:
         """In place of a calculation there is the recall of a formula."""
@@ -39,72 +52,92 @@ class Bank:
             self._made[form, gentle] = _well_formed(self._make(form, gentle))
         return self._made[form, gentle]
 
-    def choices_on(self, topic: frozenset[str], *, gentle: bool) -> list[Candidate]:
+    def choices_on(self, topic: frozenset[str], subject: Entry | None, *, gentle: bool) -> list[Candidate]:
         """What only this topic's quiz asks: what is said of it, and other terms in the sentences that name it."""
-        sentences = (each for each in self.glossary.sentences.values() if topic <= set(terms(each.text)))
-        facts = (stem for each in sentences for stem in facts_in(each, self.glossary))
-        own = self._stems[entry] if (entry := self.glossary.entry_for(topic)) else []
-        return _well_formed(
-            [
-                *(self._for_the_meaning(stem, gentle) for stem in own if is_an_option(stem)),
-                *(self._for_the_term(stem, gentle) for stem in facts),
-            ]
+        others = (
+            stem
+            for entry in self._terms
+            for sentence, use in entry.uses
+            if topic <= set(terms(sentence.text))
+            for stem in fact_in(sentence, use, self.glossary)
         )
-
-    def can_ask_about(self, topic: str) -> bool:
-        """False for a phrase that might be a term, and that no question here names as one."""
-        entry = self.glossary.entry_for(frozenset(query_terms(topic)))
-        return any(map(is_an_option, self._stems[entry])) if entry else count_words(topic) > 4
+        own: list[Candidate] = []
+        # A bare meaning reads better than the sentence that it was cut from, and so is tried first.
+        for stem in sorted(self._stems_of(subject), key=lambda each: each.has_gap) if subject else ():
+            asked = [each for each in own if each.is_sound]
+            if all(each.part.quote != stem.part.quote for each in asked):
+                own += _well_formed([self._on_the_term(stem, gentle, asked)])
+        return [*own, *_well_formed(self._for_the_term(stem, gentle) for stem in others)]
 
     def _make(self, form: Form, gentle: bool) -> Iterator[Candidate | None]:
-        stems = [stem for entry, own in self._stems.items() for stem in own if entry.is_a_term]
+        stems = [stem for entry in self._terms for stem in self._stems_of(entry)[:MOST_STEMS]]
         if form == "choice":
             yield from (self._for_the_term(stem, gentle) for stem in stems)
-            yield from (
-                self._for_the_meaning(stem, gentle) for stem in stems if is_an_option(stem) and not stem.has_gap
-            )
-            yield from (*tables.choices(self.glossary), *years.choices(self.glossary))
+            yield from (self._on_the_term(stem, gentle) for stem in stems if not stem.has_gap)
+            yield from (each for kind in (tables, formulas, numbers) for each in kind.choices(self.glossary))
         elif form == "cloze":
             yield from map(_cloze, stems)
         else:
-            yield from recall.formulas(self.glossary)
+            yield from formulas.written(self.glossary)
             yield from recall.explanations(self.glossary, stems) if form == "written" else ()
 
-    @cached_property
-    def _stems(self) -> dict[Entry, list[Stem]]:
-        return {entry: list(stems_for(entry, self.glossary)) for entry in self.glossary.entries}
-
-    @cached_property
-    def _distractors(self) -> Distractors:
-        return Distractors(self.glossary, self._stems, self.vectors)
+    def _stems_of(self, entry: Entry) -> list[Stem]:
+        """The surest first."""
+        if entry not in self._stems:
+            facts = (stem for each in entry.uses[:MOST_USES] for stem in fact_in(*each, self.glossary))
+            self._stems[entry] = sorted([*definitions_of(entry, self.glossary), *facts], key=lambda each: -each.quality)
+        return self._stems[entry]
 
     def _for_the_term(self, stem: Stem, gentle: bool) -> Candidate | None:
         asking = stem.text if stem.has_gap else f"{GAP}: {stem.text}."
         if self.glossary.is_english and not stem.has_gap:
             asking = f"Which of these is described as “{stem.text}”?"
-        return self._choice(stem, asking, gentle, asks_for_term=True)
+        return self._choice(stem, asking, stem.answer, self._distractors.names(stem), gentle)
 
-    def _for_the_meaning(self, stem: Stem, gentle: bool) -> Candidate | None:
+    def _on_the_term(self, stem: Stem, gentle: bool, asked: Sequence[Candidate] = ()) -> Candidate | None:
+        """It repeats neither a wording nor an option of those that are `asked` beside it."""
+        wordings = CLAIMS if stem.claim and stem.has_gap else COMPLETIONS if stem.has_gap else MEANINGS
         if not self.glossary.is_english:
-            return None if stem.has_gap else self._choice(stem, f"{stem.answer}: {GAP}", gentle, asks_for_term=False)
-        asking = "Which sentence is correctly completed by" if stem.has_gap else "Which of these best describes"
-        return self._choice(stem, f"{asking} “{stem.entry.name}”?", gentle, asks_for_term=False)
+            wordings = () if stem.has_gap else (f"{{}}: {GAP}",)
+        unused = (each.format(stem.entry.name) for each in wordings)
+        asking = next((each for each in unused if all(each != other.question.question for other in asked)), None)
+        if not asking or not (key := as_option(stem, stem)):
+            return None
+        shown = [option for each in asked for option in each.question.options]
 
-    def _choice(self, stem: Stem, asking: str, gentle: bool, *, asks_for_term: bool) -> Candidate | None:
-        rivals = self._distractors.names(stem) if asks_for_term else self._distractors.statements(stem)
+        def unshown(rival: Entry) -> Iterator[Stem]:
+            return (
+                each for each in self._stems_of(rival) if not any(say_the_same(option, each.text) for option in shown)
+            )
+
+        return self._choice(stem, asking, key, self._distractors.statements(stem, unshown), gentle)
+
+    def _choice(self, stem: Stem, asking: str, key: str, rivals: Iterable[Rival], gentle: bool) -> Candidate | None:
         three, appeal = best_three(stem, rivals, gentle=gentle)
         if not three:
             return None
-        key, wrong = stem.answer if asks_for_term else stem.text, [_as_option(each.text) for each in three]
+        wrong, asks_for_term = [_as_option(each.text) for each in three], key == stem.answer
         question = paper.choice(asking, _as_option(key), wrong, stem.explanation, [stem.citation])
         # Among notes, and among whole statements, it shows less that the terms are of different kinds.
-        strictness = 0.1 if asks_for_term and not self.glossary.is_in_notes(stem.part) else 0.04
-        quality = (
-            stem.quality
-            - strictness * min(max(0, GOOD_APPEAL - appeal), 2.5)
-            - 0.35 * (stem.has_gap and not asks_for_term)
+        in_notes = self.glossary.is_in_notes(stem.part)
+        strictness = 0.03 if in_notes else 0.1 if asks_for_term else 0.08
+        quality = stem.quality - strictness * max(0, GOOD_APPEAL - appeal) - 0.3 * (GAP in key)
+        return Candidate(
+            question,
+            stem.part,
+            quality,
+            stem.entry,
+            stem.clues,
+            asks_for_term,
+            is_guessable=appeal < LEAST_APPEAL and not in_notes,
         )
-        return Candidate(question, stem.part, quality, stem.entry, stem.clues, asks_for_term)
+
+
+def _is_a_term(entry: Entry, weight: float) -> bool:
+    """Whether a learner would know it for one. A lone word that nothing defines is mostly an everyday one."""
+    if any(each.cue in ("listed", "stated", "named", "marked") for each in entry.definitions):
+        return weight >= 0.06
+    return entry.is_a_noun and weight >= (0.06 if entry.is_proper else 0.1 if len(entry.key) > 1 else 0.15)
 
 
 def _cloze(stem: Stem) -> Candidate:
@@ -121,8 +154,7 @@ def _well_formed(candidates: Iterable[Candidate | None]) -> list[Candidate]:
 
 def _as_option(text: str) -> str:
     """Every option opens alike, so that a capital tells nothing. A name such as "pH" stays as it is."""
-    text = text.replace(f"(n) {GAP}", f"/an {GAP}")
-    return text[0].upper() + text[1:] if text.split()[0].islower() else text
+    return text[0].upper() + text[1:] if text.split()[0].partition("-")[0].islower() else text
 
 
 class Banks:
@@ -136,16 +168,20 @@ class Banks:
         bank = self._kept.pop(key, None)
         if bank is None:
             bank = await _bank(ctx, passages, await ctx.library.parts(passages))
-        elif bank.vectors is None and (vectors := await ctx.library.embed(to_embed(bank.glossary))) is not None:
-            bank = Bank(bank.glossary, vectors)
+        elif not bank.has_vectors and (vectors := await ctx.library.embed(to_embed(bank.glossary))) is not None:
+            bank = await asyncio.to_thread(Bank, bank.glossary, vectors)
         self._kept[key] = bank
         while sum(each.glossary.words for each in self._kept.values()) > KEPT_WORDS:
             self._kept.popitem(last=False)
-        if topic and not await asyncio.to_thread(bank.can_ask_about, topic):
+        if (
+            topic
+            and count_words(topic) <= MOST_TERM_WORDS
+            and not bank.glossary.entry_for(frozenset(query_terms(topic)))
+        ):
             return await _bank(ctx, passages, bank.glossary.parts, topic)
         return bank
 
 
 async def _bank(ctx: Context, passages: Sequence[Passage], parts: Parts, topic: str | None = None) -> Bank:
     glossary = await asyncio.to_thread(Glossary, passages, parts, topic)
-    return Bank(glossary, await ctx.library.embed(to_embed(glossary)))
+    return await asyncio.to_thread(Bank, glossary, await ctx.library.embed(to_embed(glossary)))

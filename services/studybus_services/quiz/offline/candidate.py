@@ -9,6 +9,7 @@ from studybus.text.words import terms
 from studybus_services.quiz.offline.glossary import Entry
 
 TELLING_SHARE = 0.4
+SOUND = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,14 @@ class Candidate:
     clues: frozenset[str] = frozenset()
     """The words that the learner must connect with that term."""
     asks_for_term: bool = False
-    is_a_date: bool = False
+    is_a_number: bool = False
+    is_guessable: bool = False
+    """Some of its wrong options would tempt nobody."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it will do on a topic. That soon runs out, and weak questions would make up much of its quiz."""
+        return self.quality >= SOUND and not self.is_guessable
 
     @cached_property
     def shown(self) -> frozenset[str]:
@@ -33,6 +41,9 @@ class Candidate:
     def clashes(self, other: "Candidate") -> bool:
         """Whether the two ask the same, or one gives the other away."""
         same_term = self.entry and other.entry and self.entry.is_like(other.entry)
+        if same_term and self.question.form == other.question.form == "choice":
+            # Questions that both name the term may ask different things of it.
+            same_term = self.asks_for_term or other.asks_for_term
         same_term = same_term or self.question.question == other.question.question
         mine, theirs = self.part, other.part
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
@@ -44,5 +55,7 @@ class Candidate:
         return other.entry is not None and other.entry.words <= self.shown
 
     def _answers(self, other: "Candidate") -> bool:
+        if other.is_a_number:
+            return other.question.key in self.question.question and len(self.shown & other.shown) > 1
         clues = other.clues - (other.entry.words if other.entry else set())
         return self.names(other) and len(clues & self.shown) >= max(2, TELLING_SHARE * len(clues))

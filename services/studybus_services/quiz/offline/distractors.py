@@ -1,40 +1,24 @@
 """Wrong options that are of the key's kind, fit the sentence, and are surely wrong."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from studybus.contracts.library import Passage
 from studybus.text import grammar
+from studybus.text.questions import GAP
+from studybus.text.words import terms
 from studybus_services.quiz.offline.glossary import Entry, Glossary
-from studybus_services.quiz.offline.stems import Stem
+from studybus_services.quiz.offline.likeness import Likeness
+from studybus_services.quiz.offline.stems import LEAST_CLUES, Stem, with_roots_in
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-SORTS = (
-    "a process or activity",
-    "a stage, phase or period",
-    "a structure, organ or part",
-    "a substance, molecule or material",
-    "a law, theory or principle",
-    "a measurable quantity or property",
-    "a person",
-    "a group of people or organisation",
-    "an event, war or protest",
-    "a document, statute or treaty",
-    "a disease, disorder or error",
-    "a method, tool or technique",
-    "a place or region",
-    "a living organism",
-)
-"""An embedding mostly tells a term's subject. How it leans among these tells what sort of thing the term is."""
 SHORTLIST = 6
 SAME_NAME = 0.8
-MOST_OPTION_WORDS = 32
-LEAST_SURE = 0.55
+MOST_OPTION_WORDS = 40
+LEAST_SURE = 0.5
 """The quality from which another term's meaning or sentence may stand as a wrong option."""
+A_DEFINITION = 0.72
 
 
 class Rival(NamedTuple):
@@ -47,90 +31,76 @@ class Rival(NamedTuple):
 
 
 class Distractors:
-    """`vectors` are of `to_embed`."""
+    """`weights` holds the terms that may stand as options."""
 
-    def __init__(
-        self, glossary: Glossary, stems: Mapping[Entry, Sequence[Stem]], vectors: "NDArray[np.float32] | None"
-    ) -> None:
-        self._glossary, self._stems = glossary, stems
-        self._rows = {entry: row for row, entry in enumerate(glossary.entries)}
-        self._alike = _likenesses(vectors, len(self._rows)) if vectors is not None and glossary.is_english else None
+    def __init__(self, glossary: Glossary, weights: Mapping[Entry, float], likeness: Likeness) -> None:
+        self._glossary, self._weights, self._likeness = glossary, weights, likeness
         self._rivals: dict[Entry, list[tuple[Entry, float]]] = {}
 
     def names(self, stem: Stem) -> Iterator[Rival]:
         """Rivals as they would stand in the gap, but for those that might be right."""
-        entry, named = stem.entry, dict(self._glossary.named_in(stem.text))
+        entry, named = stem.entry, {use.entry for use in self._glossary.named_in(stem.text)}
         for rival, appeal in self._rivals_of(entry):
             is_shown = rival in named or rival.words - entry.words <= stem.clues
             agreeing = rival.spellings.get(grammar.is_plural(stem.answer))
             # Notes have few terms, and a weak option is better there than no question.
             will_do = (agreeing and not is_shown) or not stem.has_gap or self._glossary.is_in_notes(stem.part)
-            if will_do and not self._may_fit(stem, rival) and not _are_nested(entry, rival):
+            if will_do and not _may_fit(stem, rival) and not _are_nested(entry, rival):
                 echoes = bool(stem.echoes) and stem.echoes <= rival.words
                 yield Rival(rival, agreeing or rival.name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
 
-    def statements(self, stem: Stem) -> Iterator[Rival]:
-        """What is said of each rival, in the form in which `stem` says it of the key."""
-        entry = stem.entry
+    def statements(self, stem: Stem, stems_of: Callable[[Entry], Iterable[Stem]]) -> Iterator[Rival]:
+        """The best of what is true of each rival, in the form in which `stem` says it of the key."""
+        entry, in_notes = stem.entry, self._glossary.is_in_notes(stem.part) and not stem.has_gap
         for rival, appeal in self._rivals_of(entry):
-            fit = (
-                each
-                for each in self._stems[rival]
-                if each.has_gap == stem.has_gap
-                and each.quality >= LEAST_SURE
-                and is_an_option(each)
-                and each.part.quote != stem.part.quote
-                and len(each.clues ^ stem.clues) > 1
-                and not self._may_fit(each, entry)
-            )
-            theirs = max(fit, key=lambda each: each.quality, default=None)
-            is_weak = theirs and (entry.words <= theirs.clues or _are_nested(entry, rival))
-            if theirs and (not is_weak or (self._glossary.is_in_notes(stem.part) and not stem.has_gap)):
-                unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
-                unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
-                echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
-                yield Rival(
-                    rival, theirs.text, appeal + echoes - unlike + 3 * (theirs.quality - 0.8 - bool(is_weak)), echoes
-                )
-
-    def _may_fit(self, stem: Stem, other: Entry) -> bool:
-        """Whether the material says much the same of the other term, where it is not setting the two apart."""
-        clues = stem.clues - stem.entry.words - other.words
-        enough = max(3, (0.7 if stem.quality > 0.75 else 0.5) * len(clues))
-        return any(len(clues & said) >= enough for each, said in other.said_in if each.passage != stem.part.passage)
+            offers = []
+            for theirs in stems_of(rival):
+                is_weak = entry.words <= theirs.clues or _are_nested(entry, rival)
+                is_other = theirs.part.quote != stem.part.quote and len(theirs.clues ^ stem.clues) > 1
+                # A short remark that is no definition is often as true of the key.
+                is_sure = theirs.quality >= (LEAST_SURE if len(theirs.clues) > LEAST_CLUES + 1 else A_DEFINITION)
+                is_wrong = is_sure and (in_notes or not is_weak) and is_other
+                if is_wrong and (text := as_option(theirs, stem)) and not _may_fit(theirs, entry):
+                    unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
+                    unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
+                    unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 2
+                    echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
+                    worth = appeal + echoes - unlike + 3 * (theirs.quality - 0.8 - is_weak)
+                    offers.append(Rival(rival, text, worth, echoes))
+            yield from sorted(offers, key=lambda each: -each.appeal)[:1]
 
     def _rivals_of(self, entry: Entry) -> list[tuple[Entry, float]]:
         if entry not in self._rivals:
-            apart = (each for each in self._rows if each.is_a_term and self._are_apart(entry, each))
-            appeals = [(each, self._appeal(entry, each)) for each in apart]
-            self._rivals[entry] = sorted(appeals, key=lambda each: -each[1])[: 3 * SHORTLIST]
+            appeals = sorted(((each, self._appeal(entry, each)) for each in self._weights), key=lambda each: -each[1])
+            self._rivals[entry] = [each for each in appeals[: 5 * SHORTLIST] if self._are_apart(entry, each[0])]
         return self._rivals[entry]
 
     def _are_apart(self, one: Entry, other: Entry) -> bool:
-        """Two names that are very alike need a definition each to show that they are not one thing."""
+        """Two names that are very alike need a definition each, or a list, to show that they are not one thing."""
         # Names from the same roots are often one thing: "force of friction" and "frictional force".
-        if one.is_like(other) or {word[:5] for word in one.words} == {word[:5] for word in other.words}:
+        if one.is_like(other) or (
+            len(one.words) == len(other.words) and with_roots_in(one.words, other.words) == one.words
+        ):
             return False
-        return self._likeness(one, other)[0] < SAME_NAME or (one.is_defined and other.is_defined)
-
-    def _likeness(self, one: Entry, other: Entry) -> tuple[float, float]:
-        """Of their subjects, and of their sorts."""
-        row, column = self._rows[one], self._rows[other]
-        return (self._alike[0][row][column], self._alike[1][row][column]) if self._alike else (0.3, 0.5)
+        is_shown = (one.is_defined and other.is_defined) or other in one.listed_with
+        return is_shown or self._likeness.between(one, other)[0] < SAME_NAME
 
     def _appeal(self, entry: Entry, rival: Entry) -> float:
-        here, there = (self._glossary.passages[each.definitions[0].passage] for each in (entry, rival))
+        here, there = self._glossary.passages[entry.home.passage], self._glossary.passages[rival.home.passage]
         nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -0.3
-        subject, sort = self._likeness(entry, rival)
+        name, head, sort = self._likeness.between(entry, rival)
         return (
-            2.8 * nearness
-            + 2.4 * subject
-            + 2.0 * (rival in entry.listed_with or entry in rival.listed_with)
-            + 1.4 * (entry.head[-3:] == rival.head[-3:])
+            2.0 * nearness
+            + 0.8 * (_parent(here) == _parent(there))
+            + 2.0 * len(entry.neighbours & rival.neighbours) / (1 + len(entry.neighbours | rival.neighbours))
+            + 2.0 * name
+            + 1.6 * head
+            + 2.0 * sort
+            + 2.0 * (rival in entry.listed_with)
+            + 0.8 * (entry.head[-3:] == rival.head[-3:])
             + 1.0 * bool({entry.sort, entry.head} & {rival.sort, rival.head} - {""})
             + 0.5 * (len(entry.key) == len(rival.key))
-            + 0.7 * math.log(rival.weight)
-            + 2.0 * sort
+            + 0.7 * math.log(self._weights[rival])
             - 2.0 * abs(entry.counted - rival.counted)
             - 2.0 * (entry.is_proper != rival.is_proper)
         )
@@ -145,30 +115,42 @@ def best_three(stem: Stem, rivals: Iterable[Rival], *, gentle: bool) -> tuple[Se
 
     ranked = sorted(rivals, key=lambda each: -each.appeal)
     trios = combinations(ranked[gentle and len(ranked) > SHORTLIST :][:SHORTLIST], 3)
-    apart = (trio for trio in trios if not any(one.entry.is_like(two.entry) for one, two in combinations(trio, 2)))
+    apart = (trio for trio in trios if not any(_are_one(*pair) for pair in combinations(trio, 2)))
     return max(((trio, appeal(trio)) for trio in apart), key=lambda each: each[1], default=((), 0))
 
 
-def to_embed(glossary: Glossary) -> list[str]:
-    """Each term's name, then what sort of thing each is, then SORTS."""
-    entries = glossary.entries
-    return [*(each.name for each in entries), *(each.sort or each.head for each in entries), *SORTS] if entries else []
+def as_option(said: Stem, key: Stem) -> str | None:
+    """What is said of some term, worded to stand beside what `key` says of its own. None where it cannot be."""
+    if len(said.text.split()) > MOST_OPTION_WORDS:
+        return None
+    if not (key.has_gap and key.claim):
+        return said.text.replace(f"(n) {GAP}", f"/an {GAP}") if said.has_gap == key.has_gap else None
+    is_plural = grammar.is_plural(said.answer)
+    if not said.claim or not (name := key.entry.spellings.get(is_plural)):
+        return None
+    article = key.claim.article if is_plural == grammar.is_plural(key.answer) else said.claim.article
+    return said.claim._replace(article=article).about(name)
 
 
-def _likenesses(vectors: "NDArray[np.float32]", count: int) -> tuple[list[list[float]], list[list[float]]]:
-    import numpy as np
-
-    names, heads, sorts = vectors[:count], vectors[count : 2 * count], vectors[2 * count :]
-    # On matrices this small, `@` spends far longer waking its threads than multiplying.
-    leaning = np.einsum("ik,jk->ij", names + heads, sorts)
-    leaning -= leaning.mean(axis=0) / 2
-    leaning -= leaning.mean(axis=1, keepdims=True)
-    leaning /= np.linalg.norm(leaning, axis=1, keepdims=True) + 1e-9
-    return np.einsum("ik,jk->ij", names, names).tolist(), np.einsum("ik,jk->ij", leaning, leaning).tolist()
+def say_the_same(one: str, other: str) -> bool:
+    """Whether one statement holds nearly all of the other."""
+    short, long = sorted((set(terms(one)), set(terms(other))), key=len)
+    return len(short & long) >= max(3, 0.8 * len(short))
 
 
-def is_an_option(stem: Stem) -> bool:
-    return len(stem.text.split()) <= MOST_OPTION_WORDS
+def _are_one(one: Rival, other: Rival) -> bool:
+    return one.entry.is_like(other.entry) or say_the_same(one.text, other.text)
+
+
+def _parent(passage: Passage) -> tuple[str, str]:
+    return passage.document_id, (passage.section or "").rpartition(" > ")[0]
+
+
+def _may_fit(stem: Stem, other: Entry) -> bool:
+    """Whether the material says much the same of the other term, where it is not setting the two apart."""
+    clues = stem.clues - stem.entry.words - other.words
+    enough = max(3, (0.7 if stem.quality > 0.75 else 0.4) * len(clues))
+    return any(len(clues & said) >= enough for each, said in other.said_in if each.passage != stem.part.passage)
 
 
 def _are_nested(one: Entry, other: Entry) -> bool:

@@ -1,15 +1,16 @@
 """The terms of some passages, each with all that defines it and all that names it."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
+from studybus.contracts.artifacts import Citation
 from studybus.contracts.library import Passage
-from studybus.contracts.parts import Parts, Sentence, Slice, Term
+from studybus.contracts.parts import Formula, Parts, Sentence, Slice, Term
 from studybus.text import grammar
 from studybus.text.grammar import Key, key_of
 from studybus.text.words import count_words, terms
@@ -17,8 +18,7 @@ from studybus.text.words import count_words, terms
 DEFINING = ("listed", "stated", "named", "apposed")
 NOTES_SHARE = 0.2
 """Where this share of a document's lines give a meaning, it is notes, and all its terms are there to learn."""
-IN_NOTES = 0.4
-_EDGE = r"[A-Za-zÀ-ɏͰ-ӿ0-9-]"
+MOST_PHRASES = 80
 _LISTING = re.compile(r"(?: \([^()]*\))?(?:,|,? and| or|,? (?:whereas|while)) (?:an? |the )?")
 _EQUATING = re.compile(
     r"(?:(?:, | \()or|.*\b(?:called|termed|(?:known|referred to) as)| is| are|,? (?:such as|including))"
@@ -26,17 +26,50 @@ _EQUATING = re.compile(
 )
 
 
+class Use(NamedTuple):
+    """A term, where a text names it."""
+
+    entry: "Entry"
+    before: str
+    name: str
+    after: str
+
+    @property
+    def word_before(self) -> str:
+        return "".join(grammar.TOKEN.findall(self.before[-40:])[-1:]).lower()
+
+    @property
+    def word_after(self) -> str:
+        return "".join(grammar.TOKEN.findall(self.after[:40])[:1]).lower()
+
+    @property
+    def is_subject(self) -> bool:
+        return self.before.lower().strip() in ("", *grammar.ARTICLES)
+
+    @property
+    def is_whole(self) -> bool:
+        """False for "bone" in "long bone" and in "bone marrow"."""
+        before, after = self.word_before or ".", self.word_after or "."
+        opens = not grammar.may_be_in_term(before) or grammar.is_plural(before) or grammar.is_participle(before)
+        is_verb = self.is_subject and grammar.is_plural(after) != grammar.is_plural(self.name)
+        return opens and (not grammar.may_be_in_term(after) or grammar.is_participle(after) or is_verb)
+
+
 @dataclass(eq=False)
 class Entry:
     key: Key
+    spelt: str
     definitions: list[Term]
-    """The surest first."""
-    weight: float
-    """How likely a teacher is to test it."""
-    uses: list[tuple[Sentence, re.Match[str]]] = field(default_factory=list)
+    """The surest first. None for a phrase that the material only keeps using."""
+    uses: list[tuple[Sentence, Use]] = field(default_factory=list)
     listed_with: set["Entry"] = field(default_factory=set)
     equated_with: set["Entry"] = field(default_factory=set)
     """Those that some sentence gives as its other name, or as a wider or narrower kind."""
+
+    @property
+    def home(self) -> Slice:
+        """Where it is brought in."""
+        return self.definitions[0] if self.definitions else self.uses[0][0]
 
     @cached_property
     def aliases(self) -> list[str]:
@@ -49,16 +82,15 @@ class Entry:
     @cached_property
     def name(self) -> str:
         """As it is spelt within a sentence, in the number in which it is defined."""
-        term = self.definitions[0].term
-        if inner := Counter(use[0] for _, use in self.uses if use.start() and use[0].casefold() == term.casefold()):
+        term = self.spelt
+        if inner := Counter(use.name for _, use in self.uses if use.before and use.name.casefold() == term.casefold()):
             return inner.most_common(1)[0][0]
-        opens = self.definitions[0].text.startswith(term) and term[1:].islower()
-        return term[0].lower() + term[1:] if opens else term
+        return term[0].lower() + term[1:] if self.home.text.startswith(term) and term[1:].islower() else term
 
     @cached_property
     def spellings(self) -> dict[bool, str]:
         """Its name by whether it is plural, as far as the material has it."""
-        spelt = [self.name, *(use[0] for _, use in self.uses[:30])]
+        spelt = [self.name, *(use.name for _, use in self.uses)]
         return {grammar.is_plural(each): self.name[0] + each[1:] for each in reversed(spelt)}
 
     @cached_property
@@ -74,17 +106,21 @@ class Entry:
         return any(each.cue in DEFINING for each in self.definitions)
 
     @cached_property
-    def counted(self) -> float:
-        """The share of its uses with an article or in the plural: a thing has them, unlike a person or process."""
-        before = (sentence.text[: use.start()].lower().split()[-2:] for sentence, use in self.uses)
-        counted = [not grammar.DETERMINERS.isdisjoint(words[-1:]) for words in before]
-        return 1 if True in self.spellings else (sum(counted) + 0.25) / (len(counted) + 0.5)
+    def is_a_noun(self) -> bool:
+        """Whether it ever stands where only a noun phrase can. "Measure growth" follows "to", and is none."""
+        openers = (grammar.DETERMINERS | grammar.PREPOSITIONS | {"", ",", "“"}) - {"to"}
+        return any(use.word_before in openers and use.is_whole for _, use in self.uses)
 
     @cached_property
-    def is_a_term(self) -> bool:
-        """Whether a learner would know it for one. A lone word that nothing defines is mostly an everyday one."""
-        is_sure = self.is_proper or any(each.cue in ("listed", "stated", "named") for each in self.definitions)
-        return self.weight >= (0.06 if is_sure else 0.15 if len(self.key) > 1 else 0.3)
+    def counted(self) -> float:
+        """The share of its uses with an article or in the plural: a thing has them, unlike a person or process."""
+        counted = sum(use.word_before in grammar.DETERMINERS or grammar.is_plural(use.name) for _, use in self.uses)
+        return (counted + 0.25) / (len(self.uses) + 0.5)
+
+    @cached_property
+    def neighbours(self) -> set[str]:
+        """The words on either side of it. Terms of one kind have the same."""
+        return {side for _, use in self.uses for side in (f"{use.word_before} _", f"_ {use.word_after}")}
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -99,14 +135,8 @@ class Entry:
         """What its definition says that it is, such as "protein"; empty where that does not say."""
         for each in self.definitions:
             called = re.search(rf"(\w+),? (?:called|known as) (?:the |an? )?{re.escape(each.term)}", each.text)
-            noun = ""
-            for word in grammar.TOKEN.findall(each.meaning or (called[1] if called else "")):
-                if grammar.may_be_in_term(word) and not (noun and word.endswith(("ed", "ing"))):
-                    noun = grammar.singular(word)
-                elif noun:
-                    break
-            if noun:
-                return noun
+            if phrase := next(_phrases(each.meaning or (called[1] if called else "")), None):
+                return grammar.singular(phrase[1][-1])
         return ""
 
     def is_like(self, other: "Entry") -> bool:
@@ -122,27 +152,43 @@ class Glossary:
         self.passages, self.parts = {passage.id: passage for passage in passages}, parts
         self.is_english = grammar.is_english(" ".join(passage.text for passage in passages[:20]))
         self.words = sum(count_words(passage.text) for passage in passages)
-        by_key = defaultdict[Key, list[Term]](list)
-        for term in sorted([*parts.of(Term), *_said_of(topic, parts)], key=lambda each: -each.importance):
-            by_key[key_of(term.term)].append(term)
-        self.entries = [Entry(key, definitions, self._weight(definitions)) for key, definitions in by_key.items()]
-        self._by_name = {key_of(alias): entry for entry in self.entries for alias in entry.aliases}
-        self._by_name |= {entry.key: entry for entry in self.entries}
-        self._names = _finder(sorted(self._by_name, key=lambda key: -len(" ".join(key))))
         self.sentences = {(each.passage, each.end): each for each in parts.of(Sentence)}
+        defined: dict[Key, Entry] = {}
+        for term in sorted(parts.of(Term), key=lambda each: -each.importance):
+            defined.setdefault(key := key_of(term.term), Entry(key, term.term, [])).definitions.append(term)
+        self._by_name = {name: entry for entry in defined.values() for name in entry.names} | defined
+        for phrase in (*([topic] if topic else []), *(self._recurring() if self.is_english else ())):
+            self._by_name.setdefault(key := key_of(phrase), Entry(key, phrase, []))
+        self._longest = defaultdict[str, int](int)
+        for tokens in filter(None, (grammar.TOKEN.findall(" ".join(name)) for name in self._by_name)):
+            self._longest[tokens[0]] = max(self._longest[tokens[0]], len(tokens))
         for sentence in self.sentences.values():
             self._note_uses(sentence)
+        self.entries = [each for each in dict.fromkeys(self._by_name.values()) if each.definitions or each.uses]
 
-    def named_in(self, text: str) -> Iterator[tuple[Entry, re.Match[str]]]:
+    def named_in(self, text: str) -> Iterator[Use]:
         """The longest name at each place."""
-        return (
-            (entry, found) for found in self._names.finditer(text) if (entry := self._by_name.get(key_of(found[0])))
-        )
+        tokens, end = list(grammar.TOKEN.finditer(text)), 0
+        for at, first in enumerate(tokens):
+            for last in reversed(tokens[at : at + self._longest.get(key_of(first[0])[0], 0)]):
+                name = text[first.start() : last.end()]
+                if first.start() >= end and (entry := self._by_name.get(key_of(name))):
+                    end = last.end()
+                    yield Use(entry, text[: first.start()], name, text[end:])
 
-    def entry_for(self, words: frozenset[str]) -> Entry | None:
-        """The term of which these are the words, in its name or in another."""
+    def entry_for(self, words: frozenset[str], spelt: str = "") -> Entry | None:
+        """The term of which these are the words, in its name or in another. Several may share their stems."""
         by_alias = (each for each in self.entries if words in map(frozenset, map(terms, each.aliases)))
-        return next((each for each in self.entries if each.words == words), next(by_alias, None)) if words else None
+        alike = (*(each for each in self.entries if each.words == words), *by_alias)
+        return max(alike, key=lambda each: key_of(spelt) in each.names, default=None) if words else None
+
+    @cached_property
+    def worked(self) -> set[str]:
+        """The passages that work an example out."""
+        return {each.passage for each in self.parts.of(Formula) if not each.is_general}
+
+    def cite(self, part: Slice) -> Citation:
+        return self.passages[part.passage].cite(part.quote)
 
     def is_in_notes(self, part: Slice) -> bool:
         return self.passages[part.passage].document_id in self._notes
@@ -156,43 +202,46 @@ class Glossary:
             meanings[document] += isinstance(part, Term) and bool(part.meaning)
         return {document for document, count in lines.items() if meanings[document] >= NOTES_SHARE * count}
 
-    def _weight(self, definitions: Sequence[Term]) -> float:
-        weight, first = 1 - math.prod(1 - each.importance for each in definitions[:3]), definitions[0]
-        if self.is_in_notes(first):
-            is_meant = any(each.cue in (*DEFINING, "marked") for each in definitions)
-            return max(weight, IN_NOTES) if is_meant else weight / 2
-        # A chapter defines its key terms in prose, and lists only details.
-        return weight / 5 if first.cue == "listed" else weight
+    def _recurring(self) -> list[str]:
+        """The names and noun phrases that come again and again. A narrative has these in place of definitions."""
+        found = defaultdict[Key, list[tuple[str, str]]](list)
+        for sentence in self.sentences.values():
+            for before, words in _phrases(sentence.text):
+                found[key_of(phrase := " ".join(words))].append((before.lower(), phrase))
+        counts = Counter[str]()
+        for key, uses in found.items():
+            inner = [(before, phrase) for before, phrase in uses if before]
+            is_name = all(not phrase.islower() for _, phrase in inner)
+            is_noun = is_name or any(before in grammar.ARTICLES for before, _ in inner)
+            is_special = 1 < len(key) < 5 or (len(key) == 1 and len(key[0]) >= 8)
+            if inner and is_noun and is_special and key not in self._by_name and key[0] not in grammar.VAGUE_MODIFIERS:
+                counts[inner[0][1]] = len(uses) - 1 - 2 * (len(key) == 1)
+        return [phrase for phrase, count in counts.most_common(MOST_PHRASES) if count > 0]
 
     def _note_uses(self, sentence: Sentence) -> None:
         named = list(self.named_in(sentence.text))
-        for entry, use in named:
-            if key_of(use[0]) == entry.key:
-                entry.uses.append((sentence, use))
-        for (one, first), (other, second) in pairwise(named):
-            between = sentence.text[first.end() : second.start()]
+        for use in named:
+            if key_of(use.name) == use.entry.key:
+                use.entry.uses.append((sentence, use))
+        listed = {use.entry for use in named[:1]}
+        for first, second in pairwise(named):
+            between = second.before[len(first.before + first.name) :]
             if _EQUATING.fullmatch(between):
-                one.equated_with.add(other)
-            elif _LISTING.fullmatch(between):
-                one.listed_with.add(other)
+                first.entry.equated_with.add(second.entry)
+            listed = {second.entry, *(listed if _LISTING.fullmatch(between) else ())}
+            for each in listed:
+                each.listed_with |= listed - {each}
 
 
-def _said_of(topic: str | None, parts: Parts) -> list[Term]:
-    """The statements that come soonest to the topic's name."""
-    name = _finder([key_of(topic)] if topic else [])
-    found = [(each, use) for each in parts.of(Sentence) if each.stands_alone and (use := name.search(each.text))]
-    return [
-        Term(**each.model_dump(include=set(Slice.model_fields)), term=use[0], meaning="", cue="marked", importance=0.1)
-        for each, use in sorted(found, key=lambda pair: pair[1].start() // 8)[:6]
-    ]
+def _phrases(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each run of words that could be a noun phrase, after the word before it. A name may hold an "of"."""
+    words = ["", *grammar.TOKEN.findall(text), ""]
 
+    def belongs(at: int) -> bool:
+        if words[at] == "of":
+            return at > 2 and words[at - 1].istitle() and words[at + 1].istitle()
+        return grammar.may_be_in_term(words[at]) and not grammar.is_participle(words[at])
 
-def _finder(names: Sequence[Key]) -> re.Pattern[str]:
-    """Finds them in any case and number."""
-
-    def spelt(word: str) -> str:
-        escaped = re.escape(word).replace("'", "['’]")
-        return f"{escaped[:-1]}(?:ys?|ies)" if word.endswith("y") else f"{escaped}(?:e?s)?"
-
-    choices = "|".join("[\\s–-]".join(map(spelt, name)) for name in names)
-    return re.compile(rf"(?<!{_EDGE})(?:{choices or '(?!)'})(?!{_EDGE})", re.IGNORECASE)
+    for is_phrase, run in groupby(range(1, len(words) - 1), belongs):
+        if is_phrase and (places := list(run)):
+            yield words[places[0] - 1], [words[at] for at in places]

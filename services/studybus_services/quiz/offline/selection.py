@@ -1,19 +1,19 @@
 """Choosing what to ask: sound questions on the topic, the weightiest terms first, spread over the material."""
 
+import math
+import re
 from collections.abc import Iterator
 
 from studybus.contracts.artifacts import Form, QuizQuestion
 from studybus.contracts.tasks import QuizTask
-from studybus.text.words import query_terms, terms
+from studybus.text.words import holds_name, query_terms, terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
 from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.glossary import IN_NOTES
+from studybus_services.quiz.offline.key_terms import IN_NOTES
 from studybus_services.quiz.scope import Place, Scope, place_of
 
-LEAST_QUALITY = 0.3
-LEAST_ON_A_TOPIC = 0.5
-"""A topic soon runs out, and its weakest questions would then make up most of the quiz."""
+LEAST_QUALITY = 0.15
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
@@ -27,7 +27,7 @@ class Selection:
         self._topic -= frozenset(terms(" ".join(scope.material.respelt)))
         self._focus = [wanted for phrase in task.focus if (wanted := set(terms(phrase)))]
         # A topic such as a chapter's name or "the causes of the war" is no one thing that a sentence must name.
-        self._subject = bank.glossary.entry_for(self._topic)
+        self._subject = bank.glossary.entry_for(self._topic, task.topic or "")
         said = [frozenset(terms(passage.text)) for passage in scope.passages]
         is_named = bool(self._topic) and 2 * sum(self._topic <= each for each in said) >= len(said)
         self._is_one_thing = is_named or self._subject is not None
@@ -50,17 +50,25 @@ class Selection:
         return [each.question for each in taken]
 
     def _goes_with(self, candidate: Candidate, taken: list[Candidate]) -> bool:
-        enough_dates = candidate.is_a_date and 3 * sum(each.is_a_date for each in taken) >= self._size
-        return not enough_dates and not any(map(candidate.clashes, taken))
+        enough_numbers = candidate.is_a_number and 3 * sum(each.is_a_number for each in taken) >= self._size
+        return not enough_numbers and not any(map(candidate.clashes, taken))
 
     def _ranked(self, form: Form) -> Iterator[Candidate]:
         passages, gentle = {passage.id for passage in self._scope.passages}, self._task.difficulty == "easy"
-        facts = self._bank.choices_on(self._topic, gentle=gentle) if form == "choice" and self._is_one_thing else []
+        is_narrow = form == "choice" and self._is_one_thing
+        facts = self._bank.choices_on(self._topic, self._subject, gentle=gentle) if is_narrow else []
         worths = {
             each: self._worth(each) + bearing
             for each in (*self._bank.candidates(form, gentle=gentle), *facts)
-            if each.part.passage in passages and self._is_sound(each) and (bearing := self._bearing(each)) is not None
+            if each.part.passage in passages and (bearing := self._bearing(each)) is not None
         }
+        # The topic itself is always asked, if only by a weak question.
+        own = max(
+            (each for each in worths if self._subject and each.entry is self._subject),
+            key=worths.__getitem__,
+            default=None,
+        )
+        worths = {each: worth for each, worth in worths.items() if each is own or self._will_do(each)}
         # Each term yields a little for every better one in its section. A short quiz can afford to spread the most.
         better: dict[Place, dict[object, int]] = {}
         for each in sorted(worths, key=lambda each: -worths[each]):
@@ -68,10 +76,8 @@ class Selection:
             worths[each] -= min(ranks.setdefault(each.entry or each, len(ranks)), 3) / self._size
         yield from sorted(worths, key=lambda each: -worths[each])
 
-    def _is_sound(self, candidate: Candidate) -> bool:
-        if candidate.entry and candidate.entry is self._subject:
-            return True  # Only its best question is taken.
-        return candidate.quality >= (LEAST_ON_A_TOPIC if self._is_one_thing else LEAST_QUALITY)
+    def _will_do(self, candidate: Candidate) -> bool:
+        return candidate.is_sound if self._is_one_thing else candidate.quality >= LEAST_QUALITY
 
     def _bearing(self, candidate: Candidate) -> float | None:
         """How squarely it is on the topic. None where it is not, or where the quiz's title would give its key away."""
@@ -86,21 +92,29 @@ class Selection:
             return None if candidate.asks_for_term or entry is not self._subject else 2.5
         if [each for each in question.options if self._topic <= set(terms(each))] == [question.key]:
             return None
-        if self._topic <= candidate.shown | (entry.words if entry else set()):
+        if self._is_named_by(candidate):
             return 1
         # A title that only lists the term among others does not put its whole chapter on that topic.
         headings = [set(terms(heading)) for heading in (passage.section or "").split(" > ")]
-        is_detail = entry and self._subject and entry.weight < IN_NOTES
+        is_detail = entry and self._subject and self._bank.weights[entry] < IN_NOTES
         if not is_detail and any(
             self._topic == each or (self._topic < each and not self._subject) for each in headings
         ):
             return 0.3 * (self._topic <= headings[-1])
         return None if self._is_one_thing else self._scope.material.relevance.get(passage.id, 1) - 1
 
+    def _is_named_by(self, candidate: Candidate) -> bool:
+        if not self._subject:
+            return self._topic <= candidate.shown | (candidate.entry.words if candidate.entry else set())
+        # Stems would take "govern" for "government", and a list in brackets is only in passing.
+        said = re.sub(r"\([^()]*,[^()]*\)", "", f"{candidate.question.question} {candidate.question.key}")
+        return any(holds_name(said, name) for name in (self._subject.name, *self._subject.aliases))
+
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._bank.glossary.passages[candidate.part.passage]
-        worth = candidate.quality + 2 * (candidate.entry.weight**0.5 if candidate.entry else 0.3)
+        weight = self._bank.weights[candidate.entry] if candidate.entry else 0.02 if candidate.is_a_number else 0.09
+        worth = candidate.quality + 2 * math.sqrt(weight)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)

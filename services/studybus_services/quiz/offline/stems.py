@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from studybus.contracts.artifacts import Citation
 from studybus.contracts.parts import Sentence, Slice, Term
-from studybus.text.grammar import key_of
+from studybus.text import grammar
+from studybus.text.numbers import SPELT
 from studybus.text.questions import GAP
 from studybus.text.words import count_words, terms
-from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary
+from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary, Use
 
 SURENESS = {
     "listed": 1,
@@ -22,15 +24,13 @@ SURENESS = {
     "introduced": 0.6,
 }
 """How surely a sentence fits its term alone, by how it brings the term in."""
-A_FACT = 0.65
+A_FACT, A_MENTION = 0.65, 0.5
 LIKELY_TERM = 0.12
-KEY_TERM = 0.25
-"""The weight from which a term is likely to be one that a teacher would test."""
 LEAST_CLUES = 4
 EASY_WORDS = 30
 MOST_WORDS = 60
 MOST_DEFINITIONS = 5
-_PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those)\b|\d\.\d|[=$]")
+_PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]")
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\blabell?ed [A-Z]\b|\b(?:previously|earlier|the (?:following|latter|former))\b"
     r"|\b(?:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
@@ -40,15 +40,33 @@ _POINTS_BACK = re.compile(
     r"|^(?:that|both|each|one|for|here|then|the (?:other|first|second|third|result|reason))\b"
 )
 _OPENS_VAGUELY = re.compile(r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these) \w+$")
-_SUBJECT = re.compile(rf"(?:The |A\(n\) |In |During )?{GAP}")
-_ENDS_A_PHRASE = re.compile(rf"{GAP}(?:[,.;]| (?:is|are|that|which) )")
+_CLAIM = re.compile(
+    rf"(?P<opening>[^,._]{{3,70}}, )?(?P<article>[Tt]he |[Aa]\(n\) )?{GAP}(?:, (?:or|also|sometimes|often) [^,]+,)?"
+    r" (?P<rest>(?P<verb>[a-z]+) [^_]+)"
+)
 _IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) {GAP}")
 _IN_A_LIST = re.compile(
-    rf", {GAP},|\b(?:and|or|such as|including) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)|{GAP}, [\w -]{{2,25}}, and"
+    rf", {GAP},|\b(?:and|or|such as|including|like) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)"
+    rf"|{GAP}, [\w -]{{2,25}}, and"
 )
 """Any other member of the list would be as true."""
-_HINT = re.compile(rf"(?<={GAP})(?: \((?:\S+ ){{0,3}}\S+?\)| \$[^$]{{1,30}}\$)+|(?<=\.) \([^()]*\)$")
+_WHOLE_LIST = re.compile(rf" {SPELT}[\w ]+[:—].*{GAP}")
+_HINT = re.compile(
+    rf"(?<={GAP})(?: \((?:[^\s(]+ ){{0,3}}[^\s(]+?(?:\(\w+\))?\)| \$[^$]{{1,30}}\$)+|(?<=\.) \([^()]*\)$"
+)
 """A term's initials, symbol or plural would spell it out."""
+
+
+class Claim(NamedTuple):
+    """A sentence without its subject."""
+
+    opening: str
+    article: str
+    rest: str
+
+    def about(self, name: str) -> str:
+        article = self.article.replace("(n)", "n" * (name[0].lower() in "aeiou"))
+        return f"{self.opening}{article}{name} {self.rest}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +93,26 @@ class Stem:
     @cached_property
     def echoes(self) -> frozenset[str]:
         """The term's own words in the text. They point to it, unless a wrong option has them too."""
-        openings = {clue[:5] for clue in self.clues}
-        return frozenset(word for word in self.entry.words if word[:5] in openings)
+        return with_roots_in(self.entry.words, self.clues)
+
+    @cached_property
+    def claim(self) -> Claim | None:
+        """None unless the term is, or can be made, the subject of one sentence."""
+        verb = "are" if grammar.is_plural(self.answer) else "is"
+        if not self.has_gap:
+            return Claim("", "", f"{verb} {self.text}.") if self.text.split()[0] in grammar.ARTICLES else None
+        found = _CLAIM.fullmatch(self.text)
+        is_verb = found and found["verb"] not in grammar.PREPOSITIONS | grammar.SUBORDINATORS | {"and", "or", "that"}
+        if not found or not is_verb:
+            return None
+        return Claim(found["opening"] or "", (found["article"] or "").lower(), found["rest"])
 
 
-def stems_for(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
+def definitions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
     for each in entry.definitions[:MOST_DEFINITIONS]:
         # A term is defined where it is brought in. Later sentences of that form mostly give examples.
         sureness = SURENESS[each.cue] - 0.6 * (entry.definitions[0].importance - each.importance)
+        sureness = max(sureness, A_FACT) if each.cue == "described" else sureness
         # What stands between commas is as often a list or an aside as a meaning.
         sureness -= 0.3 * (each.cue == "apposed" and each.importance < LIKELY_TERM)
         if each.meaning and not _NEEDS_ITS_PAGE.search(each.text):
@@ -91,16 +121,32 @@ def stems_for(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
             yield from _by_gap(entry, each, glossary, sureness)
 
 
-def facts_in(sentence: Sentence, glossary: Glossary) -> Iterator[Stem]:
-    """A gap for each key term that a statement uses, where the rest of it points to that term."""
-    if not sentence.stands_alone or sentence.is_note:
-        return
-    for entry in (each for each in dict(glossary.named_in(sentence.text)) if each.weight >= KEY_TERM):
-        meant = set(terms(entry.definitions[0].text)) - entry.words
-        for stem in _by_gap(entry, sentence, glossary, A_FACT):
-            is_subject = _SUBJECT.match(stem.text) and len(stem.clues) > LEAST_CLUES + 2
-            if is_subject or (len(meant & stem.clues) > 2 and _ENDS_A_PHRASE.search(stem.text)):
-                yield stem
+def fact_in(sentence: Sentence, use: Use, glossary: Glossary) -> Iterator[Stem]:
+    """A gap in a statement that only uses the term. It is surer where the term is its subject, or is described."""
+    entry = use.entry
+    is_new = all((each.passage, each.end) != (sentence.passage, sentence.end) for each in entry.definitions)
+    if is_new and sentence.role == "statement" and not sentence.is_note and glossary.is_english:
+        meant = set(terms(entry.home.text)) - entry.words if entry.is_defined else set()
+        is_sure = use.is_subject or len(meant.intersection(terms(sentence.text))) > 3
+        sureness = (A_FACT if is_sure else A_MENTION) - 0.4 * (not use.is_whole) - 0.1 * sentence.leans
+        stems = _by_gap(entry, sentence, glossary, sureness)
+        yield from (each for each in stems if len(each.clues) > LEAST_CLUES + 1)
+
+
+def with_roots_in(stems: frozenset[str], others: frozenset[str]) -> frozenset[str]:
+    """Those of `stems` that differ from one of the others in their ending at most."""
+
+    def are_akin(one: str, other: str) -> bool:
+        shared = max(5, min(len(one), len(other)) - 1)
+        return one[:shared] == other[:shared]
+
+    return frozenset(one for one in stems if any(are_akin(one, other) for other in others))
+
+
+def is_general(sentence: Slice, glossary: Glossary) -> bool:
+    """False where it seems to speak of one example, which the learner will not have at hand."""
+    is_worked = sentence.passage in glossary.worked and not glossary.is_in_notes(sentence)
+    return not is_worked and not _PARTICULAR.search(sentence.text) and not _NEEDS_ITS_PAGE.search(sentence.text)
 
 
 def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: float) -> Iterator[Stem]:
@@ -113,40 +159,42 @@ def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: fl
             return
         # The whole sentence is safer than a phrase cut from it.
         sureness -= 0.15 + 0.3 * (definition.cue == "apposed" and not meaning.startswith(("a ", "an ", "the ")))
+        sureness -= 0.2 * (definition.passage in glossary.worked or bool(re.search(r"\d", meaning)))
     is_telling = len(set(terms(meaning)) - entry.words) >= (2 if is_listed or glossary.is_in_notes(definition) else 3)
-    if is_telling and entry not in dict(glossary.named_in(meaning)) and count_words(meaning) <= MOST_WORDS:
-        citation = glossary.passages[definition.passage].cite(definition.quote)
+    is_hidden = all(use.entry is not entry for use in glossary.named_in(meaning))
+    if is_telling and is_hidden and count_words(meaning) <= MOST_WORDS:
+        citation = glossary.cite(definition)
         yield Stem(entry, meaning, entry.name, definition, citation, definition.text, sureness - _wordiness(meaning))
 
 
 def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: float) -> Iterator[Stem]:
     passage, defines = glossary.passages[part.passage], isinstance(part, Term) and part.cue in DEFINING
-    if not (sentence := glossary.sentences.get((part.passage, part.end))):
+    if not (sentence := glossary.sentences.get((part.passage, part.end))) or sentence.role == "fragment":
         return
-    start, opening, whole = sentence.start, sentence.text, sentence.text
+    opening, whole = sentence, sentence.text
     if _leans(sentence):
         before = glossary.parts.before(sentence)
         if not isinstance(before, Sentence) or before.role != "statement" or before.paragraph != part.paragraph:
             return
-        start, opening, whole = before.start, before.text, f"{before.text} {whole}"
-        sureness -= 0.2 * _leans(before)
+        opening, whole = before, f"{before.text} {whole}"
+        sureness -= 0.3 * _leans(before)
     text = re.sub(r" \([^()]{20,}\)", "", whole) if count_words(whole) > EASY_WORDS else whole
     first = text.partition("; ")[0]
     text = f"{first}." if first != text and count_words(first) >= 10 and entry.name in first else text
-    uses = [use for other, use in glossary.named_in(text) if other is entry and key_of(use[0]) == entry.key]
-    if len({use[0].casefold() for use in uses}) != 1 or len(uses) > 2 or _NEEDS_ITS_PAGE.search(text):
+    uses = [use for use in glossary.named_in(text) if grammar.key_of(use.name) == entry.key]
+    if len({use.name.casefold() for use in uses}) != 1 or len(uses) > 2 or _NEEDS_ITS_PAGE.search(text):
         return
     for use in reversed(uses):
-        text = re.sub(r"\b([Aa])n? ([“\"]?)$", r"\1(n) \2", text[: use.start()]) + GAP + text[use.end() :]
+        text = re.sub(r"\b([Aa])n? ([“\"]?)$", r"\1(n) \2", use.before) + GAP + text[len(use.before + use.name) :]
     text = _HINT.sub("", text)
     is_telling = len(set(terms(text)) - entry.words) >= LEAST_CLUES - defines
     is_whole = text.endswith((".", ".”", "。")) and not (entry.is_proper and _IN_A_NAME.search(text))
     if is_telling and is_whole and count_words(text) <= MOST_WORDS:
-        doubts = 0.3 * bool(_IN_A_LIST.search(text)) + 0.1 * (len(uses) - 1 + sentence.leans) + _wordiness(text)
-        doubts += (0.1 if defines else 0.35) * bool(_PARTICULAR.search(opening))
-        yield Stem(
-            entry, text, uses[0][0], part, passage.cite(passage.text[start : part.end]), whole, sureness - doubts
-        )
+        doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
+        doubts += 0.1 * (len(uses) - 1 + sentence.leans) + _wordiness(text)
+        doubts += (0.1 if defines else 0.35) * (not is_general(opening, glossary))
+        citation = passage.cite(passage.text[opening.start : part.end])
+        yield Stem(entry, text, uses[0].name, part, citation, whole, sureness - doubts)
 
 
 def _leans(sentence: Sentence) -> bool:

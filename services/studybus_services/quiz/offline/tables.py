@@ -20,8 +20,7 @@ def choices(glossary: Glossary) -> Iterator[Candidate]:
     for column, quality in _columns(glossary):
         for place, (row, stem, key) in enumerate(column):
             if wrong := _wrong(key, [*column[place + 1 :], *column[:place]]):
-                citation = glossary.passages[row.passage].cite(row.quote)
-                yield Candidate(paper.choice(stem, key, wrong, row.text, [citation]), row, quality)
+                yield Candidate(paper.choice(stem, key, wrong, row.text, [glossary.cite(row)]), row, quality)
 
 
 def _columns(glossary: Glossary) -> Iterator[tuple[list[_Asked], float]]:

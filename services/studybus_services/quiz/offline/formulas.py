@@ -1,0 +1,40 @@
+"""Questions on the formulas that the material names. Of any other, nothing says which is meant."""
+
+import re
+from collections.abc import Iterator
+
+from studybus.contracts.parts import Formula
+from studybus.text.words import terms
+from studybus_services.quiz import paper
+from studybus_services.quiz.offline.candidate import Candidate
+from studybus_services.quiz.offline.glossary import Glossary
+from studybus_services.quiz.offline.recall import heading_of, self_marked
+
+
+def written(glossary: Glossary) -> Iterator[Candidate]:
+    for formula, label in _named(glossary):
+        question = self_marked(f"Write down the formula for {label}.", [(formula.formula, glossary.cite(formula))])
+        yield Candidate(question, formula, 0.85)
+
+
+def choices(glossary: Glossary) -> Iterator[Candidate]:
+    """The wrong options are the formulas of other things that share most symbols with the key."""
+    named = list(_named(glossary))
+    for formula, label in named:
+        right = {each.formula for each, _ in named if each.name == formula.name}
+        others = dict.fromkeys(each.formula for each, _ in named if each.formula not in right)
+        wrong = sorted(others, key=lambda each: len(set(each) ^ set(formula.formula)))[:3]
+        stem = f"Which is the formula for {label}?"
+        yield Candidate(
+            paper.choice(stem, formula.formula, wrong, formula.text, [glossary.cite(formula)]), formula, 0.6
+        )
+
+
+def _named(glossary: Glossary) -> Iterator[tuple[Formula, str]]:
+    for formula in glossary.parts.of(Formula):
+        if formula.is_general and formula.name:
+            # In notes, a label such as "parallel" leans on the line above its list.
+            is_a_title = formula.lead and not re.search(r"[.:,]$", formula.lead)
+            above = formula.lead if is_a_title else heading_of(formula, glossary)
+            within = f" ({above})" if above and not set(terms(above)) <= set(terms(formula.name)) else ""
+            yield formula, f"“{formula.name}”{within}"
