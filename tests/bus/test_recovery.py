@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import datetime as dt
 import io
 import json
 import os
@@ -19,6 +20,7 @@ from studybus.contracts.requests import Request
 from studybus.errors import NotFound, Unavailable
 from studybus_services.cli.local.ports import free_port
 from studybus_services.history.service import History
+from studybus_services.history.stranded import Trail
 from studybus_services.router.agent import Router
 from tests.support.agents import Echo, note, step
 from tests.support.bus import eventually
@@ -120,6 +122,31 @@ async def test_a_request_that_lost_handoffs_goes_on_from_the_last_that_is_left(b
     await bus.serve(held)
     end = await outcome(bus, "r")
     assert (end.status, [made.text for made in end.artifacts], held.runs) == ("done", ["let go"], [2, 2])
+
+
+async def test_finding_a_handoff_behind_much_traffic_takes_no_round_trip_or_body_for_each(bus):
+    """Or else a busy bus that is restarted often never gets to the end of the search."""
+    link, since = bus.client.link, dt.datetime.now(dt.UTC)
+    await streams.declare_streams(link.js, bus.settings, update=False)
+
+    async def hand_off(request, hop):
+        await link.store(
+            Outgoing("me", "studybus.internal.handoff.echo", b"x" * 5000, {"Nats-Msg-Id": f"me/{request}/{hop}"})
+        )
+
+    for request, hop in [("old", 2), ("old", 1), *((f"later{number}", 1) for number in range(300))]:
+        await hand_off(request, hop)
+    trail, before = Trail(link, since), dict(link.connection.stats)
+    await trail.read_on()
+    assert (len(trail.latest), trail.latest["me", "old"].hop) == (301, 2)
+    assert link.connection.stats["out_msgs"] - before["out_msgs"] < 20
+    assert link.connection.stats["in_bytes"] - before["in_bytes"] < 300 * 500
+
+    await hand_off("old", 3)
+    before = dict(link.connection.stats)
+    await trail.read_on()
+    assert trail.latest["me", "old"].hop == 3
+    assert link.connection.stats["in_msgs"] - before["in_msgs"] < 20
 
 
 async def test_with_no_handoff_left_a_request_starts_again_or_ends_with_what_it_has_made(bus):

@@ -4,6 +4,7 @@ Every step may be repeated, and taken by several replicas at once.
 """
 
 import asyncio
+import contextlib
 import datetime as dt
 import logging
 import time
@@ -24,6 +25,7 @@ from studybus_services.history import stranded
 from studybus_services.history.admission import Terms
 from studybus_services.history.arrival import read_arrival
 from studybus_services.history.inbox import Inbox
+from studybus_services.history.rereading import reread
 from studybus_services.history.stranded import Key, Running, Stored, Trail
 from studybus_services.history.tables import requests
 
@@ -42,7 +44,8 @@ class Recovery:
         self._sound = dt.datetime.now(dt.UTC)
         """When the store was last known to be whole."""
         self._routine = time.monotonic()
-        self._unread_since: dt.datetime | None = None
+        self._handlers = {streams.REQUESTS: inbox.on_request, streams.CONTROLS: inbox.on_control}
+        self._unread_since: dict[str, dt.datetime] = {}
         self._suspects: set[Key] = set()
         self._started_again: set[Key] = set()
         self._has_room = asyncio.Event()
@@ -52,7 +55,7 @@ class Recovery:
         """Before any request is opened, so that no handoff falls into a gap."""
         if await streams.missing_messages(self._js, streams.REQUESTS):
             newest = await self._db.read(lambda connection: connection.scalar(sa.func.max(requests.c.received)))
-            self._unread_since = newest or self._sound - dt.timedelta(seconds=streams.DAY)
+            self._mark_unread(newest or self._sound - dt.timedelta(seconds=streams.DAY))
         await self._repair()
 
     async def look_at_disk(self) -> None:
@@ -77,15 +80,14 @@ class Recovery:
         now, reconnects = dt.datetime.now(dt.UTC), self._link.connection.stats["reconnects"]
         if reconnects != self._reconnects or await self._is_cut():
             # Publishers may have closed a gap already, so every new connection is taken for a cut.
-            self._unread_since = self._unread_since or self._sound - _CLOCK_ERROR
+            self._mark_unread(self._sound - _CLOCK_ERROR)
             await streams.declare_everything(self._js, self._host.settings, BUILT_IN_RECIPIENTS)
             await self._repair()
             self._reconnects, self._sound = reconnects, now
             return
-        if since := self._unread_since:
-            await self._read_again(streams.REQUESTS, subjects.requests("*"), since, self._inbox.on_request)
-            await self._read_again(streams.CONTROLS, subjects.control("*", "*"), since, self._inbox.on_control)
-            self._unread_since = None
+        for stream, handle in self._handlers.items():
+            if stream in self._unread_since:
+                await self._read_again(stream, handle)
         if self._suspects:
             await self._rescue()
 
@@ -103,26 +105,21 @@ class Recovery:
     async def _repair(self) -> None:
         await streams.fill_gaps(self._js)
         self._whole_after = (await self._js.stream_info(streams.HANDOFFS)).state.last_seq
-        self._trail = Trail(self._link, self._whole_after)
-        self._suspects, self._started_again = set(await self._db.read(stranded.running)), set()
+        running = await self._db.read(stranded.running)
+        self._trail = Trail(self._link, min((each.received for each in running.values()), default=self._sound))
+        self._suspects, self._started_again = set(running), set()
 
-    async def _read_again(
-        self, stream: str, subject: str, since: dt.datetime, handle: Callable[[Msg], Awaitable[None]]
-    ) -> None:
+    async def _read_again(self, stream: str, handle: Callable[[Msg], Awaitable[None]]) -> None:
         """What was published into a gap was never delivered. Taking a message twice changes nothing."""
-        config = api.ConsumerConfig(deliver_policy=api.DeliverPolicy.BY_START_TIME, opt_start_time=since)
-        reading = await self._js.subscribe(subject, stream=stream, config=config, ordered_consumer=True)
-        try:
-            info = await reading.consumer_info()
-            left = (info.num_pending or 0) + (info.delivered.consumer_seq if info.delivered else 0)
-            while left:
-                message = await reading.next_msg(timeout=5)
-                left = min(left - 1, message.metadata.num_pending)
-                if streams.FILLER not in (message.headers or ()):
-                    await handle(message)
-            await self._js.delete_consumer(stream, info.name)
-        finally:
-            await reading.unsubscribe()
+        async with contextlib.aclosing(reread(self._js, stream, self._unread_since[stream])) as batches:
+            async for batch in batches:
+                await asyncio.gather(*(handle(each) for each in batch if streams.FILLER not in (each.headers or ())))
+                self._unread_since[stream] = batch[-1].metadata.timestamp  # Another outage does not undo this much.
+        del self._unread_since[stream]
+
+    def _mark_unread(self, since: dt.datetime) -> None:
+        for stream in self._handlers:
+            self._unread_since[stream] = min(since, self._unread_since.get(stream, since))
 
     async def _rescue(self) -> None:
         """Watches the requests that ran during the damage, until each has moved on or ended."""
@@ -130,21 +127,16 @@ class Recovery:
         acked = {each.name: _acked_up_to(each) for each in await self._js.consumers_info(streams.HANDOFFS)}
         running = await self._db.read(stranded.running)
         self._suspects &= running.keys()
-        trail = self._trail
-
-        def is_alive(latest: Stored | None) -> bool:
-            return latest is not None and latest.seq > acked.get(latest.consumer, 0)
-
         if self._suspects:
-            await trail.read_on()
+            await self._trail.read_on()
+        lost = []
         for key in [key for key in self._suspects if not running[key].in_outbox]:
-            seen = running[key]
-            while not (is_alive(trail.latest.get(key)) or trail.covers(seen.received)):
-                await trail.read_back()
-            if not is_alive(latest := trail.latest.get(key)):
-                await self._revive(seen, latest)
-            elif latest and latest.seq > self._whole_after and latest.hop > seen.hop and not latest.is_resent:
+            seen, latest = running[key], self._trail.latest.get(key)
+            if latest is None or latest.seq <= acked.get(latest.consumer, 0):
+                lost.append(self._revive(seen, latest))
+            elif latest.seq > self._whole_after and latest.hop > seen.hop and not latest.is_resent:
                 self._suspects.remove(key)
+        await asyncio.gather(*lost)
 
     async def _revive(self, seen: Running, latest: Stored | None) -> None:
         key = (seen.learner, seen.id)

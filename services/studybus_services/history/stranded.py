@@ -4,13 +4,12 @@ A hop is acked only once its successor is stored. So a running request always ha
 latest handoff that is not yet acked. One that has neither is stranded.
 """
 
-import asyncio
+import contextlib
 import datetime as dt
 from dataclasses import dataclass
 
 import sqlalchemy as sa
-from nats.js.api import RawStreamMsg
-from nats.js.errors import NotFoundError
+from nats.aio.msg import Msg
 
 from studybus.bus import subjects
 from studybus.bus.handoffs import HopId
@@ -21,12 +20,12 @@ from studybus.storage.database import lock
 from studybus_services.history import lifecycle, rows
 from studybus_services.history.admission import Terms, admit_next
 from studybus_services.history.outbox import OutboxEntry
+from studybus_services.history.rereading import reread
 from studybus_services.history.tables import outbox, requests
 
 INTERRUPTED = "interrupted"
 _LOST = "The request was interrupted, as by a power cut, and could not go on. Ask again."
 _NOT_IN_BACKUP = "The request was still under way when the backup was taken. Ask again."
-_READ_AT_ONCE = 50
 _CLOCK_ERROR = dt.timedelta(seconds=60)
 Key = tuple[str, str]
 
@@ -60,46 +59,27 @@ def running(connection: sa.Connection) -> dict[Key, Running]:
 
 
 class Trail:
-    """The latest handoff of each request, read from the stream's end and no further back than is needed."""
+    """The latest handoff of each request that was received since then."""
 
-    def __init__(self, link: Link, last_seq: int) -> None:
+    def __init__(self, link: Link, since: dt.datetime) -> None:
         self._js = link.js
-        self._newest, self._oldest = last_seq, last_seq + 1
-        self._reached: dt.datetime | None = None
-        self._first = 1
+        self._next: dt.datetime | int = since - _CLOCK_ERROR
         self.latest: dict[Key, Stored] = {}
 
     async def read_on(self) -> None:
-        state = (await self._js.stream_info(HANDOFFS)).state
-        self._first = max(state.first_seq, 1)
-        while self._newest < state.last_seq:
-            last = min(self._newest + _READ_AT_ONCE, state.last_seq)
-            await self._read(range(self._newest + 1, last + 1))
-            self._newest = last
+        async with contextlib.aclosing(reread(self._js, HANDOFFS, self._next, headers_only=True)) as batches:
+            async for batch in batches:
+                for message in batch:
+                    self._note(message)
 
-    def covers(self, since: dt.datetime) -> bool:
-        return self._oldest <= self._first or (self._reached is not None and self._reached < since - _CLOCK_ERROR)
-
-    async def read_back(self) -> None:
-        first = max(self._oldest - _READ_AT_ONCE, self._first)
-        found = await self._read(range(first, self._oldest))
-        self._oldest, self._reached = first, found[0].time if found else self._reached
-
-    async def _read(self, seqs: range) -> list[RawStreamMsg]:
-        found = [message for message in await asyncio.gather(*map(self._get, seqs)) if message]
-        for message in found:
-            if hop := HopId.read(message.headers):
-                is_resent = (message.headers or {})[subjects.MESSAGE_ID] == _resent_id(hop)
-                stored = Stored(hop.hop, message.seq or 0, str(message.subject).rsplit(".", 1)[1], is_resent)
-                known = self.latest.get((hop.learner, hop.request), stored)
-                self.latest[hop.learner, hop.request] = max(known, stored, key=lambda each: (each.hop, each.seq))
-        return found
-
-    async def _get(self, seq: int) -> RawStreamMsg | None:
-        try:
-            return await self._js.get_msg(HANDOFFS, seq)
-        except NotFoundError:
-            return None
+    def _note(self, message: Msg) -> None:
+        seq = message.metadata.sequence.stream
+        self._next = seq + 1
+        if hop := HopId.read(message.headers):
+            is_resent = (message.headers or {})[subjects.MESSAGE_ID] == _resent_id(hop)
+            stored = Stored(hop.hop, seq, message.subject.rsplit(".", 1)[1], is_resent)
+            known = self.latest.get((hop.learner, hop.request), stored)
+            self.latest[hop.learner, hop.request] = max(known, stored, key=lambda each: (each.hop, each.seq))
 
 
 async def resend(link: Link, stored: Stored) -> None:
