@@ -248,3 +248,8 @@ async def test_any_text_gives_valid_steps_or_a_question(text):
 def test_a_past_exam_is_a_topic_and_a_coming_one_is_the_whole_course():
     assert find_subject("Quiz me on the past exam").topic == "the past exam"
     assert find_subject("Quiz me on my physics exam").topic is None
+
+
+def test_a_test_with_a_name_is_a_topic_unless_it_is_the_learners_own():
+    assert find_subject("Explain the flame test").topic == "the flame test"
+    assert find_subject("Quiz me on my chemistry test").topic is None

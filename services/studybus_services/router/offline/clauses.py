@@ -4,7 +4,15 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from studybus_services.router.offline.grammar import REFUSAL, command, is_question, is_statement, opening, pattern
+from studybus_services.router.offline.grammar import (
+    QUOTED,
+    REFUSAL,
+    command,
+    is_question,
+    is_statement,
+    opening,
+    pattern,
+)
 from studybus_services.router.offline.matching import Match
 from studybus_services.router.offline.topics import asks_outright, own_words
 from studybus_services.router.steps import CHAT, TUTOR
@@ -20,7 +28,6 @@ _JOIN = pattern(
     r"\b(?:and|n|plus|also|as well as|along with)\b)|[,;\n]|[.?!:]+(?=\s)|\s[-–—]\s|\bbut\b|"
     r"(?<=\s)(?<!\bto\s)(?<!\byou\s)(?<!\bu\s)(?<!n\Wt\s)(?<!dont\s)(?=(?:quiz|test|give|make|ask) me\b)"
 )
-_QUOTED = re.compile(r'"[^"]{1,400}"|“[^”]{1,400}”')
 _GOES_FIRST = pattern(r"\b(?:first|beforehand|before that)\W*$")
 _GOES_AFTER = pattern(r"\b(?:after(?:wards?)?|next|too)\W*$")
 _MOST_PIECES = 24
@@ -92,7 +99,7 @@ def _asks(words: str, match: Match, *, announced: bool, is_first: bool) -> bool:
 
 
 def _pieces(text: str) -> list[_Piece]:
-    hidden = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text)
+    hidden = QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text)
     pieces, start, joins = list[_Piece](), 0, set[str]()
     for join in [*_JOIN.finditer(hidden), None]:
         end = join.start() if join else len(text)

@@ -9,10 +9,9 @@ from studybus.text.exam_dates import read_exams
 from studybus.text.sentences import sentences
 from studybus.text.study_times import daily_minutes
 from studybus_services.router.memory import MAX_FACTS, exam_fact, goal_fact, level_fact, preference_fact
-from studybus_services.router.offline.grammar import is_question, pattern
+from studybus_services.router.offline.grammar import QUOTED, is_question, pattern
 from studybus_services.router.offline.parameters import read_choice, read_goal
 
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 _PARTS = pattern(r"[,;]\s|\s(?:and|but|so)\s(?=(?:i|i'm|my|can|make|please)\b)")
 _SUPPOSED = pattern(r"\b(?:if|suppose|imagine|pretend|like|as though|said|says|wish) (?:that )?(?:i|i'm|my)\b")
 _LEVEL = pattern(
@@ -37,7 +36,7 @@ _OWN_TIME = pattern(r"\bi(?:'ve)? (?:only |usually |can only |can )?(?:have|got|
 
 def stated_facts(own: str, today: dt.date, course: str | None) -> list[Fact]:
     facts: list[Fact | None] = []
-    for sentence in sentences(_QUOTED.sub("", own)):
+    for sentence in sentences(QUOTED.sub("", own)):
         parts = [part for part in _PARTS.split(sentence) if not is_question(part) and not _SUPPOSED.search(part)]
         for exam in read_exams(", ".join(parts), today):
             facts.append(exam_fact(exam.subject, exam.date, course, exam.kind) if exam.date else None)

@@ -12,6 +12,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 NUMBER = rf"(?:\d{{1,6}}(?:[.,]\d{{1,2}})?|{SPELT}|dozen\b|couple\b)"
 EXAM = r"(?:exams?|tests?|finals?|midterms?|quiz|mocks?|boards|assessments?|examination)"
+QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”')
 
 FILLER = pattern(
     r"^(?:[\W_]*?(?:hi|hey|hello|yo|ok|okay|alright|so|well|um+|hm+|wait|oh|great|cool|thanks|thank you|"

@@ -11,8 +11,8 @@ from studybus_services.router.schemas import Fields
 
 _CHOICES = {
     "approach": {
-        "hints": r"hints?|clues?|nudge|(?:don't|without|not) (?:tell|giv)\w* (?:me |it )?(?:the answer|away)",
-        "lesson": r"(?:a|interactive) lesson|socratic|by asking",
+        "hints": r"hints?|clues?|(?:don't|without|not) (?:tell|giv)\w* (?:me |it )?(?:the answer|away)",
+        "lesson": r"(?:a|interactive) lesson|socratic",
         "analogy": r"analog(?:y|ies)|metaphors?",
         "step-by-step": r"step\W?by\W?step|in steps|one step at a time|(?:walk|talk|take) me through|worked examples?",
         "technical": r"technical(?:ly)?|rigorous(?:ly)?|formal(?:ly)?|in (?:more )?(?:depth|detail)|deeper",
@@ -27,26 +27,25 @@ _CHOICES = {
     "forms": {
         "choice": r"multiple\W?choice|mcqs?",
         "cloze": r"cloze|blanks?|gaps?|missing words?",
-        "numeric": r"calculations?|numeric(?:al)?|sums",
+        "numeric": r"calculations?|numeric(?:al)?",
         "written": r"(?:short|long|free)\W(?:answer|response)|written|open\W?ended|essay",
     },
     "style": {
         "formula-sheet": r"formula[es]?|equations?",
-        "study-notes": r"(?:study|revision|review|cornell|make|take|write|need|into|detailed|some|me) notes|^\W*notes|"
-        r"(?:cheat|crib|revision) ?sheet|study guide|outline",
-        "deep-analysis": r"analy[sz]\w+|critique|evaluate|close reading|themes",
+        "study-notes": r"(?:study|revision|review|make|take|write|need|into|detailed|some|me) notes|^\W*notes|"
+        r"(?:cheat|revision) ?sheet|study guide|outline",
+        "deep-analysis": r"analy[sz]\w+|critique|evaluate",
         "key-points": r"(?:key|main|important|big) (?:points?|ideas?|facts|concepts|terms|things)|"
         r"take\W?aways?|bullets?|highlights",
         "summary": r"summar\w+|sum|recap|overview",
     },
     "length": {
-        "brief": r"brief(?:ly)?|short(?:er|en)?|quick(?:ly)?|concise|tl;?dr|gist|nutshell|"
-        r"(?:a|one) paragraph|sentences?",
+        "brief": r"brief(?:ly)?|short(?:er|en)?|quick(?:ly)?|concise|tl;?dr|gist|(?:a|one) paragraph|sentences?",
         "detailed": r"detail(?:ed|s)?|long(?:er)?|thorough|comprehensive|in\Wdepth",
     },
     "form": {"brief": r"brief(?:ing|ly)?|short(?:er)?|quick", "report": r"report"},
     "level": {
-        "beginner": r"beginner|novice|newbie|new to|from scratch|know nothing|never (?:studied|done|taken)",
+        "beginner": r"beginner|novice|newbie|new to|from scratch|know nothing",
         "basics": r"(?:know|have|got) (?:the|some) basics|know a (?:bit|little)",
         "intermediate": r"intermediate",
         "advanced": r"advanced|expert",
@@ -66,7 +65,7 @@ _COUNT = pattern(
 _NOT_A_COUNT = pattern(
     r"\b(?:chapter|ch|unit|week|lecture|section|grade|year|page|in|hard|easy|harder|easier|new|this|that)\W*$"
 )
-_MOCK = pattern(r"\b(?:mock|timed|(?:practi[cs]e|trial|fake|pretend) (?:\w+ )?(?:exam|paper|final)|simulat\w+)\b")
+_MOCK = pattern(r"\b(?:mock|timed|practi[cs]e (?:\w+ )?(?:exam|paper|final)|simulat\w+)\b")
 _TIMED = pattern(rf"{_MOCK.pattern}|\b(?:{EXAM}|paper)\b")
 _MOCK_MINUTES = 30
 _WORDS = pattern(rf"({NUMBER})\W?words?\b")

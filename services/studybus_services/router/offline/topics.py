@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from studybus.text.grammar import word_set
 from studybus.text.words import STOP_WORDS, stem
-from studybus_services.router.offline.grammar import EXAM, NUMBER, command, is_question, opening, pattern
+from studybus_services.router.offline.grammar import EXAM, NUMBER, QUOTED, command, is_question, opening, pattern
 
 _VERBS = word_set(
-    """explain explaining teach reteach tutor describe define clarify understand summarize summarise summarizing
+    """explain explaining teach reteach describe define clarify understand summarize summarise summarizing
     summarising condense shorten analyze analyse research researching investigate learn master memorize memorise eli5"""
 )
 """Their object is the topic, whatever its words: "explain simple harmonic motion"."""
 _NOUNS = word_set(
-    """quiz quizzed test questions question qs mcq mcqs problems exercises drill practice practise blanks plan schedule
+    """quiz test questions question qs mcq mcqs problems exercises drill practice practise blanks plan schedule
     timetable summary overview recap gist tldr outline points takeaways ideas notes guide sheet cheatsheet analysis
     report brief sources evidence flashcards flashcard cards deck review explanation analogy example examples hint
     hints lesson mock exam"""
@@ -24,21 +24,21 @@ _FRAME = (
     | word_set(
         """give gimme get make create build write generate prepare put together come set start take see turn convert
     show tell say ask throw hit find look go going walk talk break sum list help check try let lets want wanna need like
-    know got dont im ive id ill whats cant still really please pls plz thanks u now today first next another one ones
-    couple bit lot quick quickly short shorter long longer briefly detailed detail details depth deep full simple
-    simpler simply plain easy easier hard harder tough tougher difficult tricky medium mixed difficulty level basic
+    know got dont im ive id ill whats cant still really please pls plz thanks u now today first next another ones
+    bit lot quick quickly short shorter long longer briefly detailed detail details depth deep full simple
+    simpler simply plain easy easier hard harder tough tougher difficult tricky medium mixed difficulty basic
     basics beginner advanced technical step steps terms words english multiple choice fill blank calculation written
     answer timed pop exams final finals midterm style key main important bullet bullets study studying revise revision
     cheat formula flash day days week weeks month months hour hours minute minutes min mins page paragraph sentence
     sentences lines new different using use based covering citations references knowledge understanding myself remember
-    understood learned learnt confused lost stuck way time round instead ok okay afterwards something stuff things weak
-    due topics ready mistakes wrong missed tomorrow mean similar asking interactive interactively"""
+    understood learned learnt confused lost stuck way time round ok okay afterwards something stuff things weak
+    due topics ready mistakes wrong missed tomorrow mean asking"""
     )
 ) - {"why", "how"}
 _ONWARD = word_set("through thru over down about understand explain")
 _LEADS_IN = word_set("on about regarding covering of over from through for")
-_OPENS_TAIL = word_set("with in using like for to but and at as from please pls plz thanks again briefly simply step")
-_OPENS_TAIL |= word_set("now too instead after afterwards first next so into down up more today by")
+_OPENS_TAIL = word_set("with in using like for to but and at as from by into down up more thanks briefly simply")
+_OPENS_TAIL |= word_set("now again too instead after afterwards first next so today")
 _MATERIAL = (
     r"(?:notes?|materials?|course|documents?|files?|pdfs?|chapters?|readings?|lectures?|slides|(?:text)?book|text)"
 )
@@ -49,8 +49,7 @@ _EVERYTHING = pattern(
 )
 _IN_MATERIAL = pattern(
     rf" (?:from|in|of|using|based on) (?:my|the|our) (?:\w+ )?{_MATERIAL}$|"
-    rf"^(?:(?:my|the|our|this) )?(?:{_MATERIAL}|section|part|everything|topic|concept) (?:on|about|of) |"
-    r"^(?:the )?(?:equations|formula[es]) (?:from|in|of|for) "
+    rf"^(?:(?:my|the|our|this) )?(?:{_MATERIAL}|section|part|everything|topic|concept) (?:on|about|of) "
 )
 _REFERS = pattern(
     r"(?:all (?:of )?)?(?:it|that|this|them|those|these|both|(?:the|that) (?:same|above|topic|last)(?: \w+)?|"
@@ -65,15 +64,16 @@ _ASIDE = pattern(
     r",? (?:and |but )?(?:focus\w*|especially|(?:make|keep) (?:it|them))\b|"
     rf",? (?:for|before|until) (?:my|the|an?|\w+'s) (?:\w+ ){{0,2}}(?:{EXAM}|essay|class|homework)\b"
 )
+# Many a subject is called a test, so a named one is the learner's only with "my" or a time.
 _AN_EXAM = pattern(
-    rf"(?:my|the|an?) (?!past |previous )(?:\w+ ){{0,3}}{EXAM}(?:'s)?(?: (?:is|are|in|on|next|this|tomorrow)\b.*)?"
+    rf"(?!(?:the|an?) .+ tests?$)(?:my|the|an?) (?!past |previous )(?:\w+ ){{0,3}}{EXAM}(?:'s)?"
+    r"(?: (?:is|are|in|on|next|this|tomorrow)\b.*)?"
 )
 _MENTION = pattern(r"\b(?:about|on|studying|covered|doing|(?:n't|not) (?:get|understand)|with) ([^,.;?!]+)")
 _ASKS_FOR = pattern(
     r"\b(?:lesson|hints?|explanation|analogy|tutor|(?:me|i|i'm|we|don't)\b.*\b(?:get|understand|learn|on|about|with))\b"
 )
 _PROBLEM = re.compile(r"[=\n]|\d\D+\d|\w[.?!]\s+\w|\d\s*[a-z]?\s*[-+*/^]")
-_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”')
 _TOKEN = re.compile(r"\w+(?:['’.]\w+)*")
 _AMOUNT = pattern(rf"(?!\d{{4}}){NUMBER}(?:mins?|m|h|hrs?)?")
 
@@ -92,7 +92,7 @@ def find_subject(text: str, cues: Collection[str] = ()) -> Subject:
     """`cues` are the stems that frame a request to an agent whose words are not known here."""
     start, end = _topic_span(text, cues)
     topic, frame = text[start:end].strip(" ,:;-–—?!."), f"{text[:start]} … {text[end:]}"
-    if quoted := _QUOTED.fullmatch(topic):
+    if quoted := QUOTED.fullmatch(topic):
         return Subject(quoted[1] or quoted[2], frame)
     topic = _IN_MATERIAL.sub("", topic)
     if _REFERS.fullmatch(topic):
@@ -157,7 +157,7 @@ def _topic_span(text: str, cues: Collection[str]) -> tuple[int, int]:
     )
     anchor = next(asking, 0)
     start = _topic_start(text, tokens[anchor:], cues)
-    if (quoted := _QUOTED.search(text)) and quoted.start() <= start < quoted.end():
+    if (quoted := QUOTED.search(text)) and quoted.start() <= start < quoted.end():
         return quoted.span()
     aside = _ASIDE.search(text, max(0, start - 2))
     end = _before_tail(text, start, max(start, aside.start()) if aside else len(text))
@@ -175,8 +175,6 @@ def _topic_start(text: str, tokens: list[re.Match[str]], cues: Collection[str]) 
         if not _frames(word, cues):
             if rest[:1] in (["on"], ["about"]) and not {"for", "the"}.intersection(said[:at]):
                 continue  # An unknown word for the thing asked for: "ten items about tides".
-            while at > 1 and text[tokens[at].start() - 1] == "-":
-                at -= 1  # "short" belongs to the topic in "cards for short-term memory".
             return tokens[at - (at > 0 and said[at - 1] in ("the", "my"))].start()
         is_verb = word in _VERBS and not (rest and rest[0] in {"me", "to", "and", "in", "report", "brief"} | _LEADS_IN)
         if (is_verb or (at and word in _LEADS_IN)) and (word not in ("of", "for") or not all(map(_frames, rest))):
