@@ -6,6 +6,7 @@ import datetime as dt
 import io
 import json
 import os
+from collections import Counter
 
 import httpx2
 import pytest
@@ -13,7 +14,7 @@ from nats.errors import TimeoutError as NatsTimeout
 from nats.js import JetStreamManager
 from nats.js.errors import NotFoundError
 
-from studybus import Continue
+from studybus import Continue, Delegate
 from studybus.bus import streams
 from studybus.bus.link import Outgoing
 from studybus.contracts.requests import Request
@@ -122,6 +123,42 @@ async def test_a_request_that_lost_handoffs_goes_on_from_the_last_that_is_left(b
     await bus.serve(held)
     end = await outcome(bus, "r")
     assert (end.status, [made.text for made in end.artifacts], held.runs) == ("done", ["let go"], [2, 2])
+
+
+async def test_a_lost_handoff_is_found_while_an_earlier_hop_of_that_agent_runs_on(bus):
+    runs, synced, gate = Counter(), {}, asyncio.Event()
+
+    class Slow(Echo):
+        name, may_delegate_to = "slow", ("held",)
+
+        async def handle(self, ctx, task):
+            runs[ctx.request.id] += 1
+            if ctx.request.id == "long":
+                await gate.wait()
+                return note("at last")
+            synced.update(sizes(bus))
+            return Delegate("held", {}, then=self.after)
+
+        async def after(self, ctx, task):
+            return note("found")
+
+    bus.configure(ack_seconds=2)
+    held = Held()
+    await bus.serve_with_core(Slow())
+    stop = await bus.serve(held)
+    await bus.client.send(Request(id="long", steps=step("slow")))
+    await eventually(lambda: runs["long"])
+    await bus.client.send(Request(id="lost", steps=step("slow")))
+    await eventually(lambda: held.runs[0])
+    await stop()
+    await cut(bus, only_handoffs(synced))
+    for each in held.gates:
+        each.set()
+    await bus.serve(held)
+    assert [made.text for made in (await outcome(bus, "lost")).artifacts] == ["found"]
+    gate.set()
+    assert (await outcome(bus, "long")).status == "done"
+    assert runs == {"long": 1, "lost": 2}
 
 
 async def test_finding_a_handoff_behind_much_traffic_takes_no_round_trip_or_body_for_each(bus):

@@ -8,7 +8,7 @@ import contextlib
 import datetime as dt
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 
 import sqlalchemy as sa
 from nats.aio.msg import Msg
@@ -17,6 +17,7 @@ from nats.js import api
 from studybus import disk
 from studybus.bus import streams, subjects
 from studybus.bus.host import BusHost
+from studybus.bus.settings import BusSettings
 from studybus.contracts.events import Waiting
 from studybus.contracts.records import is_id
 from studybus.registry import BUILT_IN_RECIPIENTS
@@ -48,6 +49,8 @@ class Recovery:
         self._unread_since: dict[str, dt.datetime] = {}
         self._suspects: set[Key] = set()
         self._started_again: set[Key] = set()
+        self._unattended_since: dict[Stored, float] = {}
+        self._ack_seconds = host.settings.group(BusSettings).ack_seconds
         self._has_room = asyncio.Event()
         self._has_room.set()
 
@@ -107,7 +110,7 @@ class Recovery:
         self._whole_after = (await self._js.stream_info(streams.HANDOFFS)).state.last_seq
         running = await self._db.read(stranded.running)
         self._trail = Trail(self._link, min((each.received for each in running.values()), default=self._sound))
-        self._suspects, self._started_again = set(running), set()
+        self._suspects, self._started_again, self._unattended_since = set(running), set(), {}
 
     async def _read_again(self, stream: str, handle: Callable[[Msg], Awaitable[None]]) -> None:
         """What was published into a gap was never delivered. Taking a message twice changes nothing."""
@@ -124,23 +127,33 @@ class Recovery:
     async def _rescue(self) -> None:
         """Watches the requests that ran during the damage, until each has moved on or ended."""
         # In this order, whatever was acked or sent has its successor in what is read next.
-        acked = {each.name: _acked_up_to(each) for each in await self._js.consumers_info(streams.HANDOFFS)}
+        consumers = {each.name: each for each in await self._js.consumers_info(streams.HANDOFFS)}
         running = await self._db.read(stranded.running)
         self._suspects &= running.keys()
         if self._suspects:
             await self._trail.read_on()
-        lost = []
-        for key in [key for key in self._suspects if not running[key].in_outbox]:
-            seen, latest = running[key], self._trail.latest.get(key)
-            if latest is None or latest.seq <= acked.get(latest.consumer, 0):
-                lost.append(self._revive(seen, latest))
-            elif latest.seq > self._whole_after and latest.hop > seen.hop and not latest.is_resent:
-                self._suspects.remove(key)
-        await asyncio.gather(*lost)
+        watched = [running[key] for key in self._suspects if not running[key].in_outbox]
+        await asyncio.gather(*(self._watch(seen, consumers) for seen in watched))
+
+    async def _watch(self, seen: Running, consumers: Mapping[str, api.ConsumerInfo]) -> None:
+        key = (seen.learner, seen.id)
+        latest = self._trail.latest.get(key)
+        acked, delivered = _reach(consumers.get(latest.consumer) if latest else None)
+        if latest is None or latest.seq <= acked:
+            await self._revive(seen, latest)
+        elif latest.seq > self._whole_after and _can_resend(seen, latest):
+            self._suspects.remove(key)
+        elif latest.seq <= delivered and await stranded.is_unattended(self._link, latest):
+            # A dead worker's message comes again after one ack timeout. Giving up needs more certainty than repeating.
+            patience = self._ack_seconds * (2 if _can_resend(seen, latest) else 5)
+            if time.monotonic() - self._unattended_since.setdefault(latest, time.monotonic()) > patience:
+                await self._revive(seen, latest)
+        else:
+            self._unattended_since.pop(latest, None)
 
     async def _revive(self, seen: Running, latest: Stored | None) -> None:
         key = (seen.learner, seen.id)
-        if latest and latest.hop > seen.hop and not latest.is_resent:
+        if latest and _can_resend(seen, latest):
             log.warning("Request %s lost a handoff, and goes on from hop %d", seen.id, latest.hop)
             await stranded.resend(self._link, latest)
         elif latest is None and not seen.hop and key not in self._started_again:
@@ -153,6 +166,13 @@ class Recovery:
             self._inbox.publisher.send(await self._db.write(stranded.interrupt, self._terms, seen, usage))
 
 
-def _acked_up_to(consumer: api.ConsumerInfo) -> int:
-    reached = consumer.ack_floor if consumer.num_ack_pending else consumer.delivered
-    return reached.stream_seq if reached else 0
+def _can_resend(seen: Running, latest: Stored) -> bool:
+    return latest.hop > seen.hop and not latest.is_resent
+
+
+def _reach(consumer: api.ConsumerInfo | None) -> tuple[int, int]:
+    """Up to where everything is acked, and up to where it is delivered."""
+    if consumer is None or consumer.delivered is None or consumer.ack_floor is None:
+        return 0, 0
+    delivered = consumer.delivered.stream_seq
+    return consumer.ack_floor.stream_seq if consumer.num_ack_pending else delivered, delivered

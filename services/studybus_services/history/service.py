@@ -57,7 +57,7 @@ class History(spending.KeepsSpending):
             (inbox.on_control, streams.CONTROLS, "controls", subjects.control("*", "*")),
         ):
             self._intakes.append(Intake(settings.group(BusSettings), handle))
-            await self._intakes[-1].start(host.broker, *source)
+            await self._intakes[-1].start(host, *source)
         await host.link.listen(subjects.replay("*", "*"), self._answer_replay, queue=self.name)
         rounds = (inbox.publisher.sweep, inbox.end_overdue, BacklogMonitor(host, self.db).check, recovery.recover)
         self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]

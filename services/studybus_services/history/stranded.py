@@ -2,6 +2,9 @@
 
 A hop is acked only once its successor is stored. So a running request always has an entry in the outbox, or a
 latest handoff that is not yet acked. One that has neither is stranded.
+
+NATS tells only up to where all is acked, and on a busy consumer that can stand still for as long as a request lives.
+So the workers are asked about a handoff that was delivered past that point.
 """
 
 import contextlib
@@ -10,9 +13,11 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 from nats.aio.msg import Msg
+from nats.errors import NoRespondersError
 
 from studybus.bus import subjects
 from studybus.bus.handoffs import HopId
+from studybus.bus.intake import key_of
 from studybus.bus.link import Link, Outgoing
 from studybus.bus.streams import HANDOFFS
 from studybus.contracts.records import Problem, Usage
@@ -26,6 +31,7 @@ from studybus_services.history.tables import outbox, requests
 INTERRUPTED = "interrupted"
 _LOST = "The request was interrupted, as by a power cut, and could not go on. Ask again."
 _NOT_IN_BACKUP = "The request was still under way when the backup was taken. Ask again."
+_ANSWER_SECONDS = 1
 _CLOCK_ERROR = dt.timedelta(seconds=60)
 Key = tuple[str, str]
 
@@ -48,6 +54,7 @@ class Stored:
     seq: int
     consumer: str
     is_resent: bool
+    key: str
 
 
 def running(connection: sa.Connection) -> dict[Key, Running]:
@@ -77,9 +84,22 @@ class Trail:
         self._next = seq + 1
         if hop := HopId.read(message.headers):
             is_resent = (message.headers or {})[subjects.MESSAGE_ID] == _resent_id(hop)
-            stored = Stored(hop.hop, seq, message.subject.rsplit(".", 1)[1], is_resent)
+            stored = Stored(hop.hop, seq, message.subject.rsplit(".", 1)[1], is_resent, key_of(message))
             known = self.latest.get((hop.learner, hop.request), stored)
             self.latest[hop.learner, hop.request] = max(known, stored, key=lambda each: (each.hop, each.seq))
+
+
+async def is_unattended(link: Link, stored: Stored) -> bool:
+    """Whether replicas of its recipient run, and none of them is working on it."""
+    with link.replies.expect(_ANSWER_SECONDS) as answer:
+        await link.connection.publish(subjects.holding(stored.consumer), stored.key.encode(), answer.subject)
+        try:
+            await answer.reply()
+        except NoRespondersError:
+            return False
+        except TimeoutError:
+            return True
+    return False
 
 
 async def resend(link: Link, stored: Stored) -> None:

@@ -7,10 +7,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from faststream import AckPolicy
-from faststream.nats import JStream, NatsBroker
+from faststream.nats import JStream
 from nats.aio.msg import Msg
 
 from studybus.bus import subjects
+from studybus.bus.host import BusHost
 from studybus.bus.retrying import TRANSIENT_ERRORS, retry
 from studybus.bus.settings import BusSettings
 from studybus.bus.streams import FILLER
@@ -32,9 +33,9 @@ class Intake:
         self._held: dict[str, tuple[Msg, asyncio.Task[None]]] = {}
         self._done: dict[str, None] = {}
 
-    async def start(self, broker: NatsBroker, stream: str, consumer: str, subject: str) -> None:
+    async def start(self, host: BusHost, stream: str, consumer: str, subject: str) -> None:
         self._consumer, self._only = consumer, None if "*" in subject else subject
-        self._subscriber = broker.subscriber(
+        self._subscriber = host.broker.subscriber(
             subject,
             queue=consumer,
             stream=JStream(stream, declare=False),
@@ -43,6 +44,7 @@ class Intake:
             decoder=_raw,
         )
         self._subscriber(self._on_message)
+        self._questions = await host.link.connection.subscribe(subjects.holding(consumer), cb=self._say_if_held)
         await retry(self._subscriber.start)
         self._heartbeat = asyncio.create_task(self._send_in_progress())
 
@@ -58,11 +60,15 @@ class Intake:
             await asyncio.wait([task], timeout=2)
             with contextlib.suppress(*TRANSIENT_ERRORS):
                 await message.nak()
+        with contextlib.suppress(*TRANSIENT_ERRORS):
+            await self._questions.unsubscribe()
+
+    async def _say_if_held(self, question: Msg) -> None:
+        if question.data.decode(errors="replace") in self._held:
+            await question.respond(b"yes")
 
     async def _on_message(self, message: Msg) -> None:
-        # The ack subject ends in: deliveries, stream sequence, consumer sequence, time stored, pending.
-        _, _, seq, _, stored, _ = message.reply.rsplit(".", 5)
-        key = f"{seq}.{stored}"
+        key = key_of(message)
         # After a power cut, a number that this consumer still awaited may belong to a filler or to another's message.
         is_stray = message.subject != self._only if self._only else FILLER in (message.headers or ())
         if is_stray or key in self._done:
@@ -90,6 +96,13 @@ class Intake:
             for message, _ in list(self._held.values()):
                 with contextlib.suppress(*TRANSIENT_ERRORS):
                     await message.in_progress()
+
+
+def key_of(message: Msg) -> str:
+    """The same for every delivery of a message, and another for one that got its number after a power cut."""
+    # The ack subject ends in: deliveries, stream sequence, consumer sequence, time stored, pending.
+    _, _, seq, _, stored, _ = message.reply.rsplit(".", 5)
+    return f"{seq}.{stored}"
 
 
 def deliveries(message: Msg) -> int:

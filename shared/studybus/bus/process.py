@@ -108,7 +108,7 @@ class Process:
             await host.cards.publish(service.card())
             await retry(lambda: declare_consumers(host.link.js, self._settings, [name]))
             intake = Intake(self._bus, Worker(service, host).handle)
-            await intake.start(host.broker, HANDOFFS, name, subjects.handoffs(name))
+            await intake.start(host, HANDOFFS, name, subjects.handoffs(name))
             self._intakes.append(intake)
 
         async def answer_ping(message: Msg) -> None:

@@ -42,6 +42,11 @@ def deliveries(consumer: str) -> str:
     return f"studybus.internal.deliver.{consumer}"
 
 
+def holding(consumer: str) -> str:
+    """Asks every replica about one delivered message. Only the one that is working on it answers."""
+    return f"studybus.internal.holding.{consumer}"
+
+
 def call(service: str, name: str, learner: str) -> str:
     return f"studybus.internal.call.{service}.{name}.{learner}"
 
