@@ -21,15 +21,13 @@ Classify = Callable[[str], Awaitable[Match]]
 
 _JOIN = pattern(
     r"(?P<swap>\b(?:but first|(?:only )?after (?:you've|you|u)|after(?= \w+ing\b))\b)|"
-    r"(?P<then>\b(?:then|after (?:that|this|which)|followed by|follow (?:it |that )?(?:up )?with|finally|lastly|"
-    r"(?:finish|end)(?: off| up)? with)\b|(?<!\S)\(?\d[.)](?=\s)|\s-*>\s|→|\n\s*[-*•]\s|"
-    r"(?:(?<=[,.;]\s)|(?<=\band\s))(?:next|after(?:wards?)?)\b)|(?P<before>\bbefore(?: you\b| u\b|(?= \w+ing\b)))|"
-    r"(?:&|(?<=[a-z]{3}) ?\+ ?(?=[a-z]{3}|a\b|\d+ [a-z]{3})|"
-    r"\b(?:and|n|plus|also|as well as|along with)\b)|[,;\n]|[.?!:]+(?=\s)|\s[-–—]\s|\bbut\b|"
+    r"(?P<then>\b(?:then|after (?:that|this|which)|followed by|finally|lastly)\b|(?<!\S)\(?\d[.)](?=\s)|\s-*>\s|→|"
+    r"\n\s*[-*•]\s|(?:(?<=[,.;]\s)|(?<=\band\s))(?:next|after(?:wards?)?)\b)|"
+    r"(?P<before>\bbefore(?: you\b| u\b|(?= \w+ing\b)))|&|(?<=[a-z]{3}) ?\+ ?(?=[a-z]{3}|a\b|\d+ [a-z]{3})|"
+    r"\b(?:and|n|plus|also|as well as|but)\b|[,;\n]|[.?!:]+(?=\s)|\s[-–—]\s|"
     r"(?<=\s)(?<!\bto\s)(?<!\byou\s)(?<!\bu\s)(?<!n\Wt\s)(?<!dont\s)(?=(?:quiz|test|give|make|ask) me\b)"
 )
 _GOES_FIRST = pattern(r"\b(?:first|beforehand|before that)\W*$")
-_GOES_AFTER = pattern(r"\b(?:after(?:wards?)?|next|too)\W*$")
 _MOST_PIECES = 24
 _ANNOUNCED, _UNANNOUNCED = 0.25, 0.6
 """The score that makes a piece a request of its own, with and without a word such as "then" beside it."""
@@ -56,7 +54,7 @@ async def split_clauses(text: str, classify: Classify) -> list[Clause]:
     for at, piece in enumerate(pieces if 1 < len(pieces) <= _MOST_PIECES else ()):
         words = text[piece.start : piece.end]
         match = await classify(words)
-        follows = bool(piece.joins & {"then", "swap", "before"} or (heads and _GOES_AFTER.search(words)))
+        follows = bool(piece.joins & {"then", "swap", "before"})
         leads = not heads and any(later.joins & {"then", "swap"} for later in pieces[at + 1 : at + 2])
         is_new = "then" in piece.joins and bool(own_words(words)) and (match.agent != TUTOR or asks_outright(words))
         repeats = heads and heads[-1][1].agent == match.agent and not is_new

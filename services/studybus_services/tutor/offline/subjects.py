@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -57,14 +56,13 @@ class Subject(Treatment):
         def gain(line: Line) -> float:
             repeated = len(line.terms & {term for each in chosen for term in each.terms}) / (len(line.terms) + 1)
             words = length([each for each in self._run(line) if each not in chosen])
-            follows = line.goes_on and line.before in chosen
-            return odds[line] + 0.4 * follows - 1.5 * repeated - (1 if chosen else 0.3) * math.log(max(8, words))
+            return odds[line] - 1.5 * repeated - (1 if chosen else 0.3) * math.log(max(8, words))
 
         # What does not name the subject can complete the opening, but cannot begin it.
         leads = [line for line in odds if line in self._named and self._states(line)]
         sure = [line for line in list(self.definitions)[:1] if self.definitions[line] >= _LEADS]
         chosen += self._run(sure[0] if sure else max(leads or odds, key=gain))
-        fitting = [x for x in odds if (self._states(x) or x.role == "figure") and not EXAMPLE.search(x.text)]
+        fitting = [x for x in odds if self._states(x) and not EXAMPLE.search(x.text)]
         while length(chosen) < budget and (fitting := [line for line in fitting if line not in chosen]):
             for line in (each for each in self._run(max(fitting, key=gain)) if each not in chosen):
                 chosen.insert(chosen.index(line.before) + 1 if line.before in chosen else len(chosen), line)
@@ -77,12 +75,11 @@ class Subject(Treatment):
     @cached_property
     def telling(self) -> dict[Line, float]:
         """The lines likeliest to say what it is, with their log-odds. A book says it around its first mentions."""
-        wanted, named, own = set(query_terms(self.name)), self._named, set(self.own_lines)
+        named, own = self._named, set(self.own_lines)
         prose = [line for line in self.lines if line in named and self._states(line)]
         early = {line: 1 / (1 + at) for at, line in enumerate(prose or self.own_lines[:3])}
         # A section on the subject brings it in afresh, however often it was named before.
         afresh = next((line for line in prose if self.heads(line)), None)
-        company = Counter(term for line in named for term in line.terms - wanted)
         brings_in: dict[Line | None, float] = {
             line: max(
                 min(1, self.definitions.get(line, -0.3) + 0.3),
@@ -99,8 +96,6 @@ class Subject(Treatment):
                 + 0.5 * (line in named) * (self.opens(line) + self.glosses(line))
                 + brings_in.get(line.before, 0) * (0.7 * line.goes_on + 1.2 * bool(_TAKES_UP.match(line.part.quote)))
                 + 0.5 * brings_in.get(line.after, 0)
-                + 1.6 * sum(company[term] > (line in named) for term in line.terms - wanted) / (len(line.terms) + 3)
-                + 0.5 * bool(re.search(r"\b(?:that|which|who)\b", line.text))
                 + 0.6 * self.material.relevance.get(line.passage.id, 1)
                 + 0.9 * math.log(1 + line.words)
                 - 0.3 * bool(re.search(r"\d", line.text))
