@@ -22,12 +22,11 @@ PREPOSITIONS = word_set(
 )
 SUBORDINATORS = word_set("although as because if once since though unless when whenever where whereas whether while")
 _SMALL_WORDS = word_set(
-    """due almost alone along already always another anyone anything away back better best either else enough even
-    ever everyone everything far few fewer hence herself himself however indeed instead later least less let many
-    maybe much neither never none nothing now often one ones others perhaps quite rather several someone something
-    sometimes somewhat soon still themselves therefore thus today together twice well whatever yet two three four five
-    six seven eight nine ten hundred thousand million moreover furthermore meanwhile nevertheless overall otherwise
-    yours ours theirs etc e.g i.e"""
+    """almost alone already always another anyone anything away back better best either else enough even ever everyone
+    everything far few fewer hence herself himself however indeed instead later least less many much neither never none
+    nothing now often one others perhaps quite rather several someone something sometimes somewhat soon still themselves
+    therefore thus today together twice well whatever yet two three four five six seven eight nine ten hundred thousand
+    million moreover furthermore meanwhile nevertheless overall otherwise due using etc e.g i.e"""
 )
 FUNCTION_WORDS = (STOP_WORDS - {"s", "t"}) | DETERMINERS | AUXILIARIES | PREPOSITIONS | SUBORDINATORS | _SMALL_WORDS
 FOREIGN_FUNCTION_WORDS = word_set(
@@ -39,37 +38,32 @@ FOREIGN_FUNCTION_WORDS = word_set(
     إلى عن هو هي التي الذي"""
 )
 VAGUE_MODIFIERS = word_set(
-    """actual additional basic big certain common correct corresponding different entire final first following former
-    fourth given good great greater high higher highest important key large larger largest last low lower lowest main
-    major minor multiple new next numerous particular possible previous recent resulting second similar simple small
-    smaller third typical useful various whole"""
+    """actual additional certain different entire final first following former given good important key last main major
+    new next numerous particular possible previous recent resulting second similar third typical useful various"""
 )
 VAGUE_NOUNS = word_set(
-    """abstract advantage amount answer approach area article aspect author background basis benefit case change chapter
-    concept conclusion consequence course day definition detail difference discussion effect end example exercise
-    experiment fact factor feature figure form goal group idea image information instance introduction issue item kind
-    lecture lesson level lot matter name note number objective outcome overview page paper part people person picture
-    place point problem process purpose question reason reference result role section situation slide solution source
-    stage step strategy student study summary table task term text thing time tip topic type unit use value version view
-    warning way week word year"""
+    """advantage amount answer approach area article aspect basis benefit case change chapter concept conclusion
+    consequence course definition detail difference discussion effect end example fact factor feature figure form goal
+    group idea information instance introduction issue item kind level lot matter name note number objective outcome
+    overview page part people person place point problem process purpose question reason reference result role section
+    situation solution source stage step strategy study summary table task term text thing time topic type unit use
+    value version view way word"""
 )
 _REGULAR_VERBS = word_set(
-    """accept accumulate achieve activate add affect agree allow appear apply argue arise ask assume attach avoid
-    become begin believe belong bind bring call carry choose combine come compare comprise conclude consider consist
-    constitute contain continue contribute convert create define demonstrate denote depend describe destroy detect
-    determine develop differ disappear discover discuss divide eliminate emerge enable encode encourage enhance ensure
-    enter establish examine exert exist explain extend fail find follow generate get give go grow happen help hold
-    identify illustrate imply impose improve include indicate induce inhibit interact introduce involve keep kill know
-    learn lose maintain make mean move observe obtain occur oppose outperform perform possess predict prepare prevent
-    proceed produce promote propose protect prove provide receive recognize recognise reduce refer reflect regulate
-    relate rely remain rename remember remove replace represent require respond retain retrieve reveal say secrete see
-    seem send serve show solve speak stimulate suggest take teach tell tend think try undergo understand vary want
-    write"""
+    """accept achieve add affect agree allow appear apply argue arise ask assume attach avoid become begin believe
+    belong bind bring call carry choose combine come compare comprise conclude consider consist constitute contain
+    continue contribute convert create define demonstrate denote depend describe determine develop differ disappear
+    discover discuss divide emerge enable encourage ensure enter establish examine exist explain extend fail find follow
+    generate get give go grow happen help hold identify illustrate imply improve include indicate introduce involve keep
+    know learn lose maintain make mean move observe obtain occur oppose perform possess predict prepare prevent produce
+    propose protect prove provide receive recognize reduce refer reflect relate rely remain remember remove replace
+    represent require respond retain reveal say see seem send serve show solve speak suggest take teach tell tend think
+    try undergo understand vary want write"""
 )
 _IRREGULAR_VERBS = word_set(
-    """became began begun broke brought built came chose drew drawn fell felt fought found gave given goes gone got
-    grew grown held kept knew known led lost made meant met paid ran said saw seen sent shown sought spent stood taken
-    told took understood undergoes went won written wrote uses using"""
+    """became began begun broke brought built came chose drew drawn fell felt fought found gave given gone got grew
+    grown held kept knew known led lost made meant met paid ran said saw seen sent shown sought spent stood taken told
+    took understood went won written wrote"""
 )
 _ADVERB = re.compile(r"(?:\wal|ul|[ai]b|[cdeghkmnrstwx]|[ardstv]i|[emr]p|ef)ly$")
 """After an adjective's ending. Nouns, such as "monopoly" and "supply", mostly have other letters there."""
@@ -106,7 +100,7 @@ def key_of(name: str) -> Key:
 
 def is_plural(phrase: str) -> bool:
     word = head_word(phrase).casefold()
-    return len(singular(word)) < len(word) or word in ("people", "children", "women", "men", "bacteria", "nuclei")
+    return len(singular(word)) < len(word) or word in ("people", "children", "women", "men")
 
 
 def head_word(phrase: str) -> str:
@@ -122,7 +116,7 @@ def is_verb(word: str) -> bool:
 
 
 def is_past(word: str) -> bool:
-    return is_participle(word) or (word in _IRREGULAR_VERBS and not word.endswith(("s", "ing")))
+    return is_participle(word) or word in _IRREGULAR_VERBS
 
 
 def is_participle(word: str) -> bool:

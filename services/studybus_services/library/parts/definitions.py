@@ -28,7 +28,6 @@ _STATED = re.compile(
     r"|denotes)|(?P<copula>is|are|was|were)|(?:occurs?|happens?|arises?) (?:when|if)|(?:states|holds|says) that"
     r"|(?P<loosely>describes|involves)) (?:(?:simply|just|then|therefore|thus) )?(?P<meaning>.+)"
 )
-_WE_DEFINE = re.compile(rf"\bdefine[sd]? {ARTICLE}(?P<term>{_PHRASE}){_ASIDE} (?:as|to be) (?P<meaning>(?:the|an?) .+)")
 _INVERTED = re.compile(r"(?P<meaning>(?:The|An?) [^,;:]{12,120}) (?:is|are) the (?P<rest>.+)")
 _NAMED = re.compile(
     r"\b(?:called|known as|termed|referred to as|refer to (?:\w+ ){1,4}as|defined? (?:\w+ )?to be|dubbed|designated"
@@ -70,8 +69,7 @@ _REMARK = re.compile(
     # These have the form of a definition, and say nothing of a meaning.
     r"the (?:same|only|most|best|opposite|reverse|two|three|four|five)\b|the (?:\S+ ){1,3}(?:and|or) (?:the|its|their) "
     r"|(?:an?|the) (?:\w+ )?(?:case|cause|consequence|example|reason|result|sign)\b"
-    r"|(?:one )?examples?\b|the \w+ of which"
-    r"|an? (?:very )?(?:good|great|major|important|key|common)\b|key "
+    r"|an? (?:very )?(?:good|great|major|important|key|common)\b"
 )
 
 
@@ -150,8 +148,6 @@ def _stated(text: str) -> Iterator[Definition]:
             after = re.match(rf"{_ASIDE} ([a-z]+) (?:\S+ ){{2}}", rest[len(term) :])
             if after and (after[2] in grammar.AUXILIARIES or after[2] not in grammar.FUNCTION_WORDS):
                 yield Definition(term, "described", "", _aliases(after["aside"] or ""))
-    if (defined := _WE_DEFINE.search(text)) and is_phrase(defined["term"]):
-        yield Definition(defined["term"], "stated", defined["meaning"])
 
 
 def _inverted(text: str) -> Iterator[Definition]:
@@ -164,7 +160,7 @@ def _inverted(text: str) -> Iterator[Definition]:
 
 def _named(text: str) -> Iterator[Definition]:
     for cue in _NAMED.finditer(text):
-        before, term = text[: cue.start()], leading_phrase(text[cue.end() :], named=True)
+        before, term = text[: cue.start()], leading_phrase(text[cue.end() :])
         after = text[cue.end() + len(term) :]
         is_active = cue[0].startswith("called") and re.search(
             r"\b(?i:I|we|you|s?he|they|who|ha[ds]|have)(?: \w+ly)? $", before

@@ -6,7 +6,6 @@ from studybus.text import grammar
 
 ARTICLE = r"(?:(?:[Tt]he|[Aa]n?) )?"
 ADJECTIVE = re.compile(r"(?:ble|ful|ous|ive|ent|ant|ic|al|ar|ed|ing)$")
-_CLOSED = re.compile(r"[^\W\d_][\w’'-]*(?: [\w’'-]+){0,3}(?=[.;:”\"—]|, | \(|$)")
 
 
 def is_phrase(text: str) -> bool:
@@ -18,10 +17,8 @@ def is_phrase(text: str) -> bool:
     return ends and all(grammar.may_be_in_term(word) or word in ("of", "in") for word in words[1:-1])
 
 
-def leading_phrase(text: str, *, named: bool = False) -> str:
-    """The noun phrase that `text` opens with. A `named` one may hold any word, if punctuation closes it."""
-    if named and (closed := _CLOSED.match(text)) and grammar.FUNCTION_WORDS.isdisjoint(closed[0].lower().split()):
-        return closed[0]
+def leading_phrase(text: str) -> str:
+    """The noun phrase that `text` opens with."""
     tokens = list(grammar.TOKEN.finditer(text[:120]))
     words, end = [*(each[0] for each in tokens), ".", "."], 0
     for at, word in enumerate(words[:7]):
