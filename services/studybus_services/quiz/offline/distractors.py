@@ -63,9 +63,9 @@ class Distractors:
                 if is_wrong and (text := as_option(theirs, stem)) and not _may_fit(theirs, entry):
                     unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
                     unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
-                    unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 2
+                    unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 3
                     echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
-                    worth = appeal + echoes - unlike + 3 * (theirs.quality - 0.8 - is_weak)
+                    worth = appeal + echoes - unlike + 4 * (theirs.quality - 0.8 - is_weak)
                     offers.append(Rival(rival, text, worth, echoes))
             yield from sorted(offers, key=lambda each: -each.appeal)[:1]
 
@@ -129,6 +129,8 @@ def as_option(said: Stem, key: Stem) -> str | None:
     if not said.claim or not (name := key.entry.spellings.get(is_plural)):
         return None
     article = key.claim.article if is_plural == grammar.is_plural(key.answer) else said.claim.article
+    if not article and not is_plural and grammar.is_plural(key.answer):
+        return None  # A noun that can be counted would stand bare.
     return said.claim._replace(article=article).about(name)
 
 

@@ -1,6 +1,7 @@
 """How likely a teacher is to test each term."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 
 from studybus.text.grammar import is_plural, key_of
@@ -14,6 +15,7 @@ def weights(glossary: Glossary, specialness: Mapping[Entry, float]) -> dict[Entr
     sections = {each.section or "" for each in glossary.passages.values()}
     titles = {key_of(each.rpartition(" > ")[2].removeprefix("The ")) for each in sections}
     defined = [each.words for each in glossary.entries if each.definitions]
+    uses = Counter({each.key: len(each.uses) for each in glossary.entries})
 
     def weight(entry: Entry) -> float:
         cues, stated = [each.cue for each in entry.definitions], definedness(entry)
@@ -28,6 +30,7 @@ def weights(glossary: Glossary, specialness: Mapping[Entry, float]) -> dict[Entr
             + 0.7 * (not cues)
             - 1.0 * (cues[:1] == ["listed"])  # A chapter defines its key terms in prose, and lists only details.
             - 0.55 * any(each < entry.words for each in defined)
+            - 1.5 * any(uses[name] > len(entry.uses) for name in entry.names)  # Its other name is the usual one.
             - 0.35 * is_plural(entry.name)
         )
         return 1 / (1 + math.exp(-odds))

@@ -14,6 +14,8 @@ from studybus_services.quiz.offline.key_terms import IN_NOTES
 from studybus_services.quiz.scope import Place, Scope, place_of
 
 LEAST_QUALITY = 0.15
+LEAST_WITH_WEIGHT = 0.35
+"""A weak question is asked only for the sake of a likely key term."""
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
@@ -77,7 +79,10 @@ class Selection:
         yield from sorted(worths, key=lambda each: -worths[each])
 
     def _will_do(self, candidate: Candidate) -> bool:
-        return candidate.is_sound if self._is_one_thing else candidate.quality >= LEAST_QUALITY
+        if self._is_one_thing:
+            return candidate.is_sound
+        weight = self._bank.weights[candidate.entry] if candidate.entry else 0
+        return candidate.quality >= LEAST_QUALITY and candidate.quality + weight >= LEAST_WITH_WEIGHT
 
     def _bearing(self, candidate: Candidate) -> float | None:
         """How squarely it is on the topic. None where it is not, or where the quiz's title would give its key away."""

@@ -30,14 +30,10 @@ LEAST_CLUES = 4
 EASY_WORDS = 30
 MOST_WORDS = 60
 MOST_DEFINITIONS = 5
-_PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]")
+_PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]| \+ ")
 _NEEDS_ITS_PAGE = re.compile(
-    r"\b(?:Figure|Fig\.|Table) \d|\blabell?ed [A-Z]\b|\b(?:previously|earlier|the (?:following|latter|former))\b"
+    r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously|earlier|the (?:following|latter|former))\b"
     r"|\b(?:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
-)
-_POINTS_BACK = re.compile(
-    r"(?i)^(?:\S+ ){0,7}(?:its?|they|them|their|he|him|his|she|her|this|these|those|such(?! as)|the same)\b"
-    r"|^(?:that|both|each|one|for|here|then|the (?:other|first|second|third|result|reason))\b"
 )
 _OPENS_VAGUELY = re.compile(r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these) \w+$")
 _CLAIM = re.compile(
@@ -172,12 +168,12 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     if not (sentence := glossary.sentences.get((part.passage, part.end))) or sentence.role == "fragment":
         return
     opening, whole = sentence, sentence.text
-    if _leans(sentence):
+    if sentence.leans:
         before = glossary.parts.before(sentence)
         if not isinstance(before, Sentence) or before.role != "statement" or before.paragraph != part.paragraph:
             return
         opening, whole = before, f"{before.text} {whole}"
-        sureness -= 0.3 * _leans(before)
+        sureness -= 0.3 * before.leans
     text = re.sub(r" \([^()]{20,}\)", "", whole) if count_words(whole) > EASY_WORDS else whole
     first = text.partition("; ")[0]
     text = f"{first}." if first != text and count_words(first) >= 10 and entry.name in first else text
@@ -195,11 +191,6 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
         doubts += (0.1 if defines else 0.35) * (not is_general(opening, glossary))
         citation = passage.cite(passage.text[opening.start : part.end])
         yield Stem(entry, text, uses[0].name, part, citation, whole, sureness - doubts)
-
-
-def _leans(sentence: Sentence) -> bool:
-    """An "also" or a "however" takes nothing from a sentence's sense, as a pronoun does."""
-    return sentence.leans and (bool(_POINTS_BACK.search(sentence.text)) or not sentence.text[0].isascii())
 
 
 def _wordiness(text: str) -> float:
