@@ -114,9 +114,9 @@ def best_three(stem: Stem, rivals: Iterable[Rival], *, gentle: bool) -> tuple[Se
         return (sum(each.appeal for each in trio) + 2 * trio[-1].appeal) / 5 - 1.5 * is_guessable
 
     ranked = sorted(rivals, key=lambda each: -each.appeal)
-    trios = combinations(ranked[gentle and len(ranked) > SHORTLIST :][:SHORTLIST], 3)
+    trios = sorted(combinations(ranked[gentle and len(ranked) > SHORTLIST :][:SHORTLIST], 3), key=appeal, reverse=True)
     apart = (trio for trio in trios if not any(_are_one(*pair) for pair in combinations(trio, 2)))
-    return max(((trio, appeal(trio)) for trio in apart), key=lambda each: each[1], default=((), 0))
+    return next(((trio, appeal(trio)) for trio in apart), ((), 0))
 
 
 def as_option(said: Stem, key: Stem) -> str | None:
