@@ -4,11 +4,11 @@ Every step may be repeated, and taken by several replicas at once.
 """
 
 import asyncio
-import contextlib
 import datetime as dt
 import logging
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 
 import sqlalchemy as sa
 from nats.aio.msg import Msg
@@ -26,13 +26,15 @@ from studybus_services.history import stranded
 from studybus_services.history.admission import Terms
 from studybus_services.history.arrival import read_arrival
 from studybus_services.history.inbox import Inbox
-from studybus_services.history.rereading import reread
 from studybus_services.history.stranded import Key, Running, Stored, Trail
 from studybus_services.history.tables import requests
+from studybus_services.history.unread import Unread
 
 log = logging.getLogger(__name__)
 _CLOCK_ERROR = dt.timedelta(seconds=2)
 _ROUTINE_SECONDS = 5
+_ASKING_SECONDS = 2
+"""The least that a round takes when a question goes unanswered, with the pause before it."""
 
 
 class Recovery:
@@ -45,11 +47,11 @@ class Recovery:
         self._sound = dt.datetime.now(dt.UTC)
         """When the store was last known to be whole."""
         self._routine = time.monotonic()
-        self._handlers = {streams.REQUESTS: inbox.on_request, streams.CONTROLS: inbox.on_control}
-        self._unread_since: dict[str, dt.datetime] = {}
+        self.unread = Unread(self._js, db, inbox)
         self._suspects: set[Key] = set()
         self._started_again: set[Key] = set()
-        self._unattended_since: dict[Stored, float] = {}
+        self._unattended = Counter[Stored]()
+        """For how many rounds in a row. Unlike a time, it does not grow during an outage."""
         self._ack_seconds = host.settings.group(BusSettings).ack_seconds
         self._has_room = asyncio.Event()
         self._has_room.set()
@@ -58,7 +60,7 @@ class Recovery:
         """Before any request is opened, so that no handoff falls into a gap."""
         if await streams.missing_messages(self._js, streams.REQUESTS):
             newest = await self._db.read(lambda connection: connection.scalar(sa.func.max(requests.c.received)))
-            self._mark_unread(newest or self._sound - dt.timedelta(seconds=streams.DAY))
+            self.unread.mark(newest or self._sound - dt.timedelta(seconds=streams.DAY))
         await self._repair()
 
     async def look_at_disk(self) -> None:
@@ -83,16 +85,15 @@ class Recovery:
         now, reconnects = dt.datetime.now(dt.UTC), self._link.connection.stats["reconnects"]
         if reconnects != self._reconnects or await self._is_cut():
             # Publishers may have closed a gap already, so every new connection is taken for a cut.
-            self._mark_unread(self._sound - _CLOCK_ERROR)
+            self.unread.mark(self._sound - _CLOCK_ERROR)
             await streams.declare_everything(self._js, self._host.settings, BUILT_IN_RECIPIENTS)
             await self._repair()
             self._reconnects, self._sound = reconnects, now
             return
-        for stream, handle in self._handlers.items():
-            if stream in self._unread_since:
-                await self._read_again(stream, handle)
         if self._suspects:
             await self._rescue()
+        else:
+            self._unattended.clear()
 
     async def _is_cut(self) -> bool:
         """A cluster's stream can lose its end with no connection lost here."""
@@ -110,19 +111,7 @@ class Recovery:
         self._whole_after = (await self._js.stream_info(streams.HANDOFFS)).state.last_seq
         running = await self._db.read(stranded.running)
         self._trail = Trail(self._link, min((each.received for each in running.values()), default=self._sound))
-        self._suspects, self._started_again, self._unattended_since = set(running), set(), {}
-
-    async def _read_again(self, stream: str, handle: Callable[[Msg], Awaitable[None]]) -> None:
-        """What was published into a gap was never delivered. Taking a message twice changes nothing."""
-        async with contextlib.aclosing(reread(self._js, stream, self._unread_since[stream])) as batches:
-            async for batch in batches:
-                await asyncio.gather(*(handle(each) for each in batch if streams.FILLER not in (each.headers or ())))
-                self._unread_since[stream] = batch[-1].metadata.timestamp  # Another outage does not undo this much.
-        del self._unread_since[stream]
-
-    def _mark_unread(self, since: dt.datetime) -> None:
-        for stream in self._handlers:
-            self._unread_since[stream] = min(since, self._unread_since.get(stream, since))
+        self._suspects, self._started_again = set(running), set()
 
     async def _rescue(self) -> None:
         """Watches the requests that ran during the damage, until each has moved on or ended."""
@@ -145,11 +134,12 @@ class Recovery:
             self._suspects.remove(key)
         elif latest.seq <= delivered and await stranded.is_unattended(self._link, latest):
             # A dead worker's message comes again after one ack timeout. Giving up needs more certainty than repeating.
+            self._unattended[latest] += 1
             patience = self._ack_seconds * (2 if _can_resend(seen, latest) else 5)
-            if time.monotonic() - self._unattended_since.setdefault(latest, time.monotonic()) > patience:
+            if self._unattended[latest] * _ASKING_SECONDS > patience:
                 await self._revive(seen, latest)
         else:
-            self._unattended_since.pop(latest, None)
+            del self._unattended[latest]
 
     async def _revive(self, seen: Running, latest: Stored | None) -> None:
         key = (seen.learner, seen.id)

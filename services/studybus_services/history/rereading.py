@@ -1,10 +1,12 @@
 """Reading a stream from a point in its past, apart from the consumers that work on it."""
 
+import contextlib
 import datetime as dt
 from collections.abc import AsyncGenerator
 
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext, api
+from nats.js.errors import NotFoundError
 
 _BATCH = 50
 
@@ -29,6 +31,7 @@ async def reread(
             if len(batch) == _BATCH or not has_more:
                 yield batch
                 batch = []
-        await js.delete_consumer(stream, info.name)
+        with contextlib.suppress(NotFoundError):
+            await js.delete_consumer(stream, info.name)
     finally:
         await reading.unsubscribe()

@@ -61,6 +61,7 @@ class History(spending.KeepsSpending):
         await host.link.listen(subjects.replay("*", "*"), self._answer_replay, queue=self.name)
         rounds = (inbox.publisher.sweep, inbox.end_overdue, BacklogMonitor(host, self.db).check, recovery.recover)
         self._rounds = [asyncio.create_task(every(1, work)) for work in rounds]
+        self._rounds.append(asyncio.create_task(every(1, recovery.unread.read_again)))
         self._rounds.append(asyncio.create_task(every(0.5, recovery.look_at_disk)))
         self._rounds.append(asyncio.create_task(every(5, self._measure_streams)))
         self._rounds.append(asyncio.create_task(every(5, self._fit_streams)))
