@@ -16,6 +16,7 @@ from nats.js.errors import NotFoundError
 
 from studybus import Continue, Delegate
 from studybus.bus import streams
+from studybus.bus.events import last_seq
 from studybus.bus.link import Outgoing
 from studybus.contracts.requests import Request
 from studybus.errors import NotFound, Unavailable
@@ -220,6 +221,28 @@ async def test_a_follower_who_has_seen_more_than_is_left_still_hears_the_end(bus
     end = await bus.client.ask(steps=step("echo"))
     assert [event.type async for event in bus.client.events(end.request, after=end.seq)] == []
     assert [event.type async for event in bus.client.events(end.request, after=end.seq + 50)] == ["finished"]
+
+
+async def test_a_follower_hears_an_end_that_got_the_number_of_an_event_before_the_cut(bus):
+    held = Held()
+    await bus.serve_with_core(held)
+    await bus.client.send(Request(id="r", steps=step("held")))
+    events = bus.client.events("r")
+    while (heard := await anext(events)).type != "agent" or heard.agent != "held":
+        pass
+    await cut(bus, lambda block, size: size - (streams.EVENTS in block.parts))
+    js = bus.client.link.js
+    await bus.client.cancel("r")
+    assert await eventually(lambda: last_seq(js, "me", "r", "finished")) == heard.seq
+    assert [event.type async for event in events][-1:] == ["finished"]
+
+
+async def test_a_replay_has_the_end_though_the_stream_has_it_before_the_opening(bus):
+    await bus.serve_with_core(Echo())
+    end, js = await bus.client.ask(steps=step("echo")), bus.client.link.js
+    opening = await js.get_last_msg(streams.EVENTS, f"studybus.internal.events.me.{end.request}.accepted")
+    await js.publish(opening.subject, opening.data)
+    assert (await bus.client.replay(end.request))[-1].type == "finished"
 
 
 async def test_an_upload_that_lost_chunks_is_not_waited_for(bus):

@@ -188,11 +188,12 @@ class History(spending.KeepsSpending):
         settled = await self.db.read(records.is_settled, learner, request)
         closing = await last_seq(js, learner, request, "finished")
         events = await read_stored(js, learner, request, after)
-        # An `after` past the closing event was heard before the stream was cut short.
-        if (settled if closing is None else closing < after) and after < _KEPT_SEQ:
+        ended, is_told = settled or closing is not None, after in (closing, _KEPT_SEQ)
+        # A cut can take the closing event, put it before the others, or leave it a number that was heard already.
+        if ended and not is_told and not (events and events[-1].type == "finished"):
             end = (await self.db.read(records.get_exchange, learner, request)).finished
             events += [fitted(end.model_copy(update={"seq": _KEPT_SEQ}))] if end else []
-        return history.Replay(events=events, ended=settled or closing is not None)
+        return history.Replay(events=events, ended=ended)
 
     async def _answer_replay(self, message: Msg) -> None:
         """The public replay: a JSON list, and the header Studybus-More where it had to stop short."""

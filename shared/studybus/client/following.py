@@ -32,7 +32,7 @@ async def follow(
     try:
         reconnects, quiet = connection.stats["reconnects"], 0
         behind = await send() if send else True
-        look_after = _FIRST_LOOK
+        look_after, began_after = _FIRST_LOOK, after
         while True:
             if behind:
                 reconnects, quiet = connection.stats["reconnects"], 0
@@ -48,6 +48,9 @@ async def follow(
                     if event.type == "finished":
                         return
                 if missed.ended:
+                    if after != began_after:  # After a cut, the end got the number of an event that we heard.
+                        for event in (await replay(link, learner, request, after + 1, math.inf)).events:
+                            yield event
                     return
             try:
                 message = await live.next_msg(timeout=1)
@@ -61,7 +64,7 @@ async def follow(
             if message is None or behind:
                 continue
             seq = int(message.headers["Nats-Sequence"]) if message.headers else None
-            if seq is None or seq > after:
+            if seq is None or seq > after or (after != began_after and message.subject.endswith(".finished")):
                 after, quiet = seq or after, 0
                 yield (event := parse_event(message.data, seq))
                 if event.type == "finished":
