@@ -66,6 +66,7 @@ async def test_the_commands_announce_a_replacement_and_exit_1_for_a_bad_file(bus
     added = await bus.run("add", "blank.txt", "sea.md")
     assert (added.returncode, added.stdout) == (1, "Replaced sea.md with version 2: 42 words.\n")
     assert "blank.txt" in added.stderr
+    assert "docs undo" in added.stderr
     shown = (await bus.run("docs", "show", "sea.md")).stdout
     assert "fall." in shown
     assert "\x1b" not in shown

@@ -15,6 +15,7 @@ from studybus.contracts.records import Nothing
 from studybus.errors import Failed, Invalid, NotFound, Unavailable
 from studybus.testing import Harness
 from studybus_services.library import readers
+from studybus_services.library.likeness import are_related
 from studybus_services.library.reading import Block, Reading
 from studybus_services.library.service import Library
 from studybus_services.reviewer.agent import Reviewer
@@ -165,3 +166,14 @@ async def test_progress_and_citations_outlast_a_better_reading_and_a_move(monkey
         (section,) = (await harness.call(reviewing.READINESS, "me", reviewing.ReadinessQuery(course="earth"))).sections
         assert (section.section, section.answered) == ("2.1 Tides", 1)
         assert (await harness.call(reviewing.LIST_CARDS, "me", reviewing.CardQuery(course="earth"))).total == 1
+
+
+def test_a_text_is_a_version_when_it_is_edited_cut_down_or_carried_on_but_not_when_it_shares_a_few_lines():
+    def lines(*numbers):
+        return "\n".join(f"fact{number} concerns item{number} within topic{number}" for number in numbers)
+
+    mine = lines(*range(12))
+    assert are_related(mine, lines(*range(8), *range(20, 24)))
+    assert are_related(mine, lines(0, 1, 2))
+    assert are_related(mine, lines(*range(60)))
+    assert not are_related(mine, lines(0, 1, 2, 20, 21, 22))

@@ -18,8 +18,9 @@ def are_related(one: str, other: str) -> bool:
     shorter, longer = sorted((text_terms(text[:_COMPARED_CHARACTERS]) for text in (one, other)), key=len)
     if len(longer) < _FEW_TERMS:
         return 4 * len({*shorter} & {*longer}) >= len({*shorter}) + len({*longer}) > 0
-    pairs = set(pairwise(shorter))
-    return len(pairs & set(pairwise(longer))) > 0.4 * len(pairs)
+    fewer, more = set(pairwise(shorter)), set(pairwise(longer))
+    # Two people's notes of one lecture share some lines, and neither is the other cut down or carried on.
+    return len(fewer & more) > min(0.4 * len(more), 0.7 * len(fewer))
 
 
 def successors(old: Sequence[Cut], new: Sequence[Cut]) -> list[tuple[Cut, Cut]]:

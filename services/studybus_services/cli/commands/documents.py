@@ -231,6 +231,10 @@ def _note_the_rest(call: Invocation, report: AddReport) -> None:
     for document in (each.document for each in report.added if each.change != "unchanged"):
         if document.role != "material" and not document.role_stated:
             call.note(f"{document.name} looks like {_USES[document.role]}. `studybus docs role` changes that.")
+    if any(each.change == "replaced" for each in report.added):
+        call.note("`studybus docs undo NAME` brings back what was replaced.")
+    if any(name.lower().endswith(".apkg") for name in report.skipped):
+        call.note("`studybus cards import FILE` reads an Anki deck.")
     if skipped := report.skipped:
         more = f" and {len(skipped) - _SKIPPED_SHOWN} more" if len(skipped) > _SKIPPED_SHOWN else ""
         call.note(f"Skipped, as not documents: {', '.join(skipped[:_SKIPPED_SHOWN])}{more}.")
