@@ -194,7 +194,7 @@ class FakeLibrary(Service):
 
     @answers(SEARCH)
     async def search(self, learner, asked):
-        return Found(hits=[], on_topic="光合成" in asked.query)
+        return Found(hits=[], on_topic="光合成" in asked.query or "tide" in asked.query)
 
 
 async def test_embeddings_settle_doubt_and_the_examples_are_embedded_once():
@@ -231,6 +231,19 @@ async def test_the_examples_embeddings_outlast_a_restart_but_not_damage(tmp_path
 async def test_another_language_goes_to_the_tutor_if_the_material_treats_it(text, step):
     async with Bench(FakeLibrary()) as bench:
         assert await bench.route(text) == [step]
+
+
+@pytest.mark.parametrize(
+    ("text", "agent"),
+    [
+        ("how far does the tide go after 2 weeks", "tutor"),
+        ("how far does the bus go after 2 weeks", "planner"),
+        ("how far can I get with tides in 2 weeks", "planner"),
+    ],
+)
+async def test_a_question_that_only_sounds_like_planning_goes_to_the_tutor(text, agent):
+    async with Bench(FakeLibrary()) as bench:
+        assert [name for name, _ in await bench.route(text)] == [agent]
 
 
 WORDS = 'quiz me then explain it plan in 0 99999 days hours a day on " : \n , ? first 3/4 my exam is I prefer 光 ß İ'

@@ -35,6 +35,7 @@ _PLAINLY_NAMED = pattern(
     r"learn|master|review|revise) ([\x22“].+[\x22”]|"
     r"(?:(?!(?:i[ns]|by|on|for|with|from|over|before|until|next|this|so|and|that)\b)[^\W\d][\w\x27’-]* ?)+)"
 )
+_OWN_AFFAIRS = pattern(r"\b(?:i|i[\x27’]?m|me|my|we|our|plan|schedule|timetable|today|tomorrow|tonight|next)\b")
 _COMPARED = pattern(r"\b(?:it|that|this)\b(?= (?:differ|compare|similar|relate|and\b))|(?<=\band\s)(?:it|that|this)\b")
 
 
@@ -88,6 +89,8 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
         name = TUTOR if in_doubt or (is_new and await _is_treated(ctx, clause.text)) else CHAT
     elif ctx.request.images and match.score < 0.6:
         name = TUTOR
+    elif name == PLANNER and is_question(clause.text) and not _OWN_AFFAIRS.search(clause.text):
+        name = TUTOR if await _is_treated(ctx, clause.text) else name  # A wrong guess would replace the plan.
     return matcher.cards[name]
 
 
