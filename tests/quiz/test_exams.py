@@ -116,6 +116,7 @@ async def test_offline_a_past_papers_questions_come_with_the_nearest_material(ta
         (3, "An estuary"),
     ]
     assert "may not settle it" in quiz.notices[-1]
+    assert all("not worked out" in each.explanation for each in quiz.questions)
 
 
 async def test_a_model_works_a_past_papers_keys_from_the_material():

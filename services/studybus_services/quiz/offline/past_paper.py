@@ -11,6 +11,7 @@ NO_KEYS = (
     "Working out its answers needs a language model. Beside each question you get the nearest words of your material, "
     "which may not settle it, to mark yourself against."
 )
+NO_KEY = "This was not worked out. These are only the nearest words of your material, and may not be the answer."
 LEAST_SHARED = 3
 
 
@@ -32,7 +33,8 @@ async def set_past_paper(ctx: Context, scope: Scope) -> list[QuizQuestion]:
         if near:
             nearest, _ = max(near, key=lambda each: each[1])
             point = (nearest.text, passages[nearest.passage].cite(nearest.quote))
-            questions.append(self_marked(_as_set(exercise), [point], exercise.marks or 1))
+            question = self_marked(_as_set(exercise), [point], exercise.marks or 1)
+            questions.append(question.model_copy(update={"explanation": NO_KEY}))
     return questions
 
 
