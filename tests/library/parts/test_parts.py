@@ -89,6 +89,11 @@ def test_a_term_keeps_its_other_name():
     assert (term.term, term.aliases) == ("cirque", ["corrie"])
 
 
+def test_one_member_of_a_list_does_not_take_the_whole_lists_description():
+    assert meanings("The lowest part of a glacier is the snout.")["snout"] == "The lowest part of a glacier"
+    assert not meanings("The main parts of a glacier are the snout, the trunk and the head.").get("snout")
+
+
 def test_a_remark_in_the_form_of_a_definition_has_no_meaning():
     assert not any(meanings("Erosion is a very important topic for farmers.").values())
 

@@ -28,7 +28,7 @@ _STATED = re.compile(
     r"|denotes)|(?P<copula>is|are|was|were)|(?:occurs?|happens?|arises?) (?:when|if)|(?:states|holds|says) that"
     r"|(?P<loosely>describes|involves)) (?:(?:simply|just|then|therefore|thus) )?(?P<meaning>.+)"
 )
-_INVERTED = re.compile(r"(?P<meaning>(?:The|An?) [^,;:]{12,120}) (?:is|are) the (?P<rest>.+)")
+_INVERTED = re.compile(r"(?P<meaning>(?:The|An?) [^,;:]{12,120}) (?P<verb>is|are) the (?P<rest>.+)")
 _NAMED = re.compile(
     r"\b(?:called|known as|termed|referred to as|refer to (?:\w+ ){1,4}as|defined? (?:\w+ )?to be|dubbed|designated"
     r"|said to be(?: in)?|calls? (?:(?:this|these)(?: \w+(?= \w+ \w+[,.]| an? | the ))?|it|them)"
@@ -154,8 +154,10 @@ def _inverted(text: str) -> Iterator[Definition]:
     """As in "The unit of force is the newton."."""
     if (match := _INVERTED.match(text)) and _is_description(match["meaning"]):
         term = leading_phrase(match["rest"])
-        if term and " of " not in term and re.match(r"[.,]| \(", match["rest"][len(term) :]):
-            yield Definition(term, "named", match["meaning"], _aliases(match["rest"][len(term) :]))
+        after = match["rest"][len(term) :]
+        is_listed = match["verb"] == "are" and re.search(r"\b(?:and|or)\b", after)
+        if term and " of " not in term and re.match(r"[.,]| \(", after) and not is_listed:
+            yield Definition(term, "named", match["meaning"], _aliases(after))
 
 
 def _named(text: str) -> Iterator[Definition]:
