@@ -51,6 +51,20 @@ def test_a_front_has_no_options_and_needs_none(stem, front):
     assert face.id == card_text_of(QUESTIONS[0], None).id
 
 
+@pytest.mark.parametrize(
+    ("stem", "front"),
+    [
+        ("Which statement about “ATP” is true?", "What does your material say of “ATP”?"),
+        ("Which sentence is correctly completed by “ATP”?", "What does your material say of “ATP”?"),
+        ("Which statement about “ATP” is false?", "Which statement about “ATP” is false?\n\nWhy is “It is made in"),
+    ],
+)
+def test_a_choice_between_statements_about_a_term_asks_for_the_statement(stem, front):
+    options = ["It digests waste", "It is made in the mitochondria", "It is a protein", "It is a sac"]
+    question = QUESTIONS[0].model_copy(update={"question": stem, "options": options})
+    assert card_text_of(question, None).front.startswith(front)
+
+
 async def test_a_front_is_one_card_in_a_course(stage):
     card = await stage.add("What is  ATP?")
     assert await stage.add("what is ATP?", "Other") == card

@@ -12,9 +12,10 @@ from studybus.text.words import seems_english
 _GAP = re.compile(r"(?:\\?_){3,}")
 _LEANS_ON_OPTIONS = re.compile(
     r"\b(?:(?:of|among) (?:the following|these)|the following|options?|choices?|statements?|except|true|false)\b"
-    r"|\bwhich\b.*\b(?:not|least)\b|\b(?-i:NOT)\b",
+    r"|^which sentence\b|\bwhich\b.*\b(?:not|least)\b|\b(?-i:NOT)\b",
     re.IGNORECASE,
 )
+_ON_A_TERM = re.compile(r"Which (?!.*\b(?i:not|least|except|false|incorrect)\b)[^“”]+(“[^“”]{1,60}”)[^“”]*\?")
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,9 @@ def _without_options(question: QuizQuestion) -> str:
     leans = _LEANS_ON_OPTIONS.search(re.sub(r"“[^”]*”|\"[^\"]*\"", "", stem))
     if _GAP.search(stem) or (not leans and seems_english(stem)):
         return stem
+    # Where the options were statements about a term, a gap would swallow most of the sentence.
+    if (about := _ON_A_TERM.fullmatch(stem)) and len(question.key.split()) > len(about[1].split()) + 2:
+        return f"What does your material say of {about[1]}?"
     key = re.compile(rf"(?<!\w){re.escape(question.key.rstrip('.'))}(?!\w)", re.IGNORECASE)
     for citation in question.citations:
         gapped, gaps = key.subn("_____", " ".join(citation.quote.split()))
