@@ -7,7 +7,7 @@ import uuid
 from studybus.agents.agent import Agent
 from studybus.agents.outcomes import Reply
 from studybus.agents.service import Service, answers
-from studybus.contracts import classes, library, planning, reviewing
+from studybus.contracts import classes, documents, library, planning, reviewing
 from studybus.contracts.artifacts import Issue, Plan, PlanTask, PlanWeek, Quiz, QuizQuestion, Verdict
 from studybus.contracts.checking import Draft, Review
 from studybus.contracts.tasks import QuizTask
@@ -59,6 +59,10 @@ class Shelves(Service):
     async def search(self, learner, search):
         hits = [library.Hit(passage=passage, score=1, coverage=1) for passage in self.passages]
         return library.Found(hits=hits, on_topic=True)
+
+    @answers(documents.FIND_EDITED_OUT)
+    async def edited_out(self, learner, cited):
+        return documents.EditedOut(positions=[])
 
     @answers(library.GET_PASSAGES)
     async def get(self, learner, wanted):

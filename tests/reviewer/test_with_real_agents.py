@@ -36,3 +36,29 @@ async def test_a_key_stands_until_the_notes_that_it_rests_on_are_corrected():
         await add_text(harness, "cells.md", "# Cells\n\n## Organelles\n\nEverything said before was mistaken.\n")
         assert await disputed() == "upheld"
         assert (await harness.call(reviewing.LIST_CARDS, "me", reviewing.CardQuery())).total == 0
+
+
+async def test_a_card_and_a_key_say_when_their_words_have_been_edited_out():
+    async with Harness(Reviewer(), Library(), QuizWriter(), Critic(), settings=KEYWORDS_ONLY) as harness:
+        await add_text(harness, "cells.md", NOTES)
+        [quiz] = (await harness.run("quiz", count=1)).artifacts
+        wrong = "abcd"[quiz.questions[0].answer_index - 1]
+
+        async def warned():
+            attempt = reviewing.Attempt(quiz=quiz.id, number=1, choice=wrong, attempt="a")
+            graded = await harness.call(reviewing.ANSWER, "me", attempt)
+            [kept] = (await harness.call(reviewing.QUIZ_STATE, "me", reviewing.QuizRef(quiz=quiz.id))).answers
+            [listed] = (await harness.call(reviewing.LIST_CARDS, "me", reviewing.CardQuery())).cards
+            card = await harness.call(reviewing.GET_CARD, "me", reviewing.CardRef(id=graded.card))
+            said = (graded.remarks, kept.remarks, listed.notice, card.notice)
+            return card, [each.startswith("cells.md has changed") for each in said]
+
+        assert (await warned())[1] == [False] * 4
+        await add_text(harness, "cells.md", NOTES.replace("## Org", "## Preface\n\nRead these notes twice.\n\n## Org"))
+        assert (await warned())[1] == [False] * 4
+
+        await add_text(harness, "cells.md", "# Cells\n\n## Organelles\n\nEverything said before was mistaken.\n")
+        card, warnings = await warned()
+        assert warnings == [True] * 4
+        await harness.call(reviewing.EDIT_CARD, "me", reviewing.CardEdit(id=card.id, back="What I now know"))
+        assert (await warned())[1] == [True, True, False, False]

@@ -95,7 +95,8 @@ async def _graded(bus: "Client", card: Card, answer: str) -> Rating | None:
 
 
 def _back(card: Card) -> str:
-    return "\n".join([card.back, *(f"Source: {place_of(citation)}" for citation in card.citations)])
+    sources = (f"Source: {place_of(citation)}" for citation in card.citations)
+    return "\n".join(filter(None, [card.back, *sources, card.notice]))
 
 
 def _one_line(text: str, width: int = 90) -> str:

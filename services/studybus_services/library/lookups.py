@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from studybus.contracts.artifacts import Citation
 from studybus.contracts.courses import course_key
 from studybus.contracts.documents import PART_BYTES, CourseSummary, Document, PartQuery, Quotation, Which
 from studybus.contracts.library import Passage
 from studybus.errors import Failed, Invalid, NotFound
-from studybus.text.quotes import find_quote
+from studybus.text.quotes import find_quote, letters_of
 from studybus_services.library.classes import roll
 from studybus_services.library.classes.access import KEPT_BACK, Shelf, shelves
 from studybus_services.library.tables import documents, originals, passages, texts
@@ -101,6 +102,20 @@ def passage_quoted(connection: sa.Connection, learner: str, quotation: Quotation
         if find_quote(quotation.quote, row.text) and (found := passages_on(connection, [located.shelf], [row.id])):
             return found[0]
     raise NotFound("The document has changed, and no longer holds these words.")
+
+
+def edited_out(connection: sa.Connection, learner: str, citations: Sequence[Citation]) -> list[int]:
+    """The places of the citations whose document has a later version that lacks their words."""
+    gone: list[int] = []
+    for name in {each.document_id for each in citations}:
+        if not (located := by_id(connection, learner, name)):
+            continue
+        cited = {at: each for at, each in enumerate(citations) if each.document_id == name}
+        if earlier := [at for at, each in cited.items() if each.version != located.document.version]:
+            query = sa.select(passages.c.text).where(located.rows_of(passages)).order_by(passages.c.position)
+            wording = letters_of("".join(connection.scalars(query)))
+            gone += [at for at in earlier if letters_of(cited[at].quote) not in wording]
+    return sorted(gone)
 
 
 def file_part(connection: sa.Connection, learner: str, query: PartQuery) -> tuple[bytes, bool]:

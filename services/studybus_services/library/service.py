@@ -151,6 +151,10 @@ class Library(ReadsParts, ListsStorage, KeepsClasses):
     async def find_quote(self, learner: str, quotation: documents.Quotation) -> library.Passage:
         return await self.db.read(lookups.passage_quoted, learner, quotation)
 
+    @answers(documents.FIND_EDITED_OUT)
+    async def find_edited_out(self, learner: str, cited: documents.Cited) -> documents.EditedOut:
+        return documents.EditedOut(positions=await self.db.read(lookups.edited_out, learner, cited.citations))
+
     @answers(pictures.LIST_FIGURES)
     async def list_figures(self, learner: str, query: pictures.FigureQuery) -> pictures.Figures:
         return pictures.Figures(figures=await self.db.read(figures.listed, learner, query))

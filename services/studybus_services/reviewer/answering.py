@@ -24,6 +24,7 @@ from studybus_services.reviewer.deck import Deck
 from studybus_services.reviewer.exams import WAIT_SECONDS
 from studybus_services.reviewer.marking import Mark, Response, mark, response_to
 from studybus_services.reviewer.marksheet import Marksheet, question_of
+from studybus_services.reviewer.outdated import with_warnings
 from studybus_services.reviewer.papers import Paper
 
 Value = TypeVar("Value")
@@ -44,9 +45,10 @@ class Answering(Service):
                 learner, zone, lambda deck: Marksheet(deck, quiz).hold(number, response, attempt.attempt)
             )
         [text] = await self.card_texts(learner, [question], paper.course)
-        return await self.change(
+        graded = await self.change(
             learner, zone, lambda deck: Marksheet(deck, quiz).record(number, text, attempt.attempt, response, earned)
         )
+        return (await with_warnings(self.host, learner, [graded]))[0]
 
     @answers(reviewing.MARK_OWN)
     async def mark_own(self, learner: str, own: reviewing.OwnMark) -> reviewing.QuizState:
@@ -145,7 +147,8 @@ class Answering(Service):
                 more["assignment"] = views.listed(kept, paper.course or "", deck.now, script)
             return Marksheet(deck, paper.quiz).state().model_copy(update=more)
 
-        return await self.look(learner, "UTC", state)
+        found = await self.look(learner, "UTC", state)
+        return found.model_copy(update={"answers": await with_warnings(self.host, learner, found.answers)})
 
     async def collect_overdue(self, learner: str) -> None:
         """The clock needs no timer: whatever could show an exam's result comes through here first."""

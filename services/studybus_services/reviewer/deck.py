@@ -62,6 +62,11 @@ class Deck:
     def card(self, name: str) -> Card:
         return self._shown(self._named(name))
 
+    def edited(self) -> set[str]:
+        return set(
+            self.connection.scalars(sa.select(cards.c.id).where(cards.c.learner == self.learner, cards.c.edited))
+        )
+
     def question(self, name: str) -> QuizQuestion | None:
         """What the card asks now, where that is a quiz's question other than a choice."""
         return _question(self._named(name))

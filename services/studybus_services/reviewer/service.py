@@ -15,6 +15,7 @@ from studybus_services.reviewer.exams import Fitting, ask_for_exams, fit_deck
 from studybus_services.reviewer.following import follow
 from studybus_services.reviewer.importing import take_in
 from studybus_services.reviewer.mistakes import mistakes_of, wrong_tries
+from studybus_services.reviewer.outdated import with_notices
 from studybus_services.reviewer.readiness import readiness_of, tallies
 from studybus_services.reviewer.tables import TABLES
 
@@ -31,11 +32,13 @@ class ReviewService(Assigning):
     async def list_cards(self, learner: str, query: reviewing.CardQuery) -> reviewing.Cards:
         if not query.offset:
             await self.fit(learner, query.timezone)
-        return await self.look(learner, query.timezone, lambda deck: deck.page(query))
+        page, edited = await self.look(learner, query.timezone, lambda deck: (deck.page(query), deck.edited()))
+        return page.model_copy(update={"cards": await with_notices(self.host, learner, page.cards, edited)})
 
     @answers(reviewing.GET_CARD)
     async def get_card(self, learner: str, card: reviewing.CardRef) -> reviewing.Card:
-        return await self.look(learner, card.timezone, lambda deck: deck.card(card.id))
+        found, edited = await self.look(learner, card.timezone, lambda deck: (deck.card(card.id), deck.edited()))
+        return (await with_notices(self.host, learner, [found], edited))[0]
 
     @answers(reviewing.ADD_CARD)
     async def add_card(self, learner: str, new: reviewing.NewCard) -> reviewing.Card:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
+from studybus.contracts.artifacts import Citation
 from studybus.contracts.calls import Call
 from studybus.contracts.library import Passage
 from studybus.contracts.library import Role as Role
@@ -141,6 +142,16 @@ class Quotation(Record):
     quote: str = Field(min_length=1, max_length=4000)
 
 
+class Cited(Record):
+    citations: list[Citation]
+
+
+class EditedOut(Record):
+    """The citations whose document is still there, in a version without their words."""
+
+    positions: list[int]
+
+
 class DocumentText(Record):
     document: Document
     text: str = Field(description="As it was read, headings included")
@@ -179,5 +190,6 @@ MOVE = Call("library", "move", Relocation, Document)
 RENAME_COURSE = Call("library", "rename-course", Renaming, CourseSummary)
 UNDO = Call("library", "undo", Undo, Document, seconds=120)
 FIND_QUOTE = Call("library", "find-quote", Quotation, Passage)
+FIND_EDITED_OUT = Call("library", "edited-out", Cited, EditedOut)
 ORIGINAL = Call("library", "original", PartQuery, FilePart)
 LIST_COURSES = Call("library", "courses", Nothing, Courses)

@@ -214,6 +214,7 @@ class Card(Record):
     reviews: int = 0
     lapses: int = 0
     recall: float | None = Field(default=None, description="The predicted chance of recalling it now; None if new")
+    notice: str = Field(default="", description="Set where its document has been corrected and no longer says this")
 
 
 class CardQuery(Record):

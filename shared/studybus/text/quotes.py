@@ -43,14 +43,14 @@ def fold(text: str) -> str:
 
 def find_quote(quote: str, source: str) -> str | None:
     """The source's own words for `quote`, or None where it does not say that."""
-    wanted = _letters(quote.strip())
+    wanted = letters_of(quote.strip())
     if not wanted:
         return None
     if quote.strip() in source:
         return quote.strip()
-    if wanted not in _letters(source):
+    if wanted not in letters_of(source):
         return None
-    pieces = [_letters(character) for character in source]
+    pieces = [letters_of(character) for character in source]
     at = "".join(pieces).find(wanted)
     if at < 0:
         return None
@@ -58,5 +58,5 @@ def find_quote(quote: str, source: str) -> str | None:
     return source[places[at] : places[at + len(wanted) - 1] + 1]
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     return "".join(unicodedata.normalize("NFKD", text).translate(_ALIKE).casefold().split())

@@ -113,6 +113,7 @@ export async function cardsScreen(_id, signal) {
         cardSide(card.front),
         h("div.card-back", cardSide(card.back.split("\n\n")[0])),
         h("p.muted", joined(state, card.reviews && counted(card.reviews, "review"), card.course)),
+        card.notice && notice("warn", card.notice),
       ),
       h(
         "span.row-tools",

@@ -3,7 +3,7 @@
 import { sourceButton } from "../artifacts/sources.js";
 import { cardSide } from "../parts/card-side.js";
 import { button, empty, fill, h, isTyping } from "../parts/dom.js";
-import { toast } from "../parts/feedback.js";
+import { notice, toast } from "../parts/feedback.js";
 import { counted } from "../parts/format.js";
 import { get, newId, post, timezone } from "../state/api.js";
 import { session } from "../state/session.js";
@@ -42,7 +42,8 @@ export async function reviewScreen(id, signal) {
 
   function turn() {
     const [card, attempt] = [queue[0], newId()];
-    const back = h("div.back", { tabindex: -1 }, cardSide(card.back), card.citations.slice(0, 1).map(sourceButton));
+    const source = card.notice ? notice("warn", card.notice) : card.citations.slice(0, 1).map(sourceButton);
+    const back = h("div.back", { tabindex: -1 }, cardSide(card.back), source);
     face.append(back);
     fill(
       controls,
@@ -59,7 +60,7 @@ export async function reviewScreen(id, signal) {
     try {
       // The card as it is now: a calculation comes round with other numbers.
       const now = cramming ? card : await post(`cards/${card.id}/reviews`, { rating: name, attempt }, { timezone });
-      if (name === "again") queue.push(now);
+      if (name === "again") queue.push({ ...now, notice: card.notice });
     } catch (error) {
       if (error.status !== 404) throw error;
       toast("That card had been deleted, so it was skipped.");
