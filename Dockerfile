@@ -6,7 +6,8 @@ RUN python3 -m venv /opt/studybus
 ENV PATH=/opt/studybus/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /source
 COPY requirements.lock ./
-RUN pip install --quiet --require-hashes --requirement requirements.lock
+# The lock is whole, as `pip check` confirms. Debian's pip would look for a newer release of a package named with an extra.
+RUN pip install --quiet --no-deps --require-hashes --requirement requirements.lock
 COPY pyproject.toml README.md LICENSE ./
 COPY shared shared
 COPY services services
