@@ -62,10 +62,10 @@ class Deck:
     def card(self, name: str) -> Card:
         return self._shown(self._named(name))
 
-    def edited(self) -> set[str]:
-        return set(
-            self.connection.scalars(sa.select(cards.c.id).where(cards.c.learner == self.learner, cards.c.edited))
-        )
+    def edited(self, names: Sequence[str]) -> set[str]:
+        """Those of the cards that the learner has reworded."""
+        wanted = (cards.c.learner == self.learner, cards.c.id.in_(names), cards.c.edited)
+        return set(self.connection.scalars(sa.select(cards.c.id).where(*wanted)))
 
     def question(self, name: str) -> QuizQuestion | None:
         """What the card asks now, where that is a quiz's question other than a choice."""

@@ -1,7 +1,7 @@
 """Warnings on cards and keys whose words have since been edited out of their document."""
 
 import contextlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from studybus.agents.host import Host
@@ -16,13 +16,10 @@ _CARD = "{} has changed, and no longer holds the words behind this card. Check i
 _KEY = "{} has changed, and no longer holds the words behind this answer. If it is now wrong, dispute it."
 
 
-async def with_notices(host: Host, learner: str, cards: Sequence[Card], edited: Collection[str]) -> list[Card]:
-    """A card that the learner has `edited` is their own word."""
-    changed = await _changed(host, learner, [() if card.id in edited else card.citations for card in cards])
-    return [
-        card.model_copy(update={"notice": _CARD.format(changed[at])}) if at in changed else card
-        for at, card in enumerate(cards)
-    ]
+async def card_notices(host: Host, learner: str, cards: Sequence[Card]) -> dict[str, str]:
+    """By the card's id."""
+    changed = await _changed(host, learner, [card.citations for card in cards])
+    return {cards[at].id: _CARD.format(document) for at, document in changed.items()}
 
 
 async def with_warnings(host: Host, learner: str, answers: Sequence[Answer]) -> list[Answer]:

@@ -15,7 +15,7 @@ from studybus_services.reviewer.exams import Fitting, ask_for_exams, fit_deck
 from studybus_services.reviewer.following import follow
 from studybus_services.reviewer.importing import take_in
 from studybus_services.reviewer.mistakes import mistakes_of, wrong_tries
-from studybus_services.reviewer.outdated import with_notices
+from studybus_services.reviewer.outdated import card_notices
 from studybus_services.reviewer.readiness import readiness_of, tallies
 from studybus_services.reviewer.tables import TABLES
 
@@ -32,13 +32,13 @@ class ReviewService(Assigning):
     async def list_cards(self, learner: str, query: reviewing.CardQuery) -> reviewing.Cards:
         if not query.offset:
             await self.fit(learner, query.timezone)
-        page, edited = await self.look(learner, query.timezone, lambda deck: (deck.page(query), deck.edited()))
-        return page.model_copy(update={"cards": await with_notices(self.host, learner, page.cards, edited)})
+        page = await self.look(learner, query.timezone, lambda deck: deck.page(query))
+        return page.model_copy(update={"cards": await self._with_notices(learner, page.cards)})
 
     @answers(reviewing.GET_CARD)
     async def get_card(self, learner: str, card: reviewing.CardRef) -> reviewing.Card:
-        found, edited = await self.look(learner, card.timezone, lambda deck: (deck.card(card.id), deck.edited()))
-        return (await with_notices(self.host, learner, [found], edited))[0]
+        found = await self.look(learner, card.timezone, lambda deck: deck.card(card.id))
+        return (await self._with_notices(learner, [found]))[0]
 
     @answers(reviewing.ADD_CARD)
     async def add_card(self, learner: str, new: reviewing.NewCard) -> reviewing.Card:
@@ -91,3 +91,11 @@ class ReviewService(Assigning):
         await self.collect_overdue(learner)
         news = await ask_for_exams(self.host, learner, self._now(zone).date())
         return await self.db.write(fit_deck, learner, self._now(zone).date(), news)
+
+    async def _with_notices(self, learner: str, cards: list[reviewing.Card]) -> list[reviewing.Card]:
+        """A card that the learner has edited is their own word."""
+        if not (notices := await card_notices(self.host, learner, cards)):
+            return cards
+        for name in await self.look(learner, "UTC", lambda deck: deck.edited(list(notices))):
+            del notices[name]
+        return [card.model_copy(update={"notice": notices.get(card.id, "")}) for card in cards]
