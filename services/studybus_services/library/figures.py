@@ -18,11 +18,21 @@ from studybus_services.library import lookups
 from studybus_services.library.classes.access import shelves
 from studybus_services.library.cutting import Cut
 from studybus_services.library.reading import Block, Reading
-from studybus_services.library.tables import documents, figures
+from studybus_services.library.tables import documents, figures, passages
 
 _EDGE = 40
 _WITH_DOCUMENT = figures.join(
     documents, (documents.c.learner == figures.c.learner) & (documents.c.id == figures.c.document)
+)
+_FACTS = sa.select(*(column for column in figures.c if column is not figures.c.picture))
+_ILLUSTRATED = sa.select(passages.c.id).where(
+    passages.c.learner == sa.bindparam("owner"),
+    passages.c.id.in_(sa.bindparam("ids", expanding=True)),
+    sa.exists().where(
+        figures.c.learner == passages.c.learner,
+        figures.c.document == passages.c.document,
+        passages.c.position.between(figures.c.first_passage, figures.c.last_passage),
+    ),
 )
 
 
@@ -74,19 +84,24 @@ def _holding(block: Block, words: str, cuts: Sequence[Cut]) -> list[int]:
 
 
 def listed(connection: sa.Connection, learner: str, query: FigureQuery) -> list[Figure]:
-    wanted = sa.select(*(column for column in figures.c if column is not figures.c.picture))
-
     @cache
     def of(document_id: str) -> list[tuple[Document, sa.Row[Any]]]:
         if (located := lookups.by_id(connection, learner, document_id)) is None:
             return []
-        rows = connection.execute(wanted.where(located.rows_of(figures)).order_by(figures.c.position))
+        rows = connection.execute(_FACTS.where(located.rows_of(figures)).order_by(figures.c.position))
         return [(located.document, row) for row in rows]
 
     if query.document_id:
         return [_figure(document, row, None) for document, row in of(query.document_id)]
+    readable, ids = shelves(connection, learner), [each for each in query.passages if each.isalnum()]
+    illustrated = {
+        name
+        for at in range(0, len(ids), 500)
+        for shelf in readable
+        for name in connection.scalars(_ILLUSTRATED, {"owner": shelf.owner, "ids": ids[at : at + 500]})
+    }
     found: dict[str, Figure] = {}
-    for passage in lookups.passages_by_id(connection, learner, [each for each in query.passages if each.isalnum()]):
+    for passage in lookups.passages_on(connection, readable, [each for each in ids if each in illustrated]):
         for document, row in of(passage.document_id):
             if row.first_passage <= passage.position <= row.last_passage:
                 found.setdefault(row.id, _figure(document, row, passage.id))

@@ -17,12 +17,20 @@ from studybus.contracts.library import Passage
 from studybus.errors import Failed, Invalid, NotFound
 from studybus.text.quotes import find_quote, letters_of
 from studybus_services.library.classes import roll
-from studybus_services.library.classes.access import KEPT_BACK, Shelf, shelves
+from studybus_services.library.classes.access import KEPT_BACK, ON_SHELF, Shelf, shelves
 from studybus_services.library.tables import documents, originals, passages, texts
 
 GONE = "That document is no longer in your library."
 WITH_DOCUMENT = passages.join(
     documents, (documents.c.learner == passages.c.learner) & (documents.c.id == passages.c.document)
+)
+_PASSAGES = (
+    sa.select(*passages.c["id", "document", "position", "page", "section", "text"])
+    .add_columns(*documents.c["name", "course", "version", "role"])
+    .select_from(WITH_DOCUMENT)
+    .where(
+        ON_SHELF, passages.c.learner == sa.bindparam("owner"), passages.c.id.in_(sa.bindparam("ids", expanding=True))
+    )
 )
 _ID = re.compile(r"[0-9a-f]{16}")
 
@@ -163,8 +171,6 @@ def passages_by_id(
 
 
 def passages_on(connection: sa.Connection, readable: Sequence[Shelf], ids: Sequence[str]) -> list[Passage]:
-    wanted = (*passages.c["id", "document", "position", "page", "section", "text"], *documents.c["name", "course"])
-    query = sa.select(*wanted, *documents.c["version", "role"]).select_from(WITH_DOCUMENT)
     found = {
         row.id: Passage(
             id=row.id,
@@ -181,9 +187,7 @@ def passages_on(connection: sa.Connection, readable: Sequence[Shelf], ids: Seque
         for shelf in reversed(readable)
         if shelf.courses
         for at in range(0, len(ids), 500)
-        for row in connection.execute(
-            query.where(shelf.holds, passages.c.learner == shelf.owner, passages.c.id.in_(ids[at : at + 500]))
-        )
+        for row in connection.execute(_PASSAGES, {**shelf.values, "ids": ids[at : at + 500]})
     }
     return [found[each] for each in ids if each in found]
 

@@ -19,6 +19,8 @@ from studybus_services.library.index import natural_order
 from studybus_services.library.lookups import WITH_DOCUMENT
 from studybus_services.library.tables import documents, passages, shelves, texts
 
+_REVISION = sa.select(shelves.c.revision).where(shelves.c.learner == sa.bindparam("learner"))
+
 
 class Entry(NamedTuple):
     """What tells one document from another. The course is '' for none."""
@@ -78,7 +80,7 @@ def text_of(connection: sa.Connection, learner: str, document_id: str) -> str:
 
 
 def revision(connection: sa.Connection, learner: str) -> str | None:
-    found: str | None = connection.scalar(sa.select(shelves.c.revision).filter_by(learner=learner))
+    found: str | None = connection.scalar(_REVISION, {"learner": learner})
     return found
 
 

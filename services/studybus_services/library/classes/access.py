@@ -20,6 +20,14 @@ _HELD = sa.select(*documents.c["learner", "id", "course", "name", "digest", "rol
 _COURSES = sa.select(documents.c.course).where(documents.c.learner == sa.bindparam("owner")).distinct()
 
 
+def _on_shelf(owner: object, courses: Any, hidden_role: object) -> sa.ColumnElement[bool]:
+    return sa.and_(documents.c.learner == owner, documents.c.course.in_(courses), documents.c.role != hidden_role)
+
+
+ON_SHELF = _on_shelf(sa.bindparam("owner"), sa.bindparam("courses", expanding=True), sa.bindparam("hidden_role"))
+"""A statement that is built once with this is run with a shelf's `values`."""
+
+
 @dataclass(frozen=True)
 class Shelf:
     """Documents of one owner that a learner may read. Two shelves are equal where they hold the same."""
@@ -40,8 +48,11 @@ class Shelf:
     @property
     def holds(self) -> sa.ColumnElement[bool]:
         """The condition on `documents`."""
-        held = (documents.c.learner == self.owner) & documents.c.course.in_(self.courses)
-        return held & (documents.c.role != KEPT_BACK) if self.lent else held
+        return _on_shelf(**self.values)
+
+    @property
+    def values(self) -> dict[str, object]:
+        return {"owner": self.owner, "courses": self.courses, "hidden_role": KEPT_BACK if self.lent else ""}
 
     def shown_id(self, stored_id: str) -> str:
         return self.aliases.get(stored_id, stored_id)
