@@ -23,12 +23,15 @@ def has_figures(text: str) -> bool:
 
 def missing_figures(claim: str, evidence: str) -> list[str]:
     """The numbers of `claim` that `evidence` lacks. A label such as "Step 2:" counts nothing."""
+    amounts, counts = _amounts(claim), _counted(claim)
+    if not amounts and not counts:
+        return []
     known = _values(evidence) | _spelled(evidence)
     known |= {Decimal(part) for figure in _written(evidence) if " " in figure for part in re.findall(r"\d+", figure)}
-    missing = [figure for figure in _amounts(claim) if not any(_is_known(each, known) for each in _readings(figure))]
+    missing = [figure for figure in amounts if not any(_is_known(each, known) for each in _readings(figure))]
     # A count in words may be the writer's own tally of a list, so it fails only against another count of that thing.
     counted = {thing for _, thing in _counted(evidence)}
-    missing += [count for count, thing in _counted(claim) if thing in counted and CARDINALS[count] not in known]
+    missing += [count for count, thing in counts if thing in counted and CARDINALS[count] not in known]
     return list(dict.fromkeys(missing))
 
 
@@ -37,8 +40,8 @@ def changed_figures(claim: str, evidence: str, given: str) -> list[str]:
 
     It may not stand in their place, as when a reply agrees with the learner's wrong date.
     """
-    missing, amounts = missing_figures(claim, evidence), _amounts(claim)
-    if set(amounts) <= set(missing) and _amounts(evidence):
+    missing = missing_figures(claim, evidence)
+    if not missing or (set(_amounts(claim)) <= set(missing) and _amounts(evidence)):
         return missing
     return [figure for figure in missing if figure in missing_figures(claim, f"{evidence}\n{given}")]
 

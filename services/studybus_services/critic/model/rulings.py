@@ -59,8 +59,12 @@ async def rule_on(
     changed = [claim for claim in claims if claim.name not in known]
     background = background_of(ctx, draft)
 
+    latest: dict[int, tuple[Finding | TutorFinding, Ruling]] = {}
+
     def judged(place: int, finding: Finding | TutorFinding, shown: Sequence[Passage]) -> Ruling:
-        return _ruling(changed[place], finding, shown, sources, draft, background)
+        if place not in latest or latest[place][0] is not finding:
+            latest[place] = finding, _ruling(changed[place], finding, shown, sources, draft, background)
+        return latest[place][1]
 
     answers = await ask(
         ctx,
