@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studybus import NotFound, Request
+from studybus.bus.link import Link
 from studybus.contracts.records import is_id
 from studybus_services.history.arrival import read_arrival
 from tests.support.agents import Echo, Recaller, Slow, step
@@ -123,6 +124,30 @@ async def test_a_flood_waits_its_turn_starves_nobody_and_is_refused_past_the_bac
     (tmp_path / "open").touch()
     outcomes = [end.error.code if end.error else end.status for end in await asyncio.gather(*flood)]
     assert sorted(outcomes) == ["done"] * 5 + ["overloaded"] * 2
+
+
+async def test_a_queued_requests_work_does_not_overtake_its_acceptance(bus, tmp_path, monkeypatch):
+    store, stalled, released = Link.store, asyncio.Event(), asyncio.Event()
+
+    async def stalling(link, message, *args, **kwargs):
+        """As when the server dies under a message, whose sender then waits for the ack."""
+        if message.subject.endswith(".second.accepted") and not stalled.is_set():
+            stalled.set()
+            await released.wait()
+        await store(link, message, *args, **kwargs)
+
+    monkeypatch.setattr(Link, "store", stalling)
+    bus.configure(learner_requests=1)
+    await bus.serve_with_core(Echo(), Slow())
+    first = asyncio.create_task(bus.client.ask(steps=step("slow", gate=str(tmp_path))))
+    await eventually(lambda: list(tmp_path.glob("run-*")))
+    heard = []
+    second = asyncio.create_task(bus.client.ask(id="second", steps=step("echo"), on_event=heard.append))
+    await stalled.wait()
+    (tmp_path / "open").touch()
+    await asyncio.gather(first, second)
+    released.set()
+    assert [event.type for event in heard if event.type != "agent"] == ["accepted", "artifact", "finished"]
 
 
 async def test_nothing_follows_finished_whether_or_not_the_stream_still_has_it(bus):

@@ -17,7 +17,7 @@ from studybus.storage.database import lock, upsert
 from studybus.storage.prepared import Prepared
 from studybus_services.history import recall, rows
 from studybus_services.history.arrival import Arrival
-from studybus_services.history.outbox import OutboxEntry, post
+from studybus_services.history.outbox import OutboxEntry, post, unsent_events
 from studybus_services.history.settings import HistorySettings
 from studybus_services.history.tables import facts, learners, requests, threads
 
@@ -94,6 +94,7 @@ def admit_next(connection: sa.Connection, terms: Terms, learner: str) -> list[Ou
             _resumed(row) if row.envelope else _envelope(connection, terms, Origin.model_validate_json(row.origin))
         )
         rows.change(connection, row, state="running", due=envelope.deadline, envelope=None)
+        entries += unsent_events(connection, learner, row.id)  # Or its work could overtake its `accepted`.
         entries.append(post(connection, learner, row.id, outgoing(Handoff(envelope, row.depth), row.traceparent)))
     return entries
 

@@ -2,12 +2,11 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import replace
 
 import sqlalchemy as sa
 
 from studybus.agents.handoff import Handoff, after_commit, after_decision
-from studybus.bus import metrics, subjects
+from studybus.bus import metrics
 from studybus.bus.buckets import ended_notice
 from studybus.bus.events import stored
 from studybus.bus.handoffs import outgoing
@@ -23,8 +22,8 @@ from studybus.storage.database import insert, lock
 from studybus.storage.prepared import Prepared
 from studybus_services.history import recall, rows
 from studybus_services.history.admission import Terms, admit_next
-from studybus_services.history.outbox import OutboxEntry, post, unsent
-from studybus_services.history.tables import artifacts, dead_letters, outbox
+from studybus_services.history.outbox import OutboxEntry, post, unsent_events
+from studybus_services.history.tables import artifacts, dead_letters
 
 _ADD_ARTIFACT = Prepared(artifacts.insert())
 
@@ -181,7 +180,10 @@ def _decide(connection: sa.Connection, terms: Terms, row: rows.Row, order: Contr
     decided = asked.model_copy(update={"state": state, "time": now})
     kept = {"depth": following.depth, "envelope": following.envelope.model_dump_json()}
     rows.change(connection, row, state="queued", due=None, approval=decided.model_dump_json(), **kept)
-    told = [*_unsent_events(connection, row), post(connection, row.learner, row.id, stored(row.learner, decided))]
+    told = [
+        *unsent_events(connection, row.learner, row.id),
+        post(connection, row.learner, row.id, stored(row.learner, decided)),
+    ]
     return [*told, *admit_next(connection, terms, row.learner)]
 
 
@@ -196,7 +198,7 @@ def cut_short(
         approval = Approval.model_validate_json(row.approval).model_copy(update=closed)
         rows.change(connection, row, approval=approval.model_dump_json())
         first.append(stored(row.learner, approval))
-    earlier = _unsent_events(connection, row)
+    earlier = unsent_events(connection, row.learner, row.id)
     close = Close(status=status, error=problem)
     return [*earlier, *_end(connection, terms, row, origin, close, steps, usage, _made(connection, row), first)]
 
@@ -230,10 +232,3 @@ def _end(
     metrics.request_seconds.observe((end.time - origin.received).total_seconds())
     letter = post(connection, row.learner, row.id, *first, stored(row.learner, end))
     return [letter, *(admit_next(connection, terms, row.learner) if row.others_wait else ())]
-
-
-def _unsent_events(connection: sa.Connection, row: rows.Row) -> list[OutboxEntry]:
-    """What a dead process may have left goes first, to keep the order. Not a handoff: its stream may be full."""
-    entries = unsent(connection, outbox.c.learner == row.learner, outbox.c.request == row.id)
-    handoff = subjects.handoffs("")
-    return [replace(each, messages=[m for m in each.messages if not m.subject.startswith(handoff)]) for each in entries]

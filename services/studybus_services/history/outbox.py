@@ -4,10 +4,11 @@ import asyncio
 import datetime as dt
 import json
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
+from studybus.bus import subjects
 from studybus.bus.link import Link, Outgoing
 from studybus.storage.database import Database
 from studybus.storage.prepared import Prepared
@@ -44,6 +45,13 @@ def unsent(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> li
         messages = [Outgoing(row.learner, subject, body, headers) for (subject, headers), body in pairs]
         entries.append(OutboxEntry(row.learner, row.id, messages))
     return entries
+
+
+def unsent_events(connection: sa.Connection, learner: str, request: str) -> list[OutboxEntry]:
+    """What another sender still holds goes first, to keep the order. Not a handoff: its stream may be full."""
+    entries = unsent(connection, outbox.c.learner == learner, outbox.c.request == request)
+    handoff = subjects.handoffs("")
+    return [replace(each, messages=[m for m in each.messages if not m.subject.startswith(handoff)]) for each in entries]
 
 
 class Publisher:
