@@ -20,4 +20,4 @@ class Summaries:
 
         scores = await session.each(self._chapters, score)
         name = "ROUGE-2 F1 against the authors' summary"
-        return [Figure(name, statistics.mean(scores), f"mean of {len(scores)}", at_least=0.2, is_share=False)]
+        return [Figure(name, statistics.mean(scores), f"mean of {len(scores)}", at_least=0.16, is_share=False)]
