@@ -15,7 +15,7 @@ from nats.js import JetStreamManager
 from nats.js.errors import NotFoundError
 
 from studybus import Continue, Delegate
-from studybus.bus import streams
+from studybus.bus import streams, subjects
 from studybus.bus.events import last_seq
 from studybus.bus.link import Outgoing
 from studybus.contracts.requests import Request
@@ -107,6 +107,32 @@ async def test_services_that_outlive_the_cut_repair_it_when_they_reconnect(bus):
     await cut(bus, lambda _block, _size: 0)
     assert (await bus.client.ask(steps=step("echo"))).status == "done"
     await eventually(lambda: has_card(bus, "echo"))
+
+
+async def test_a_consumer_that_awaits_messages_from_a_hole_goes_on_with_the_rest(bus):
+    await (await bus.serve_with_core(Echo()))()
+    link, subject, taken = bus.client.link, subjects.handoffs("echo"), []
+
+    async def take(message):
+        taken.append(message)
+
+    taker = await link.connection.subscribe(subjects.deliveries("echo"), queue="echo", cb=take)
+    await link.js.publish(subjects.handoffs("~"), headers={streams.FILLER: "1"})
+    lost = [(await link.js.publish(subject)).seq for _ in range(30)]
+    await eventually(lambda: len(taken) >= 30)
+    await taker.unsubscribe()
+    await link.js.publish(subjects.handoffs("~"), headers={streams.FILLER: "1"})
+    await cut(bus, lambda _block, size: size)
+    [state] = bus.nats.folder.rglob("obs/echo/o.dat")
+    awaiting = state.read_bytes()
+    for seq in lost:
+        await link.js.delete_msg(streams.HANDOFFS, seq)
+    await cut(bus, lambda _block, size: state.write_bytes(awaiting) and size)
+    assert (await link.js.consumer_info(streams.HANDOFFS, "echo")).num_ack_pending == 30
+
+    await bus.serve_with_core(Echo())
+    assert (await link.js.consumer_info(streams.HANDOFFS, "echo")).ack_floor.stream_seq >= lost[-1]
+    assert (await bus.client.ask(steps=step("echo"))).status == "done"
 
 
 async def test_a_request_that_lost_handoffs_goes_on_from_the_last_that_is_left(bus):

@@ -25,6 +25,7 @@ from studybus.storage.database import Database
 from studybus_services.history import stranded
 from studybus_services.history.admission import Terms
 from studybus_services.history.arrival import read_arrival
+from studybus_services.history.holes import close_holes
 from studybus_services.history.inbox import Inbox
 from studybus_services.history.stranded import Key, Running, Stored, Trail
 from studybus_services.history.tables import requests
@@ -108,6 +109,7 @@ class Recovery:
 
     async def _repair(self) -> None:
         await streams.fill_gaps(self._js)
+        await close_holes(self._link)
         self._whole_after = (await self._js.stream_info(streams.HANDOFFS)).state.last_seq
         running = await self._db.read(stranded.running)
         self._trail = Trail(self._link, min((each.received for each in running.values()), default=self._sound))

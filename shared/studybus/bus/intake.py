@@ -70,7 +70,7 @@ class Intake:
     async def _on_message(self, message: Msg) -> None:
         key = key_of(message)
         # After a power cut, a number that this consumer still awaited may belong to a filler or to another's message.
-        is_stray = message.subject != self._only if self._only else FILLER in (message.headers or ())
+        is_stray = FILLER in (message.headers or ()) or self._only not in (None, message.subject)
         if is_stray or key in self._done:
             await message.ack()
         elif key not in self._held:
