@@ -43,7 +43,8 @@ def changed_figures(claim: str, evidence: str, given: str) -> list[str]:
     missing = missing_figures(claim, evidence)
     if not missing or (set(_amounts(claim)) <= set(missing) and _amounts(evidence)):
         return missing
-    return [figure for figure in missing if figure in missing_figures(claim, f"{evidence}\n{given}")]
+    ungiven = missing_figures(claim, f"{evidence}\n{given}")
+    return [figure for figure in missing if figure in ungiven]
 
 
 def shows_arithmetic(claim: str) -> bool:
