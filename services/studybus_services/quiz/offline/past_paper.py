@@ -33,8 +33,7 @@ async def set_past_paper(ctx: Context, scope: Scope) -> list[QuizQuestion]:
         if near:
             nearest, _ = max(near, key=lambda each: each[1])
             point = (nearest.text, passages[nearest.passage].cite(nearest.quote))
-            question = self_marked(_as_set(exercise), [point], exercise.marks or 1)
-            questions.append(question.model_copy(update={"explanation": NO_KEY}))
+            questions.append(self_marked(_as_set(exercise), [point], exercise.marks or 1, NO_KEY))
     return questions
 
 

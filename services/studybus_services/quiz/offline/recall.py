@@ -13,11 +13,13 @@ from studybus_services.quiz.offline.stems import Stem
 MOST_POINTS = 3
 
 
-def self_marked(stem: str, points: Sequence[tuple[str, Citation]], marks: int = 1) -> QuizQuestion:
+def self_marked(
+    stem: str, points: Sequence[tuple[str, Citation]], marks: int = 1, explanation: str = ""
+) -> QuizQuestion:
     """`marks` is for each point."""
     scheme = [MarkPoint(point=point, marks=marks, quote=citation.quote) for point, citation in points]
     expected, citations = " ".join(point for point, _ in points), [citation for _, citation in points]
-    return paper.typed("written", stem, expected, citations, scheme=scheme, marks=marks * len(scheme))
+    return paper.typed("written", stem, expected, citations, explanation, scheme=scheme, marks=marks * len(scheme))
 
 
 def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidate]:
