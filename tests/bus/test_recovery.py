@@ -101,6 +101,41 @@ async def test_requests_run_after_a_cut_also_those_published_before_two_replicas
     assert len(await bus.client.threads()) == 12
 
 
+async def test_requests_run_that_closed_the_gap_themselves_while_history_was_down(bus):
+    stop = await bus.serve_with_core(Echo())
+    await bus.client.ask(steps=step("echo"))
+    synced = sizes(bus)
+    for _ in range(3):
+        await bus.client.ask(steps=step("echo"))
+    await stop()
+    await cut(bus, lambda block, size: synced.get(block, 0) if streams.REQUESTS in block.parts else size)
+    names = [f"late{number}" for number in range(4)]
+    for name in names:
+        body = json.dumps({"id": name, "steps": step("echo")}).encode()
+        await bus.client.link.store(Outgoing("me", "studybus.v1.requests.me", body))
+    assert not await streams.missing_messages(bus.client.link.js, streams.REQUESTS)
+
+    await bus.serve_with_core(Echo())
+    assert [(await outcome(bus, name)).status for name in names] == ["done"] * 4
+
+
+async def test_a_request_that_ran_is_not_opened_again_on_a_database_that_lacks_it(bus, tmp_path):
+    stop = await bus.serve_with_core(Echo())
+    await bus.client.ask(steps=step("echo"))
+    await stop()
+    js = bus.client.link.js
+    # Taken by no consumer, so that its outcome shows that the stream was read again.
+    taker = await js.subscribe(subjects.requests("*"), queue="requests", stream=streams.REQUESTS, manual_ack=True)
+    await js.publish("studybus.v1.requests.me", json.dumps({"id": "next", "steps": step("echo")}).encode())
+    await (await taker.next_msg()).ack_sync()
+    await taker.unsubscribe()
+
+    bus.configure(home=str(tmp_path / "another"))
+    await bus.serve_with_core(Echo())
+    assert (await outcome(bus, "next")).status == "done"
+    assert len(await bus.client.threads()) == 1
+
+
 async def test_services_that_outlive_the_cut_repair_it_when_they_reconnect(bus):
     await bus.serve_with_core(Echo())
     await bus.client.ask(steps=step("echo"))

@@ -24,15 +24,15 @@ from studybus.registry import BUILT_IN_RECIPIENTS
 from studybus.storage.database import Database
 from studybus_services.history import stranded
 from studybus_services.history.admission import Terms
-from studybus_services.history.arrival import read_arrival
 from studybus_services.history.holes import close_holes
 from studybus_services.history.inbox import Inbox
 from studybus_services.history.stranded import Key, Running, Stored, Trail
 from studybus_services.history.tables import requests
-from studybus_services.history.unread import Unread
+from studybus_services.history.unread import Unread, name_of
 
 log = logging.getLogger(__name__)
 _CLOCK_ERROR = dt.timedelta(seconds=2)
+_UNSYNCED = dt.timedelta(minutes=2)
 _ROUTINE_SECONDS = 5
 _ASKING_SECONDS = 2
 """The least that a round takes when a question goes unanswered, with the pause before it."""
@@ -59,9 +59,12 @@ class Recovery:
 
     async def start(self) -> None:
         """Before any request is opened, so that no handoff falls into a gap."""
-        if await streams.missing_messages(self._js, streams.REQUESTS):
-            newest = await self._db.read(lambda connection: connection.scalar(sa.func.max(requests.c.received)))
-            self.unread.mark(newest or self._sound - dt.timedelta(seconds=streams.DAY))
+        newest = await self._db.read(lambda connection: connection.scalar(sa.func.max(requests.c.received)))
+        newest = newest or self._sound - dt.timedelta(seconds=streams.DAY)
+        # With no gap to see, too: publishers or a replica that died since may have closed one.
+        self.unread.mark(newest - _UNSYNCED, streams.REQUESTS)
+        if await streams.missing_messages(self._js, streams.CONTROLS):
+            self.unread.mark(newest, streams.CONTROLS)
         await self._repair()
 
     async def look_at_disk(self) -> None:
@@ -73,8 +76,7 @@ class Recovery:
     async def on_request(self, message: Msg) -> None:
         """While the disk is full a new request stays in its stream, and its publisher is told why."""
         if not self._has_room.is_set():
-            learner = message.subject.rsplit(".", 1)[1]
-            request = read_arrival(learner, message.data, message.headers or {}, self._sound, "").id
+            learner, request = name_of(message)
             if request and is_id(learner):
                 notice = Waiting(request=request, on="disk").model_dump_json().encode()
                 await self._link.connection.publish(subjects.events(learner, request, "waiting"), notice)
@@ -86,9 +88,12 @@ class Recovery:
         now, reconnects = dt.datetime.now(dt.UTC), self._link.connection.stats["reconnects"]
         if reconnects != self._reconnects or await self._is_cut():
             # Publishers may have closed a gap already, so every new connection is taken for a cut.
-            self.unread.mark(self._sound - _CLOCK_ERROR)
-            await streams.declare_everything(self._js, self._host.settings, BUILT_IN_RECIPIENTS)
-            await self._repair()
+            try:
+                await streams.declare_everything(self._js, self._host.settings, BUILT_IN_RECIPIENTS)
+                await self._repair()
+            finally:
+                # Only now, or a message could fall into the gap behind the reading.
+                self.unread.mark(self._sound - _CLOCK_ERROR)
             self._reconnects, self._sound = reconnects, now
             return
         if self._suspects:

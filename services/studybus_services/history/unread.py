@@ -9,6 +9,7 @@ from nats.aio.msg import Msg
 from nats.js import JetStreamContext
 
 from studybus.bus import streams
+from studybus.bus.events import last_seq
 from studybus.contracts.records import is_id
 from studybus.storage.database import Database
 from studybus_services.history.arrival import read_arrival
@@ -46,16 +47,21 @@ class Unread:
 
     async def _open_new(self, messages: list[Msg]) -> None:
         """Nearly all are open already, which one query tells."""
-        named = [(_name_of(each), each) for each in messages]
+        named = [(name_of(each), each) for each in messages]
         known = await self._db.read(_known, [name for name, _ in named if all(map(is_id, name))])
-        await asyncio.gather(*(self._inbox.on_request(each) for name, each in named if name not in known))
+        await asyncio.gather(*(self._open(name, each) for name, each in named if name not in known))
+
+    async def _open(self, name: tuple[str, str], message: Msg) -> None:
+        """Not one that has run: the database may be an older one, from a backup."""
+        if not (all(map(is_id, name)) and await last_seq(self._js, *name, "finished")):
+            await self._inbox.on_request(message)
 
     async def _control(self, messages: list[Msg]) -> None:
         for message in messages:
             await self._inbox.on_control(message)
 
 
-def _name_of(message: Msg) -> tuple[str, str]:
+def name_of(message: Msg) -> tuple[str, str]:
     learner = message.subject.rsplit(".", 1)[1]
     return learner, read_arrival(learner, message.data, message.headers or {}, message.metadata.timestamp, "").id
 
