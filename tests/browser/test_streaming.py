@@ -106,6 +106,27 @@ async def test_a_new_attempt_replaces_the_draft_and_a_reload_repeats_nothing(pag
     assert len((await learner.bus.thread(thread.id)).exchanges) == 1
 
 
+async def test_a_request_that_ends_while_the_page_catches_up_shows_all_its_hops(page):
+    topic, asked, ended = await start_draft(page, "Half"), asyncio.Event(), asyncio.Event()
+
+    async def hold(route):
+        if route.request.url.endswith("/approvals"):
+            asked.set()
+        await ended.wait()
+        await route.continue_()
+
+    await page.route(re.compile(r"/api/v1/(approvals$|threads/)"), hold)
+    await page.reload()
+    await asked.wait()
+    Puppet.pull(topic, note("Whole"))
+    await expect(page.locator(".artifact .prose")).to_have_text(["Whole"])
+    await expect(page.locator(".agents .active, .agents .idle")).to_have_count(0)
+    ended.set()
+    await page.get_by_role("link", name="Timeline").click()
+    await expect(page.locator(".hop-name").first).to_contain_text("Router")
+    await expect(page.locator(".hop-name", has_text="Puppet")).to_have_count(1)
+
+
 async def test_a_request_whose_reply_was_lost_runs_once(page, learner):
     async def lose_the_reply(route):
         await route.fetch()

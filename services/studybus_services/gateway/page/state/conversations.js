@@ -82,14 +82,14 @@ async function update(run) {
 
 /** Runs whenever the live stream opens: from then on nothing is missed, so this fetches what was. */
 export async function catchUp() {
+  // Taken first: one that ends meanwhile has missed events too.
+  const behind = openRuns();
   const waiting = await get("approvals").catch(() => null);
   for (const approval of waiting?.approvals ?? []) runOf(approval.request);
   await Promise.allSettled([
     refreshThreads(),
     ...threadsOnShow().map(loadThread),
-    ...openRuns()
-      .filter((run) => !run.unsent)
-      .map(update),
+    ...[...new Set([...behind, ...openRuns()])].filter((run) => !run.unsent).map(update),
   ]);
 }
 
