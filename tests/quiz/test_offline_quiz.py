@@ -98,6 +98,15 @@ async def test_a_topic_is_asked_by_its_meaning_and_never_padded():
     assert f"{len(quiz.questions)} of the 5" in quiz.notices[-1]
 
 
+async def test_a_topic_that_is_only_mentioned_gets_one_question_and_a_warning():
+    quiz = await quiz_on(notes.CHAPTER, topic="limestone")
+    assert (len(quiz.questions), offline.WEAK in quiz.notices) == (1, False)
+    quiz = await quiz_on(
+        notes.CHAPTER + "\nA levee often fails where moles have tunnelled deep under wet turf.", topic="moles"
+    )
+    assert ([bare(each.key) for each in quiz.questions], offline.WEAK in quiz.notices) == (["levee"], True)
+
+
 @pytest.mark.parametrize("topic", ["erosion", "the oxbow lake", "percolation"])
 async def test_the_title_does_not_give_a_key_away(topic):
     keys = {bare(question.key) for question in (await quiz_on(notes.CHAPTER, topic=topic)).questions}

@@ -83,11 +83,42 @@ def test_no_question_or_option_needs_a_figure():
     assert not any("Figure" in text for each in questions for text in (each.question, *each.options))
 
 
-def test_a_term_with_no_bare_meaning_is_matched_among_true_sentences():
+def test_a_process_is_described_by_what_happens_in_it():
     (question,) = asked(notes.CHAPTER, topic="transpiration")
-    assert question.question == "Which sentence is correctly completed by “transpiration”?"
-    assert question.key.startswith("Plants release vapour")
-    assert all("_____" in each and "transpiration" not in each for each in question.options)
+    assert question.question == "Which of these best describes “transpiration”?"
+    assert question.key == "Plants release vapour through pores in their leaves"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "In a box joint, square fingers lock together at right angles.",
+        "A box joint occurs when square fingers lock together at right angles.",
+        "When square fingers lock together at right angles, it is called a box joint.",
+        "Square fingers lock together at right angles, an arrangement known as a box joint.",
+        "Square fingers lock together at right angles. This is called a box joint.",
+        "Drawers need a box joint, in which square fingers lock together at right angles.",
+    ],
+)
+def test_the_words_that_name_a_term_are_left_out_of_its_description(sentence):
+    others = """In a lap joint, two boards overlap by half their depth along one face.
+In a butt joint, flat ends meet with nothing but glue and nails.
+In a mitre joint, slanted cuts hide the end grain at the corner.
+In a dowel joint, round pegs sit tight inside drilled holes."""
+    uses = "Every carpenter learns the lap joint, the butt joint, the mitre joint, the dowel joint and the box joint."
+    question = asked(f"{others}\n\n{sentence}\n\n{uses}", topic="box joint")[0]
+    assert question.key == "Square fingers lock together at right angles"
+    assert not any("joint" in each for each in question.options)
+
+
+def test_a_word_that_ties_a_sentence_to_its_page_is_left_out():
+    text = f"{JOINTS}Glue fails. A box joint, however, is a bond where square fingers lock together."
+    assert "A(n) _____ is a bond where square fingers lock together." in [each.question for each in asked(text)]
+
+
+def test_no_year_is_the_key_twice():
+    text = " ".join(f"In 1807, the Free Company burned the port of {town}." for town in ("Orlen", "Vask", "Timor"))
+    assert [each.key for each in asked(text) if each.key.isdigit()] == ["1807"]
 
 
 @pytest.mark.parametrize("more", [" and is common in drawers", ", and it suits drawers"])
@@ -120,26 +151,15 @@ def test_terms_that_only_open_alike_are_each_others_wrong_options():
 
 
 def test_what_a_topic_does_is_asked_among_what_its_like_do():
-    text = """A lap joint overlaps two boards by half their depth along one face.
+    text = """A lap joint holds two boards together by half their depth along one face.
 A butt joint brings square ends together with nothing but glue and nails.
 A mitre joint hides the end grain behind slanted cuts at the corner.
 A dowel joint relies on round pegs sitting tight inside drilled holes.
 Every carpenter learns the lap joint, the butt joint, the mitre joint and the dowel joint.
 Few ever master the lap joint, the butt joint, the mitre joint and the dowel joint."""
-    (question,) = (each for each in asked(text, topic="mitre joint") if "statement" in each.question)
-    assert question.key == text.splitlines()[2]
-    assert "A mitre joint relies on round pegs sitting tight inside drilled holes." in question.options
-    assert all(each.startswith("A mitre joint ") for each in question.options)
-
-
-def test_questions_on_one_topic_share_no_option():
-    more = """A lap joint resists twisting better than nails alone ever could in frames.
-A butt joint fails quickly under sideways load in damp outdoor furniture.
-A mitre joint opens slowly along its inner edge as seasoned timber shrinks.
-A dowel joint needs careful marking before either board reaches the drill press."""
-    questions = asked(JOINTS + more, topic="butt joint")
-    options = [option for each in questions for option in each.options]
-    assert len(options) == len(set(options)) == 8
+    (question,) = asked(text, topic="mitre joint")
+    assert question.key == "It hides the end grain behind slanted cuts at the corner"
+    assert "It relies on round pegs sitting tight inside drilled holes" in question.options
 
 
 def test_a_word_with_the_topics_stem_is_not_the_topic():

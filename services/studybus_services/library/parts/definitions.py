@@ -22,7 +22,14 @@ _PHRASE = rf"{_WORD}(?: {_WORD}){{0,5}}?"
 _CLAUSE = re.compile(
     rf"(?:^|[;:] |, (?:and |but |while |whereas )?| while | whereas )(?:[Tt]he (?:term|word) )?{ARTICLE}[“\"]?"
 )
-_ASIDE = r"[”\"]?(?P<aside> \([^()]{1,60}\)| \$[^$]{1,30}\$|, (?:or|also|sometimes|often|which) [^,]{1,70},)?"
+_ASIDE = (
+    r"[”\"]?(?P<aside> \([^()]{1,60}\)| \$[^$]{1,30}\$|, however,"
+    r"|, (?:or|also|sometimes|often|which|on|in|\w+ed) [^,]{1,70},)?"
+)
+_FRAMED = re.compile(
+    rf"(?:^|; |, (?:whereas|while) )(?i:in|during|with|according to) {ARTICLE}"
+    rf"(?P<term>{_PHRASE}){_ASIDE}(?:,|(?<=,)) "
+)
 _STATED = re.compile(
     rf"(?P<term>{_PHRASE}){_ASIDE} (?:(?P<defines>(?:is|are|can be) (?:\w+ly )?defined (?:as|to be)|refers? to|means"
     r"|denotes)|(?P<copula>is|are|was|were)|(?:occurs?|happens?|arises?) (?:when|if)|(?:states|holds|says) that"
@@ -30,11 +37,15 @@ _STATED = re.compile(
 )
 _INVERTED = re.compile(r"(?P<meaning>(?:The|An?) [^,;:]{12,120}) (?P<verb>is|are) the (?P<rest>.+)")
 _NAMED = re.compile(
-    r"\b(?:called|known as|termed|referred to as|refer to (?:\w+ ){1,4}as|defined? (?:\w+ )?to be|dubbed|designated"
-    r"|said to be(?: in)?|calls? (?:(?:this|these)(?: \w+(?= \w+ \w+[,.]| an? | the ))?|it|them)"
+    r"\b(?:called|known as|termed|referred to as|refer to (?:\w+ ){1,4}as|dubbed|designated"
+    r"|(?<!is )(?<!are )defined? (?:\w+ )?to be"
+    r"|said to be(?: in)?|what \w+ calls?|calls? (?:(?:this|these)(?: \w+(?= \w+ \w+[,.]| an? | the ))?|it|them)"
     rf"|(?<![Aa]s )the (?:term|name)) (?:its |their |{ARTICLE})[“\"]?"
 )
 _NAMING_VERB = re.compile(r",? (?:is|are|was|were|became|came to be)(?: (?:\w+ly|also|often|sometimes|now|then))* $")
+_PASSIVE = ("called", "known", "termed", "referred")
+_ALSO = re.compile(r",? \(?(?:also|often|sometimes|commonly) $")
+_DEFINES = re.compile(rf"\bdefine[sd]? {ARTICLE}(?P<term>{_PHRASE}) as (?P<meaning>[^;]+)")
 _APPOSED = re.compile(
     r"[”\"]?(?: \((?P<bracket>[^()]{1,40})\))?(?:"
     r"(?P<clause>,? (?:in which|wherein|whereby|meaning)"
@@ -42,8 +53,8 @@ _APPOSED = re.compile(
     r"|(?P<aside>, which (?:is|are) |— ?| – |: )|, (?P<or>or )?| (?P<gloss>\()(?=an? |the ))"
 )
 _INTRODUCED = re.compile(
-    r"(?P<abbreviated> \([A-Za-z]\w*[A-Z]\w?\))"
-    r"|\b(?:concept|idea|notion|process|policy|practice|phenomenon) of (?:an? )?"
+    r"(?P<abbreviated> \([A-Za-z]\w*[A-Z]\w?\))|(?P<explained>, which (?!is |are )| \((?:[a-z-]+ ){1,12}[a-z-]+\))"
+    r"|\b(?:concept|idea|notion|process|policy|practice|phenomenon|principles?|theory) of (?:an? )?"
     r"|“(?P<quoted>[\w -]{4,40})[,.]?”|(?<=\b[Tt]he )(?P<name>[A-Z][\w’-]+(?: (?:of )?[A-Z][\w’-]+)+)"
 )
 _LISTED = re.compile(
@@ -69,7 +80,7 @@ _REMARK = re.compile(
     # These have the form of a definition, and say nothing of a meaning.
     r"the (?:same|only|most|best|opposite|reverse|two|three|four|five)\b|the (?:\S+ ){1,3}(?:and|or) (?:the|its|their) "
     r"|(?:an?|the) (?:\w+ )?(?:case|cause|consequence|example|reason|result|sign)\b"
-    r"|an? (?:very )?(?:good|great|major|important|key|common)\b"
+    r"|an? (?:very )?(?:great|major|important|key|common)\b"
 )
 
 
@@ -88,7 +99,7 @@ def definitions_in(sentence: Sentence) -> list[Definition]:
         return []
     found: dict[str, Definition] = {}
     finders: tuple[Callable[[str], Iterator[Definition]], ...]
-    finders = (_named, _stated, _apposed, _inverted, _introduced) if grammar.is_english(text) else (_foreign,)
+    finders = (_named, _stated, _apposed, _inverted, _framed, _introduced) if grammar.is_english(text) else (_foreign,)
     if sentence.is_note:
         finders = tuple(each for each in finders if each is not _apposed)
     marked = (Definition(each, "marked") for each in sentence.marked if is_phrase(each) and len(each) < len(text) / 2)
@@ -130,6 +141,8 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
 
 
 def _stated(text: str) -> Iterator[Definition]:
+    if (defines := _DEFINES.search(text)) and is_phrase(defines["term"]):
+        yield Definition(defines["term"], "stated", defines["meaning"])
     for clause in _CLAUSE.finditer(text):
         rest = text[clause.end() :]
         match = _STATED.match(rest)
@@ -148,6 +161,13 @@ def _stated(text: str) -> Iterator[Definition]:
             after = re.match(rf"{_ASIDE} ([a-z]+) (?:\S+ ){{2}}", rest[len(term) :])
             if after and (after[2] in grammar.AUXILIARIES or after[2] not in grammar.FUNCTION_WORDS):
                 yield Definition(term, "described", "", _aliases(after["aside"] or ""))
+
+
+def _framed(text: str) -> Iterator[Definition]:
+    """As in "During a thaw, the ice breaks up."."""
+    for match in _FRAMED.finditer(text):
+        if is_phrase(match["term"]):
+            yield Definition(match["term"], "described", "", _aliases(match["aside"] or ""))
 
 
 def _inverted(text: str) -> Iterator[Definition]:
@@ -174,8 +194,15 @@ def _named(text: str) -> Iterator[Definition]:
         bare = re.sub(rf"^{ARTICLE}", "", subject)
         if is_phrase(bare) and bare.casefold() != term.casefold() and len(bare.split()) < 4 and " of " not in bare:
             aliases, subject = (*aliases, bare), ""
-        elif also := re.search(r",? \(?(?:also|often|sometimes|commonly) $", before):
-            aliases = (*aliases, *filter(None, [trailing_phrase(before[: also.start()])]))
+        elif (
+            cue[0].startswith(_PASSIVE)
+            and (also := _ALSO.search(before))
+            and (first := trailing_phrase(before[: also.start()]))
+        ):
+            term, aliases = (
+                first,
+                (term, *aliases),
+            )  # The name that comes first is the one that the text goes on to use.
         yield Definition(term, "named", subject if _is_description(subject) else "", aliases)
 
 
@@ -193,7 +220,8 @@ def _apposed(text: str) -> Iterator[Definition]:
             before.count(", ") > 1 and len(clause.split()) < 4
         )
         if match["clause"]:
-            yield Definition(term, "apposed", "", aliases)
+            restates = re.search(r"that is|i\.e", match["clause"]) and _opens_with_noun(meaning)
+            yield Definition(term, "apposed", meaning if restates and not has_main_verb(meaning) else "", aliases)
         elif not (match["aside"] or match["gloss"]) and (
             in_list or (leads_in and not re.match(r"(?:an?|or) .*, ", text[match.start() + 2 :]))
         ):
@@ -213,6 +241,8 @@ def _introduced(text: str) -> Iterator[Definition]:
             while " " in term and term[0].casefold() != initials[0].casefold():
                 term = term.split(" ", 1)[1]
             yield Definition(term, "introduced", "", (initials,))
+        elif match["explained"]:
+            yield Definition(trailing_phrase(text[: match.start()]), "introduced")
         elif is_phrase(term := match["quoted"] or match["name"] or leading_phrase(text[match.end() :])):
             yield Definition(term, "introduced")
 

@@ -14,25 +14,25 @@ from studybus_services.library.parts.phrases import is_vague
 _WEIGHTS = {
     "a heading": 0.6,
     "aliases": 0.9,
-    "any": -2.9,
+    "any": -3.2,
     "apposed": -0.6,
     "bare name": -0.8,
-    "described": -1.6,
-    "earlier uses": -0.3,
-    "in its heading": 0.6,
-    "introduced": -0.9,
+    "described": -1.5,
+    "earlier uses": -0.25,
+    "frames": 0.9,
+    "in its heading": 0.8,
+    "introduced": -1.2,
     "jotted": 3.0,
-    "later uses": 0.1,
     "listed": -1.2,
-    "long word": 0.4,
-    "many words": -0.4,
+    "long word": 0.55,
+    "many words": -0.6,
     "marked by the writer": 2.0,
     "meaning": 0.2,
     "name": -1.2,
     "named": 0.9,
     "one word": -0.5,
     "opens": 0.7,
-    "past": -1.1,
+    "past": -1.3,
     "stated": 0.5,
     "used again": 1.3,
     "vague": -1.0,
@@ -55,7 +55,9 @@ def ranked(parts: Sequence[Part], passages: Mapping[str, Passage]) -> list[Part]
             (importance := 1 / (1 + math.exp(-next(odds)))) >= _LEAST
             or part.cue not in _WEAK
             or (part.cue != "described" and part.aliases)
-            or re.search(rf"\b[Tt]he (?=[A-Z]\S+ [A-Z]){re.escape(part.term)}", part.text)  # A law, a body, an event.
+            or re.search(
+                rf"\b[Tt]he (?=[A-Z]\S+ (?:of )?[A-Z]){re.escape(part.term)}", part.text
+            )  # A law, a body, an event.
         ):
             kept.append(part.model_copy(update={"importance": round(importance, 3)}))
     return kept
@@ -88,7 +90,6 @@ def signs(parts: Sequence[Part], passages: Mapping[str, Passage]) -> Iterator[di
             "marked by the writer": isinstance(source, Sentence) and term.term in source.marked,
             "jotted": term.cue == "listed" and _is_jotted(source),
             "used again": len(uses) > 1,
-            "later uses": math.log1p(min(len(uses) - earlier, 20)),
             "earlier uses": math.log1p(min(earlier, 20)),
             "a heading": key in titles,
             "in its heading": key in _key(" ".join(_titles(passages[term.passage].section)[-1:])),
@@ -99,6 +100,7 @@ def signs(parts: Sequence[Part], passages: Mapping[str, Passage]) -> Iterator[di
             "bare name": term.term.istitle() and len(names) > 1 and not before.lower().endswith(("the ", "“")),
             "vague": is_vague(term.term) or names[0] in grammar.VAGUE_MODIFIERS,
             "opens": before.lower() in ("", "a ", "an ", "the "),
+            "frames": before.lower().split()[:1] in (["in"], ["during"], ["with"]) and len(before.split()) < 3,
             "past": verb in ("was", "were", "had") or grammar.is_past(verb),
             "vague head": names[-1] in grammar.VAGUE_NOUNS,
         }

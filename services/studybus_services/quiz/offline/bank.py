@@ -8,18 +8,16 @@ from typing import TYPE_CHECKING
 from studybus.agents.context import Context
 from studybus.contracts.artifacts import Form
 from studybus.contracts.library import Passage
-from studybus.contracts.parts import Parts
 from studybus.contracts.records import derived_id
 from studybus.text.questions import GAP, question_fault
-from studybus.text.words import count_words, query_terms, terms
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline import formulas, numbers, recall, tables
-from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.distractors import Distractors, Rival, as_option, best_three, say_the_same
+from studybus_services.quiz.offline.candidate import SOUND, Candidate
+from studybus_services.quiz.offline.distractors import Distractors, Rival, best_three
 from studybus_services.quiz.offline.glossary import Entry, Glossary
-from studybus_services.quiz.offline.key_terms import weights
+from studybus_services.quiz.offline.key_terms import LIKELY_KEY_TERM, weights
 from studybus_services.quiz.offline.likeness import likeness_of, to_embed
-from studybus_services.quiz.offline.stems import Stem, definitions_of, fact_in
+from studybus_services.quiz.offline.stems import Stem, definitions_of, mentions_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,12 +26,7 @@ if TYPE_CHECKING:
 KEPT_WORDS = 80_000
 GOOD_APPEAL = 5.2
 LEAST_APPEAL = 3
-MEANINGS: Sequence[str] = ("Which of these best describes “{}”?",)
-CLAIMS: Sequence[str] = ("Which statement about “{}” is true?", "Which of these does your material say of “{}”?")
-COMPLETIONS: Sequence[str] = ("Which sentence is correctly completed by “{}”?",)
 MOST_STEMS = 3
-MOST_USES = 20
-MOST_TERM_WORDS = 4
 
 
 class Bank:
@@ -52,22 +45,20 @@ class Bank:
             self._made[form, gentle] = _well_formed(self._make(form, gentle))
         return self._made[form, gentle]
 
-    def choices_on(self, topic: frozenset[str], subject: Entry | None, *, gentle: bool) -> list[Candidate]:
-        """What only this topic's quiz asks: what is said of it, and other terms in the sentences that name it."""
-        others = (
-            stem
-            for entry in self._terms
-            for sentence, use in entry.uses
-            if topic <= set(terms(sentence.text))
-            for stem in fact_in(sentence, use, self.glossary)
-        )
-        own: list[Candidate] = []
-        # A bare meaning reads better than the sentence that it was cut from, and so is tried first.
-        for stem in sorted(self._stems_of(subject), key=lambda each: each.has_gap) if subject else ():
-            asked = [each for each in own if each.is_sound]
-            if all(each.part.quote != stem.part.quote for each in asked):
-                own += _well_formed([self._on_the_term(stem, gentle, asked)])
-        return [*own, *_well_formed(self._for_the_term(stem, gentle) for stem in others)]
+    def choices_on(self, subject: Entry, *, gentle: bool) -> list[Candidate]:
+        """In its own quiz a term cannot be the key, so all that is said of it is tried as one."""
+        stems, asked = self._stems_of(subject), list[Candidate]()
+        # A bare meaning reads better than the sentence that it was cut from.
+        for stem in sorted(stems, key=lambda each: each.has_gap):
+            if not any(each.part is stem.part and each.is_sound for each in asked):
+                asked += _well_formed([self._on_the_term(stem, gentle)])
+        return asked
+
+    def mentions(self, topic: frozenset[str], *, gentle: bool) -> list[Candidate]:
+        """Gaps for other terms in any sentence that names the topic."""
+        near = (entry for entry in self._terms if any(topic <= said for _, said in entry.said_in))
+        stems = (each for entry in near for each in mentions_of(entry, self.glossary) if topic <= each.clues)
+        return _well_formed(self._for_the_term(stem, gentle) for stem in stems)
 
     def _make(self, form: Form, gentle: bool) -> Iterator[Candidate | None]:
         stems = [stem for entry in self._terms for stem in self._stems_of(entry)[:MOST_STEMS]]
@@ -84,8 +75,11 @@ class Bank:
     def _stems_of(self, entry: Entry) -> list[Stem]:
         """The surest first."""
         if entry not in self._stems:
-            facts = (stem for each in entry.uses[:MOST_USES] for stem in fact_in(*each, self.glossary))
-            self._stems[entry] = sorted([*definitions_of(entry, self.glossary), *facts], key=lambda each: -each.quality)
+            stems = list(definitions_of(entry, self.glossary))
+            # A likely key term is asked even where its definition makes no good question.
+            if self.weights[entry] >= LIKELY_KEY_TERM and all(each.quality < SOUND for each in stems):
+                stems += mentions_of(entry, self.glossary)
+            self._stems[entry] = sorted(stems, key=lambda each: -each.quality)
         return self._stems[entry]
 
     def _for_the_term(self, stem: Stem, gentle: bool) -> Candidate | None:
@@ -94,23 +88,16 @@ class Bank:
             asking = f"Which of these is described as “{stem.text}”?"
         return self._choice(stem, asking, stem.answer, self._distractors.names(stem), gentle)
 
-    def _on_the_term(self, stem: Stem, gentle: bool, asked: Sequence[Candidate] = ()) -> Candidate | None:
-        """It repeats neither a wording nor an option of those that are `asked` beside it."""
-        wordings = CLAIMS if stem.claim and stem.has_gap else COMPLETIONS if stem.has_gap else MEANINGS
-        if not self.glossary.is_english:
-            wordings = () if stem.has_gap else (f"{{}}: {GAP}",)
-        unused = (each.format(stem.entry.name) for each in wordings)
-        asking = next((each for each in unused if all(each != other.question.question for other in asked)), None)
-        if not asking or not (key := as_option(stem, stem)):
+    def _on_the_term(self, stem: Stem, gentle: bool) -> Candidate | None:
+        shape, key = stem.gloss
+        if self.glossary.is_english:
+            asking = "Which sentence is about “{}”?" if shape == "gap" else "Which of these best describes “{}”?"
+        elif shape == "phrase":
+            asking = f"{{}}: {GAP}"
+        else:
             return None
-        shown = [option for each in asked for option in each.question.options]
-
-        def unshown(rival: Entry) -> Iterator[Stem]:
-            return (
-                each for each in self._stems_of(rival) if not any(say_the_same(option, each.text) for option in shown)
-            )
-
-        return self._choice(stem, asking, key, self._distractors.statements(stem, unshown), gentle)
+        rivals = self._distractors.glosses(stem, self._stems_of)
+        return self._choice(stem, asking.format(stem.entry.name), key, rivals, gentle)
 
     def _choice(self, stem: Stem, asking: str, key: str, rivals: Iterable[Rival], gentle: bool) -> Candidate | None:
         three, appeal = best_three(stem, rivals, gentle=gentle)
@@ -121,7 +108,7 @@ class Bank:
         # Among notes, and among whole statements, it shows less that the terms are of different kinds.
         in_notes = self.glossary.is_in_notes(stem.part)
         strictness = 0.03 if in_notes else 0.1 if asks_for_term else 0.08
-        quality = stem.quality - strictness * max(0, GOOD_APPEAL - appeal) - 0.3 * (GAP in key)
+        quality = stem.quality - strictness * max(0, GOOD_APPEAL - appeal) - 0.5 * (GAP in key)
         return Candidate(
             question,
             stem.part,
@@ -134,10 +121,10 @@ class Bank:
 
 
 def _is_a_term(entry: Entry, weight: float) -> bool:
-    """Whether a learner would know it for one. A lone word that nothing defines is mostly an everyday one."""
-    if any(each.cue in ("listed", "stated", "named", "marked") for each in entry.definitions):
-        return weight >= 0.06
-    return entry.is_a_noun and weight >= (0.06 if entry.is_proper else 0.1 if len(entry.key) > 1 else 0.15)
+    """What is only spoken of, and never defined, is mostly an everyday phrase."""
+    is_given = any(each.cue in ("listed", "stated", "named", "marked") for each in entry.definitions)
+    # A law, a body or an event has an article, unlike a person or a place.
+    return weight >= (0.01 if entry.is_proper and entry.counted > 0.5 else 0.06 if is_given else 0.1)
 
 
 def _cloze(stem: Stem) -> Candidate:
@@ -163,25 +150,15 @@ class Banks:
     def __init__(self) -> None:
         self._kept = OrderedDict[str, Bank]()
 
-    async def of(self, ctx: Context, passages: Sequence[Passage], topic: str | None) -> Bank:
+    async def of(self, ctx: Context, passages: Sequence[Passage]) -> Bank:
         key = derived_id(*(passage.model_dump_json() for passage in passages))
         bank = self._kept.pop(key, None)
         if bank is None:
-            bank = await _bank(ctx, passages, await ctx.library.parts(passages))
+            glossary = await asyncio.to_thread(Glossary, passages, await ctx.library.parts(passages))
+            bank = await asyncio.to_thread(Bank, glossary, await ctx.library.embed(to_embed(glossary)))
         elif not bank.has_vectors and (vectors := await ctx.library.embed(to_embed(bank.glossary))) is not None:
             bank = await asyncio.to_thread(Bank, bank.glossary, vectors)
         self._kept[key] = bank
         while sum(each.glossary.words for each in self._kept.values()) > KEPT_WORDS:
             self._kept.popitem(last=False)
-        if (
-            topic
-            and count_words(topic) <= MOST_TERM_WORDS
-            and not bank.glossary.entry_for(frozenset(query_terms(topic)))
-        ):
-            return await _bank(ctx, passages, bank.glossary.parts, topic)
         return bank
-
-
-async def _bank(ctx: Context, passages: Sequence[Passage], parts: Parts, topic: str | None = None) -> Bank:
-    glossary = await asyncio.to_thread(Glossary, passages, parts, topic)
-    return await asyncio.to_thread(Bank, glossary, await ctx.library.embed(to_embed(glossary)))

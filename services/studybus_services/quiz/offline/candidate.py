@@ -41,10 +41,11 @@ class Candidate:
     def clashes(self, other: "Candidate") -> bool:
         """Whether the two ask the same, or one gives the other away."""
         same_term = self.entry and other.entry and self.entry.is_like(other.entry)
-        if same_term and self.question.form == other.question.form == "choice":
-            # Questions that both name the term may ask different things of it.
+        if same_term and self.question.form == other.question.form == "choice" and self.entry is not other.entry:
+            # Questions that name like terms may ask different things of them.
             same_term = self.asks_for_term or other.asks_for_term
         same_term = same_term or self.question.question == other.question.question
+        same_term = same_term or (self.is_a_number and self.question.key == other.question.key)
         mine, theirs = self.part, other.part
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
         # Two meanings may be cut from one sentence, as long as neither question shows the other's.

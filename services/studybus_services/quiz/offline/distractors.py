@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from studybus.contracts.library import Passage
 from studybus.text import grammar
-from studybus.text.questions import GAP
 from studybus.text.words import terms
 from studybus_services.quiz.offline.glossary import Entry, Glossary
 from studybus_services.quiz.offline.likeness import Likeness
@@ -19,6 +18,11 @@ MOST_OPTION_WORDS = 40
 LEAST_SURE = 0.5
 """The quality from which another term's meaning or sentence may stand as a wrong option."""
 A_DEFINITION = 0.72
+_MAY_STAND_BESIDE = (
+    {"phrase": ("phrase",), "gap": ("gap",)}
+    | {shape: (shape, "clause") for shape in ("it", "they")}
+    | {"clause": ("clause", "it")}
+)
 
 
 class Rival(NamedTuple):
@@ -49,19 +53,21 @@ class Distractors:
                 echoes = bool(stem.echoes) and stem.echoes <= rival.words
                 yield Rival(rival, agreeing or rival.name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
 
-    def statements(self, stem: Stem, stems_of: Callable[[Entry], Iterable[Stem]]) -> Iterator[Rival]:
-        """The best of what is true of each rival, in the form in which `stem` says it of the key."""
+    def glosses(self, stem: Stem, stems_of: Callable[[Entry], Iterable[Stem]]) -> Iterator[Rival]:
+        """What defines each rival, in a shape that does not set the key apart."""
         entry, in_notes = stem.entry, self._glossary.is_in_notes(stem.part) and not stem.has_gap
+        shape, key = stem.gloss
         for rival, appeal in self._rivals_of(entry):
             offers = []
-            for theirs in stems_of(rival):
+            for theirs in (each for each in stems_of(rival) if each.defines):
+                their_shape, text = theirs.gloss
                 is_weak = entry.words <= theirs.clues or _are_nested(entry, rival)
                 is_other = theirs.part.quote != stem.part.quote and len(theirs.clues ^ stem.clues) > 1
                 # A short remark that is no definition is often as true of the key.
                 is_sure = theirs.quality >= (LEAST_SURE if len(theirs.clues) > LEAST_CLUES + 1 else A_DEFINITION)
-                is_wrong = is_sure and (in_notes or not is_weak) and is_other
-                if is_wrong and (text := as_option(theirs, stem)) and not _may_fit(theirs, entry):
-                    unlike = abs(len(theirs.text) - len(stem.text)) / max(len(theirs.text), len(stem.text))
+                is_wrong = is_sure and (in_notes or not is_weak) and is_other and not _may_fit(theirs, entry)
+                if is_wrong and their_shape in _MAY_STAND_BESIDE[shape] and len(text.split()) <= MOST_OPTION_WORDS:
+                    unlike = abs(len(text) - len(key)) / max(len(text), len(key)) + (their_shape != shape)
                     unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
                     unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 3
                     echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
@@ -100,7 +106,7 @@ class Distractors:
             + 0.8 * (entry.head[-3:] == rival.head[-3:])
             + 1.0 * bool({entry.sort, entry.head} & {rival.sort, rival.head} - {""})
             + 0.5 * (len(entry.key) == len(rival.key))
-            + 0.7 * math.log(self._weights[rival])
+            + 0.9 * math.log(max(self._weights[rival], 0.2 * (rival.is_proper and entry.is_proper)))
             - 2.0 * abs(entry.counted - rival.counted)
             - 2.0 * (entry.is_proper != rival.is_proper)
         )
@@ -117,21 +123,6 @@ def best_three(stem: Stem, rivals: Iterable[Rival], *, gentle: bool) -> tuple[Se
     trios = sorted(combinations(ranked[gentle and len(ranked) > SHORTLIST :][:SHORTLIST], 3), key=appeal, reverse=True)
     apart = (trio for trio in trios if not any(_are_one(*pair) for pair in combinations(trio, 2)))
     return next(((trio, appeal(trio)) for trio in apart), ((), 0))
-
-
-def as_option(said: Stem, key: Stem) -> str | None:
-    """What is said of some term, worded to stand beside what `key` says of its own. None where it cannot be."""
-    if len(said.text.split()) > MOST_OPTION_WORDS:
-        return None
-    if not (key.has_gap and key.claim):
-        return said.text.replace(f"(n) {GAP}", f"/an {GAP}") if said.has_gap == key.has_gap else None
-    is_plural = grammar.is_plural(said.answer)
-    if not said.claim or not (name := key.entry.spellings.get(is_plural)):
-        return None
-    article = key.claim.article if is_plural == grammar.is_plural(key.answer) else said.claim.article
-    if not article and not is_plural and grammar.is_plural(key.answer):
-        return None  # A noun that can be counted would stand bare.
-    return said.claim._replace(article=article).about(name)
 
 
 def say_the_same(one: str, other: str) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from studybus.contracts.artifacts import Citation
@@ -18,7 +18,6 @@ from studybus.text.words import count_words, terms
 DEFINING = ("listed", "stated", "named", "apposed")
 NOTES_SHARE = 0.2
 """Where this share of a document's lines give a meaning, it is notes, and all its terms are there to learn."""
-MOST_PHRASES = 80
 _LISTING = re.compile(r"(?: \([^()]*\))?(?:,|,? and| or|,? (?:whereas|while)) (?:an? |the )?")
 _EQUATING = re.compile(
     r"(?:(?:, | \()or|.*\b(?:called|termed|(?:known|referred to) as)| is| are|,? (?:such as|including))"
@@ -46,30 +45,22 @@ class Use(NamedTuple):
     def is_subject(self) -> bool:
         return self.before.lower().strip() in ("", *grammar.ARTICLES)
 
-    @property
-    def is_whole(self) -> bool:
-        """False for "bone" in "long bone" and in "bone marrow"."""
-        before, after = self.word_before or ".", self.word_after or "."
-        opens = not grammar.may_be_in_term(before) or grammar.is_plural(before) or grammar.is_participle(before)
-        is_verb = self.is_subject and grammar.is_plural(after) != grammar.is_plural(self.name)
-        return opens and (not grammar.may_be_in_term(after) or grammar.is_participle(after) or is_verb)
-
 
 @dataclass(eq=False)
 class Entry:
     key: Key
     spelt: str
     definitions: list[Term]
-    """The surest first. None for a phrase that the material only keeps using."""
+    """The surest first."""
     uses: list[tuple[Sentence, Use]] = field(default_factory=list)
     listed_with: set["Entry"] = field(default_factory=set)
     equated_with: set["Entry"] = field(default_factory=set)
     """Those that some sentence gives as its other name, or as a wider or narrower kind."""
 
     @property
-    def home(self) -> Slice:
+    def home(self) -> Term:
         """Where it is brought in."""
-        return self.definitions[0] if self.definitions else self.uses[0][0]
+        return self.definitions[0]
 
     @cached_property
     def aliases(self) -> list[str]:
@@ -106,12 +97,6 @@ class Entry:
         return any(each.cue in DEFINING for each in self.definitions)
 
     @cached_property
-    def is_a_noun(self) -> bool:
-        """Whether it ever stands where only a noun phrase can. "Measure growth" follows "to", and is none."""
-        openers = (grammar.DETERMINERS | grammar.PREPOSITIONS | {"", ",", "“"}) - {"to"}
-        return any(use.word_before in openers and use.is_whole for _, use in self.uses)
-
-    @cached_property
     def counted(self) -> float:
         """The share of its uses with an article or in the plural: a thing has them, unlike a person or process."""
         counted = sum(use.word_before in grammar.DETERMINERS or grammar.is_plural(use.name) for _, use in self.uses)
@@ -135,8 +120,9 @@ class Entry:
         """What its definition says that it is, such as "protein"; empty where that does not say."""
         for each in self.definitions:
             called = re.search(rf"(\w+),? (?:called|known as) (?:the |an? )?{re.escape(each.term)}", each.text)
-            if phrase := next(_phrases(each.meaning or (called[1] if called else "")), None):
-                return grammar.singular(phrase[1][-1])
+            said = dropwhile(_is_no_noun, grammar.TOKEN.findall(each.meaning or (called[1] if called else "")))
+            if phrase := list(takewhile(lambda word: not _is_no_noun(word), said)):
+                return grammar.singular(phrase[-1])
         return ""
 
     def is_like(self, other: "Entry") -> bool:
@@ -146,9 +132,7 @@ class Entry:
 
 
 class Glossary:
-    """`topic` is taken for a term even where nothing defines it, since the learner has named it."""
-
-    def __init__(self, passages: Sequence[Passage], parts: Parts, topic: str | None = None) -> None:
+    def __init__(self, passages: Sequence[Passage], parts: Parts) -> None:
         self.passages, self.parts = {passage.id: passage for passage in passages}, parts
         self.is_english = grammar.is_english(" ".join(passage.text for passage in passages[:20]))
         self.words = sum(count_words(passage.text) for passage in passages)
@@ -157,14 +141,12 @@ class Glossary:
         for term in sorted(parts.of(Term), key=lambda each: -each.importance):
             defined.setdefault(key := key_of(term.term), Entry(key, term.term, [])).definitions.append(term)
         self._by_name = {name: entry for entry in defined.values() for name in entry.names} | defined
-        for phrase in (*([topic] if topic else []), *(self._recurring() if self.is_english else ())):
-            self._by_name.setdefault(key := key_of(phrase), Entry(key, phrase, []))
         self._longest = defaultdict[str, int](int)
         for tokens in filter(None, (grammar.TOKEN.findall(" ".join(name)) for name in self._by_name)):
             self._longest[tokens[0]] = max(self._longest[tokens[0]], len(tokens))
         for sentence in self.sentences.values():
             self._note_uses(sentence)
-        self.entries = [each for each in dict.fromkeys(self._by_name.values()) if each.definitions or each.uses]
+        self.entries = list(defined.values())
 
     def named_in(self, text: str) -> Iterator[Use]:
         """The longest name at each place."""
@@ -202,22 +184,6 @@ class Glossary:
             meanings[document] += isinstance(part, Term) and bool(part.meaning)
         return {document for document, count in lines.items() if meanings[document] >= NOTES_SHARE * count}
 
-    def _recurring(self) -> list[str]:
-        """The names and noun phrases that come again and again. A narrative has these in place of definitions."""
-        found = defaultdict[Key, list[tuple[str, str]]](list)
-        for sentence in self.sentences.values():
-            for before, words in _phrases(sentence.text):
-                found[key_of(phrase := " ".join(words))].append((before.lower(), phrase))
-        counts = Counter[str]()
-        for key, uses in found.items():
-            inner = [(before, phrase) for before, phrase in uses if before]
-            is_name = all(not phrase.islower() for _, phrase in inner)
-            is_noun = is_name or any(before in grammar.ARTICLES for before, _ in inner)
-            is_special = 1 < len(key) < 5 or (len(key) == 1 and len(key[0]) >= 8)
-            if inner and is_noun and is_special and key not in self._by_name and key[0] not in grammar.VAGUE_MODIFIERS:
-                counts[inner[0][1]] = len(uses) - 1 - 2 * (len(key) == 1)
-        return [phrase for phrase, count in counts.most_common(MOST_PHRASES) if count > 0]
-
     def _note_uses(self, sentence: Sentence) -> None:
         named = list(self.named_in(sentence.text))
         for use in named:
@@ -233,15 +199,5 @@ class Glossary:
                 each.listed_with |= listed - {each}
 
 
-def _phrases(text: str) -> Iterator[tuple[str, list[str]]]:
-    """Each run of words that could be a noun phrase, after the word before it. A name may hold an "of"."""
-    words = ["", *grammar.TOKEN.findall(text), ""]
-
-    def belongs(at: int) -> bool:
-        if words[at] == "of":
-            return at > 2 and words[at - 1].istitle() and words[at + 1].istitle()
-        return grammar.may_be_in_term(words[at]) and not grammar.is_participle(words[at])
-
-    for is_phrase, run in groupby(range(1, len(words) - 1), belongs):
-        if is_phrase and (places := list(run)):
-            yield words[places[0] - 1], [words[at] for at in places]
+def _is_no_noun(word: str) -> bool:
+    return not grammar.may_be_in_term(word) or grammar.is_participle(word)

@@ -1,37 +1,39 @@
 """How likely a teacher is to test each term."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 
 from studybus.text.grammar import is_plural, key_of
 from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary
 
 IN_NOTES = 0.4
+LIKELY_KEY_TERM = 0.25
 
 
 def weights(glossary: Glossary, specialness: Mapping[Entry, float]) -> dict[Entry, float]:
     """From 0 to 1. The factors are log odds that a textbook's authors list the term."""
     sections = {each.section or "" for each in glossary.passages.values()}
     titles = {key_of(each.rpartition(" > ")[2].removeprefix("The ")) for each in sections}
-    defined = [each.words for each in glossary.entries if each.definitions]
-    uses = Counter({each.key: len(each.uses) for each in glossary.entries})
+    defined = [each for each in glossary.entries if definedness(each) > 0.15]
 
     def weight(entry: Entry) -> float:
         cues, stated = [each.cue for each in entry.definitions], definedness(entry)
         if glossary.is_in_notes(entry.home):
             return max(stated, IN_NOTES) if {*DEFINING, "marked"}.intersection(cues) else stated / 2
         odds = (
-            0.85 * math.log(stated / (1 - stated))
-            + specialness.get(entry, 0)
-            + 1.0 * (entry.key in titles)
-            + 0.6 * bool(entry.listed_with)
-            + 0.6 * entry.is_proper * entry.counted  # A law, a body or an event, and not a person.
-            + 0.7 * (not cues)
-            - 1.0 * (cues[:1] == ["listed"])  # A chapter defines its key terms in prose, and lists only details.
-            - 0.55 * any(each < entry.words for each in defined)
-            - 1.5 * any(uses[name] > len(entry.uses) for name in entry.names)  # Its other name is the usual one.
-            - 0.35 * is_plural(entry.name)
+            0.5 * math.log(stated / (1 - stated))
+            + 0.55 * math.log(2 * entry.home.importance + 0.002)
+            + 0.85 * specialness.get(entry, 0)
+            + 0.9 * (entry.key in titles)
+            + 0.3 * bool(entry.listed_with)
+            + 0.6 * any(definedness(each) > 0.3 for each in entry.listed_with)
+            + 0.35 * math.log1p(sum(each.head == entry.head and each is not entry for each in defined))
+            + 0.4 * entry.is_proper * entry.counted  # A law, a body or an event, and not a person.
+            + 0.65 * (len(entry.key) == 1)
+            - 1.5 * (cues[0] == "listed")  # A chapter defines its key terms in prose, and lists only details.
+            - 0.55 * any(each.words > entry.words for each in defined)
+            - 0.65 * is_plural(entry.name)
+            - 0.5
         )
         return 1 / (1 + math.exp(-odds))
 

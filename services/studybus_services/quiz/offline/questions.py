@@ -19,6 +19,7 @@ from studybus_services.quiz.scope import Scope, load_scope, place_of, read_secti
 MOST_WORDS = 24_000
 """Read for one quiz, so that a course of any size takes about as long as a long chapter."""
 LEAST_WORDS = 600
+WEAK = "No plain definition of this was found to ask about, so the question is a weak one. Try a wider topic."
 NO_CALCULATIONS = "Calculations need a language model, so you are asked for the formulas instead."
 
 
@@ -45,9 +46,10 @@ async def draft_offline(ctx: Context, task: QuizTask, banks: Banks) -> Draft:
 async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> tuple[list[QuizQuestion], list[str]]:
     is_a_part = task.topic or task.sections or task.document
     passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
-    bank = await banks.of(ctx, passages, task.topic)
-    found = await asyncio.to_thread(lambda: Selection(bank, scope, task).questions())
-    questions, notices = paper.new_first(found, scope.earlier, task)
+    bank = await banks.of(ctx, passages)
+    selection = await asyncio.to_thread(Selection, bank, scope, task)
+    questions, notices = paper.new_first(await asyncio.to_thread(selection.questions), scope.earlier, task)
+    notices += [WEAK] * all(each in selection.last_resorts for each in questions)
     wants_calculations = "numeric" in scope.mix and bool(task.forms or scope.exercises)
     return paper.shuffled(questions, ctx.artifact_id), [*notices, *[NO_CALCULATIONS] * wants_calculations]
 

@@ -2,20 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from studybus.contracts.artifacts import Form, QuizQuestion
 from studybus.contracts.tasks import QuizTask
+from studybus.text.questions import GAP
 from studybus.text.words import holds_name, query_terms, terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
 from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.key_terms import IN_NOTES
+from studybus_services.quiz.offline.key_terms import IN_NOTES, LIKELY_KEY_TERM
 from studybus_services.quiz.scope import Place, Scope, place_of
 
-LEAST_QUALITY = 0.15
-LEAST_WITH_WEIGHT = 0.35
+LEAST_QUALITY = 0
+LEAST_WITH_WEIGHT = 0.2
 """A weak question is asked only for the sake of a likely key term."""
+LEAST_ON_THE_TOPIC = 0.25
+"""What the topic itself means is worth asking with easier wrong options."""
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
@@ -24,6 +27,7 @@ class Selection:
     def __init__(self, bank: Bank, scope: Scope, task: QuizTask) -> None:
         self._bank, self._scope, self._task = bank, scope, task
         self._size = forms.size(task)
+        self.last_resorts: list[QuizQuestion] = []
         self._topic = frozenset(query_terms(task.topic or ""))
         self._topic |= frozenset(terms(" ".join(scope.material.respelt.values())))
         self._topic -= frozenset(terms(" ".join(scope.material.respelt)))
@@ -56,21 +60,16 @@ class Selection:
         return not enough_numbers and not any(map(candidate.clashes, taken))
 
     def _ranked(self, form: Form) -> Iterator[Candidate]:
-        passages, gentle = {passage.id for passage in self._scope.passages}, self._task.difficulty == "easy"
-        is_narrow = form == "choice" and self._is_one_thing
-        facts = self._bank.choices_on(self._topic, self._subject, gentle=gentle) if is_narrow else []
-        worths = {
-            each: self._worth(each) + bearing
-            for each in (*self._bank.candidates(form, gentle=gentle), *facts)
-            if each.part.passage in passages and (bearing := self._bearing(each)) is not None
-        }
-        # The topic itself is always asked, if only by a weak question.
-        own = max(
-            (each for each in worths if self._subject and each.entry is self._subject),
-            key=worths.__getitem__,
-            default=None,
-        )
-        worths = {each: worth for each, worth in worths.items() if each is own or self._will_do(each)}
+        gentle, is_narrow = self._task.difficulty == "easy", form == "choice" and self._is_one_thing
+        own = self._bank.choices_on(self._subject, gentle=gentle) if is_narrow and self._subject else []
+        every = self._worths([*self._bank.candidates(form, gentle=gentle), *own])
+        worths = {each: worth for each, worth in every.items() if self._will_do(each)}
+        if self._is_one_thing and not worths:
+            # One weak question is better than none.
+            every = every or self._worths(self._bank.mentions(self._topic, gentle=gentle) if is_narrow else [])
+            for best in sorted(every, key=lambda each: -every[each])[:1]:
+                self.last_resorts.append(best.question)
+                yield best
         # Each term yields a little for every better one in its section. A short quiz can afford to spread the most.
         better: dict[Place, dict[object, int]] = {}
         for each in sorted(worths, key=lambda each: -worths[each]):
@@ -78,10 +77,21 @@ class Selection:
             worths[each] -= min(ranks.setdefault(each.entry or each, len(ranks)), 3) / self._size
         yield from sorted(worths, key=lambda each: -worths[each])
 
+    def _worths(self, candidates: Iterable[Candidate]) -> dict[Candidate, float]:
+        passages = {passage.id for passage in self._scope.passages}
+        return {
+            each: self._worth(each) + bearing
+            for each in candidates
+            if each.part.passage in passages and (bearing := self._bearing(each)) is not None
+        }
+
     def _will_do(self, candidate: Candidate) -> bool:
-        if self._is_one_thing:
-            return candidate.is_sound
         weight = self._bank.weights[candidate.entry] if candidate.entry else 0
+        if self._is_one_thing:
+            if self._subject and candidate.entry is self._subject and GAP not in candidate.question.key:
+                return candidate.quality >= LEAST_ON_THE_TOPIC
+            is_a_detail = candidate.entry is not None and weight < LIKELY_KEY_TERM
+            return candidate.is_sound and not is_a_detail and not candidate.is_a_number
         return candidate.quality >= LEAST_QUALITY and candidate.quality + weight >= LEAST_WITH_WEIGHT
 
     def _bearing(self, candidate: Candidate) -> float | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from studybus.contracts.artifacts import Citation
 from studybus.contracts.parts import Sentence, Slice, Term
@@ -12,7 +12,7 @@ from studybus.text import grammar
 from studybus.text.numbers import SPELT
 from studybus.text.questions import GAP
 from studybus.text.words import count_words, terms
-from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary, Use
+from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary
 
 SURENESS = {
     "listed": 1,
@@ -24,22 +24,42 @@ SURENESS = {
     "introduced": 0.6,
 }
 """How surely a sentence fits its term alone, by how it brings the term in."""
-A_FACT, A_MENTION = 0.65, 0.5
+A_FACT, A_MENTION = 0.65, 0.45
 LIKELY_TERM = 0.12
 LEAST_CLUES = 4
 EASY_WORDS = 30
 MOST_WORDS = 60
-MOST_DEFINITIONS = 5
+MOST_DEFINITIONS, MOST_USES = 5, 12
 _PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]| \+ ")
 _NEEDS_ITS_PAGE = re.compile(
-    r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously|earlier|the (?:following|latter|former))\b"
+    r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously(?! \w)|earlier|the (?:following|latter|former))\b"
     r"|\b(?:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
 )
-_OPENS_VAGUELY = re.compile(r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these) \w+$")
-_CLAIM = re.compile(
-    rf"(?P<opening>[^,._]{{3,70}}, )?(?P<article>[Tt]he |[Aa]\(n\) )?{GAP}(?:, (?:or|also|sometimes|often) [^,]+,)?"
-    r" (?P<rest>(?P<verb>[a-z]+) [^_]+)"
+_TIES = re.compile(
+    r", (?:however|therefore|too|then|on the other hand|for example|(?:(?:as )?shown in|like) (?:Figure|Table) \d+)"
+    r"(?:,|(?=\.))|(?<!,) (?:also|thus|therefore)(?= (?!called|known|referred))"
 )
+"""Words that only tie a sentence to its page. It says the same without them."""
+_POINTS_BACK = re.compile(
+    r"(?i)\b(?:its?|they|them|their|this|these|those|such(?! as)|s?he|him|his|her|others?|another|here)\b"
+    r"|^(?:For|That|Then|So|The (?:same|second|third|former|latter))\b"
+)
+_OPENS_VAGUELY = re.compile(r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these|them)\b")
+_TERM = rf"(?:[Tt]he |[Aa]\(n\) |its |their )?[“\"]?{GAP}[”\"]?(?:, (?:or|also|sometimes|often) [^,]+(?=,|\.$))?"
+_NAMED = rf"(?:\w+ly |also |often |sometimes )?(?:called|known as|termed|referred to as) {_TERM}\.”?"
+_HAPPENS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?:In|During|With|According to) {_TERM}, ([^_]+)\.",
+        rf"{_TERM},? (?:(?:occurs?|happens?|arises?|is) (?:when|if)|(?:states|holds|says|means) that) ([^_]+)\.",
+        rf"([^_]+?)(?:,|—|,? (?:in|through|via)) ?(?:an?|the) (?:\w+ )?\w+ (?:that is )?{_NAMED}",
+        rf"([^_]+?)(?:[.;] Th|; th|, wh)(?:is|ese|ich)(?: \w+)? (?:is|are) {_NAMED}",
+        rf"(?:When|If) ([^_]+), (?:it|this) is {_NAMED}",
+        rf"[^_]*{_TERM},? (?:in which|wherein|whereby|(?:which (?:means|holds|states)|meaning) that) ([^_]+)\.",
+    )
+]
+"""Without the words that name the term, these sentences say what happens in it."""
+_DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
 _IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) {GAP}")
 _IN_A_LIST = re.compile(
     rf", {GAP},|\b(?:and|or|such as|including|like) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)"
@@ -53,16 +73,11 @@ _HINT = re.compile(
 """A term's initials, symbol or plural would spell it out."""
 
 
-class Claim(NamedTuple):
-    """A sentence without its subject."""
+class Gloss(NamedTuple):
+    """What a stem says of its term, worded to stand as an option without it."""
 
-    opening: str
-    article: str
-    rest: str
-
-    def about(self, name: str) -> str:
-        article = self.article.replace("(n)", "n" * (name[0].lower() in "aeiou"))
-        return f"{self.opening}{article}{name} {self.rest}"
+    shape: Literal["phrase", "clause", "it", "they", "gap"]
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +97,10 @@ class Stem:
     def has_gap(self) -> bool:
         return GAP in self.text
 
+    @property
+    def defines(self) -> bool:
+        return isinstance(self.part, Term) and (self.part.cue in DEFINING or self.part is self.entry.home)
+
     @cached_property
     def clues(self) -> frozenset[str]:
         return frozenset(terms(self.text.replace("(n) ", " ")))
@@ -92,16 +111,16 @@ class Stem:
         return with_roots_in(self.entry.words, self.clues)
 
     @cached_property
-    def claim(self) -> Claim | None:
-        """None unless the term is, or can be made, the subject of one sentence."""
-        verb = "are" if grammar.is_plural(self.answer) else "is"
+    def gloss(self) -> Gloss:
         if not self.has_gap:
-            return Claim("", "", f"{verb} {self.text}.") if self.text.split()[0] in grammar.ARTICLES else None
-        found = _CLAIM.fullmatch(self.text)
-        is_verb = found and found["verb"] not in grammar.PREPOSITIONS | grammar.SUBORDINATORS | {"and", "or", "that"}
-        if not found or not is_verb:
-            return None
-        return Claim(found["opening"] or "", (found["article"] or "").lower(), found["rest"])
+            return Gloss("phrase", self.text)
+        if happens := next(filter(None, (pattern.fullmatch(self.text) for pattern in _HAPPENS)), None):
+            return Gloss("clause", happens[1])
+        does = _DOES.fullmatch(self.text)
+        if does and (does["verb"] in grammar.AUXILIARIES or does["verb"] not in grammar.FUNCTION_WORDS):
+            is_plural = grammar.is_plural(self.answer)
+            return Gloss("they", f"they {does['said']}") if is_plural else Gloss("it", f"it {does['said']}")
+        return Gloss("gap", self.text.replace(f"(n) {GAP}", f"/an {GAP}"))
 
 
 def definitions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
@@ -111,22 +130,21 @@ def definitions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
         sureness = max(sureness, A_FACT) if each.cue == "described" else sureness
         # What stands between commas is as often a list or an aside as a meaning.
         sureness -= 0.3 * (each.cue == "apposed" and each.importance < LIKELY_TERM)
-        if each.meaning and not _NEEDS_ITS_PAGE.search(each.text):
+        if each.meaning and not _NEEDS_ITS_PAGE.search(_TIES.sub("", each.meaning)):
             yield from _by_meaning(entry, each, glossary, sureness)
         if each.cue != "listed" and (glossary.is_english or not each.meaning):
             yield from _by_gap(entry, each, glossary, sureness)
 
 
-def fact_in(sentence: Sentence, use: Use, glossary: Glossary) -> Iterator[Stem]:
-    """A gap in a statement that only uses the term. It is surer where the term is its subject, or is described."""
-    entry = use.entry
-    is_new = all((each.passage, each.end) != (sentence.passage, sentence.end) for each in entry.definitions)
-    if is_new and sentence.role == "statement" and not sentence.is_note and glossary.is_english:
-        meant = set(terms(entry.home.text)) - entry.words if entry.is_defined else set()
-        is_sure = use.is_subject or len(meant.intersection(terms(sentence.text))) > 3
-        sureness = (A_FACT if is_sure else A_MENTION) - 0.4 * (not use.is_whole) - 0.1 * sentence.leans
-        stems = _by_gap(entry, sentence, glossary, sureness)
-        yield from (each for each in stems if len(each.clues) > LEAST_CLUES + 1)
+def mentions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
+    """Gaps in the statements that only use the term. Another term may fit them as well."""
+    defining = {(each.passage, each.end) for each in entry.definitions}
+    for sentence, use in entry.uses[:MOST_USES] if glossary.is_english else ():
+        if sentence.role == "statement" and not sentence.is_note and (sentence.passage, sentence.end) not in defining:
+            sureness = A_MENTION + 0.1 * use.is_subject - 0.1 * sentence.leans
+            yield from (
+                each for each in _by_gap(entry, sentence, glossary, sureness) if len(each.clues) > LEAST_CLUES + 1
+            )
 
 
 def with_roots_in(stems: frozenset[str], others: frozenset[str]) -> frozenset[str]:
@@ -146,7 +164,7 @@ def is_general(sentence: Slice, glossary: Glossary) -> bool:
 
 
 def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: float) -> Iterator[Stem]:
-    meaning, is_listed = definition.meaning.strip(" .:"), definition.cue == "listed"
+    meaning, is_listed = _TIES.sub("", definition.meaning).strip(" .:"), definition.cue == "listed"
     if not is_listed and glossary.is_english:
         # In "X is a cell for Y and is found in Z", the second verb needs X as its subject.
         meaning = re.sub(r"^([^,]{12,})(?:, (?:and|but|so)| and (?:is|are|has|have|can)) .*", r"\1", meaning)
@@ -167,8 +185,8 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     passage, defines = glossary.passages[part.passage], isinstance(part, Term) and part.cue in DEFINING
     if not (sentence := glossary.sentences.get((part.passage, part.end))) or sentence.role == "fragment":
         return
-    opening, whole = sentence, sentence.text
-    if sentence.leans:
+    opening, whole = sentence, _TIES.sub("", sentence.text)
+    if leans := sentence.leans and (whole == sentence.text or bool(_POINTS_BACK.search(whole[:60]))):
         before = glossary.parts.before(sentence)
         if not isinstance(before, Sentence) or before.role != "statement" or before.paragraph != part.paragraph:
             return
@@ -187,7 +205,7 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     is_whole = text.endswith((".", ".”", "。")) and not (entry.is_proper and _IN_A_NAME.search(text))
     if is_telling and is_whole and count_words(text) <= MOST_WORDS:
         doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
-        doubts += 0.1 * (len(uses) - 1 + sentence.leans) + _wordiness(text)
+        doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text)
         doubts += (0.1 if defines else 0.35) * (not is_general(opening, glossary))
         citation = passage.cite(passage.text[opening.start : part.end])
         yield Stem(entry, text, uses[0].name, part, citation, whole, sureness - doubts)
