@@ -227,3 +227,32 @@ def test_any_material_gives_only_well_formed_questions_with_exact_quotes(scraps)
     for question in asked(*texts, forms=list(forms.MINUTES)):
         assert question_fault(question) is None
         assert all(each.quote in texts[int(each.passage)] for each in question.citations)
+
+
+def test_two_kinds_of_one_thing_are_each_others_wrong_options_though_worded_alike():
+    green = "Green timber is sawn board stock that holds its sap."
+    dry = "Seasoned timber is sawn board stock that has lost its sap."
+    assert "seasoned timber" in options_for("holds its sap", JOINTS + green, dry)
+
+
+def test_a_curriculums_code_is_in_no_question():
+    coded = "Learning Outcome 2.B.1 A bridle joint is a bond where a fork grips a tongue."
+    named = "A bond where a fork grips a tongue is called a bridle joint (Outcome 2.B)."
+    assert not [each for each in asked(JOINTS, coded, named) if "2.B" in each.question]
+
+
+def test_no_option_has_a_gap():
+    text = """Joiners plane long edges with a tool called the jointer, standing well back from the bench.
+Carvers scoop deep hollows with a tool called the gouge, tapping gently on the handle.
+Turners bore round holes with a tool called the auger, leaning hard on the brace.
+Coopers shave curved staves with a tool called the drawknife, pulling towards the chest.
+"""
+    (question,) = asked(text, topic="auger")
+    assert question.key == text.splitlines()[2]
+    assert all("the auger," in each for each in question.options)
+
+
+def test_what_is_named_at_the_end_of_a_sentence_is_described_by_its_subject():
+    named = "A bond where a fork grips a tongue, and is then pinned, is called a bridle joint."
+    (question,) = asked(JOINTS + named, topic="bridle joint")
+    assert question.key == "A bond where a fork grips a tongue, and is then pinned"

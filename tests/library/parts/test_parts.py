@@ -106,6 +106,11 @@ def test_one_member_of_a_list_does_not_take_the_whole_lists_description():
     assert not meanings("The main parts of a glacier are the snout, the trunk and the head.").get("snout")
 
 
+def test_the_last_of_a_list_is_not_the_meaning_of_the_one_before():
+    listed = "A slide may follow rain, frost, loss of roots or undercutting, or the weight of new houses."
+    assert not meanings(listed).get("undercutting")
+
+
 def test_a_remark_in_the_form_of_a_definition_has_no_meaning():
     assert not any(meanings("Erosion is a very important topic for farmers.").values())
 

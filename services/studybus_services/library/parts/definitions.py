@@ -217,7 +217,7 @@ def _apposed(text: str) -> Iterator[Definition]:
         # "On the frontier, the army of ..." and the members of a list only look like appositions.
         leads_in = opener in grammar.PREPOSITIONS | grammar.SUBORDINATORS or opener.endswith(("ing", "ed"))
         in_list = re.match(r", (?:and|or|the|an?) ", rest[len(meaning) :]) or (
-            before.count(", ") > 1 and len(clause.split()) < 4
+            before.count(", ") > 1 and len(clause.split()) < (6 if match["or"] else 4)
         )
         if match["clause"]:
             restates = re.search(r"that is|i\.e", match["clause"]) and _opens_with_noun(meaning)

@@ -17,7 +17,7 @@ from studybus_services.quiz.offline.distractors import Distractors, Rival, best_
 from studybus_services.quiz.offline.glossary import Entry, Glossary
 from studybus_services.quiz.offline.key_terms import LIKELY_KEY_TERM, weights
 from studybus_services.quiz.offline.likeness import likeness_of, to_embed
-from studybus_services.quiz.offline.stems import Stem, definitions_of, mentions_of
+from studybus_services.quiz.offline.stems import Stem, definitions_of, filled, mentions_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -91,13 +91,13 @@ class Bank:
     def _on_the_term(self, stem: Stem, gentle: bool) -> Candidate | None:
         shape, key = stem.gloss
         if self.glossary.is_english:
-            asking = "Which sentence is about “{}”?" if shape == "gap" else "Which of these best describes “{}”?"
+            asking = "Which of these is true of “{}”?" if shape == "gap" else "Which of these best describes “{}”?"
         elif shape == "phrase":
             asking = f"{{}}: {GAP}"
         else:
             return None
         rivals = self._distractors.glosses(stem, self._stems_of)
-        return self._choice(stem, asking.format(stem.entry.name), key, rivals, gentle)
+        return self._choice(stem, asking.format(stem.entry.name), filled(key, stem.answer), rivals, gentle)
 
     def _choice(self, stem: Stem, asking: str, key: str, rivals: Iterable[Rival], gentle: bool) -> Candidate | None:
         three, appeal = best_three(stem, rivals, gentle=gentle)
@@ -108,7 +108,11 @@ class Bank:
         # Among notes, and among whole statements, it shows less that the terms are of different kinds.
         in_notes = self.glossary.is_in_notes(stem.part)
         strictness = 0.03 if in_notes else 0.1 if asks_for_term else 0.08
-        quality = stem.quality - strictness * max(0, GOOD_APPEAL - appeal) - 0.5 * (GAP in key)
+        quality = stem.quality - strictness * max(0, GOOD_APPEAL - appeal)
+        if asks_for_term:
+            quality -= 0.2 * (not in_notes and _points_to_key(stem, three))
+        else:
+            quality -= 0.25 * (stem.gloss.shape == "gap")  # Four whole sentences are slow to read.
         return Candidate(
             question,
             stem.part,
@@ -124,7 +128,14 @@ def _is_a_term(entry: Entry, weight: float) -> bool:
     """What is only spoken of, and never defined, is mostly an everyday phrase."""
     is_given = any(each.cue in ("listed", "stated", "named", "marked") for each in entry.definitions)
     # A law, a body or an event has an article, unlike a person or a place.
-    return weight >= (0.01 if entry.is_proper and entry.counted > 0.5 else 0.06 if is_given else 0.1)
+    if entry.is_proper and entry.counted > 0.5:
+        return weight >= (0.01 if is_given or len(entry.uses) > 1 else 0.1)
+    return weight >= (0.05 if is_given else 0.08 if len(entry.uses) > 1 else 0.3)
+
+
+def _points_to_key(stem: Stem, wrong: Sequence[Rival]) -> bool:
+    """Whether the question holds a word of its key that no wrong option has."""
+    return bool(stem.echoes.difference(*(each.entry.words for each in wrong)))
 
 
 def _cloze(stem: Stem) -> Candidate:

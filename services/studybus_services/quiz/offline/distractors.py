@@ -10,7 +10,7 @@ from studybus.text import grammar
 from studybus.text.words import terms
 from studybus_services.quiz.offline.glossary import Entry, Glossary
 from studybus_services.quiz.offline.likeness import Likeness
-from studybus_services.quiz.offline.stems import LEAST_CLUES, Stem, with_roots_in
+from studybus_services.quiz.offline.stems import LEAST_CLUES, Stem, filled, with_roots_in
 
 SHORTLIST = 6
 SAME_NAME = 0.8
@@ -49,7 +49,7 @@ class Distractors:
             agreeing = rival.spellings.get(grammar.is_plural(stem.answer))
             # Notes have few terms, and a weak option is better there than no question.
             will_do = (agreeing and not is_shown) or not stem.has_gap or self._glossary.is_in_notes(stem.part)
-            if will_do and not _may_fit(stem, rival) and not _are_nested(entry, rival):
+            if will_do and (_are_set_apart(stem, rival) or not _may_fit(stem, rival)) and not _are_nested(entry, rival):
                 echoes = bool(stem.echoes) and stem.echoes <= rival.words
                 yield Rival(rival, agreeing or rival.name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
 
@@ -72,7 +72,9 @@ class Distractors:
                     unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 3
                     echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
                     worth = appeal + echoes - unlike + 4 * (theirs.quality - 0.8 - is_weak)
-                    offers.append(Rival(rival, text, worth, echoes))
+                    name = entry.spellings.get(grammar.is_plural(theirs.answer))
+                    if name or their_shape != "gap":
+                        offers.append(Rival(rival, filled(text, name or entry.name), worth, echoes))
             yield from sorted(offers, key=lambda each: -each.appeal)[:1]
 
     def _rivals_of(self, entry: Entry) -> list[tuple[Entry, float]]:
@@ -144,6 +146,11 @@ def _may_fit(stem: Stem, other: Entry) -> bool:
     clues = stem.clues - stem.entry.words - other.words
     enough = max(3, (0.7 if stem.quality > 0.75 else 0.4) * len(clues))
     return any(len(clues & said) >= enough for each, said in other.said_in if each.passage != stem.part.passage)
+
+
+def _are_set_apart(stem: Stem, other: Entry) -> bool:
+    """Two kinds of one thing, each defined, are told apart by that. They make each other's best wrong option."""
+    return stem.defines and stem.entry.is_defined and other.is_defined and stem.entry.head == other.head
 
 
 def _are_nested(one: Entry, other: Entry) -> bool:

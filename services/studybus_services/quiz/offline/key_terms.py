@@ -8,6 +8,8 @@ from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary
 
 IN_NOTES = 0.4
 LIKELY_KEY_TERM = 0.25
+SOON = 300
+"""In characters: a writer who brings in a key term mostly uses it again at once."""
 
 
 def weights(glossary: Glossary, specialness: Mapping[Entry, float]) -> dict[Entry, float]:
@@ -33,11 +35,19 @@ def weights(glossary: Glossary, specialness: Mapping[Entry, float]) -> dict[Entr
             - 1.5 * (cues[0] == "listed")  # A chapter defines its key terms in prose, and lists only details.
             - 0.55 * any(each.words > entry.words for each in defined)
             - 0.65 * is_plural(entry.name)
-            - 0.5
+            + 0.4 * _is_taken_up(entry)
+            + 0.4 * entry.home.term[0].islower()  # Not merely the word that its sentence opens with.
+            - 0.6 * entry.key[0].endswith("ing")
+            - 1
         )
         return 1 / (1 + math.exp(-odds))
 
     return {entry: weight(entry) for entry in glossary.entries}
+
+
+def _is_taken_up(entry: Entry) -> bool:
+    home = entry.home
+    return any(each.passage == home.passage and 0 <= each.start - home.end < SOON for each, _ in entry.uses)
 
 
 def definedness(entry: Entry) -> float:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from studybus.contracts.artifacts import Form, QuizQuestion
 from studybus.contracts.tasks import QuizTask
-from studybus.text.questions import GAP
 from studybus.text.words import holds_name, query_terms, terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
@@ -88,7 +87,7 @@ class Selection:
     def _will_do(self, candidate: Candidate) -> bool:
         weight = self._bank.weights[candidate.entry] if candidate.entry else 0
         if self._is_one_thing:
-            if self._subject and candidate.entry is self._subject and GAP not in candidate.question.key:
+            if self._subject and candidate.entry is self._subject:
                 return candidate.quality >= LEAST_ON_THE_TOPIC
             is_a_detail = candidate.entry is not None and weight < LIKELY_KEY_TERM
             return candidate.is_sound and not is_a_detail and not candidate.is_a_number
@@ -129,7 +128,7 @@ class Selection:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._bank.glossary.passages[candidate.part.passage]
         weight = self._bank.weights[candidate.entry] if candidate.entry else 0.02 if candidate.is_a_number else 0.09
-        worth = candidate.quality + 2 * math.sqrt(weight)
+        worth = candidate.quality + 3 * math.sqrt(weight)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)

@@ -33,7 +33,7 @@ MOST_DEFINITIONS, MOST_USES = 5, 12
 _PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]| \+ ")
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously(?! \w)|earlier|the (?:following|latter|former))\b"
-    r"|\b(?:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
+    r"|\b(?:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$|\b\d\.[A-Z]\b|:$"
 )
 _TIES = re.compile(
     r", (?:however|therefore|too|then|on the other hand|for example|(?:(?:as )?shown in|like) (?:Figure|Table) \d+)"
@@ -44,9 +44,11 @@ _POINTS_BACK = re.compile(
     r"(?i)\b(?:its?|they|them|their|this|these|those|such(?! as)|s?he|him|his|her|others?|another|here)\b"
     r"|^(?:For|That|Then|So|The (?:same|second|third|former|latter))\b"
 )
+_ADDS = re.compile(r"^(?:Another|Other) (?=\w+ (?:\w+ )?of )")
 _OPENS_VAGUELY = re.compile(r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these|them)\b")
 _TERM = rf"(?:[Tt]he |[Aa]\(n\) |its |their )?[“\"]?{GAP}[”\"]?(?:, (?:or|also|sometimes|often) [^,]+(?=,|\.$))?"
-_NAMED = rf"(?:\w+ly |also |often |sometimes )?(?:called|known as|termed|referred to as) {_TERM}\.”?"
+_CALLED = rf"(?:\w+ly |also |often |sometimes )?(?:called|known as|termed|referred to as) {_TERM}"
+_NAMED = rf"{_CALLED}\.”?"
 _HAPPENS = [
     re.compile(pattern)
     for pattern in (
@@ -59,6 +61,7 @@ _HAPPENS = [
     )
 ]
 """Without the words that name the term, these sentences say what happens in it."""
+_IS_NAMED = re.compile(rf"(?!When |If |In )(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*")
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
 _IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) {GAP}")
 _IN_A_LIST = re.compile(
@@ -116,11 +119,13 @@ class Stem:
             return Gloss("phrase", self.text)
         if happens := next(filter(None, (pattern.fullmatch(self.text) for pattern in _HAPPENS)), None):
             return Gloss("clause", happens[1])
+        if (named := _IS_NAMED.fullmatch(self.text)) and not _OPENS_VAGUELY.search(named["said"].lower()):
+            return Gloss("phrase", named["said"])
         does = _DOES.fullmatch(self.text)
         if does and (does["verb"] in grammar.AUXILIARIES or does["verb"] not in grammar.FUNCTION_WORDS):
             is_plural = grammar.is_plural(self.answer)
             return Gloss("they", f"they {does['said']}") if is_plural else Gloss("it", f"it {does['said']}")
-        return Gloss("gap", self.text.replace(f"(n) {GAP}", f"/an {GAP}"))
+        return Gloss("gap", self.text)
 
 
 def definitions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
@@ -147,6 +152,12 @@ def mentions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
             )
 
 
+def filled(text: str, name: str) -> str:
+    article = "n" if name[0].lower() in "aeiou" else ""
+    text = re.sub(rf"\(n\)(?= [“\"]?{GAP})", article, text)
+    return text.replace(f". {GAP}", f". {name[0].upper()}{name[1:]}").replace(GAP, name)
+
+
 def with_roots_in(stems: frozenset[str], others: frozenset[str]) -> frozenset[str]:
     """Those of `stems` that differ from one of the others in their ending at most."""
 
@@ -159,8 +170,12 @@ def with_roots_in(stems: frozenset[str], others: frozenset[str]) -> frozenset[st
 
 def is_general(sentence: Slice, glossary: Glossary) -> bool:
     """False where it seems to speak of one example, which the learner will not have at hand."""
-    is_worked = sentence.passage in glossary.worked and not glossary.is_in_notes(sentence)
-    return not is_worked and not _PARTICULAR.search(sentence.text) and not _NEEDS_ITS_PAGE.search(sentence.text)
+    text = sentence.text
+    return not (_is_worked(sentence, glossary) or _PARTICULAR.search(text) or _NEEDS_ITS_PAGE.search(text))
+
+
+def _is_worked(part: Slice, glossary: Glossary) -> bool:
+    return part.passage in glossary.worked and not glossary.is_in_notes(part)
 
 
 def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: float) -> Iterator[Stem]:
@@ -169,11 +184,12 @@ def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: fl
         # In "X is a cell for Y and is found in Z", the second verb needs X as its subject.
         meaning = re.sub(r"^([^,]{12,})(?:, (?:and|but|so)| and (?:is|are|has|have|can)) .*", r"\1", meaning)
         meaning = re.sub(r"^(?:The|An?) ", lambda found: found[0].lower(), meaning)
-        if _OPENS_VAGUELY.search(meaning) or meaning.count("(") != meaning.count(")"):
+        is_cut = meaning.count("(") != meaning.count(")") or meaning.endswith((" or", " and"))
+        if is_cut or _OPENS_VAGUELY.search(meaning):
             return
         # The whole sentence is safer than a phrase cut from it.
         sureness -= 0.15 + 0.3 * (definition.cue == "apposed" and not meaning.startswith(("a ", "an ", "the ")))
-        sureness -= 0.2 * (definition.passage in glossary.worked or bool(re.search(r"\d", meaning)))
+        sureness -= 0.5 * _is_worked(definition, glossary) + 0.2 * bool(re.search(r"\d|[=+$]", meaning))
     is_telling = len(set(terms(meaning)) - entry.words) >= (2 if is_listed or glossary.is_in_notes(definition) else 3)
     is_hidden = all(use.entry is not entry for use in glossary.named_in(meaning))
     if is_telling and is_hidden and count_words(meaning) <= MOST_WORDS:
@@ -186,7 +202,9 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     if not (sentence := glossary.sentences.get((part.passage, part.end))) or sentence.role == "fragment":
         return
     opening, whole = sentence, _TIES.sub("", sentence.text)
-    if leans := sentence.leans and (whole == sentence.text or bool(_POINTS_BACK.search(whole[:60]))):
+    # "Another kind is ..." loses nothing by the kinds before it, where it goes on to define its own.
+    start = _ADDS.sub("", whole) if defines else whole
+    if leans := sentence.leans and (start == sentence.text or bool(_POINTS_BACK.search(start[:60]))):
         before = glossary.parts.before(sentence)
         if not isinstance(before, Sentence) or before.role != "statement" or before.paragraph != part.paragraph:
             return
@@ -206,7 +224,8 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     if is_telling and is_whole and count_words(text) <= MOST_WORDS:
         doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
         doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text)
-        doubts += (0.1 if defines else 0.35) * (not is_general(opening, glossary))
+        doubts += (0.15 if defines else 0.35) * (not is_general(opening, glossary))
+        doubts += 0.4 * (_is_worked(part, glossary) or "$" in text)
         citation = passage.cite(passage.text[opening.start : part.end])
         yield Stem(entry, text, uses[0].name, part, citation, whole, sureness - doubts)
 
