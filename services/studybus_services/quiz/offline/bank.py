@@ -47,7 +47,7 @@ class Bank:
 
     def choices_on(self, subject: Entry, *, gentle: bool) -> list[Candidate]:
         """In its own quiz a term cannot be the key, so all that is said of it is tried as one."""
-        stems, asked = self._stems_of(subject), list[Candidate]()
+        stems, asked = self._stems_of(subject) or mentions_of(subject, self.glossary), list[Candidate]()
         # A bare meaning reads better than the sentence that it was cut from.
         for stem in sorted(stems, key=lambda each: each.has_gap):
             if not any(each.part is stem.part and each.is_sound for each in asked):
@@ -56,7 +56,7 @@ class Bank:
 
     def mentions(self, topic: frozenset[str], *, gentle: bool) -> list[Candidate]:
         """Gaps for other terms in any sentence that names the topic."""
-        near = (entry for entry in self._terms if any(topic <= said for _, said in entry.said_in))
+        near = (entry for entry in self.weights if any(topic <= said for _, said in entry.said_in))
         stems = (each for entry in near for each in mentions_of(entry, self.glossary) if topic <= each.clues)
         return _well_formed(self._for_the_term(stem, gentle) for stem in stems)
 

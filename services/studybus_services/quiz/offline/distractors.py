@@ -72,9 +72,8 @@ class Distractors:
                     unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 3
                     echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
                     worth = appeal + echoes - unlike + 4 * (theirs.quality - 0.8 - is_weak)
-                    name = entry.spellings.get(grammar.is_plural(theirs.answer))
-                    if name or their_shape != "gap":
-                        offers.append(Rival(rival, filled(text, name or entry.name), worth, echoes))
+                    name = entry.spellings.get(grammar.is_plural(theirs.answer), entry.name)
+                    offers.append(Rival(rival, filled(text, name), worth, echoes))
             yield from sorted(offers, key=lambda each: -each.appeal)[:1]
 
     def _rivals_of(self, entry: Entry) -> list[tuple[Entry, float]]:

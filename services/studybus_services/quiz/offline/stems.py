@@ -31,6 +31,7 @@ EASY_WORDS = 30
 MOST_WORDS = 60
 MOST_DEFINITIONS, MOST_USES = 5, 12
 _PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]| \+ ")
+_A_SUM = re.compile(r"=[\\ ]*\d")
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously(?! \w)|earlier|the (?:following|latter|former))\b"
     r"|\b(?:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$|\b\d\.[A-Z]\b|:$"
@@ -189,7 +190,7 @@ def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: fl
             return
         # The whole sentence is safer than a phrase cut from it.
         sureness -= 0.15 + 0.3 * (definition.cue == "apposed" and not meaning.startswith(("a ", "an ", "the ")))
-        sureness -= 0.5 * _is_worked(definition, glossary) + 0.2 * bool(re.search(r"\d|[=+$]", meaning))
+        sureness -= 0.3 * _is_worked(definition, glossary) + 0.2 * bool(re.search(r"\d|[=+]", meaning))
     is_telling = len(set(terms(meaning)) - entry.words) >= (2 if is_listed or glossary.is_in_notes(definition) else 3)
     is_hidden = all(use.entry is not entry for use in glossary.named_in(meaning))
     if is_telling and is_hidden and count_words(meaning) <= MOST_WORDS:
@@ -225,7 +226,7 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
         doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
         doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text)
         doubts += (0.15 if defines else 0.35) * (not is_general(opening, glossary))
-        doubts += 0.4 * (_is_worked(part, glossary) or "$" in text)
+        doubts += 0.4 * bool(_A_SUM.search(text)) + 0.2 * _is_worked(part, glossary)
         citation = passage.cite(passage.text[opening.start : part.end])
         yield Stem(entry, text, uses[0].name, part, citation, whole, sureness - doubts)
 
