@@ -56,6 +56,16 @@ async def test_every_form_is_answered_and_a_written_one_is_marked_by_its_writer(
     await expect(page.locator(".ring")).to_have_text("4 of 6")
 
 
+async def test_another_name_for_a_gap_can_be_claimed(page, learner):
+    await opened(page, learner)
+    await page.locator(".option").first.click()
+    await expect(button(page, "Mine means the same")).to_have_count(0)
+    await button(page, "Next question").click()
+    await type_in(page, "The missing words", "suicide sacs")
+    await button(page, "Mine means the same").click()
+    await expect(page.locator(".feedback")).to_contain_text("Correct.")
+
+
 async def test_an_exam_survives_a_reload_and_shows_its_keys_only_once_handed_in(page, learner):
     exam = await opened(page, learner, minutes=10)
     await expect(page.get_by_role("timer")).to_contain_text("left")

@@ -45,6 +45,11 @@ async def stage():
         ("1859", "1858", "wrong"),
         ("-5", "5", "wrong"),
         ("osmosis", "not osmosis", "wrong"),
+        ("cell wall", "its the cell wall i think", "right"),
+        ("osmosis", "Um, I guess it’s osmosys?", "slip"),
+        ("osmosis", "I think it's not osmosis", "wrong"),
+        ("osmosis", "maybe osmosis or diffusion", "wrong"),
+        ("answer key", "the answer key", "right"),
         ("osmosis", "?", "wrong"),
     ],
 )
@@ -89,6 +94,16 @@ async def test_offline_the_learner_marks_their_first_written_answer_once(stage):
     for _ in range(2):
         state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=4, marks=2)
         assert (state.score.marks, state.score.out_of, state.score.correct, len(await stage.cards())) == (2, 6, 0, 1)
+
+
+async def test_a_learner_may_claim_a_gap_that_they_filled_but_no_other_question(stage):
+    with pytest.raises(Invalid, match="no written answer"):
+        await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=2, marks=1)
+    assert [(await stage.answer(*each)).correct for each in ((2, "suicide sacs"), (3, "5 N"))] == [False, False]
+    state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=2, marks=1)
+    assert (state.score.correct, state.answers[0].remarks) == (1, "You marked this.")
+    with pytest.raises(Invalid, match="no written answer"):
+        await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=3, marks=1)
 
 
 def findings(*each):

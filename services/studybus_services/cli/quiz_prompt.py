@@ -61,6 +61,10 @@ def how_to_mark(quiz: str, number: int, out_of: int) -> str:
     return f"Give it 0 to {out_of} with: studybus mark {quiz} {number} MARKS"
 
 
+def how_to_claim(quiz: str, number: int, out_of: int) -> str:
+    return f"If yours means the same: studybus mark {quiz} {number} {out_of}"
+
+
 def feedback(graded: Answered, *, by_teacher: bool = False) -> str:
     if not graded.answer:
         return "Recorded. It is marked when the exam is handed in."
@@ -132,6 +136,8 @@ async def _ask(bus: "Client", quiz: Quiz, number: int, question: QuizQuestion, b
         say(why)
         if graded.correct is None and not by_teacher:
             await _mark_own(bus, quiz, graded)
+        elif question.form == "cloze" and not graded.correct and not by_teacher:
+            say(how_to_claim(quiz.id, number, graded.out_of))
         return True
     return choice is not None
 

@@ -171,7 +171,8 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
             if not quiz.minutes:
                 await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).hold(number, response, attempt))
             by_teacher = (await self._state(ctx, task)).assignment is not None
-            grade = markdown.explained(grade.model_copy(update={"held": True, "by_teacher": by_teacher}))
+            held = grade.model_copy(update={"held": True, "by_teacher": by_teacher})
+            grade = markdown.explained(held, question.explanation)
         return Reply(grade)
 
     async def _hold_in_exam(self, ctx: Context, task: ReviewerTask) -> Outcome:

@@ -67,6 +67,9 @@ class Answering(Service):
                 raise Invalid("Hand the exam in first. Its mark scheme is shown then.")
             if response := sheet.unmarked().get(number):
                 sheet.record(number, text, "own", response, Mark(own.marks / question.marks, "You marked this."))
+            elif question.form == "cloze" and any(each.number == number and each.given for each in state.answers):
+                # Code cannot know every other name for the key.
+                sheet.mark_again(number, text, Mark(own.marks / question.marks, "You marked this."))
             elif not any(each.number == number and each.marks == own.marks for each in state.answers):
                 raise Invalid(f"Question {number} has no written answer that is waiting to be marked.")
             return sheet.state()

@@ -14,3 +14,8 @@ class Asked:
     wrong_options: Sequence[str] = ()
     typed: QuizQuestion | None = None
     """The question itself, unless it is a choice or the learner's own card."""
+
+    @property
+    def remark(self) -> str:
+        """What its writer says of the answer, such as that it was not worked out."""
+        return self.typed.explanation if self.typed else ""

@@ -25,7 +25,7 @@ def grade(asked: Asked, answer: str, why_no_model: str) -> Grade:
         if plain(answer) in map(plain, asked.wrong_options):
             return markdown.explained(graded.model_copy(update={"outcome": "incorrect", "marks": 0}))
     notice = f"{why_no_model} Without a model, a word-for-word answer can be marked, but your own wording cannot."
-    return markdown.explained(graded.model_copy(update={"notices": [notice]}))
+    return markdown.explained(graded.model_copy(update={"notices": [notice]}), asked.remark)
 
 
 def marked(question: QuizQuestion, mark: Mark) -> Grade:

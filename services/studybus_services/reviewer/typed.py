@@ -17,22 +17,27 @@ TOLERANCE = 0.02
 _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
 # What tells Na+ from Na, -5 from 5 and 2.5 from 25. A hyphen inside a name tells nothing.
 _SIGN = re.compile(r"[+#<>=]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)|(?<=\d)[./](?=\d)")
+_UNSURE = r"i (?:think|guess|believe)|maybe|perhaps|probably"
+_HEDGES = re.compile(
+    rf"^(?:(?:{_UNSURE}|um+|(?:it|that)(?:'?s| is)|they(?:'re| are)|is it|(?:the )?answer(?: is)?|called)\b\W+)+"
+    rf"|\W+(?:{_UNSURE})\W*$"
+)
 _LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es"), ("ex", "ices"), ("ix", "ices"))
 
 
 def names_the_key(question: QuizQuestion, answer: str) -> bool:
-    """Whatever its case, article, hyphens and number."""
-    typed = _words(answer)
+    """Whatever its case, article, hyphens and number, and any "I think it's"."""
     return any(
         (len(key) == len(typed) and all(map(_same_word, key, typed)))
         or ("".join(key).isalpha() and "".join(key) == "".join(typed))
         for key in _keys(question, answer)
+        for typed in (_words(answer), _words(_unhedged(answer)))
     )
 
 
 def slip_in(question: QuizQuestion, answer: str) -> str | None:
     """The one word that keeps the answer from being the key, if it may be a slip of spelling."""
-    typed = _words(answer)
+    typed = _words(_unhedged(answer))
     for key in _keys(question, answer):
         other = [pair for pair in zip(key, typed, strict=False) if not _same_word(*pair)]
         if len(key) == len(typed) and len(other) == 1 and _may_be_a_slip(*other[0]):
@@ -74,6 +79,10 @@ def _keys(question: QuizQuestion, answer: str) -> Iterator[list[str]]:
     for key in (question.key, *question.accepted):
         if _SIGN.findall(fold(key)) == _SIGN.findall(fold(answer)) and (said := _words(key)):
             yield said
+
+
+def _unhedged(answer: str) -> str:
+    return _HEDGES.sub("", fold(answer))
 
 
 def _words(text: str) -> list[str]:

@@ -108,7 +108,7 @@ class Study(ValidatingCaller):
         return await self.quiz_state(quiz)
 
     async def mark_own(self, quiz: str, number: int, marks: float, *, timezone: str | None = None) -> QuizState:
-        """Records the marks that the learner gives a written answer which waits to be marked."""
+        """Records the marks that the learner gives a written answer which waits to be marked, or a filled gap."""
         return await self._call(reviewing.MARK_OWN, quiz=quiz, number=number, marks=marks, timezone=_zone(timezone))
 
     async def with_keys(self, artifact: Made) -> Made:

@@ -95,7 +95,7 @@ class Sitting(QuizRef):
 
 
 class OwnMark(Sitting):
-    """What the learner gives their own written answer."""
+    """What the learner gives their own written answer, or their own name for a gap's key."""
 
     number: int
     marks: float = Field(ge=0)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from studybus.contracts.artifacts import Artifact
+from studybus.contracts.artifacts import Artifact, Quiz
 from studybus.contracts.records import is_id
 from studybus.errors import NotFound
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
-from studybus_services.cli.quiz_prompt import feedback, how_to_mark, results, score_line
+from studybus_services.cli.quiz_prompt import feedback, how_to_claim, how_to_mark, results, score_line
 
 if TYPE_CHECKING:
     from studybus.client.client import Client
@@ -32,6 +32,8 @@ async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: 
             _show(run, grade, correct=None if grade.held else grade.outcome == "correct")
             if grade.held and grade.expected and not grade.by_teacher and not run.json:
                 run.note(how_to_mark(quiz, number, grade.out_of))
+            if grade.outcome == "incorrect" and not run.json and await _is_own_gap(bus, quiz, number):
+                run.note(how_to_claim(quiz, number, grade.out_of))
             return FAILED if grade.outcome == "ungraded" and not grade.held else 0
         graded = await bus.study.answer(quiz, number, choice, attempt=attempt)
         by_teacher = False
@@ -63,7 +65,7 @@ async def hand_in(run: Invocation, quiz: str) -> None:
 @click.argument("marks", type=click.FloatRange(0))
 @invoked
 async def mark(run: Invocation, quiz: str, number: int, marks: float) -> None:
-    """Give MARKS to your written answer to question NUMBER, where no model has marked it."""
+    """Give MARKS to your answer to question NUMBER: a written one that no model marked, or another name for a gap."""
     _check_quiz(quiz)
     async with run.connect() as bus:
         state = await bus.study.mark_own(quiz, number, marks)
@@ -92,6 +94,11 @@ async def _telling_of_the_clock(run: Invocation, bus: "Client", quiz: str) -> As
     yield
     if before and not before.ends and (clock := (await bus.study.quiz_state(quiz)).clock) and clock.ends:
         run.note(f"That started the exam's {clock.minutes}-minute clock. It ends at {clock.ends.astimezone():%H:%M}.")
+
+
+async def _is_own_gap(bus: "Client", quiz: str, number: int) -> bool:
+    made = None if (await bus.study.quiz_state(quiz)).assignment else await bus.artifact(quiz)
+    return isinstance(made, Quiz) and made.questions[number - 1].form == "cloze"
 
 
 def _check_quiz(quiz: str) -> None:

@@ -138,7 +138,7 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
       h("div.stem", { tabindex: -1, "data-first": !typing }, h("p.overline", heading), prose(asked.question)),
       asked.options.length ? optionList(asked, answer, canAnswer, pick) : typing?.element,
       state.withdrawn.includes(number) && notice("plain", "This question was withdrawn, and does not count."),
-      answer && !sitting() && feedback(answer, { marking, markOwn, byTeacher }),
+      answer && !sitting() && feedback(answer, { form: asked.form, marking, markOwn, byTeacher }),
       disputes.ruling(number, state),
       (sitting() || !canAnswer) &&
         h(
