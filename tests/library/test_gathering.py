@@ -181,3 +181,16 @@ async def test_a_courses_name_means_all_of_it_and_not_the_passages_that_use_the_
 async def test_initials_that_fit_only_by_chance_do_not_replace_a_phrase(harness, text, topic, respelt):
     await add_text(harness, "a.md", text)
     assert (await gather(harness, topic)).respelt == respelt
+
+
+async def test_a_number_within_a_name_is_part_of_it(harness):
+    await add_text(harness, "wk9-notes.md", "# Recall\n\nChunks ease the load.")
+    await add_text(harness, "b.md", "# Type 1 errors\n\nA false alarm.\n\n# Type 2 errors\n\nA missed effect.")
+    for topic in ("my wk9 notes", "week 9"):
+        assert last_words((await gather(harness, topic)).passages) == ["Recall"]
+    assert [each.section for each in (await gather(harness, "type 2 errors")).passages] == ["Type 2 errors"]
+
+
+async def test_initials_are_not_read_as_other_initials(harness):
+    await add_text(harness, "a.md", "An RC circuit charges slowly.")
+    assert (await gather(harness, "RL circuit")).respelt == {}

@@ -24,11 +24,12 @@ _CONTAINERS = frozenset(
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
 _NUMBER = rf"(?:\d{{1,4}}(?:\.\d{{1,3}})*(?!\d)|(?<![a-z])(?:{SPELT}|{'|'.join(_ROMAN)})\b)"
 _KINDS = {"ch": "chapter", "chap": "chapter", "sec": "section", "lec": "lecture", "p": "page", "pp": "page"}
-_KIND = "chapter|section|lecture|lesson|week|unit|module|part|page|slide|chap|ch|sec|lec|pp|p"
+_KINDS |= {"wk": "week"}
+_KIND = "chapter|section|lecture|lesson|week|unit|module|part|page|slide|chap|ch|sec|lec|wk|pp|p"
 _THROUGH = r"\s*(?:-|to|through)\s*"
 _NUMBERED = re.compile(rf"(?<![a-z])({_KIND})s?[ ._-]*({_NUMBER}(?:(?:{_THROUGH}|\s*(?:,|and|&|, and)\s*){_NUMBER})*)")
 _LABEL = re.compile(rf"(?<![a-z])({_KIND})[ ._-]*({_NUMBER})")
-_LEADING_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})*)(?![\d,])[.):]?(?:[ _-]|$)")
+_LEADING_NUMBER = re.compile(r"^(\d{1,3}(?:\.\d{1,3})*)(?![\d,])[.):]?(?:[ _-]|$)")
 
 
 def scope(index: Index, gather: Gather) -> Mask:
@@ -95,7 +96,9 @@ def fold_name(name: str) -> str:
 def _title_terms(document: str, section: str | None) -> tuple[frozenset[str], ...]:
     path = PurePosixPath(fold_name(document))
     names = (*path.parent.parts, path.stem, *fold_name(section or "").split(" > "))
-    return tuple(subject_terms(_LEADING_NUMBER.sub("", _LABEL.sub("", name, 1).strip(), 1) or name) for name in names)
+    return tuple(
+        subject_terms(_LEADING_NUMBER.sub("", _LABEL.sub("", name, 1).strip(" :.-")) or name) for name in names
+    )
 
 
 def _course_named(index: Index, topic: str) -> Mask:

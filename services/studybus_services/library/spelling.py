@@ -64,7 +64,9 @@ def initials(index: Index, text: str) -> dict[str, list[int]]:
     """Phrases of `text` that the material may have only as initials, each with a few passages to look in."""
     found, said = {}, words(text)[:_MOST_SAID]
     for run in (said[at : at + size] for size in (4, 3, 2, 1) for at in range(len(said) - size + 1)):
-        if "".join(run).isalpha() and STOP_WORDS.isdisjoint(run) and len(letters := _letters(run)) < 5:
+        # Initials are not shortened again: "RL circuit" is not "RC".
+        is_spelt_out = "".join(run).isalpha() and (len(run) == 1 or min(map(len, run)) > 2)
+        if is_spelt_out and STOP_WORDS.isdisjoint(run) and len(letters := _letters(run)) < 5:
             # "H.M." is indexed letter by letter.
             wanted = terms(letters if run[1:] else " ".join(letters))
             if wanted and (holders := index.holding(wanted)).any() and not index.holding(terms(" ".join(run))).any():
