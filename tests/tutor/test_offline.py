@@ -1,5 +1,6 @@
 import pytest
 
+from studybus_services.tutor.offline.asking import subject_of
 from studybus_services.tutor.topics import title_for
 from tests.tutor.teaching import CHAPTER, taught
 
@@ -99,3 +100,8 @@ async def test_a_problem_with_its_own_amounts_is_not_said_to_be_uncovered():
     end, _ = await taught(topic="What is the erosion of 12 tonnes of soil by 40 litres of water in 3 fortnights?")
     assert (end.status, end.artifacts[0].answered) == ("done", False)
     assert end.artifacts[0].citations
+
+
+def test_a_second_question_is_no_subject_to_compare():
+    assert subject_of("what are eskers and drumlins") == "eskers and drumlins"
+    assert subject_of("who was Ilse Varga and what happened to her") is None

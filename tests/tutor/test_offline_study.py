@@ -182,3 +182,41 @@ async def test_a_note_that_sets_two_things_apart_does_not_pass_for_the_meaning_o
     async with studying(notes=notes) as harness:
         made = await reply(harness, "static current")
     assert (made.answered, "≠" in made.text) == (False, True)
+
+
+async def test_a_note_on_something_else_is_not_given_as_the_answer():
+    async with studying(notes=NOTES) as harness:
+        other = await reply(harness, "what is the formula for dampers end to end")
+        own = await reply(harness, "what is the formula for springs end to end")
+    assert (other.answered, "does not name “dampers”" in other.text) == (False, True)
+    assert (own.answered, own.text.startswith("end to end: 1/k")) == (True, True)
+
+
+async def test_a_comparison_of_something_else_is_no_analogy():
+    text = "# Tides\n\nA tide is the daily rise and fall of the sea. Harbours silt up, and silt acts like a plug.\n"
+    async with studying(tides=text) as harness:
+        made = await reply(harness, "tide", approach="analogy")
+    assert "A comparison" not in made.text
+    assert "no analogy" in made.notices[0]
+
+
+async def test_what_comes_after_is_what_the_material_goes_on_to_say():
+    text = """# Brewing
+
+## The stages
+
+Grain is soaked until it sprouts in the malting house.
+
+The sweet wort is boiled with hops in a copper kettle for an hour, while the brewer skims the foam from the top of it \
+and keeps the fire even, since a wort that scorches on the copper will taste burnt however long it is kept, and since a \
+wort that is boiled too gently will not clear, but will stay cloudy in the cask and turn sour before the end of the \
+summer, when the brewer can least afford to lose it.
+
+Yeast turns the sugar to alcohol over a week.
+"""
+    async with studying(brewing=text) as harness:
+        topic = "What is the wort boiled with?"
+        assert "Yeast" not in (await reply(harness, topic)).text
+        step = {"agent": "tutor", "topic": topic, "follow_up": "more", "options": {"history": True}}
+        (made,) = (await harness.ask("and after that?", steps=[step], thread="t")).artifacts
+    assert made.text == "Yeast turns the sugar to alcohol over a week. [1]"

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
 from studybus.contracts.library import Found, Role
-from studybus.text.words import respell, stem, terms, words
+from studybus.exports.markdown import literal
+from studybus.text.words import respell, stem, terms, text_terms, words
 from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.markdown import Page
 
@@ -58,12 +59,16 @@ class Candidates:
     def held(self, line: Line) -> float:
         """The share of the question's words, by weight, that the line holds with what it takes as read."""
         weights = {term: self.found.weights[term] for term in self.found.weights.keys() - asking.facets(self.question)}
-        # Notes drop the middle of a word, as in "govt".
-        jotted = (
-            re.compile(".*".join(term)) for term in line.terms if line.is_terse and term.isalpha() and 1 < len(term) < 5
-        )
-        spelt = (term for short in jotted for term in weights if short.fullmatch(term))
-        return _share(weights, _context(line, weights).union(spelt, *(each.terms for each in line.run())))
+        return _share(weights, _context(line, weights).union(_spelt_out(line, weights), *(x.terms for x in line.run())))
+
+    def unnamed(self, line: Line) -> list[str]:
+        """The things asked about that a note's or a formula's passage never names. The reader would not notice."""
+        if not (line.is_terse or line.introduced):
+            return []
+        passage = line.passage
+        named = {*text_terms(f"{passage.document} {passage.section or ''} {passage.text}")}
+        named |= _spelt_out(line, self.found.weights)
+        return [word for word in asking.things_in(self.question) if not named.issuperset(terms(word))]
 
     def likeliest(self, budget: int, first: Line | None = None, within: float = 4) -> list[Line]:
         chosen = (first or self.best).run()
@@ -114,9 +119,13 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
 
 
 async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
-    """Quotes the answer. False, with nothing quoted, where there seems to be none."""
+    """Quotes the answer, or warns of what only looks like one. False, with nothing quoted, where there is neither."""
     question, best = candidates.question, candidates.best
     page.note(candidates.found.notices, candidates.found.respelt)
+    if unnamed := candidates.unnamed(best):
+        nearest = candidates.likeliest(_ANSWER_WORDS // 2, within=2)
+        page.doubt(f"This is the nearest in your material, but it does not name “{literal(unnamed[0])}”.", nearest)
+        return True
     if candidates.is_noted:
         # Where it is the title that fits, the answer is all that stands under it.
         under = sorted(
@@ -172,6 +181,12 @@ async def read(ctx: Context, page: Page, asked: str, lines: Sequence[Line]) -> R
 def _is_note_on(line: Line, asked: Collection[str]) -> bool:
     """A note opens with its subject."""
     return line.is_terse and any(term in asked for term in terms(line.text)[:1])
+
+
+def _spelt_out(line: Line, asked: Collection[str]) -> set[str]:
+    """Notes drop the middle of a word, as in "govt"."""
+    jotted = [".*".join(term) for term in line.terms if line.is_terse and term.isalpha() and 1 < len(term) < 5]
+    return {term for term in asked if any(re.fullmatch(short, term) for short in jotted)}
 
 
 def _context(line: Line, asked: Collection[str]) -> frozenset[str]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from rapidfuzz.distance import OSA
 
+from studybus.text import grammar
 from studybus.text.numbers import SPELT
 from studybus.text.words import query_terms, respell, terms, words
 from studybus_services.tutor import topics
@@ -63,7 +64,7 @@ def tidied(topic: str | None) -> str:
 def subject_of(asked: str) -> str | None:
     """A topic itself, or the X of "What is X?" or "How does X work?". None for any other question."""
     about = _ABOUT_A_SUBJECT.fullmatch(asked.strip("?？ "))
-    if about and not topics.is_question(about["subject"]):
+    if about and not any(map(topics.is_question, _AND.split(about["subject"]))):
         return str(about["subject"])
     bare = asked.rstrip("?？ ") if asked.isascii() else asked
     asks = topics.is_question(bare) or re.search(r"(?i)\b(?:what|whom?|which)\b", bare)
@@ -80,6 +81,17 @@ def is_name(subject: str) -> bool:
 def facets(question: str) -> frozenset[str]:
     """Words that say what is wanted of a subject, and so need not stand in the answer."""
     return _FACETS.union(*map(terms, _MEASURE.findall(question)))
+
+
+def things_in(question: str) -> list[str]:
+    """The words of its noun phrases, as far as an article or a preposition shows where those begin."""
+    found, within = [], False
+    for word in grammar.TOKEN.findall(question):
+        is_noun = within and grammar.may_be_in_term(word) and not grammar.is_participle(word)
+        if is_noun and grammar.singular(word) not in grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS:
+            found.append(word)
+        within = is_noun or word.lower() in grammar.ARTICLES | grammar.PREPOSITIONS - {"to"}
+    return [word for word in found if not facets(question).issuperset(terms(word))]
 
 
 def asks_facet(subject: str) -> bool:

@@ -1,8 +1,13 @@
 """Follow-ups, which say something that the thread has not, or that the material has no more."""
 
+import re
+from collections.abc import Sequence
+from itertools import dropwhile
+
 from studybus.agents.context import Context
+from studybus.agents.lines import Line, length, read_lines
 from studybus.agents.quoting import escaped
-from studybus.contracts.artifacts import Quiz
+from studybus.contracts.artifacts import Explanation, Quiz
 from studybus.contracts.assignments import GET_ASSIGNMENT
 from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.library import Material
@@ -18,6 +23,8 @@ from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subjec
 NO_EXAMPLE = "Your material marks no example of this beyond any shown, and inventing one needs a language model."
 _NO_QUIZ = "There is no quiz in this conversation. Ask in the one that holds it."
 _NOT_REWORDED = "Putting it in other words needs a language model. These are your material's plainest sentences on it."
+_WHAT_FOLLOWS = re.compile(r"(?i)\b(?:after(?:wards| that| this)|then|next)\W*$")
+_SECTION_WORDS, _NEXT_WORDS = 8000, 80
 
 
 async def subject_of_thread(ctx: Context, asked: str) -> Subject:
@@ -52,6 +59,8 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
             page.used.clear()
             page.quote(subject.opening(1), "In short")
             return
+    elif quotes and _WHAT_FOLLOWS.search(ctx.request.text or ""):
+        page.quote(await _after(ctx, next(reply for reply in reversed(earlier) if reply and reply.citations), quotes))
     elif task.follow_up == "example":
         page.quote(subject.illustration(COMPARISON if task.approach == "analogy" else EXAMPLE, said))
     if page.used == said:
@@ -59,6 +68,18 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
         page.notices = [NO_EXAMPLE] if task.follow_up == "example" else []
     if page.used == said:
         page.doubt("Your material has no more on this. Try a quiz on it, or add another document.")
+
+
+async def _after(ctx: Context, reply: Explanation, quotes: Sequence[str]) -> list[Line]:
+    """What the material goes on to say, from where the reply began."""
+    first = reply.citations[0]
+    section = await ctx.library.read(first.document_id, [first.section or ""], _SECTION_WORDS)
+    lines = dropwhile(lambda line: line.part.quote not in first.quote, await read_lines(ctx, section.passages))
+    following: list[Line] = []
+    for line in lines:
+        if line.teaches and length(following) < _NEXT_WORDS and not any(line.part.quote in each for each in quotes):
+            following.append(line)
+    return following
 
 
 async def explain_mistake(ctx: Context, page: Page, number: int | None, name: str | None = None) -> None:
@@ -79,7 +100,11 @@ async def explain_mistake(ctx: Context, page: Page, number: int | None, name: st
         raise Declined(f"Question {number} has not been marked yet." if number else "None of your answers was wrong.")
     answer, question = meant[-1], quiz.questions[meant[-1].number - 1]
     chosen = "" if answer.chosen_index is None or answer.correct else question.options[answer.chosen_index]
-    verdict = "You were right. " if answer.correct else f"You chose “{escaped(chosen)}”. " if chosen else ""
+    verdict = f"You chose “{escaped(chosen)}”. " if chosen else ""
+    if answer.correct or answer.given:
+        verdict = (
+            "You were right. " if answer.correct else f"You wrote “{escaped(' '.join(str(answer.given).split()))}”. "
+        )
     page.say(f"**Question {answer.number}:** {escaped(question.question)}")
     page.say(f"{verdict}The answer is “{escaped(answer.answer)}”.")
     sources = {each.id: each for each in await ctx.library.passages([c.passage for c in answer.citations if c.passage])}

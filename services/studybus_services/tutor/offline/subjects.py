@@ -22,6 +22,7 @@ COMPARISON = re.compile(
 STEP = re.compile(r"^(?:First|Second|Third|Next|Then|Finally|Once|After|During)\b|\b(?:begin|step|stage)s?\b")
 _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")}
 _TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
+_ITSELF = re.compile(r"(?:It|They|Th(?:is|ese) (?:is|are)|Like|Just as|(?:You can t|T)hink of (?:it|them))\b")
 _PRONOUN = re.compile(r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b")
 _TOPIC_WORDS, _COMPARED = 8000, 24
 _LEADS = 0.4
@@ -128,7 +129,7 @@ class Subject(Treatment):
                 + (3.5 if approach == "simpler" else 1.5) * (line in named)
                 + 2 * max((term.importance for term in line.defines), default=0)
                 + 2 * bool(style and style.search(line.part.quote))
-                + 1.0 * bool(line.introduced)
+                + (1.0 if all(each.teaches for each in line.introduced) else -2.0) * bool(line.introduced)
                 - 1.0 * line.leans
                 - 1.2 * bool(EXAMPLE.search(line.text) or re.search(r"\b(?:[Yy]our?|I|[Ww]e)\b", line.text))
                 - max(0, line.words - (20 if approach == "simpler" else 35)) / (5 if approach == "simpler" else 20)
@@ -150,6 +151,8 @@ class Subject(Treatment):
     def illustration(self, cue: re.Pattern[str], said: Collection[Line]) -> list[Line]:
         """The example or comparison that is most about the subject, with what it illustrates or how it goes on."""
         named, fresh = self._named, (line for line in self.own_lines if line not in said)
+        if cue is COMPARISON and self.name and not self.material.is_part:
+            fresh = (x for x in fresh if x in named or (x.before in named and _ITSELF.match(x.text)))
         if not (fitting := [x for x in fresh if x.role in ("statement", "supposition") and cue.search(x.text)]):
             return []
         best = max(fitting, key=lambda line: 2 * (line in named) + (line.before in named) + self.heads(line))
