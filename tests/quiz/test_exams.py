@@ -108,14 +108,17 @@ async def test_a_models_exam_is_set_out_form_by_form():
     assert ([each.form for each in quiz.questions], quiz.notices) == (["cloze", "numeric", "written"], [])
 
 
-@pytest.mark.parametrize("task", [{"topic": "the past paper"}, {"document": "exam.md"}])
+@pytest.mark.parametrize(
+    "task", [{"topic": "the past paper"}, {"topic": "my rivers past exam"}, {"document": "exam.md"}]
+)
 async def test_offline_a_past_papers_questions_come_with_the_nearest_material(task):
     quiz = await exam(documents=[("exam", PAPER)], **task)
     assert [(each.marks, each.expected.split(" is ")[0]) for each in quiz.questions] == [
         (4, "Attrition"),
         (3, "An estuary"),
     ]
-    assert "may not settle it" in quiz.notices[-1]
+    assert "may not settle it" in quiz.notices[-2]
+    assert quiz.notices[-1].startswith("1 of its 3 are left out")
     assert all("not worked out" in each.explanation for each in quiz.questions)
 
 

@@ -95,7 +95,7 @@ async def test_a_topic_is_asked_by_its_meaning_and_never_padded():
     (question,) = (each for each in quiz.questions if "“abrasion”" in each.question)
     assert "scraping of the bed" in question.key
     assert all("brasion" in each.citations[0].quote for each in quiz.questions)
-    assert f"{len(quiz.questions)} of the 5" in quiz.notices[-1]
+    assert f"{len(quiz.questions)} of the usual 5" in quiz.notices[-1]
 
 
 async def test_a_topic_that_is_only_mentioned_gets_one_question_and_a_warning():
@@ -166,3 +166,34 @@ async def test_a_tables_wrong_options_come_from_the_keys_column():
     columns = [{"oak", "ash", "elm", "yew"}, {"Acorn", "Winged key", "Papery disc", "Red berry"}, set(notes.USES)]
     assert len(questions) >= 4
     assert all(set(each.options) in columns or set(map(bare, each.options)) in columns for each in questions)
+
+
+async def test_the_critic_passes_an_option_that_stands_for_its_term_by_a_pronoun():
+    text = """A lap joint is one that spreads heavy loads across overlapping halves.
+A butt joint is one that needs strong nails through square ends.
+A mitre joint is one that hides rough grain behind slanted cuts.
+A dowel joint is one that holds round pegs inside drilled holes."""
+    (question,) = (await quiz_on(text, topic="mitre joint")).questions
+    assert question.key == "It is one that hides rough grain behind slanted cuts"
+
+
+async def test_a_topic_that_is_a_chapters_title_is_asked_from_all_of_the_chapter():
+    text = """# Joinery
+
+Joinery is the craft of fitting timber parts together.
+
+## Corners
+
+A mitre is a bond where slanted cuts form a corner. A dovetail is a bond where flared pins lock two sides.
+
+## Frames
+
+A tenon is a tongue that is cut on the end of a rail. A mortise is a socket that is chopped into a post.
+
+## Finishes
+
+Varnish is a clear coat that seals the grain. Shellac is a resin that is dissolved in spirit.
+"""
+    prose = text.replace(".\n", ". " + "We went on for hours. " * 12 + "\n")
+    quiz = await quiz_on(prose, topic="joinery", count=7)
+    assert len({each.citations[0].section for each in quiz.questions} - {"Joinery"}) == 3

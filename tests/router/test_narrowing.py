@@ -30,6 +30,7 @@ class Names(Service):
         (MIXED, "I have a biology test tomorrow, quiz me on enzymes", "enzymes"),
         (MIXED, "I have a chemistry exam next Friday, make me flashcards", None),
         (MIXED, "summarise the PDF", "paper.pdf"),
+        (MIXED, "quiz me with my history past exam", "my history past exam"),
         ((*MIXED, "other.pdf"), "summarise the PDF", None),
         (("cells.md", "genes.md"), "I have a biology exam next Friday, make me flashcards", None),
     ],
@@ -46,6 +47,7 @@ async def test_a_step_keeps_to_the_documents_that_were_plainly_meant(names, text
         ("explain tides, then give me 100 questions on them", [None, "You asked for 100 (count), but 40 is the most"]),
         ("a 9 hour mock exam", ["You asked for 540 (minutes), but 240 is the most"]),
         ("give me 40 questions on tides", [None]),
+        ("quiz me on the ones I got wrong", ["These are new questions."]),
         ("quiz me for my biology test", ["This keeps to your material on biology."]),
     ],
 )

@@ -10,6 +10,8 @@ from studybus.text.words import words
 from studybus_services.critic.evidence import source_of
 
 NONE_PASSED = "No question passed its checks."
+_STANDS_IN = frozenset(("a", "an", "the", "it", "they"))
+"""What an option may have in place of the term that it describes."""
 
 
 def keeping(quiz: Quiz, kept: Sequence[QuizQuestion], verdict: Verdict) -> Quiz:
@@ -43,6 +45,6 @@ def _evidence_fault(question: QuizQuestion, sources: Sequence[Passage], by_model
         return Issue(type="quote_not_found", message="Its quotation is not in the sources.", quote=question.question)
     evidence = "\n".join(f"{source.section or ''}\n{source.text}" for source in cited if source)
     # A model may reason its way to a key that the source does not hold. Code only ever copies one.
-    if not by_model and not set(words(question.key)) <= {*words(evidence), "a", "an", "the"}:
+    if not by_model and not set(words(question.key)) <= _STANDS_IN.union(words(evidence)):
         return Issue(type="wrong_key", message="The key is not in the cited passage.", quote=question.question)
     return None

@@ -71,7 +71,8 @@ def shortfall(task: QuizTask, questions: Sequence[QuizQuestion], *, by_model: bo
     reason = "the model wrote no more that passed the checks" if by_model else "your material supports no more"
     if task.minutes and not forms.has_count(task):
         return [f"These questions fill about {sum(map(forms.minutes_of, questions)):.0f} of the minutes: {reason}."]
-    return [f"This quiz has {len(questions)} of the {task.count} questions that you asked for: {reason}."]
+    wanted = f"{task.count} questions that you asked for" if forms.has_count(task) else f"usual {task.count} questions"
+    return [f"This quiz has {len(questions)} of the {wanted}: {reason}."]
 
 
 def shuffled(questions: Sequence[QuizQuestion], seed: str) -> list[QuizQuestion]:

@@ -26,7 +26,9 @@ PAPER_WORDS = 3000
 HITS_AN_EXERCISE = 3
 REMARKS = 4
 READINESS_SECONDS = 2
-_PAST_PAPER = re.compile(r"(?:the |my |an? )?(?:past|previous|last year.s) (?:exam |test )?(?:paper|exam|test)s?", re.I)
+_PAST_PAPER = re.compile(
+    r"(?i)(?:the |my |an? )?(\w+ )?(?:past|previous|last year.?s) (?:exam |test |(\w+) )?(?:paper|exam|test)s?"
+)
 _AMOUNT = re.compile(r"\d[\d.,]*\s?(?:[%°]|[^\W\d]{1,3}\b)|[$€£]\d")
 
 Place = tuple[str, str]
@@ -94,8 +96,11 @@ async def read_sections(ctx: Context, sections: Sequence[Section], max_words: in
 
 
 async def _material(ctx: Context, task: QuizTask, scope: Scope, left_out: set[Place], max_words: int) -> Material:
-    if task.topic and _PAST_PAPER.fullmatch(task.topic):
-        papers = await ctx.library.read(task.document, max_words=PAPER_WORDS, roles=["exam"])
+    if named := _PAST_PAPER.fullmatch(task.topic or ""):
+        subject = named[1] or named[2]
+        on_it = await ctx.library.search(subject, 1, roles=["exam"]) if subject and not task.document else None
+        document = on_it.hits[0].passage.document_id if on_it and on_it.hits else task.document
+        papers = await ctx.library.read(document, max_words=PAPER_WORDS, roles=["exam"])
         if not papers.passages:
             raise Declined("Your library has no past paper. Add one, then ask again.")
         return papers

@@ -17,6 +17,7 @@ TUTOR = "tutor"
 """Gets a question in its full wording."""
 PLANNER = "planner"
 """Reads the learner's words itself."""
+QUIZ = "quiz"
 REVIEWER = "reviewer"
 
 

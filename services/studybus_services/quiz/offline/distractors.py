@@ -133,7 +133,10 @@ def say_the_same(one: str, other: str) -> bool:
 
 
 def _are_one(one: Rival, other: Rival) -> bool:
-    return one.entry.is_like(other.entry) or say_the_same(one.text, other.text)
+    # A name that is used once, and holds another, is mostly that one with a stray word.
+    short, long = sorted((one.entry, other.entry), key=lambda each: len(each.words))
+    is_stray = len(short.words) > 1 and short.words < long.words and len(long.uses) < 2
+    return is_stray or one.entry.is_like(other.entry) or say_the_same(one.text, other.text)
 
 
 def _parent(passage: Passage) -> tuple[str, str]:

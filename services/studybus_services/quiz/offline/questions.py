@@ -29,6 +29,10 @@ async def draft_offline(ctx: Context, task: QuizTask, banks: Banks) -> Draft:
         raise ctx.library.lacks(task.topic, empty=scope.material.empty)
     if scope.sets_past_paper:
         questions, notices = await set_past_paper(ctx, scope), [paper.PAST_PAPER, NO_KEYS]
+        if left_out := len(scope.exercises) - len(questions):
+            notices.append(
+                f"{left_out} of its {len(scope.exercises)} are left out, as nothing in your material is near."
+            )
     else:
         questions, notices = await _select(ctx, task, scope, banks)
     if not questions:

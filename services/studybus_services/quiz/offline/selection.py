@@ -19,6 +19,7 @@ LEAST_WITH_WEIGHT = 0.2
 LEAST_ON_THE_TOPIC = 0.25
 """What the topic itself means is worth asking with easier wrong options."""
 ASKED_BEFORE = 100
+SECTIONS_OF_A_CHAPTER = 3
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
 
@@ -35,7 +36,7 @@ class Selection:
         self._subject = bank.glossary.entry_for(self._topic, task.topic or "")
         said = [frozenset(terms(passage.text)) for passage in scope.passages]
         is_named = bool(self._topic) and 2 * sum(self._topic <= each for each in said) >= len(said)
-        self._is_one_thing = is_named or self._subject is not None
+        self._is_one_thing = (is_named or self._subject is not None) and not self._is_a_chapter()
 
     def questions(self) -> list[QuizQuestion]:
         """The best first. Those of earlier quizzes come only when nothing else is left."""
@@ -53,6 +54,11 @@ class Selection:
             else:
                 del waiting[form]
         return [each.question for each in taken]
+
+    def _is_a_chapter(self) -> bool:
+        """Whether the topic is the title over several sections, all of which are then on it."""
+        paths = {tuple((passage.section or "").split(" > ")[:2]) for passage in self._scope.passages}
+        return sum(self._topic == set(terms(path[0])) for path in paths if path[1:]) >= SECTIONS_OF_A_CHAPTER
 
     def _goes_with(self, candidate: Candidate, taken: list[Candidate]) -> bool:
         enough_numbers = candidate.is_a_number and 3 * sum(each.is_a_number for each in taken) >= self._size
@@ -110,7 +116,7 @@ class Selection:
             return 1
         # A title that only lists the term among others does not put its whole chapter on that topic.
         headings = [set(terms(heading)) for heading in (passage.section or "").split(" > ")]
-        is_detail = entry and self._subject and self._bank.weights[entry] < IN_NOTES
+        is_detail = entry and self._subject and self._is_one_thing and self._bank.weights[entry] < IN_NOTES
         if not is_detail and any(
             self._topic == each or (self._topic < each and not self._subject) for each in headings
         ):

@@ -11,12 +11,15 @@ from studybus.text.exam_dates import read_exams
 from studybus.text.words import terms
 from studybus_services.router.offline.grammar import pattern
 from studybus_services.router.schemas import subject_field
-from studybus_services.router.steps import PLANNER
+from studybus_services.router.steps import PLANNER, QUIZ
 from studybus_services.router.wishes import Wish
 
 _WAIT_SECONDS = 2
 _SUFFIXES = {"pdf": ".pdf", "powerpoint": ".pptx", "slides": ".pptx", "word doc": ".docx", "epub": ".epub"}
 _KIND = pattern(rf"\b(?:the|this|that|my|these) ({'|'.join(_SUFFIXES)})(?:ument| file)?\b")
+_PAST_PAPER = pattern(r"\b(?:with|using|from) (my (?:\w+ )?past (?:\w+ )?(?:paper|exam|test)s?)\b")
+_MISSED = pattern(r"\bi (?:got|get|answered) wrong\b|\bi missed\b|\bmy mistakes\b")
+_NEW_QUESTIONS = "These are new questions. Those that you got wrong are among your cards for today."
 _EVERYTHING = pattern(r"\b(?:everything|all (?:of )?(?:my|the))\b")
 
 
@@ -31,6 +34,11 @@ async def narrow(ctx: Context, wishes: Sequence[Wish], own: str) -> None:
         and "content" not in wish.values
         and (not wish.values.get("topic") or _KIND.fullmatch(str(wish.values["topic"])))
     ]
+    for wish in (each for each in unnamed if each.card.name == QUIZ and "minutes" not in each.values):
+        wish.notices += [_NEW_QUESTIONS] if _MISSED.search(own) else []
+        if paper := _PAST_PAPER.search(own):
+            wish.values["topic"] = paper[1]
+            return
     if not unnamed or not (kind or subject) or _EVERYTHING.search(own):
         return
     documents: list[Document] = []
