@@ -142,3 +142,9 @@ def test_whatever_is_pasted_the_critic_finds_no_fault(content, style):
     except Declined:
         return
     assert review_quotation(draft).faults == []
+
+
+async def test_the_cells_of_a_table_that_lost_its_shape_are_no_points():
+    cells = "\n\n## Yields by Season\n\nYields by Season\n\nSpring Harvest\n\n6.5%\n\nPeriod 1\n\n"
+    text = (await made(content=CHAPTER + cells, length="detailed")).text
+    assert not re.search("Spring Harvest|6.5%|Period 1", text)

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from studybus.agents.lines import Line
 from studybus.contracts.library import Material, Passage
-from studybus.contracts.parts import Term
+from studybus.contracts.parts import Sentence, Term
 from studybus.text.words import terms, words
 
 STRETCH_WORDS = 600
@@ -85,13 +85,20 @@ def _favour_the_central(found: Sequence[Candidate]) -> None:
         each.merit *= math.exp(
             0.65 * fmean(phrases) + 0.3 * fmean(said) - 0.5 * (has_preface and each.part == found[0].part)
         )
-        each.merit *= 0.3 if each.line.is_terse and not are_notes else 1
+        if each.line.is_terse and not are_notes:
+            each.merit *= 0 if _is_a_label(each.line) else 0.3
     defining = (each for each in found if each.run and (are_notes or not each.line.is_terse))
     definitions = [(term, each) for each in defining for term in each.line.defines]
     for term, each in sorted(definitions, key=lambda pair: -pair[0].importance):
         if not each.term and (name := tuple(terms(term.term))) not in defined:
             defined.add(name)
             each.term, each.merit = term, each.merit * (1 + term.importance)
+
+
+def _is_a_label(line: Line) -> bool:
+    """A few words on a line of their own, such as a cell of a table that lost its shape."""
+    is_loose = isinstance(line.part, Sentence) and not line.part.is_item and not line.introduced
+    return is_loose and line.words < 7 and not line.defines
 
 
 def _branching_depth(passages: Sequence[Passage]) -> dict[str, int]:

@@ -12,7 +12,7 @@ from studybus.bus.handoffs import outgoing
 from studybus.contracts.envelope import ROUTER, Envelope, Frame, Limits, Origin
 from studybus.contracts.events import Accepted, Approval, Finished
 from studybus.contracts.records import Problem
-from studybus.contracts.requests import Request, default_thread
+from studybus.contracts.requests import Request, Step, default_thread
 from studybus.storage.database import lock, upsert
 from studybus.storage.prepared import Prepared
 from studybus_services.history import recall, rows
@@ -129,10 +129,18 @@ def _origin(
 
 
 def _touch_thread(connection: sa.Connection, origin: Origin) -> None:
-    steps = (f"{step.agent} {step.task.get('topic') or ''}".strip() for step in origin.steps or ())
+    steps = map(_described, origin.steps or ())
     title = " ".join((origin.text or ", ".join(steps))[:400].split())[:80]
     row = {"learner": origin.learner, "id": origin.thread, "title": title, "updated": origin.received}
     upsert(connection, threads, row, changing=("updated",))
+
+
+def _described(step: Step) -> str:
+    if action := step.task.get("action"):
+        return (
+            f"{action}: {step.task.get('topic') or step.task.get('answer') or step.task.get('objection') or step.agent}"
+        )
+    return f"{step.agent} {step.task.get('topic') or ''}".strip()
 
 
 def _resumed(row: rows.Row) -> Envelope:
