@@ -197,3 +197,32 @@ Varnish is a clear coat that seals the grain. Shellac is a resin that is dissolv
     prose = text.replace(".\n", ". " + "We went on for hours. " * 12 + "\n")
     quiz = await quiz_on(prose, topic="joinery", count=7)
     assert len({each.citations[0].section for each in quiz.questions} - {"Joinery"}) == 3
+
+
+async def test_a_topic_with_a_section_of_its_own_is_asked_by_that_sections_details():
+    filler = "We went on for hours. " * 30
+    text = f"""# Woodwork
+
+## Timber
+
+Sapwood is the pale young timber under the bark. {filler}
+
+## Kinds of Warp
+
+A warp is a lasting bend that a board takes as it dries. {filler}
+
+| Kind | Description |
+|---|---|
+| Bow | The face curves along its whole length |
+| Cup | Both edges rise above the middle |
+| Crook | One narrow side bends sideways |
+| Twist | Opposite corners lift off the bench |
+"""
+    quiz = await quiz_on(text, topic="warp", count=4)
+    assert [each.citations[0].section for each in quiz.questions] == ["Woodwork > Kinds of Warp"] * 4
+
+
+async def test_a_gap_is_found_for_a_topic_that_is_only_mentioned():
+    text = notes.CHAPTER + "\nA levee often fails where moles have tunnelled deep under wet turf."
+    quiz = await quiz_on(text, topic="moles", forms=["cloze"])
+    assert ([each.expected for each in quiz.questions], offline.WEAK in quiz.notices) == (["levee"], True)

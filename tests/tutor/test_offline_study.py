@@ -207,8 +207,8 @@ async def test_what_comes_after_is_what_the_material_goes_on_to_say():
 
 Grain is soaked until it sprouts in the malting house.
 
-The sweet wort is boiled with hops in a copper kettle for an hour, while the brewer skims the foam from the top of it \
-and keeps the fire even, since a wort that scorches on the copper will taste burnt however long it is kept, and since a \
+The sweet wort is boiled with hops in a copper kettle for an hour, while the brewer skims the foam from the top \
+and keeps the fire even, since a wort that scorches on the copper will taste burnt however long it is kept, since a \
 wort that is boiled too gently will not clear, but will stay cloudy in the cask and turn sour before the end of the \
 summer, when the brewer can least afford to lose it.
 

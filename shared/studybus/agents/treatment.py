@@ -57,7 +57,7 @@ class Treatment:
 
     def heads(self, line: Line) -> bool:
         """Whether the line stands under a heading for the subject."""
-        return _is_heading_for(self.name, f"{line.passage.section or ''} > {line.heading}")
+        return is_heading_for(self.name, f"{line.passage.section or ''} > {line.heading}")
 
     @cached_property
     def definitions(self) -> dict[Line, float]:
@@ -120,7 +120,7 @@ class Treatment:
 
 
 @lru_cache(maxsize=2000)
-def _is_heading_for(name: str, headings: str) -> bool:
+def is_heading_for(name: str, headings: str) -> bool:
     """The name must open a heading or be half of it: "Europe on the eve of war" is not about the war."""
     wanted = set(query_terms(name))
     pieces = [terms(piece) for piece in (*headings.split(" > "), *re.split(r"[>:,]| and ", headings))]

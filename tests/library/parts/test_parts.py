@@ -45,6 +45,18 @@ def test_a_sentence_has_its_role(text, role):
     assert [each.role for each in read(text).of(Sentence)] == [role]
 
 
+@pytest.mark.parametrize(
+    ("text", "leans"),
+    [
+        ("Frost is one example, as is rain.", True),
+        ("The snout is the third and melts first.", True),
+        ("A warm glacier is one that slides on its bed.", False),
+    ],
+)
+def test_one_more_member_of_an_earlier_list_leans(text, leans):
+    assert [each.leans for each in read(text).of(Sentence)] == [leans]
+
+
 def test_a_sentence_that_refers_back_leans_and_a_bare_connective_is_dropped():
     parts = read("Ice flows slowly. It grinds the rock below. However, rivers cut faster.")
     first, second, third = parts.of(Sentence)

@@ -21,6 +21,7 @@ _LEANS = re.compile(
     r"|^\W*(?:[\w’'-]+,? ){0,7}(?:this|these|such(?! as)|them|him|also|too|however|therefore|thus|instead)\b"
     r"|^\W*(?:when|while|after|before|once|if|because|since|although|though|as) (?:they|their)\b"
     r"|^\W*(?:for (?:example|instance)|in (?:turn|response)|so|later|dann|dies\w*|cel\w+|cet?t?e?s?|est[aeo]s?)\b"
+    r"|^\W*(?:[\w’'-]+ ){1,4}is (?:one|another|the (?:second|third|other))(?: example,|[.—]| and\b| example\.)"
     r"|^(?:これ|それ|この|その|这|它)",
     re.IGNORECASE,
 )

@@ -54,11 +54,13 @@ class Bank:
                 asked += _well_formed([self._on_the_term(stem, gentle)])
         return asked
 
-    def mentions(self, topic: frozenset[str], *, gentle: bool) -> list[Candidate]:
+    def mentions(self, topic: frozenset[str], form: Form, *, gentle: bool) -> list[Candidate]:
         """Gaps for other terms in any sentence that names the topic."""
         near = (entry for entry in self.weights if any(topic <= said for _, said in entry.said_in))
         stems = (each for entry in near for each in mentions_of(entry, self.glossary) if topic <= each.clues)
-        return _well_formed(self._for_the_term(stem, gentle) for stem in stems)
+        if form == "choice":
+            return _well_formed(self._for_the_term(stem, gentle) for stem in stems)
+        return _well_formed(map(_cloze, stems)) if form == "cloze" else []
 
     def _make(self, form: Form, gentle: bool) -> Iterator[Candidate | None]:
         stems = [stem for entry in self._terms for stem in self._stems_of(entry)[:MOST_STEMS]]
@@ -130,7 +132,7 @@ def _is_a_term(entry: Entry, weight: float) -> bool:
     # A law, a body or an event has an article, unlike a person or a place.
     if entry.is_proper and entry.counted > 0.5:
         return weight >= (0.01 if is_given or len(entry.uses) > 1 else 0.1)
-    return weight >= (0.05 if is_given else 0.08 if len(entry.uses) > 1 else 0.3)
+    return entry.home.cue == "listed" or weight >= (0.05 if is_given else 0.08 if len(entry.uses) > 1 else 0.3)
 
 
 def _points_to_key(stem: Stem, wrong: Sequence[Rival]) -> bool:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 
+from studybus.agents.treatment import is_heading_for
 from studybus.contracts.artifacts import Form, QuizQuestion
 from studybus.contracts.tasks import QuizTask
 from studybus.text.words import holds_name, query_terms, terms
@@ -18,6 +19,8 @@ LEAST_WITH_WEIGHT = 0.2
 """A weak question is asked only for the sake of a likely key term."""
 LEAST_ON_THE_TOPIC = 0.25
 """What the topic itself means is worth asking with easier wrong options."""
+LEAST_IN_ITS_SECTION = 0.4
+"""Where the topic has a section to itself, that section's details are worth asking too."""
 ASKED_BEFORE = 100
 SECTIONS_OF_A_CHAPTER = 3
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
@@ -71,7 +74,7 @@ class Selection:
         worths = {each: worth for each, worth in every.items() if self._will_do(each)}
         if self._is_one_thing and not worths:
             # One weak question is better than none.
-            every = every or self._worths(self._bank.mentions(self._topic, gentle=gentle) if is_narrow else [])
+            every = every or self._worths(self._bank.mentions(self._topic, form, gentle=gentle))
             for best in sorted(every, key=lambda each: -every[each])[:1]:
                 self.last_resorts.append(best.question)
                 yield best
@@ -95,6 +98,8 @@ class Selection:
         if self._is_one_thing:
             if self._subject and candidate.entry is self._subject:
                 return candidate.quality >= LEAST_ON_THE_TOPIC
+            if self._is_in_its_section(candidate):
+                return candidate.quality >= LEAST_IN_ITS_SECTION
             is_a_detail = candidate.entry is not None and weight < LIKELY_KEY_TERM
             return candidate.is_sound and not is_a_detail and not candidate.is_a_number
         return candidate.quality >= LEAST_QUALITY and candidate.quality + weight >= LEAST_WITH_WEIGHT
@@ -114,6 +119,8 @@ class Selection:
             return None
         if self._is_named_by(candidate):
             return 1
+        if self._is_in_its_section(candidate):
+            return 0.3
         # A title that only lists the term among others does not put its whole chapter on that topic.
         headings = [set(terms(heading)) for heading in (passage.section or "").split(" > ")]
         is_detail = entry and self._subject and self._is_one_thing and self._bank.weights[entry] < IN_NOTES
@@ -122,6 +129,10 @@ class Selection:
         ):
             return 0.3 * (self._topic <= headings[-1])
         return None if self._is_one_thing else self._scope.material.relevance.get(passage.id, 1) - 1
+
+    def _is_in_its_section(self, candidate: Candidate) -> bool:
+        path = (self._bank.glossary.passages[candidate.part.passage].section or "").split(" > ")
+        return self._subject is not None and is_heading_for(self._subject.name, " > ".join(path[1:]))
 
     def _is_named_by(self, candidate: Candidate) -> bool:
         if not self._subject:
