@@ -35,7 +35,8 @@ class Bank:
         likeness = likeness_of(glossary, vectors)
         self.weights = weights(glossary, likeness.specialness)
         self._terms = {entry: weight for entry, weight in self.weights.items() if _is_a_term(entry, weight)}
-        self._distractors = Distractors(glossary, self._terms, likeness)
+        options = {entry: weight for entry, weight in self._terms.items() if _may_tempt(entry, weight)}
+        self._distractors = Distractors(glossary, options, likeness)
         self._made: dict[tuple[Form, bool], list[Candidate]] = {}
         self._stems: dict[Entry, list[Stem]] = {}
 
@@ -128,11 +129,18 @@ class Bank:
 
 def _is_a_term(entry: Entry, weight: float) -> bool:
     """What is only spoken of, and never defined, is mostly an everyday phrase."""
-    is_given = any(each.cue in ("listed", "stated", "named", "marked") for each in entry.definitions)
     # A law, a body or an event has an article, unlike a person or a place.
-    if entry.is_proper and entry.counted > 0.5:
-        return weight >= (0.01 if is_given or len(entry.uses) > 1 else 0.1)
-    return entry.home.cue == "listed" or weight >= (0.05 if is_given else 0.08 if len(entry.uses) > 1 else 0.3)
+    least = 0.01 if entry.is_proper and entry.counted > 0.5 else 0.05 if _is_given(entry) else 0.08
+    return entry.home.cue == "listed" or weight >= least
+
+
+def _may_tempt(entry: Entry, weight: float) -> bool:
+    """A phrase that is used once and never defined would be seen through as a wrong option."""
+    return _is_given(entry) or len(entry.uses) > 1 or weight >= (0.1 if entry.is_proper else 0.3)
+
+
+def _is_given(entry: Entry) -> bool:
+    return any(each.cue in ("listed", "stated", "named", "marked") for each in entry.definitions)
 
 
 def _points_to_key(stem: Stem, wrong: Sequence[Rival]) -> bool:
