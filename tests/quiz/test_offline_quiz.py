@@ -3,6 +3,7 @@ import re
 import pytest
 
 from studybus_services.quiz.offline import questions as offline
+from studybus_services.quiz.offline import selection
 from tests.models.notes import NOTES
 from tests.quiz import notes
 from tests.quiz.quizzing import bare, quiz_on, studying
@@ -226,3 +227,10 @@ async def test_a_gap_is_found_for_a_topic_that_is_only_mentioned():
     text = notes.CHAPTER + "\nA levee often fails where moles have tunnelled deep under wet turf."
     quiz = await quiz_on(text, topic="moles", forms=["cloze"])
     assert ([each.expected for each in quiz.questions], offline.WEAK in quiz.notices) == (["levee"], True)
+
+
+async def test_weak_questions_only_bring_a_quiz_up_to_half_and_are_counted(monkeypatch):
+    monkeypatch.setattr(selection.Selection, "_will_do", lambda _, each: each.question.key == "Abrasion")
+    quiz = await quiz_on(notes.CHAPTER, count=8)
+    assert (len(quiz.questions), quiz.questions[0].key) == (4, "Abrasion")
+    assert offline.SOME_WEAK.format(3) in quiz.notices

@@ -20,6 +20,7 @@ MOST_WORDS = 24_000
 """Read for one quiz, so that a course of any size takes about as long as a long chapter."""
 LEAST_WORDS = 600
 WEAK = "No plain definition of this was found to ask about, so the question is a weak one. Try a wider topic."
+SOME_WEAK = "Your material defines few terms, so weak questions make up {} of these."
 NO_CALCULATIONS = "Calculations need a language model, so you are asked for the formulas instead."
 
 
@@ -53,7 +54,8 @@ async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> t
     bank = await banks.of(ctx, passages)
     selection = await asyncio.to_thread(Selection, bank, scope, task)
     questions, notices = paper.new_first(await asyncio.to_thread(selection.questions), scope.earlier, task)
-    notices += [WEAK] * all(each in selection.last_resorts for each in questions)
+    weak = sum(each in selection.last_resorts for each in questions)
+    notices += [] if not weak else [WEAK if weak == len(questions) else SOME_WEAK.format(weak)]
     wants_calculations = "numeric" in scope.mix and bool(task.forms or scope.exercises)
     return paper.shuffled(questions, ctx.artifact_id), [*notices, *[NO_CALCULATIONS] * wants_calculations]
 

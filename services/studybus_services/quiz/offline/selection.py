@@ -31,6 +31,8 @@ class Selection:
         self._bank, self._scope, self._task = bank, scope, task
         self._size = forms.size(task)
         self.last_resorts: list[QuizQuestion] = []
+        self._weak: list[Candidate] = []
+        """They are asked only to bring a quiz up to half of its count."""
         self._topic = frozenset(query_terms(task.topic or ""))
         self._topic |= frozenset(terms(" ".join(scope.material.respelt.values())))
         self._topic -= frozenset(terms(" ".join(scope.material.respelt)))
@@ -56,6 +58,10 @@ class Selection:
                 asked.append(form)
             else:
                 del waiting[form]
+        for each in [] if self._is_one_thing or task.minutes or not taken else self._weak:
+            if len(taken) < task.count // 2 and self._goes_with(each, taken):
+                taken.append(each)
+                self.last_resorts.append(each.question)
         return [each.question for each in taken]
 
     def _is_a_chapter(self) -> bool:
@@ -72,6 +78,7 @@ class Selection:
         own = self._bank.choices_on(self._subject, gentle=gentle) if is_narrow and self._subject else []
         every = self._worths([*self._bank.candidates(form, gentle=gentle), *own])
         worths = {each: worth for each, worth in every.items() if self._will_do(each)}
+        self._weak += sorted((each for each in every if each not in worths), key=lambda each: -every[each])
         if self._is_one_thing and not worths:
             # One weak question is better than none.
             every = every or self._worths(self._bank.mentions(self._topic, form, gentle=gentle))
