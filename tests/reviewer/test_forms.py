@@ -50,6 +50,11 @@ async def stage():
         ("osmosis", "I think it's not osmosis", "wrong"),
         ("osmosis", "maybe osmosis or diffusion", "wrong"),
         ("answer key", "the answer key", "right"),
+        ("blood flow", "flow of blood", "right"),
+        ("elastic potential energy", "elastic PE", "right"),
+        ("toxic waste", "toxic", "right"),
+        ("toxic gas", "toxic", "wrong"),
+        ("toxic waste", "waste", "wrong"),
         ("osmosis", "?", "wrong"),
     ],
 )

@@ -58,7 +58,7 @@ def new_cards(made: Sequence[Card], task: ReviewerTask, quiz: Quiz) -> Artifact:
     notices = [notice for notice in quiz.notices if "quiz" not in notice.casefold()]
     if 0 < len(made) < task.count:
         why = "the rest were cards already" if len(made) < len(quiz.questions) else "no more passed the checks"
-        notices.append(f"You asked for {task.count} cards, but {why}.")
+        notices.append(f"These are fewer than {task.count} cards, as {why}.")
     return Artifact.model_validate(
         {
             "kind": "cards",

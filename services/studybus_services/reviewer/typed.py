@@ -11,7 +11,7 @@ from studybus.contracts.artifacts import QuizQuestion
 from studybus.errors import Invalid
 from studybus.text.numbers import CARDINALS
 from studybus.text.quotes import fold
-from studybus.text.words import name_key, words
+from studybus.text.words import STOP_WORDS, name_key, words
 
 TOLERANCE = 0.02
 _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
@@ -79,6 +79,19 @@ def _keys(question: QuizQuestion, answer: str) -> Iterator[list[str]]:
     for key in (question.key, *question.accepted):
         if _SIGN.findall(fold(key)) == _SIGN.findall(fold(answer)) and (said := _words(key)):
             yield said
+            if len(said) > 1 and all(word.isalpha() and len(word) > 1 for word in said):
+                yield from _reworded(said, question)
+
+
+def _reworded(key: list[str], question: QuizQuestion) -> Iterator[list[str]]:
+    """Such as "flow of blood", "elastic PE", or the key without a last noun that the question gives."""
+    *modifiers, noun = key
+    yield [noun, "of", *modifiers]
+    if len(key) > 2:
+        yield [*key[:-2], key[-2][0] + noun[0]]
+    is_given = any(_same_word(noun, word) for word in words(question.question))
+    if is_given and not set(modifiers) & {*words(question.question), *STOP_WORDS}:
+        yield modifiers
 
 
 def _unhedged(answer: str) -> str:
