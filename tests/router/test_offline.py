@@ -266,3 +266,9 @@ def test_a_past_exam_is_a_topic_and_a_coming_one_is_the_whole_course():
 def test_a_test_with_a_name_is_a_topic_unless_it_is_the_learners_own():
     assert find_subject("Explain the flame test").topic == "the flame test"
     assert find_subject("Quiz me on my chemistry test").topic is None
+
+
+async def test_a_plan_that_the_material_names_is_not_the_learners_own():
+    async with Bench(FakeLibrary()) as bench:
+        routes = [await bench.route(text) for text in ("whats the tide plan", "whats my plan for the tide unit")]
+    assert [agent for ((agent, _),) in routes] == ["tutor", "planner"]

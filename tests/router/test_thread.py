@@ -40,6 +40,11 @@ ESSAY = "The moon pulls on the sea. The water bulges on both sides of the earth.
             "why was the third one wrong",
             ("tutor", {"topic": "tides", "follow_up": "mistake", "number": 3}),
         ),
+        (
+            "quiz me on tides",
+            "why is q2 wrong?? a neap is the weak one",
+            ("tutor", {"topic": "tides", "follow_up": "mistake", "number": 2}),
+        ),
         ("explain tides", "give me a mock exam", ("quiz", {"minutes": 30})),
         ("mark my essay", ESSAY, ("tutor", {"approach": "feedback", "work": ESSAY})),
         ("quiz me on tides", "3 more but harder", ("quiz", {"topic": "tides", "count": 3, "difficulty": "hard"})),

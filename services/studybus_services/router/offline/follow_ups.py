@@ -12,7 +12,7 @@ from studybus_services.router.offline.matching import Match, Matcher
 from studybus_services.router.offline.parameters import read_parameters
 from studybus_services.router.offline.topics import asks_outright, find_question, find_subject, own_words
 from studybus_services.router.schemas import date_fields, missing_fields, subject_field, task_fields
-from studybus_services.router.steps import CHAT, PLANNER, TUTOR
+from studybus_services.router.steps import CHAT, PLANNER, QUIZ, TUTOR
 from studybus_services.router.thread import BY_TURNS, Thread
 from studybus_services.router.wishes import Wish
 
@@ -26,6 +26,7 @@ _OTHER_CASE = pattern(
 )
 _REMARK = pattern(r"(?:that|this|it)(?:'s| is| was| seems| sounds| \w+n't)\b")
 _OPEN_QUESTION = pattern(r"(?:wh(?:at|y|o|ere|en|ich)|how)(?!.*\b(?:i|me|my|about)\b)")
+_OBJECTS = pattern(r"(?:why|how)(?: \w+){1,4} (?:question|q) ?([1-9]\d?) (?:marked )?(?:wrong|incorrect)\b")
 _QUESTION_NUMBER = pattern(rf"(?:\b(?:question|number|no|q)\.? ?|#)({NUMBER})|\b({'|'.join(ORDINALS)})\b|\b(\d\d?)\b")
 
 
@@ -89,6 +90,9 @@ def follow_up(text: str, match: Match, thread: Thread, matcher: Matcher) -> list
     if same and field and match.agent in (TUTOR, CHAT, card.name) and own_words(same[1]):
         values = {name: value for name, value in values.items() if name not in ("content", "document", "sections")}
         return [Wish(card, values | {field: find_subject(f"explain {same[1]}").topic}, follows_up=True)]
+    if last.agent in (QUIZ, TUTOR) and (objected := _OBJECTS.match(command(text))):
+        asked: dict[str, Any] = {"topic": thread.subject, "follow_up": "mistake", "number": int(objected[1])}
+        return [Wish(tutor, asked, follows_up=True)]
     nearest = max((*_ON_THE_SUBJECT, "again"), key=match.intents.__getitem__)
     is_remark = _REMARK.match(command(text)) and match.agent == TUTOR and len(text.split()) < 9 and "?" not in text
     is_near = not intent and match.intents[nearest] >= 0.25 and (match.agent == TUTOR or match.score < 0.4)
@@ -104,7 +108,7 @@ def follow_up(text: str, match: Match, thread: Thread, matcher: Matcher) -> list
     if intent == "again":
         is_simpler = {"again", "easier", "shorter"}.intersection(words(text))
         intent = "simpler" if is_simpler else last.task.get("follow_up") if "another" in words(text) else None
-    asked: dict[str, Any] = {"topic": thread.subject, "follow_up": intent or "more"}
+    asked = {"topic": thread.subject, "follow_up": intent or "more"}
     if intent == "mistake" and (number := _QUESTION_NUMBER.search(text)):
         asked["number"] = whole_number(number[number.lastindex or 0])
     approach = read_parameters(text, {"approach": {}})

@@ -35,7 +35,10 @@ _PLAINLY_NAMED = pattern(
     r"learn|master|review|revise) ([\x22“].+[\x22”]|"
     r"(?:(?!(?:i[ns]|by|on|for|with|from|over|before|until|next|this|so|and|that)\b)[^\W\d][\w\x27’-]* ?)+)"
 )
-_OWN_AFFAIRS = pattern(r"\b(?:i|i[\x27’]?m|me|my|we|our|plan|schedule|timetable|today|tomorrow|tonight|next)\b")
+_OWN_AFFAIRS = pattern(
+    r"\b(?:i|i[\x27’]?m|me|my|we|our|(?:the|an?|study|revision) (?:plan|schedule)|"
+    r"timetable|today|tomorrow|tonight|next)\b"
+)
 _COMPARED = pattern(r"\b(?:it|that|this)\b(?= (?:differ|compare|similar|relate|and\b))|(?<=\band\s)(?:it|that|this)\b")
 
 
