@@ -8,3 +8,7 @@ def test_aligned_equations_are_shown_in_rows(name):
     shown = to_mathml(rf"\begin{{{name}}}a &= b \\ c &= d\end{{{name}}}", block=True)
     assert shown.count("<mtr>") == 2
     assert "&amp;" not in shown
+
+
+def test_an_escaped_space_in_text_is_a_space():
+    assert "\\" not in to_mathml(r"\frac{\text{work\ done}}{t}", block=False)
