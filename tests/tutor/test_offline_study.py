@@ -220,3 +220,33 @@ Yeast turns the sugar to alcohol over a week.
         step = {"agent": "tutor", "topic": topic, "follow_up": "more", "options": {"history": True}}
         (made,) = (await harness.ask("and after that?", steps=[step], thread="t")).artifacts
     assert made.text == "Yeast turns the sugar to alcohol over a week. [1]"
+
+
+JOTTINGS = """# Pumps
+
+- Reg. 14 = yearly valve check
+- flow = stroke x rate (~5 L at rest)
+- stroke = V1 - V2 (~70 mL)
+- TODO look up Archimedes screw
+"""
+
+
+@pytest.mark.parametrize(
+    ("topic", "line"), [("what is reg. 14", "Reg. 14 = yearly valve check"), ("stroke", "stroke = V1 - V2")]
+)
+async def test_a_note_is_quoted_whole_whatever_it_shortens_or_remarks(topic, line):
+    async with studying(pumps=JOTTINGS) as harness:
+        made = await reply(harness, topic)
+    assert (made.answered, line in made.text.splitlines()[0]) == (True, True)
+
+
+async def test_a_reminder_is_no_answer():
+    async with studying(pumps=JOTTINGS) as harness:
+        assert not (await reply(harness, "what is the Archimedes screw")).answered
+
+
+async def test_a_formula_under_its_own_heading_is_not_lost_behind_the_prose():
+    text = "# Energy of a Flywheel\n\n" + "Wheels were once cast in sand. " * 13 + "Its energy is\n\nE = I w^2 / 2\n"
+    async with studying(wheels=text) as harness:
+        made = await reply(harness, "what is the formula for the energy of a flywheel")
+    assert "E = I w^2 / 2" in made.text

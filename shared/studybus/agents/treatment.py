@@ -116,7 +116,8 @@ class Treatment:
 
     def _is_about_it(self, line: Line) -> bool:
         """A note, a sentence that brings in a formula or a list, or one that opens with it or glosses it."""
-        return line.is_terse or bool(line.introduced) or (line.teaches and (self.opens(line) or self.glosses(line)))
+        is_note = line.is_terse and line.role != "signpost"
+        return is_note or bool(line.introduced) or (line.teaches and (self.opens(line) or self.glosses(line)))
 
 
 @lru_cache(maxsize=2000)

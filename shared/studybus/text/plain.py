@@ -6,7 +6,8 @@ from studybus.text.sentences import verbatim_spans
 
 _SPECIAL = re.compile(r"[*_`(\[¹²³⁴-⁹]|==")
 _REFERENCE = re.compile(
-    r" ?\((?:[^()]*[A-Za-z.],? (?:1[6-9]|20)\d\d[a-z]?|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
+    r" ?\((?:[^()]*(?:[A-ZÀ-Þ][\w’'-]*|\.),? (?:1[6-9]|20)\d\d[a-z]?"
+    r"|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
     r"| ?\((?:[^()]*\((?:19|20)\d\d[a-z]?\))+[^()]*\)"
     r"| ?\[(?:[1-9][\d, –-]*|citation needed|\^\w+)\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"
 )

@@ -108,6 +108,14 @@ def test_a_term_named_after_its_description_quotes_both_sentences():
     assert [each.quote for each in read(text).of(Term) if each.term == "calving"] == [text]
 
 
+@pytest.mark.parametrize(
+    ("aside", "is_kept"), [("(fixed 1921)", True), ("(Varga, 1921)", False), ("(Varga et al., 1921)", False)]
+)
+def test_a_year_in_brackets_is_a_reference_only_after_a_name(aside, is_kept):
+    (sentence,) = read(f"The toll was ten marks {aside}.").of(Sentence)
+    assert (aside in sentence.text) == is_kept
+
+
 def test_a_term_keeps_its_other_name():
     (term,) = read("A cirque, or corrie, is a hollow at the head of a valley.").of(Term)
     assert (term.term, term.aliases) == ("cirque", ["corrie"])

@@ -38,6 +38,8 @@ _OBJECTIVES = re.compile(
 )
 _JOTTED = re.compile(r"[^.?。\n]{1,100}[^.!?。]")
 """A short line without a full stop is one note, whatever it exclaims on the way."""
+_JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(?<![.!?])\)")
+"""So is such an item, whose full stops mostly end shortened words."""
 _ON_THE_EXAM = re.compile(r"\b(?:on|in) (?:the )?(?:exam|midterm)\b", re.IGNORECASE)
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
 
@@ -146,7 +148,8 @@ class _Reading:
         whole = self._quote(line)
         following = self._quote(self.lines[0]) if self.lines else ""
         is_item, lead = bool(ITEM.match(whole)), self.above.lead
-        for start, end in [(0, len(whole))] if _JOTTED.fullmatch(whole) else sentence_spans(whole):
+        is_one = _JOTTED.fullmatch(whole) or (is_item and _JOTTED_ITEM.fullmatch(whole))
+        for start, end in [(0, len(whole))] if is_one else sentence_spans(whole):
             fields = self._slice(Line(line.start + start, line.start + end, line.paragraph))
             quote = fields["quote"]
             text = fields["text"] = standing.without_connective(fields["text"])

@@ -30,7 +30,7 @@ _SIGNPOST = re.compile(
     r"|https?://|\bwww\.|©|\b(?:click|let['’]s|let us|we will|we shall|we['’]ll|you will learn)\b"
     r"|\b(?:shown|see|seen|illustrated) (?:in|here|below|above)\b|\bjust (?:given|described|discussed)\b"
     r"|\b(?:described|discussed|mentioned|noted) (?:above|below|earlier|later)\b"
-    r"|\bthe (?:figure|diagram)\b|\b(?:fig(?:ure|\.)|table) \d|^(?:To see|Now|Try|Read|Look|See)\b",
+    r"|\bthe (?:figure|diagram)\b|\b(?:fig(?:ure|\.)|table) \d|^(?:To see|TODO|Now|Try|Read|Look|See)\b",
     re.IGNORECASE,
 )
 _SUPPOSITION = re.compile(r"\bimagine\b|^\W*(?:suppose|assume|consider|think)\b", re.IGNORECASE)

@@ -19,6 +19,7 @@ _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 3, 0.3
 _ANSWER_WORDS, _READ_WORDS = 80, 70
 _SAYS_THE_SAME, _SETTLES = 0.58, 0.6
 _PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
+_OF_THE_EXAM = re.compile(r"(?i)\b(?:exam|test|midterm|final)")
 _DENIES = re.compile(r"\b(?:not?|never|cannot|without|neither|nor)\b|n['’]t\b|≠", re.IGNORECASE)
 
 
@@ -68,7 +69,8 @@ class Candidates:
         passage = line.passage
         named = {*text_terms(f"{passage.document} {passage.section or ''} {passage.text}")}
         named |= _spelt_out(line, self.found.weights)
-        return [word for word in asking.things_in(self.question) if not named.issuperset(terms(word))]
+        typed = {meant: word for word, meant in self.found.respelt.items()}
+        return [typed.get(word, word) for word in asking.things_in(self.question) if not named.issuperset(terms(word))]
 
     def likeliest(self, budget: int, first: Line | None = None, within: float = 4) -> list[Line]:
         chosen = (first or self.best).run()
@@ -122,6 +124,8 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     """Quotes the answer, or warns of what only looks like one. False, with nothing quoted, where there is neither."""
     question, best = candidates.question, candidates.best
     page.note(candidates.found.notices, candidates.found.respelt)
+    if best.is_terse and best.role == "signpost" and not _OF_THE_EXAM.search(question):
+        return False  # A reminder names a subject, and says nothing of it.
     if unnamed := candidates.unnamed(best):
         nearest = candidates.likeliest(_ANSWER_WORDS // 2, within=2)
         page.doubt(f"This is the nearest in your material, but it does not name “{literal(unnamed[0])}”.", nearest)
@@ -133,7 +137,8 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
             key=lambda x: x.part.start,
         )
         is_title = candidates.found.weights.keys() - asking.facets(question) <= set(terms(best.heading))
-        page.quote(under[:12] if is_title else candidates.likeliest(_ANSWER_WORDS // 2, within=2))
+        are_notes = 2 * sum(line.is_terse for line in under) >= len(under)
+        page.quote(under[:12] if is_title and are_notes else candidates.likeliest(_ANSWER_WORDS // 2, within=2))
         return True
     # No span says yes or no, so there the reader's doubt means nothing.
     is_settled = asking.YES_OR_NO.match(question) and candidates.closeness.get(best, candidates.held(best)) >= _SETTLES

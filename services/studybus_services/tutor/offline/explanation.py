@@ -61,9 +61,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
                 near := await answers.look_up(ctx, bare)
             ).on_topic:
                 raise ctx.library.lacks(asked, empty=candidates.found.empty)
-            page.doubt(
-                "Working a problem out needs a language model. These are the nearest passages.", near.likeliest(80)
-            )
+            _doubt_a_problem(page, near)
             return
         is_term = subject is not None and asking.is_name(subject.name)
         # A term's words may all stand in a chapter that never treats it.
@@ -73,6 +71,9 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
         if not lacks_term and not only_contrasts and await answers.answer(ctx, page, candidates):
             page.notices += [_NO_ANALOGY] * (approach == "analogy")
             return
+        if (bare := asking.without_figures(asked)) != asked and (near := await answers.look_up(ctx, bare)).scores:
+            _doubt_a_problem(page, near)
+            return
     if not (subject and subject.is_named):
         lacking = f"does not use the term “{literal(name)}”" if name and lacks_term else "may not answer this"
         page.doubt(f"Your material {lacking}. These are the nearest passages.", candidates.likeliest(80))
@@ -81,6 +82,12 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     else:
         mentioned = f"Your material only mentions “{literal(subject.name)}”, and does not seem to explain it."
         page.doubt(mentioned, subject.opening(40))
+
+
+def _doubt_a_problem(page: Page, near: answers.Candidates) -> None:
+    """The working of another problem would pass for this one's."""
+    general = [line for line in near.likeliest(120) if all(each.teaches for each in line.run())]
+    page.doubt("Working a problem out needs a language model. These are the nearest passages.", general)
 
 
 async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:

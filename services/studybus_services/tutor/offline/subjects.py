@@ -99,6 +99,7 @@ class Subject(Treatment):
                 + 0.5 * brings_in.get(line.after, 0)
                 + 0.6 * self.material.relevance.get(line.passage.id, 1)
                 + 0.9 * math.log(1 + line.words)
+                + 1.0 * (line.is_terse and self.opens(line))
                 - 0.3 * bool(re.search(r"\d", line.text))
                 - 2.0 * (line.role == "row")
             )
