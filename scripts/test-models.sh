@@ -35,10 +35,12 @@ import_weights() {
     "$python" - "$repository" "$folder" <<'PYTHON'
 import sys
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 
-files = ["config.json", "generation_config.json", "model.safetensors", "special_tokens_map.json", "tokenizer*.json"]
-snapshot_download(sys.argv[1], local_dir=sys.argv[2], allow_patterns=files)
+# By name, since a mirror of the hub may not list a repository's files.
+names = ["config", "generation_config", "special_tokens_map", "tokenizer", "tokenizer_config"]
+for file in ["model.safetensors", *(f"{name}.json" for name in names)]:
+    hf_hub_download(sys.argv[1], file, local_dir=sys.argv[2])
 PYTHON
     echo "FROM ." >"$folder/Modelfile"
     create "$weights" --file "$folder/Modelfile" --quantize q8_0
