@@ -253,12 +253,23 @@ async def test_the_focus_stays_where_a_keyboard_user_left_it(page, learner):
     await expect(page.locator(".threads .unread")).to_have_count(1)
     await expect(row).to_be_focused()
 
-    await page.locator(".chips .chip").first.focus()
+    await page.locator(".chips .chip", has_not_text=re.compile("Quiz|cards")).first.focus()
     await page.keyboard.press("Enter")
-    await expect(page.locator("main .exchange")).to_have_count(2)
+    await expect(page.locator("main .exchange[data-status=done]")).to_have_count(2)
     await expect(page.locator("main .exchanges :focus")).to_have_count(1)
 
-    timeline = link(page, "Timeline and cost").first
+
+async def test_a_quiz_that_opens_by_itself_leaves_a_keyboard_user_in_their_place(page, learner):
+    await with_threads(learner, "osmosis")
+    await page.goto("/#/thread/osmosis")
+    await expect(page.get_by_label("Your request")).to_be_focused()
+    row, timeline = page.locator(".threads a").first, link(page, "Timeline and cost").first
+    await row.focus()
+    await finish(learner, thread="osmosis", text="Quiz me on osmosis")
+    await expect(page.locator(".panel .stem")).to_be_visible()
+    await page.evaluate("new Promise((done) => setTimeout(done))")  # When the quiz would take the focus.
+    await expect(row).to_be_focused()
+
     await timeline.focus()
     await page.keyboard.press("Enter")
     await expect(page.locator(".panel :focus")).to_have_count(1)

@@ -90,7 +90,8 @@ function shell(app) {
     const { screen, id, kind, item, quiet } = place();
     const view = Object.hasOwn(PANELS, kind) ? PANELS[kind] : null;
     const wasOpen = !panel.hidden;
-    if (view && !wasOpen) opener = document.activeElement;
+    const isAskedFromOutside = !quiet && !panel.contains(document.activeElement);
+    if (view && (!wasOpen || isAskedFromOutside)) opener = document.activeElement;
     panel.hidden = !view;
     app.className = view ? "shell with-panel" : "shell";
     const [moved, opened] = await Promise.all([

@@ -3,6 +3,7 @@
 import { dueText } from "../classwork/rows.js";
 import { button, fill, h, isTyping, own } from "../parts/dom.js";
 import { attempt, confirmed, notice, toast } from "../parts/feedback.js";
+import { isBusyElsewhere } from "../parts/focus.js";
 import { counted, joined } from "../parts/format.js";
 import { prose } from "../parts/prose.js";
 import { get, newId, post, timezone } from "../state/api.js";
@@ -258,7 +259,7 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
   take(state);
   if (state.clock?.handed_in) markWritten();
   draw();
-  // So that its keys work at once, unless the learner is in the middle of writing something.
-  if (offered) setTimeout(() => document.activeElement?.value || element.querySelector("[data-first]")?.focus());
+  // So that its keys work at once.
+  if (offered) setTimeout(() => isBusyElsewhere() || element.querySelector("[data-first]")?.focus());
   return element;
 }

@@ -30,3 +30,9 @@ export function keepFocus() {
     target.focus({ preventScroll: true });
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["hidden"] });
 }
+
+/** The learner is writing something, or has gone by keyboard to a link or button outside the composer. */
+export function isBusyElsewhere() {
+  const held = document.activeElement;
+  return Boolean(held?.value || held?.matches(":is(a, button):focus-visible:not(.composer *)"));
+}
