@@ -1,6 +1,6 @@
 import pytest
 
-from studybus_services.tutor.offline.asking import subject_of
+from studybus_services.tutor.offline.asking import is_problem, subject_of
 from studybus_services.tutor.topics import title_for
 from tests.tutor.teaching import CHAPTER, taught
 
@@ -100,6 +100,25 @@ async def test_a_problem_with_its_own_amounts_is_not_said_to_be_uncovered():
     end, _ = await taught(topic="What is the erosion of 12 tonnes of soil by 40 litres of water in 3 fortnights?")
     assert (end.status, end.artifacts[0].answered) == ("done", False)
     assert end.artifacts[0].citations
+    assert end.artifacts[0].text.startswith("Working a problem out")
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        ("A 2 kg mass falls 10 m. What is its speed?", True),
+        ("A 1500kg car stops in 4.5 s", True),
+        ("Prices were 120 in 1990 and 150 in 1995. What was inflation?", True),
+        ("Who mapped the ridges in 1911?", False),
+        ("What changed between 1914 and 1918?", False),
+        ("Who ruled on 11 November 1918, and in 1919-23?", False),
+        ("What do the 13th and 14th amendments say?", False),
+        ("How does CO2 leave H2O?", False),
+        ("What did article 48 allow?", False),
+    ],
+)
+def test_dates_and_names_are_not_a_problem_s_amounts(asked, expected):
+    assert is_problem(asked) is expected
 
 
 def test_a_second_question_is_no_subject_to_compare():

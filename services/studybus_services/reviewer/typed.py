@@ -27,11 +27,12 @@ _LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "
 
 def names_the_key(question: QuizQuestion, answer: str) -> bool:
     """Whatever its case, article, hyphens and number, and any "I think it's"."""
+    readings = (_words(answer), _words(_unhedged(answer)))
     return any(
         (len(key) == len(typed) and all(map(_same_word, key, typed)))
         or ("".join(key).isalpha() and "".join(key) == "".join(typed))
         for key in _keys(question, answer)
-        for typed in (_words(answer), _words(_unhedged(answer)))
+        for typed in readings
     )
 
 

@@ -199,10 +199,8 @@ def _named(text: str) -> Iterator[Definition]:
             and (also := _ALSO.search(before))
             and (first := trailing_phrase(before[: also.start()]))
         ):
-            term, aliases = (
-                first,
-                (term, *aliases),
-            )  # The name that comes first is the one that the text goes on to use.
+            # The name that comes first is the one that the text goes on to use.
+            term, aliases = first, (term, *aliases)
         yield Definition(term, "named", subject if _is_description(subject) else "", aliases)
 
 

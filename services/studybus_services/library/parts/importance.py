@@ -55,9 +55,8 @@ def ranked(parts: Sequence[Part], passages: Mapping[str, Passage]) -> list[Part]
             (importance := 1 / (1 + math.exp(-next(odds)))) >= _LEAST
             or part.cue not in _WEAK
             or (part.cue != "described" and part.aliases)
-            or re.search(
-                rf"\b[Tt]he (?=[A-Z]\S+ (?:of )?[A-Z]){re.escape(part.term)}", part.text
-            )  # A law, a body, an event.
+            # A law, a body, an event.
+            or re.search(rf"\b[Tt]he (?=[A-Z]\S+ (?:of )?[A-Z]){re.escape(part.term)}", part.text)
         ):
             kept.append(part.model_copy(update={"importance": round(importance, 3)}))
     return kept

@@ -32,6 +32,12 @@ _ABOUT_A_SUBJECT = _pattern(
 _AND = _pattern(r",|\s(?:and|or|vs\.?|versus)\s")
 _CARRIED = re.compile(r"(.+?)\s\((.+)\)")
 _MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+_AMOUNT = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*+(?!st|nd|rd|th)")
+_YEAR = r"(?:1\d|20)\d\ds?\b"
+_DATE = re.compile(
+    rf"\b(?:\d\d? )?(?:{_MONTH})[a-z]*\.? (?:\d\d?\b,? ?)?(?:{_YEAR})?|\b{_YEAR}[-–]\d+"
+    rf"|\b(?:[Ii]n|[Bb]y|[Ff]rom|[Bb]etween|[Aa]fter|[Bb]efore|[Ss]ince|until|the) {_YEAR}(?: (?:and|to) {_YEAR})?"
+)
 _MEASURE = _pattern(r"\bhow (?:many|much|long|old|far|often|big)\b")
 _ANSWER_SHAPES = [
     (_pattern(asks), re.compile(shape))
@@ -98,6 +104,11 @@ def asks_facet(subject: str) -> bool:
     """As "stages of mitosis" and "mitosis stages" do."""
     wanted = query_terms(subject)
     return len(wanted) > 1 and (wanted[-1] in _FACETS or (wanted[0] in _FACETS and " of " in subject))
+
+
+def is_problem(asked: str) -> bool:
+    """Whether it gives amounts to work with, as dates and ordinals are not."""
+    return len(_AMOUNT.findall(_DATE.sub("", asked))) > 1
 
 
 def without_figures(problem: str) -> str:

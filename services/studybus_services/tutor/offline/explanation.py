@@ -56,13 +56,9 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     if not is_mentioned:
         candidates = await answers.look_up(ctx, asked)
         if not candidates.on_topic:
-            # A problem's own amounts stand nowhere in the material, so it is looked up without them.
-            if (bare := asking.without_figures(asked)) == asked or not (
-                near := await answers.look_up(ctx, bare)
-            ).on_topic:
-                raise ctx.library.lacks(asked, empty=candidates.found.empty)
-            _doubt_a_problem(page, near)
-            return
+            if await _doubts_a_problem(ctx, page, asked):
+                return
+            raise ctx.library.lacks(asked, empty=candidates.found.empty)
         is_term = subject is not None and asking.is_name(subject.name)
         # A term's words may all stand in a chapter that never treats it.
         lacks_term = is_term and is_topic and not candidates.is_noted
@@ -71,8 +67,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
         if not lacks_term and not only_contrasts and await answers.answer(ctx, page, candidates):
             page.notices += [_NO_ANALOGY] * (approach == "analogy")
             return
-        if (bare := asking.without_figures(asked)) != asked and (near := await answers.look_up(ctx, bare)).scores:
-            _doubt_a_problem(page, near)
+        if await _doubts_a_problem(ctx, page, asked):
             return
     if not (subject and subject.is_named):
         lacking = f"does not use the term “{literal(name)}”" if name and lacks_term else "may not answer this"
@@ -84,10 +79,14 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
         page.doubt(mentioned, subject.opening(40))
 
 
-def _doubt_a_problem(page: Page, near: answers.Candidates) -> None:
-    """The working of another problem would pass for this one's."""
+async def _doubts_a_problem(ctx: Context, page: Page, asked: str) -> bool:
+    """A problem's own amounts stand nowhere in the material, so it is looked up without them."""
+    if not asking.is_problem(asked) or not (near := await answers.look_up(ctx, asking.without_figures(asked))).on_topic:
+        return False
+    # The working of another problem would pass for this one's.
     general = [line for line in near.likeliest(120) if all(each.teaches for each in line.run())]
     page.doubt("Working a problem out needs a language model. These are the nearest passages.", general)
+    return True
 
 
 async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:
