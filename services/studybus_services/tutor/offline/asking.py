@@ -32,7 +32,7 @@ _ABOUT_A_SUBJECT = _pattern(
 _AND = _pattern(r",|\s(?:and|or|vs\.?|versus)\s")
 _CARRIED = re.compile(r"(.+?)\s\((.+)\)")
 _MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
-_AMOUNT = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*+(?!st|nd|rd|th)")
+_AMOUNT = re.compile(r"(?<![\w.,])\d++(?:[.,]\d+)*+(?!st|nd|rd|th)")
 _YEAR = r"(?:1\d|20)\d\ds?\b"
 _DATE = re.compile(
     rf"\b(?:\d\d? )?(?:{_MONTH})[a-z]*\.? (?:\d\d?\b,? ?)?(?:{_YEAR})?|\b{_YEAR}[-–]\d+"
