@@ -19,9 +19,10 @@ from studybus.contracts.envelope import Decision, Envelope, Result
 from studybus.contracts.events import Delta, ToolUsed, Waiting
 from studybus.contracts.figures import GET_PICTURE, FigureId
 from studybus.contracts.history import Fact, Turn
-from studybus.models.engine import Message, OnText, Picture, Prompt
+from studybus.models.engine import Engine, Message, OnText, Picture, Prompt
 from studybus.models.meter import Meter
 from studybus.models.model import Model
+from studybus.settings import Settings
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -30,7 +31,6 @@ class Context:
     def __init__(self, agent: Service, envelope: Envelope, depth: int, meter: Meter, delivery: int = 1) -> None:
         self._agent = agent
         self._host = agent.host
-        self._engine = agent.host.engine  # One for the whole hop, even if another is chosen meanwhile.
         self._envelope = envelope
         self._frame = envelope.stack[-1]
         self._meter = meter
@@ -43,9 +43,12 @@ class Context:
         self.hop = envelope.hop
         self.request = envelope.request
         self.limits = envelope.limits
-        self.settings = agent.host.settings
         self.artifact_id = self._frame.artifact_id
         """The id that this task's artifact will have. It is the same on a repeat, so seed any randomness with it."""
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self._host.settings
 
     @property
     def engine(self) -> str:
@@ -177,6 +180,11 @@ class Context:
             summary=summary,
         )
         await self._host.emit(self.request.learner, event)
+
+    @cached_property
+    def _engine(self) -> Engine | None:
+        """One for the whole hop, even if another is chosen meanwhile."""
+        return self._host.engine
 
     @cached_property
     def _prompts(self) -> Prompts:
