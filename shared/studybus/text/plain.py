@@ -6,7 +6,9 @@ from studybus.text.sentences import verbatim_spans
 
 _SPECIAL = re.compile(r"[*_`(\[¹²³⁴-⁹]|==")
 _REFERENCE = re.compile(
-    r" ?\((?:[^()]*(?:[A-ZÀ-Þ][\w’'-]*|\.),? (?:1[6-9]|20)\d\d[a-z]?"
+    # A case or an event with its year is there to be learnt, unlike an author's name.
+    r" ?\((?![^()]* vs?\.? )(?:(?:[^()]*(?:[A-ZÀ-Þ][\w’'-]*,|\.,?)|(?:[^()]*(?: and| &|;) )?[A-ZÀ-Þ][\w’'-]*)"
+    r" (?:1[6-9]|20)\d\d[a-z]?"
     r"|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
     r"| ?\((?:[^()]*\((?:19|20)\d\d[a-z]?\))+[^()]*\)"
     r"| ?\[(?:[1-9][\d, –-]*|citation needed|\^\w+)\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"

@@ -264,3 +264,38 @@ def test_every_part_is_an_exact_slice_of_its_passage(seed):
             assert texts[part.passage][part.start : part.end] == part.quote, texts
             count += 1
     assert count > 500
+
+
+@pytest.mark.parametrize(
+    ("aside", "is_kept"),
+    [
+        ("(Varga, 1911)", False),
+        ("(Varga 1911)", False),
+        ("(Varga and Holm 1911; Berg et al. 1920)", False),
+        ("(Varga v Holm 1911)", True),
+        ("(Varga v. Holm, 1911)", True),
+        ("(Treaty of Orlen 1783)", True),
+    ],
+)
+def test_an_authors_name_is_dropped_but_not_a_case_or_an_event(aside, is_kept):
+    [sentence] = read(f"A ridge marks the border {aside}.").of(Sentence)
+    assert sentence.text == (f"A ridge marks the border {aside}." if is_kept else "A ridge marks the border.")
+
+
+def test_lines_of_notes_stay_apart_however_they_end():
+    notes = """snout: the end that the ice flows to
+firn: old snow that has been pressed hard
+A glacier gains ice in the winter, and it loses ice in the summer.
+serac = a tower of ice among crevasses. Walk round it, since it may topple at any hour of the day or night.
+Stage I melt = thinning at the surface alone (no runoff yet)
+slope = rise / run. Steeper ice flows faster.
+TODO: ask about the field trip"""
+    listed = {term.term: term.meaning for term in read(notes).of(Term) if term.cue == "listed"}
+    assert listed == {
+        "snout": "the end that the ice flows to",
+        "firn": "old snow that has been pressed hard",
+        "serac": "a tower of ice among crevasses",
+        "Stage I melt": "thinning at the surface alone (no runoff yet)",
+    }
+    assert [each.formula for each in read(notes).of(Formula)] == ["slope = rise / run"]
+    assert "fragment" not in [each.role for each in read(notes).of(Sentence)]

@@ -68,3 +68,13 @@ def test_a_paragraph_of_subtitles_is_cited_by_its_time(read):
     speech = "This is said at some length. " * 6
     cues = f"1\n00:00:05,000 --> 00:00:20,000\n{speech}\n\n2\n01:02:03,000 --> 01:02:09,000\nThis is said later.\n"
     assert [block.headings for block in read("a.srt", cues).blocks] == [["0:05"], ["1:02:03"]]
+
+
+def test_a_numbered_title_opens_a_section_of_plain_text_and_stays_in_it():
+    paragraphs = ["Week 1\nWeek 2", "Lecture 1 - ice\nIce flows.", "It grinds.", "Week 2 was wet.", "LECTURE 2"]
+    assert [
+        (block.text, tuple(block.headings), block.is_heading) for block in read_text("\n\n".join(paragraphs)).blocks
+    ] == [
+        (text, headings, False)
+        for text, headings in zip(paragraphs, [(), *[("Lecture 1 - ice",)] * 3, ("LECTURE 2",)], strict=True)
+    ]

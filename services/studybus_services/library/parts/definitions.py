@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from studybus.contracts.parts import Cue, Sentence
 from studybus.text import grammar
+from studybus_services.library.parts import standing
 from studybus_services.library.parts.phrases import (
     ADJECTIVE,
     ARTICLE,
@@ -126,12 +127,12 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
     term, meaning = re.sub(rf"^{ARTICLE}", "", match["term"].strip()), match["meaning"]
     is_jotted = sentence.is_note or sentence.is_item or term in sentence.marked
     wordy = not meaning.isascii() or len(re.findall(r"\b[A-Za-z]{3,}", meaning)) > (not is_jotted)
-    is_aside = not is_jotted and "—" in meaning
+    is_aside = (not is_jotted and "—" in meaning) or standing.is_signpost(term)
     if (
         wordy
         and not is_aside
-        and "=" not in meaning
-        and is_phrase(term)
+        and not re.search("(?<![<>])=", meaning)
+        and (is_phrase(term) or (sentence.is_note and grammar.is_verb(term) and term.islower()))
         and not re.search(r"\b\d+\b", term)
         and meaning[0] not in '“"'
     ):

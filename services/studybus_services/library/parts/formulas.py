@@ -6,7 +6,9 @@ from typing import NamedTuple
 from studybus.text.sentences import is_block
 
 _RELATION = re.compile(r"(?<![=<>!])=(?![=>])|[≈∝≤≥≡⇌]|\\(?:approx|propto|leq?|geq?|equiv|rightleftharpoons)\b")
-_REMARK = re.compile(r"(?<![-+−=×*/]) \(((?:[A-Za-z]{3}|[~≈] ?\d)[^()]*)\)$|, ([a-z]{3}[^()]*)$")
+_REMARK = re.compile(
+    r"(?<![-+−=×*/]) \(((?:[A-Za-z]{3}|[~≈] ?\d)[^()]*)\)$|(?:,(?= [a-z]{3})|\.(?= [A-Z][a-z]{2})) ([^()]*)$"
+)
 _WORD = re.compile(r"\b[^\W\d_][a-zà-ÿ]{2,}\b")
 _FUNCTIONS = {"sin", "cos", "tan", "log", "exp", "sqrt", "max", "min", "lim"}
 _OPERATOR = re.compile(r"[/×÷*^·√∑∫]| [-+−–x] ")

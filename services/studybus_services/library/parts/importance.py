@@ -31,6 +31,7 @@ _WEIGHTS = {
     "name": -1.2,
     "named": 0.9,
     "one word": -0.5,
+    "of its page": -2.0,
     "opens": 0.7,
     "past": -1.3,
     "stated": 0.5,
@@ -41,6 +42,7 @@ _WEIGHTS = {
 }
 """Log odds that a textbook's authors list the term, for each unit of a sign. Those of notes are by judgement."""
 _WEAK = ("described", "introduced", "apposed")
+_OF_ITS_PAGE = re.compile(r"(?i)\bthis (?:\w+ )?(?:chapter|section|module|example|case)\b")
 _LEAST = 0.06
 """Below this, a sentence that only speaks of a thing is not taken to define it."""
 
@@ -98,6 +100,7 @@ def signs(parts: Sequence[Part], passages: Mapping[str, Passage]) -> Iterator[di
             "name": term.term.rsplit(" ", 1)[-1][0].isupper() and (bool(before) or len(names) > 1),
             "bare name": term.term.istitle() and len(names) > 1 and not before.lower().endswith(("the ", "“")),
             "vague": is_vague(term.term) or names[0] in grammar.VAGUE_MODIFIERS,
+            "of its page": bool(_OF_ITS_PAGE.search(source.text)) and term.cue != "named",
             "opens": before.lower() in ("", "a ", "an ", "the "),
             "frames": before.lower().split()[:1] in (["in"], ["during"], ["with"]) and len(before.split()) < 3,
             "past": verb in ("was", "were", "had") or grammar.is_past(verb),

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from studybus.text.grammar import FUNCTION_WORDS
-from studybus.text.sentences import verbatim_spans
+from studybus.text.sentences import sentence_spans, verbatim_spans
 
 ITEM = re.compile(r"[ \t]*(?:[-*+•▪◦‣–]|\d{1,3}[.)]|\(?[a-hA-H]\)|[a-h]\.)\s+")
 _OWN_LINE = re.compile(r"[ \t]*(?:\||#{1,6}\s|[A-H]\.\s|(?:Q|A|Answer|Ans)\d* ?[:.])|\S[^\t]*\t")
-_PAIR = re.compile(r"[^.:=]{1,45}(?::+ | = | [-–—] | ?(?:-+>|=>|→))")
+PAIR = re.compile(r"[^.:=]{1,45}(?::+ | = | [-–—] | ?(?:-+>|=>|→))")
 _WRAPPED = 55
 """Prose that is wrapped by hand fills its lines to at least this many characters."""
 
@@ -24,14 +24,14 @@ def lines_of(text: str) -> list[Line]:
     """A line that only wraps is joined to the next, and a block of code or maths is one line."""
     blocks = [(start, end) for start, end in verbatim_spans(text) if "\n" in text[start:end]]
     found: list[Line] = []
-    last = ""
+    last, width = "", max(map(len, text.split("\n")))
     for match in re.finditer(r"^.*\S.*$", text, re.MULTILINE):
         line = match[0].rstrip()
         start, end = match.end() - len(match[0].lstrip()), match.start() + len(line)
         gap = bool(found) and text.count("\n", found[-1].end, start) > 1
         is_inside = any(opens < match.start() < closes for opens, closes in blocks)
         is_edge = any(match.start() <= opens <= start or closes == found[-1].end for opens, closes in blocks if found)
-        if found and (is_inside or not (gap or is_edge or _breaks(last, line))):
+        if found and (is_inside or not (gap or is_edge or _breaks(last, line, width))):
             found[-1].end = end
         else:
             found.append(Line(start, end, found[-1].paragraph + gap if found else 0))
@@ -39,11 +39,17 @@ def lines_of(text: str) -> list[Line]:
     return found
 
 
-def _breaks(last: str, line: str) -> bool:
+def _breaks(last: str, line: str, width: int) -> bool:
+    """`width` is that of the longest line."""
     if ITEM.match(line) or _OWN_LINE.match(line) or last.lstrip().startswith(("|", "#")) or "\t" in last.strip():
         return True
     if "$$" in (line.lstrip()[:2], last[-2:]):
         return True
+    if PAIR.match(line) and (last.endswith(".") or (len(last) < _WRAPPED and PAIR.match(last))):
+        return True
     if last.endswith(",") or last.rsplit(" ", 1)[-1] in FUNCTION_WORDS or (line[0] == " " and ITEM.match(last)):
         return False
-    return len(last) < _WRAPPED or bool(_PAIR.match(line) and (_PAIR.match(last) or ITEM.match(last)))
+    had_room = len(last) + len(line.split()[0]) < 0.8 * width
+    if len(last) < _WRAPPED or any(end == len(last) for _, end in sentence_spans(f"{last} {line}")):
+        return True
+    return bool(PAIR.match(line) and (had_room or PAIR.match(last) or ITEM.match(last)))

@@ -23,7 +23,7 @@ from studybus.text.sentences import is_block, sentence_spans
 from studybus.text.words import count_words
 from studybus_services.library.parts import exercises, formulas, rows, standing
 from studybus_services.library.parts.definitions import definitions_in
-from studybus_services.library.parts.lines import ITEM, Line, lines_of
+from studybus_services.library.parts.lines import ITEM, PAIR, Line, lines_of
 
 _CAPTION = re.compile(r"\W*(?P<label>(?:Figure|Fig\.|Table|Photo|Image)(?: \d[\d.-]*(?<!\.))?)[:.]\**\s|!\[")
 _FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:")
@@ -66,6 +66,7 @@ class _Reading:
     def __init__(self, passage: Passage, above: Above) -> None:
         self.passage, self.above = passage, above
         self.lines = lines_of(passage.text)
+        self._title = (passage.section or "").rsplit(" > ", 1)[-1]
         self.parts: list[Part] = []
 
     def take(self) -> None:
@@ -85,7 +86,7 @@ class _Reading:
             self.parts.append(Figure(**self._slice(line), label=caption["label"]))
         elif formula := formulas.whole_formula(quote if is_block(quote) else plain_sentence(quote)):
             self._formula(line, *formula)
-        elif _TITLE.fullmatch(quote) or self._labels_list(quote):
+        elif _TITLE.fullmatch(quote) or self._labels_list(quote) or (quote == self._title and self.lines):
             self.parts.append(Heading(**self._slice(line, plain_sentence(quote.lstrip("# ")))))
             self.above = Above(lead=self.parts[-1].text)
         else:
@@ -154,10 +155,11 @@ class _Reading:
             quote = fields["quote"]
             text = fields["text"] = standing.without_connective(fields["text"])
             is_last, unfinished = end == len(whole), not standing.is_whole(text)
-            introduces = is_last and (
-                text.endswith((":", "：")) or (unfinished and not is_item and bool(formulas.whole_formula(following)))
-            )
-            is_note = unfinished and not introduces and start == 0 and count_words(text) < 30
+            is_pair = start == 0 and bool(PAIR.match(text))
+            leads_to_formula = unfinished and not is_item and not is_pair and bool(formulas.whole_formula(following))
+            introduces = is_last and (text.endswith((":", "：")) or leads_to_formula)
+            is_jotted = unfinished or (is_pair and text[:1].islower() and not _LEGEND.match(text))
+            is_note = is_jotted and not introduces and start == 0 and count_words(text) < 30
             role = self._role(whole, quote, text, jotted=is_note or (is_item and start == 0))
             sentence = Sentence(
                 **fields,
@@ -204,11 +206,10 @@ class _Reading:
             )
 
     def _role(self, line: str, quote: str, text: str, *, jotted: bool) -> SentenceRole:
-        title = (self.passage.section or "").rsplit(" > ", 1)[-1]
         tests: tuple[tuple[SentenceRole, object], ...] = (
             ("code", quote.startswith(("```", "~~~"))),
             ("footnote", _FOOTNOTE.match(line)),
-            ("objective", _OBJECTIVES.search(f"{title}\n{self.above.lead}\n{text}")),
+            ("objective", _OBJECTIVES.search(f"{self._title}\n{self.above.lead}\n{text}")),
             ("question", text.rstrip("\"”')").endswith(("?", "？", "؟"))),
             ("signpost", standing.is_signpost(text) or (jotted and _ON_THE_EXAM.search(text))),
             ("supposition", standing.is_supposition(text)),

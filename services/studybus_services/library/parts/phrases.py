@@ -14,7 +14,7 @@ def is_phrase(text: str) -> bool:
     if not 0 < len(words) <= 6 or not all(re.fullmatch(r"[^\W_]+(?:['’–-][^\W_]+)*", word) for word in words):
         return False
     ends = grammar.may_be_in_term(words[0]) and grammar.may_be_in_term(words[-1])
-    return ends and all(grammar.may_be_in_term(word) or word in ("of", "in") for word in words[1:-1])
+    return ends and all(grammar.may_be_in_term(word) or word in ("of", "in", "I") for word in words[1:-1])
 
 
 def leading_phrase(text: str) -> str:

@@ -13,6 +13,11 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _PARAGRAPH_GAP = re.compile(r"\n(?:[^\S\n]*\n)+")
 _MARKED_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINED_HEADING = re.compile(r"(\S.*)\n(?:(={3,})|-{3,}) *")
+_NUMBERED_HEADING = re.compile(
+    r"(?im)^(?:chapter|lecture|lesson|week|unit|module|topic) ?\d{1,3}(?:\.\d+)?(?: ?[-–—:.(][^\n.!?]{0,80})? *$"
+)
+"""As in "Lecture 3 - tides". Several in one paragraph are a list of contents."""
+_LOWEST_LEVEL = 7
 _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 
 
@@ -48,6 +53,9 @@ def read_text(text: str) -> Reading:
         elif underlined := _UNDERLINED_HEADING.fullmatch(source):
             blocks.heading(1 if underlined[2] else 2, underlined[1], text=source)
         else:
+            # The line stays in the text, as it may be all that a syllabus says of that week.
+            if (numbered := _NUMBERED_HEADING.match(source)) and len(_NUMBERED_HEADING.findall(source)) == 1:
+                blocks.enter(_LOWEST_LEVEL, numbered[0].strip())
             blocks.add(source)
     return Reading(format="text", blocks=blocks.found)
 
