@@ -194,3 +194,17 @@ async def test_a_number_within_a_name_is_part_of_it(harness):
 async def test_initials_are_not_read_as_other_initials(harness):
     await add_text(harness, "a.md", "An RC circuit charges slowly.")
     assert (await gather(harness, "RL circuit")).respelt == {}
+
+
+async def test_a_chapter_is_named_by_one_word_of_its_title(harness):
+    chapter = "# Glacier Ice\n\nThis chapter is on the glacier.\n\n" + section("## Moraines", "rubble", 2)
+    await add_text(harness, "a.md", chapter)
+    await add_text(harness, "b.md", "# Rivers\n\nA glacier feeds the river in this chapter.")
+    material = await gather(harness, "the glacier chapter")
+    assert (last_words(material.passages), material.is_part) == (["Ice", "Moraines"], True)
+
+
+async def test_a_description_keeps_to_one_course(harness):
+    await add_text(harness, "a.md", "# A\n\nThe law holds a contract good in most such cases.", course="Law")
+    await add_text(harness, "b.md", "# B\n\nIn some cases a muscle contracts, by a law of its own.", course="Body")
+    assert len({each.course for each in (await gather(harness, "the cases in contract law")).passages}) == 1

@@ -71,7 +71,7 @@ async def test_too_little_material_gives_fewer_questions_and_the_reason():
 
 @pytest.mark.parametrize(
     ("text", "topic", "cause"),
-    [(None, None, "no material"), (notes.CHAPTER, "baroque opera", "does not cover"), ("Buy milk.", None, "too few")],
+    [(None, None, "no material"), (notes.CHAPTER, "baroque opera", "Nothing on"), ("Buy milk.", None, "too few")],
     ids=["empty", "off-topic", "thin"],
 )
 async def test_material_that_cannot_serve_is_declined_with_the_cause(text, topic, cause):
@@ -234,3 +234,16 @@ async def test_weak_questions_only_bring_a_quiz_up_to_half_and_are_counted(monke
     quiz = await quiz_on(notes.CHAPTER, count=8)
     assert (len(quiz.questions), quiz.questions[0].key) == (4, "Abrasion")
     assert offline.SOME_WEAK.format(3) in quiz.notices
+
+
+async def test_short_notes_borrow_no_wrong_options_from_another_course():
+    own = """mean: the sum divided by the count
+mode: the most common value
+range: the largest less the smallest
+median: the middle value when sorted"""
+    async with studying(None) as bus:
+        await add_text(bus, "stats.txt", own, course="Stats")
+        await add_text(bus, "other.md", notes.CHAPTER, course="Other")
+        [quiz] = (await bus.run("quiz", document="stats.txt")).artifacts
+    assert quiz.questions
+    assert all(option.lower() in own for question in quiz.questions for option in question.options)

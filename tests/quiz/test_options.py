@@ -256,3 +256,13 @@ def test_what_is_named_at_the_end_of_a_sentence_is_described_by_its_subject():
     named = "A bond where a fork grips a tongue, and is then pinned, is called a bridle joint."
     (question,) = asked(JOINTS + named, topic="bridle joint")
     assert question.key == "A bond where a fork grips a tongue, and is then pinned"
+
+
+def test_what_a_thing_is_not_makes_no_sound_question():
+    def is_asked(said):
+        text = f"{JOINTS}\nA **scarf joint** {said} seen in long roof beams of oak."
+        passages = [Passage(id="p", document="d", document_id="d", text=text)]
+        found = Bank(Glossary(passages, Reader().read(passages)), None).candidates("choice", gentle=False)
+        return any(each.is_sound and "roof beams" in each.question.question for each in found)
+
+    assert (is_asked("is often"), is_asked("is not")) == (True, False)

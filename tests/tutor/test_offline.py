@@ -69,7 +69,7 @@ async def test_with_no_topic_the_whole_material_is_explained():
     assert "Moraines are the ridges" in text
 
 
-@pytest.mark.parametrize(("notes", "said"), [(None, "does not cover"), ({}, "no material")])
+@pytest.mark.parametrize(("notes", "said"), [(None, "Nothing on"), ({}, "no material")])
 @pytest.mark.parametrize("topic", ["baroque opera", "Who composed the first opera?"])
 async def test_what_the_material_lacks_is_declined(topic, notes, said):
     end, _ = await taught(topic=topic, notes=notes)

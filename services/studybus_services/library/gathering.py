@@ -18,6 +18,7 @@ from studybus_services.library.ranking import Ranking, rank
 _IN_PASSING = 0.35
 _SAME_SUBJECT = 0.5
 _NEARLY_AS_CLOSE = 0.85
+_ANOTHER_DOCUMENT = 0.75
 _BY_MEANING = 0.6
 _NEARBY_TERMS = 5
 _CLAUSE = re.compile(r"\W*(?:how|why|what|when|where)\b", re.IGNORECASE)
@@ -124,9 +125,20 @@ def _by_meaning(index: Index, subject: Subject, ranking: Ranking, share: Scores)
     if is_loose_pair or not ranking.on_topic:
         return np.zeros_like(share)
     found = np.where((share >= 0.7) | ((share >= 0.4) & (ranking.coverage >= 0.99)), share, 0)
+    best = int(found.argmax())
     if ranking.coverage.max() < 0.99:
-        found = np.maximum(found, _BY_MEANING * _alike(index, ranking, int(found.argmax())))
-    return found.astype(np.float32)
+        found = np.maximum(found, _BY_MEANING * _alike(index, ranking, best))
+    return (found * _of_one_subject(index, ranking, best)).astype(np.float32)
+
+
+def _of_one_subject(index: Index, ranking: Ranking, best: int) -> Mask:
+    """A word or two is not enough to bring muscles that contract into contract law."""
+    course = index.places[index.place_of[best]].course
+    same = index.where(lambda place: place.course == course)
+    if ranking.similarity is None:
+        return same
+    is_close = (ranking.similarity >= _ANOTHER_DOCUMENT * ranking.similarity[best]) | ~index.has_vector
+    return np.asarray(same & (is_close | (index.document_of == index.document_of[best])), np.bool_)
 
 
 def _within_reach(wanted: list[str], passages: Iterable[Passage], reach: int) -> bool:

@@ -29,6 +29,7 @@ _KIND = "chapter|section|lecture|lesson|week|unit|module|part|page|slide|chap|ch
 _THROUGH = r"\s*(?:-|to|through)\s*"
 _NUMBERED = re.compile(rf"(?<![a-z])({_KIND})s?[ ._-]*({_NUMBER}(?:(?:{_THROUGH}|\s*(?:,|and|&|, and)\s*){_NUMBER})*)")
 _LABEL = re.compile(rf"(?<![a-z])({_KIND})[ ._-]*({_NUMBER})")
+_A_DOCUMENT = re.compile(r"(?i)\w (?:chapter|lecture|notes|slides|handout|reading|pdf)s?\W*$")
 _LEADING_NUMBER = re.compile(r"^(\d{1,3}(?:\.\d{1,3})*)(?![\d,])[.):]?(?:[ _-]|$)")
 
 
@@ -55,8 +56,9 @@ def named_part(index: Index, topic: str, within: Mask) -> tuple[Mask, str] | Non
 
     A file that is named need not be `within`.
     """
-    if (course := _course_named(index, topic) & within).any():
-        return course, ""
+    for named in (_course_named, _documents_named):
+        if (whole := named(index, topic) & within).any():
+            return whole, ""
     rest, part = fold_name(topic), within
     files = set[str]()
     for spelling, documents in sorted(_file_names(index).items(), key=lambda entry: -len(entry[0])):
@@ -108,6 +110,14 @@ def _course_named(index: Index, topic: str) -> Mask:
     if not (wanted and courses) or titled(index, wanted, exactly=True).any():
         return np.zeros(len(index), np.bool_)
     return index.where(lambda place: place.course in courses)
+
+
+def _documents_named(index: Index, topic: str) -> Mask:
+    """ "The muscle chapter" is all of a document whose name or title holds that word."""
+    wanted = subject_terms(topic) if _A_DOCUMENT.search(topic) else frozenset()
+    titles = ((place, _title_terms(place.document, (place.section or "").split(" > ")[0])) for place in index.places)
+    places = {place for place, names in titles if wanted and any(wanted <= name for name in names)}
+    return index.where(places.__contains__)
 
 
 def _file_names(index: Index) -> dict[str, set[str]]:

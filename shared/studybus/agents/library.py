@@ -101,5 +101,5 @@ class CourseLibrary:
         if empty or topic is None:
             return Declined(f"There is no material{where} yet. Add your notes or a chapter, then ask again.")
         return Declined(
-            f"Your material{where} does not cover “{topic[:120]}”. Add a document on it, or ask another way."
+            f"Nothing on “{topic[:120]}” was found in your material{where}. Ask another way, or add a document on it."
         )

@@ -51,7 +51,8 @@ class Distractors:
             will_do = (agreeing and not is_shown) or not stem.has_gap or self._glossary.is_in_notes(stem.part)
             if will_do and (_are_set_apart(stem, rival) or not _may_fit(stem, rival)) and not _are_nested(entry, rival):
                 echoes = bool(stem.echoes) and stem.echoes <= rival.words
-                yield Rival(rival, agreeing or rival.name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
+                name = agreeing if agreeing and (stem.has_gap or rival.home.cue != "listed") else rival.name
+                yield Rival(rival, name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
 
     def glosses(self, stem: Stem, stems_of: Callable[[Entry], Iterable[Stem]]) -> Iterator[Rival]:
         """What defines each rival, in a shape that does not set the key apart."""
@@ -94,7 +95,7 @@ class Distractors:
 
     def _appeal(self, entry: Entry, rival: Entry) -> float:
         here, there = self._glossary.passages[entry.home.passage], self._glossary.passages[rival.home.passage]
-        nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -0.3
+        nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -1
         name, head, sort = self._likeness.between(entry, rival)
         return (
             2.0 * nearness

@@ -64,6 +64,8 @@ async def _with_surroundings(ctx: Context, own: Sequence[Passage]) -> list[Passa
     """A topic's own passages hold too few terms for good wrong options, so the sections around them are read too."""
     outline, places = await ctx.library.outline(), set(map(place_of, own))
     documents = {passage.document_id for passage in own}
+    courses = {passage.course for passage in own}
+    outline = [section for section in outline if section.course in courses]
     if sum(section.words for section in outline if section.document_id in documents) >= LEAST_WORDS:
         outline = [section for section in outline if section.document_id in documents]
     homes = [at for at, section in enumerate(outline) if place_of(section) in places] or [0]

@@ -122,6 +122,8 @@ class Selection:
         )
         if entry and self._subject and entry.names & self._subject.names:
             return None if candidate.asks_for_term or entry is not self._subject else 2.5
+        if self._scope.material.is_part and candidate.asks_for_term and entry and entry.words <= self._topic:
+            return None
         if [each for each in question.options if self._topic <= set(terms(each))] == [question.key]:
             return None
         if self._is_named_by(candidate):

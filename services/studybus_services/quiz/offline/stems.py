@@ -70,6 +70,8 @@ _IN_A_LIST = re.compile(
     rf"|{GAP}, [\w -]{{2,25}}, and"
 )
 """Any other member of the list would be as true."""
+_IS_NOT = re.compile(rf"{GAP} (?:(?:is|are|was|were|do|does|did|can|has|have) ?(?:not?|n['’]t)|lacks?|never)\b")
+"""What one thing is not, most others are not either."""
 _WHOLE_LIST = re.compile(rf" {SPELT}[\w ]+[:—].*{GAP}")
 _HINT = re.compile(
     rf"(?<={GAP})(?: \((?:[^\s(]+ ){{0,3}}[^\s(]+?(?:\(\w+\))?\)| \$[^$]{{1,30}}\$)+|(?<=\.) \([^()]*\)$"
@@ -224,6 +226,7 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     is_whole = text.endswith((".", ".”", "。")) and not (entry.is_proper and _IN_A_NAME.search(text))
     if is_telling and is_whole and count_words(text) <= MOST_WORDS:
         doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
+        doubts += 0.4 * bool(_IS_NOT.search(text))
         doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text)
         doubts += (0.15 if defines else 0.35) * (not is_general(opening, glossary))
         doubts += 0.4 * bool(_A_SUM.search(text)) + 0.2 * _is_worked(part, glossary)
