@@ -94,3 +94,14 @@ async def test_a_section_on_a_subject_is_quoted_from_where_it_brings_the_subject
     async with studying(farming=FARMING) as harness:
         made = await reply(harness, "What is crop rotation?")
     assert made.text.startswith("In crop rotation, a field grows")
+
+
+async def test_two_kinds_are_compared_without_their_shared_noun():
+    notes = (
+        "An acute angle is an angle that is smaller than a right angle. It looks sharp.\n\n"
+        "An obtuse angle is an angle that is larger than a right angle. Acute angles and obtuse angles fill a line."
+    )
+    async with studying(angles=notes) as harness:
+        made = await reply(harness, "acute vs obtuse")
+    assert made.answered
+    assert [made.text.count(each) for each in ("is smaller than", "is larger than", "fill a line")] == [1, 1, 1]

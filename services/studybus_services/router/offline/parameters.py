@@ -65,6 +65,7 @@ _COUNT = pattern(
 _NOT_A_COUNT = pattern(
     r"\b(?:chapter|ch|unit|week|lecture|section|grade|year|page|in|hard|easy|harder|easier|new|this|that)\W*$"
 )
+_NONE_OF = pattern(r"\b(?:no|not|without|instead of|rather than|don't want)(?: (?:any|more|fill in the))? $")
 _MOCK = pattern(r"\b(?:mock|timed|practi[cs]e (?:\w+ )?(?:exam|paper|final)|simulat\w+)\b")
 _TIMED = pattern(rf"{_MOCK.pattern}|\b(?:{EXAM}|paper)\b")
 _MOCK_MINUTES = 30
@@ -112,6 +113,13 @@ def _count(text: str) -> int | None:
     return next((int(number(each[1])) for each in counts), None)
 
 
+def _forms(text: str) -> list[str] | None:
+    named = {form: found for form, asked in _PATTERNS["forms"].items() if (found := asked.search(text))}
+    refused = [form for form, found in named.items() if _NONE_OF.search(text, 0, found.start())]
+    others = [form for form in ("cloze", "written") if form not in refused] if "choice" in refused else None
+    return [form for form in named if form not in refused] or others
+
+
 def _hours(text: str) -> float | None:
     minutes = minutes_in(text)
     return None if minutes is None else minutes / 60
@@ -151,7 +159,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "length": _length,
     "action": read_action,
     "minutes": _exam_minutes,
-    "forms": lambda text: [form for form, asked in _PATTERNS["forms"].items() if asked.search(text)] or None,
+    "forms": _forms,
     "focus": _focus,
     "goals": read_goal,
 }

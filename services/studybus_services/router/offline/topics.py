@@ -6,7 +6,16 @@ from dataclasses import dataclass
 
 from studybus.text.grammar import word_set
 from studybus.text.words import STOP_WORDS, stem
-from studybus_services.router.offline.grammar import EXAM, NUMBER, QUOTED, command, is_question, opening, pattern
+from studybus_services.router.offline.grammar import (
+    EXAM,
+    NUMBER,
+    QUOTED,
+    command,
+    is_question,
+    is_statement,
+    opening,
+    pattern,
+)
 
 _VERBS = word_set(
     """explain explaining teach reteach describe define clarify understand summarize summarise summarizing
@@ -73,6 +82,7 @@ _MENTION = pattern(r"\b(?:about|on|studying|covered|doing|(?:n't|not) (?:get|und
 _ASKS_FOR = pattern(
     r"\b(?:lesson|hints?|explanation|analogy|tutor|(?:me|i|i'm|we|don't)\b.*\b(?:get|understand|learn|on|about|with))\b"
 )
+_THEN_ASKS = pattern(r"[^,.;?!]{1,40}[,.;!]+ (?=(?:wh(?:at|y|o|ere|en|ich)|how)\b)")
 _PROBLEM = re.compile(r"[=\n]|\d\D+\d|\w[.?!]\s+\w|\d\s*[a-z]?\s*[-+*/^]")
 _TOKEN = re.compile(r"\w+(?:['’.]\w+)*")
 _AMOUNT = pattern(rf"(?!\d{{4}}){NUMBER}(?:mins?|m|h|hrs?)?")
@@ -105,6 +115,9 @@ def find_subject(text: str, cues: Collection[str] = ()) -> Subject:
 
 def find_question(text: str) -> Subject:
     """The subject of a request to be taught. A question keeps its wording, and a problem every word."""
+    remark = _THEN_ASKS.match(text)
+    if remark and is_statement(remark[0]) and not own_words(remark[0]) and not re.search(r"\d", remark[0]):
+        text = text[remark.end() :]  # As in "I don't get it, what does calcium do?".
     if _PROBLEM.search(text) and not (asks_outright(text) and len(text.split()) < 12 and "=" not in text):
         return Subject(text.strip(), text)
     subject = find_subject(text)

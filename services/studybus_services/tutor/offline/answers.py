@@ -80,6 +80,7 @@ class Candidates:
         for line, score in self.scores.items():
             # A page of notes is one passage, whose lines have little to do with one another.
             is_near = self.scores[self.best] - score <= within / (1 + line.is_terse)
+            is_near = is_near and line.passage.course == chosen[0].passage.course
             if is_near and length(chosen) < budget - 6 and line.role != "question":
                 chosen += [each for each in line.run() if all(each.text != other.text for other in chosen)]
         return chosen

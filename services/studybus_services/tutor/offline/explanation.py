@@ -5,6 +5,7 @@ from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material
 from studybus.contracts.tasks import TutorTask
 from studybus.exports.markdown import literal
+from studybus.text.grammar import singular
 from studybus.text.words import query_terms
 from studybus_services.tutor import topics
 from studybus_services.tutor.offline import answers, asking, follow_ups, hints, lesson, papers
@@ -85,7 +86,9 @@ async def _doubts_a_problem(ctx: Context, page: Page, asked: str) -> bool:
         return False
     # The working of another problem would pass for this one's.
     general = [line for line in near.likeliest(120) if all(each.teaches for each in line.run())]
-    page.doubt("Working a problem out needs a language model. These are the nearest passages.", general)
+    page.doubt(
+        "Working a problem out needs a language model." + " These are the nearest passages." * bool(general), general
+    )
     return True
 
 
@@ -126,7 +129,8 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
         sides.append(side)
     treated = [side for side in sides if side.is_named]
     if not any(side.is_defined for side in treated):
-        return False
+        shared = _noun_after(sides)
+        return shared is not None and await _compare(ctx, page, [f"{name} {shared}" for name in names])
     for side in treated:
         page.note(side.material.notices, side.material.respelt)
         page.quote(side.opening(1))
@@ -137,3 +141,10 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
     for side in treated:
         page.quote(side.main_points(page.used, "plain", 35), f"More on {literal(side.name)}")
     return True
+
+
+def _noun_after(sides: list[Subject]) -> str | None:
+    """The last word of a defined term that each side's one word opens, as in "acute angle" and "obtuse angle"."""
+    defined = [term.term.casefold().split() for side in sides for line in side.lines for term in line.defines]
+    nouns = [{singular(said[1]) for said in defined if said[:-1] == [side.name.casefold()]} for side in sides]
+    return min(set.intersection(*nouns), default=None) if all(" " not in side.name for side in sides) else None

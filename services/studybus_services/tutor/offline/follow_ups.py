@@ -97,7 +97,9 @@ async def explain_mistake(ctx: Context, page: Page, number: int | None, name: st
     marked = [each for each in state.answers if each.correct is not None]
     meant = [each for each in marked if (each.number == number if number else not each.correct)]
     if not meant:
-        raise Declined(f"Question {number} has not been marked yet." if number else "None of your answers was wrong.")
+        if number:
+            raise Declined(f"Question {number} has not been marked yet.")
+        raise Declined("None of your answers was wrong." if marked else "No answer to this quiz has been marked yet.")
     answer, question = meant[-1], quiz.questions[meant[-1].number - 1]
     chosen = "" if answer.chosen_index is None or answer.correct else question.options[answer.chosen_index]
     verdict = f"You chose “{escaped(chosen)}”. " if chosen else ""

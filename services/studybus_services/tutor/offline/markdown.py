@@ -45,7 +45,9 @@ class Page:
     def quote(self, lines: Iterable[Line], heading: str = "", *, numbered: bool = False, stress: str = "") -> None:
         """A paragraph, or a numbered step, for each run of lines that follow one another. None is quoted twice."""
         runs: list[list[Line]] = []
-        for line in dict.fromkeys(each for each in lines if each not in self.used):
+        # Each look-up reads its own lines, so they are told apart by their place.
+        quoted = {(each.passage.id, each.part.start) for each in self.used}
+        for line in dict.fromkeys(each for each in lines if (each.passage.id, each.part.start) not in quoted):
             if (
                 runs
                 and _carries_on(runs[-1][-1], line)
