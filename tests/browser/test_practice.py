@@ -66,6 +66,18 @@ async def test_another_name_for_a_gap_can_be_claimed(page, learner):
     await expect(page.locator(".feedback")).to_contain_text("Correct.")
 
 
+async def test_a_second_right_option_can_be_claimed_after_a_dispute(page, learner):
+    await learner.bus.add(sample.CHAPTER)
+    quiz = await opened(page, learner, "quiz", count=1)
+    await page.locator(".option").nth(quiz.questions[0].answer_index - 1).click()
+    await expect(page.locator(".feedback")).to_contain_text("Not quite.")
+    await expect(button(page, "Mine is right too")).to_have_count(0)
+    await button(page, "Dispute this").click()
+    await button(page, "Check it again").click()
+    await button(page, "Mine is right too").click()
+    await expect(page.locator(".feedback")).to_contain_text("Correct.")
+
+
 async def test_an_exam_survives_a_reload_and_shows_its_keys_only_once_handed_in(page, learner):
     exam = await opened(page, learner, minutes=10)
     await expect(page.get_by_role("timer")).to_contain_text("left")

@@ -56,6 +56,7 @@ def test_a_front_has_no_options_and_needs_none(stem, front):
     [
         ("Which statement about “ATP” is true?", "What does your material say of “ATP”?"),
         ("Which sentence is correctly completed by “ATP”?", "What does your material say of “ATP”?"),
+        ("Which of these is described as “a fuel”?", "What is described as “a fuel”?"),
         ("Which statement about “ATP” is false?", "Which statement about “ATP” is false?\n\nWhy is “It is made in"),
     ],
 )

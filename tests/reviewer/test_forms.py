@@ -9,6 +9,7 @@ from studybus.errors import Invalid
 from studybus.exports.markdown import to_markdown
 from studybus.testing import ScriptedModel
 from studybus_services.reviewer import typed
+from studybus_services.reviewer.marking import response_to
 from studybus_services.reviewer.model.scheme import SchemeFindings, judge
 from tests.reviewer.forms import CLOZE, MIXED, NUMERIC, WRITTEN, Setter
 from tests.reviewer.stage import PASSAGES, staged
@@ -180,3 +181,26 @@ def test_the_markdown_key_has_every_form():
     text = to_markdown(Quiz(title="Mixed", questions=MIXED))
     for part in ("1. **A.** Ribosomes", "2. Lysosomes", "3. 6 N", "- They make ATP (2 marks)"):
         assert part in text
+
+
+@pytest.mark.parametrize(("said", "chosen"), [("the rough reticula", 0), ("RR", 0), ("I think it's a vacuole", 1)])
+def test_an_option_may_be_named_as_a_gap_is(said, chosen):
+    options, source = ["Rough reticulum", "Vacuoles"], PASSAGES[0].cite("The rough reticulum (RR) folds proteins.")
+    question = MIXED[0].model_copy(update={"options": options, "answer_index": 0, "citations": [source]})
+    assert response_to(question, said).chosen == chosen
+    with pytest.raises(Invalid, match="not one of the options"):
+        response_to(question, "reticulum")
+
+
+async def test_a_claim_takes_away_the_card_that_its_mistake_made():
+    async with staged(Setter()) as stage:
+        await set_quiz(stage)
+        await stage.answer(1, "d")
+        await stage.answer(2, "suicide sacs")
+        with pytest.raises(Invalid, match="no written answer"):
+            await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=1, marks=1)
+        stage.critic.finding = "verified"
+        assert (await stage.made(action="dispute", quiz=stage.quiz, number=1)).outcome == "rejected"
+        for number, cards in ((1, 1), (2, 0), (2, 0)):
+            state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=number, marks=1)
+            assert (state.score.correct, len(await stage.cards())) == (number, cards)

@@ -49,7 +49,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         readiness = readiness_of(outline or await ctx.library.outline(), results, fitting.day, fitting.ahead)
         exam = next((exam.date for exam in fitting.ahead if exam.covers(course, None)), None)
         notices = (
-            [f"Your material does not cover “{task.topic[:120]}”, so this is about all of it."] if task.topic else []
+            [f"Nothing on “{task.topic[:120]}” was found, so this is about all your material."] if task.topic else []
         )
         overview = markdown.overview(due, next_due, readiness, fitting.day, exam)
         return Reply(overview.model_copy(update={"engine": ctx.engine, "notices": [] if outline else notices}))
@@ -134,11 +134,12 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
                 raise Invalid(HANDED_IN, code="handed_in")
         asked, answer = await self._asked(ctx, task), await self._answer(ctx, task)
         if state and not asked.typed:
-            _quiz, _number, choice, _text = await self._question(ctx, task)
+            _quiz, number, choice, _text = await self._question(ctx, task)
             # Words that name no option may end ungraded, which shows the key and records nothing.
             response = response_to(choice, answer) if state.assignment else _response(choice, answer)
             if response.chosen is not None:
-                return Continue(self.graded, saved=offline.marked(choice, Mark(response.chosen == choice.answer_index)))
+                grade = offline.marked(choice, Mark(response.chosen == choice.answer_index))
+                return Continue(self.graded, saved=grade.model_copy(update={"title": f"Question {number}"}))
         if (question := asked.typed) and question.form != "written":
             response = response_to(question, answer)
             earned = await mark(self.host, ctx.request.learner, ctx.request.course, question, response)

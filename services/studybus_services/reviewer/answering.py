@@ -67,9 +67,8 @@ class Answering(Service):
                 raise Invalid("Hand the exam in first. Its mark scheme is shown then.")
             if response := sheet.unmarked().get(number):
                 sheet.record(number, text, "own", response, Mark(own.marks / question.marks, "You marked this."))
-            elif question.form == "cloze" and any(each.number == number and each.given for each in state.answers):
-                # Code cannot know every other name for the key.
-                sheet.mark_again(number, text, Mark(own.marks / question.marks, "You marked this."))
+            elif _may_be_claimed(paper.quiz, state, number):
+                sheet.claim(number, text, Mark(own.marks / question.marks, "You marked this."))
             elif not any(each.number == number and each.marks == own.marks for each in state.answers):
                 raise Invalid(f"Question {number} has no written answer that is waiting to be marked.")
             return sheet.state()
@@ -196,3 +195,11 @@ class Answering(Service):
 
     def _now(self, zone: str) -> dt.datetime:
         return self._clock().astimezone(ZoneInfo(zone))
+
+
+def _may_be_claimed(quiz: Quiz, state: reviewing.QuizState, number: int) -> bool:
+    """Code cannot know every other name for a gap's key, nor that an option which it chose as wrong is so."""
+    answer = next((each for each in state.answers if each.number == number), None)
+    if answer is None or answer.chosen_index is None:
+        return bool(answer and answer.given) and question_of(quiz, number).form == "cloze"
+    return quiz.engine == "offline" and any(each.number == number for each in state.rulings)

@@ -15,6 +15,7 @@ _LEANS_ON_OPTIONS = re.compile(
     r"|^which sentence\b|\bwhich\b.*\b(?:not|least)\b|\b(?-i:NOT)\b",
     re.IGNORECASE,
 )
+_DESCRIBED = re.compile(r"Which of these is described as (“.+”)\?")
 _ON_A_TERM = re.compile(r"Which (?!.*\b(?i:not|least|except|false|incorrect)\b)[^“”]+(“[^“”]{1,60}”)[^“”]*\?")
 
 
@@ -67,8 +68,10 @@ def _without_options(question: QuizQuestion) -> str:
     leans = _LEANS_ON_OPTIONS.search(re.sub(r"“[^”]*”|\"[^\"]*\"", "", stem))
     if _GAP.search(stem) or (not leans and seems_english(stem)):
         return stem
+    if described := _DESCRIBED.fullmatch(stem):
+        return f"What is described as {described[1]}?"
     # Where the options were statements about a term, a gap would swallow most of the sentence.
-    if (about := _ON_A_TERM.fullmatch(stem)) and len(question.key.split()) > len(about[1].split()) + 2:
+    if (about := _ON_A_TERM.fullmatch(stem)) and len(question.key.split()) > len(about[1].split()):
         return f"What does your material say of {about[1]}?"
     key = re.compile(rf"(?<!\w){re.escape(question.key.rstrip('.'))}(?!\w)", re.IGNORECASE)
     for citation in question.citations:

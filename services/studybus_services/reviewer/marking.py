@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from studybus.agents.host import Host
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.library import SEARCH, Search
+from studybus.errors import Invalid
 from studybus.text.quotes import fold
 from studybus.text.words import holds_name
 from studybus_services.reviewer import typed
@@ -38,7 +39,12 @@ class Mark:
 def response_to(question: QuizQuestion, answer: str) -> Response:
     """Raises Invalid for what could not be marked, so that a slip of the hand costs nothing."""
     if question.form == "choice":
-        return Response(chosen=chosen_index(answer, question.options))
+        try:
+            return Response(chosen=chosen_index(answer, question.options))
+        except Invalid:
+            if len(named := typed.options_named(question, answer)) != 1:
+                raise
+            return Response(chosen=named[0])
     if question.form == "numeric":
         typed.amount_in(question, answer)
     return Response(given=answer)

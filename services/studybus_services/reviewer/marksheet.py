@@ -118,6 +118,21 @@ class Marksheet:
         if mark.share < 1 and first.counts and not self.deck.holding(text):
             self.deck.add(text, "mistake")
 
+    def claim(self, number: int, text: CardText, mark: Mark) -> None:
+        """The learner's own word that their answer was right. A card that only this mistake made goes with it."""
+        self.mark_again(number, text, mark)
+        if mark.share < 1 or not (card := self.deck.holding(text)):
+            return
+        connection, on_the_card = self.deck.connection, (tries.c.learner == self.deck.learner, tries.c.item == card.id)
+        connection.execute(
+            tries.update().where(*on_the_card, tries.c.quiz == self.quiz.id, tries.c.correct).values(rating=None)
+        )
+        is_needed = connection.scalar(sa.select(sa.exists().where(*on_the_card, tries.c.counts, ~tries.c.correct)))
+        if card.origin == "mistake" and not card.edited and not is_needed:
+            self.deck.delete(card.id)
+        else:
+            self.deck.replay(card)
+
     def keep(self, heard: Heard) -> None:
         values = {"ruling": heard.model_dump(mode="json")}
         place = {"learner": self.deck.learner, "quiz": self.quiz.id, "number": heard.number}

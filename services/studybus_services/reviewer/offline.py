@@ -4,6 +4,7 @@ import re
 
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.reviewing import Grade
+from studybus.text.quotes import fold
 from studybus_services.reviewer import markdown
 from studybus_services.reviewer.asked import Asked
 from studybus_services.reviewer.marking import Mark
@@ -29,7 +30,7 @@ def grade(asked: Asked, answer: str, why_no_model: str) -> Grade:
 
 
 def marked(question: QuizQuestion, mark: Mark) -> Grade:
-    """For a term or an amount, which code marks whatever the engine."""
+    """For an option, a term or an amount, which code marks whatever the engine."""
     grade = Grade(
         title=markdown.GRADE_TITLE,
         outcome="correct" if mark.share else "incorrect",
@@ -39,7 +40,8 @@ def marked(question: QuizQuestion, mark: Mark) -> Grade:
         out_of=question.marks,
         notices=[mark.remarks] if mark.remarks else [],
     )
-    return markdown.explained(grade, question.explanation if question.calculation else "")
+    is_quoted = any(fold(question.explanation) in fold(each.quote) for each in question.citations)
+    return markdown.explained(grade, "" if is_quoted else question.explanation)
 
 
 def _plain(text: str) -> str:

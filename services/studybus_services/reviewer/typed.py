@@ -36,6 +36,12 @@ def names_the_key(question: QuizQuestion, answer: str) -> bool:
     )
 
 
+def options_named(question: QuizQuestion, answer: str) -> list[int]:
+    """The options that the answer names, as it might name a gap's key."""
+    each_as_key = (question.model_copy(update={"answer_index": at}) for at in range(len(question.options)))
+    return [each.answer_index for each in each_as_key if names_the_key(each, answer)]
+
+
 def slip_in(question: QuizQuestion, answer: str) -> str | None:
     """The one word that keeps the answer from being the key, if it may be a slip of spelling."""
     typed = _words(_unhedged(answer))
@@ -77,11 +83,18 @@ def _unit_of(question: QuizQuestion) -> str:
 
 
 def _keys(question: QuizQuestion, answer: str) -> Iterator[list[str]]:
-    for key in (question.key, *question.accepted):
+    for key in (question.key, *question.accepted, *_abbreviations(question)):
         if _SIGN.findall(fold(key)) == _SIGN.findall(fold(answer)) and (said := _words(key)):
             yield said
             if len(said) > 1 and all(word.isalpha() and len(word) > 1 for word in said):
                 yield from _reworded(said, question)
+
+
+def _abbreviations(question: QuizQuestion) -> list[str]:
+    """Those that the source gives in brackets after the key, unless the question shows them."""
+    after_key = rf"(?i:\b{re.escape(question.key)}s?) \((\w*[A-Z]\w*[A-Z])s?\)"
+    given = (short for each in question.citations for short in re.findall(after_key, each.quote))
+    return [short for short in given if short not in question.question]
 
 
 def _reworded(key: list[str], question: QuizQuestion) -> Iterator[list[str]]:

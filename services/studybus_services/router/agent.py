@@ -15,9 +15,10 @@ from studybus.errors import Failed, ModelUnavailable
 from studybus_services.router.custom import choose, load_function
 from studybus_services.router.model.proposal import read_with_model
 from studybus_services.router.set_questions import kept_to_hints, to_numbered_question
-from studybus_services.router.steps import TUTOR, Adjustment, Catalogue, check_steps, step_fault
+from studybus_services.router.steps import REVIEWER, TUTOR, Adjustment, Catalogue, check_steps, step_fault
 from studybus_services.router.suggestions import suggest
 from studybus_services.router.thread import recall
+from studybus_services.router.typed_answers import marking
 from studybus_services.router.wishes import Message, Plan, Reading, make_plan
 
 if TYPE_CHECKING:
@@ -96,6 +97,8 @@ class Router(Agent[Nothing]):
         cards = {name: card for name, card in sorted(catalogue.items()) if card.routable}
         reading = None if cards and ctx.request.text else Reading(Message(""), [])
         thread = await recall(ctx)
+        if REVIEWER in cards and (answers := await marking(ctx, thread)):
+            return answers
         if reading is None and ctx.engine != "offline":
             # The agent that gets the step tells the learner, if the model fails it too.
             with suppress(ModelUnavailable):

@@ -41,6 +41,8 @@ def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -
     if done and done[-1].task.get("approach") in BY_TURNS:
         is_lesson = done[-1].task["approach"] == "lesson"
         return ["I don't know", "Stop the lesson"] if is_lesson else ["Another hint", "Show me the answer"]
+    if done and done[-1].task.get("action") == "grade":
+        return []  # The learner is in the middle of a quiz.
     topic = _topic(done, last)
     wording = _ON_TOPIC if topic else _ON_EVERYTHING
     agents = [name for name in _AFTER.get(ran[-1], _OTHERWISE) if name not in ran] if ran else []

@@ -65,7 +65,7 @@ async def hand_in(run: Invocation, quiz: str) -> None:
 @click.argument("marks", type=click.FloatRange(0))
 @invoked
 async def mark(run: Invocation, quiz: str, number: int, marks: float) -> None:
-    """Give MARKS to your answer to question NUMBER: a written one that no model marked, or another name for a gap."""
+    """Give MARKS to your answer to question NUMBER: a written one that no model marked, or one that is right too."""
     _check_quiz(quiz)
     async with run.connect() as bus:
         state = await bus.study.mark_own(quiz, number, marks)
@@ -83,7 +83,10 @@ async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, c
     _check_quiz(quiz)
     async with run.connect() as bus:
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
+        may_claim = ruling.outcome == "rejected" and await _is_own_wrong_choice(bus, quiz, number)
     _show(run, ruling)
+    if may_claim and not run.json:
+        run.note(f"If your answer is right too: studybus mark {quiz} {number} 1")
     return FAILED if ruling.outcome == "undecided" and not ruling.pending else 0
 
 
@@ -99,6 +102,15 @@ async def _telling_of_the_clock(run: Invocation, bus: "Client", quiz: str) -> As
 async def _is_own_gap(bus: "Client", quiz: str, number: int) -> bool:
     made = None if (await bus.study.quiz_state(quiz)).assignment else await bus.artifact(quiz)
     return isinstance(made, Quiz) and made.questions[number - 1].form == "cloze"
+
+
+async def _is_own_wrong_choice(bus: "Client", quiz: str, number: int) -> bool:
+    """In a quiz that was made offline."""
+    state = await bus.study.quiz_state(quiz)
+    is_wrong = any(
+        each.number == number and each.chosen_index is not None and not each.correct for each in state.answers
+    )
+    return is_wrong and not state.assignment and (await bus.artifact(quiz)).engine == "offline"
 
 
 def _check_quiz(quiz: str) -> None:

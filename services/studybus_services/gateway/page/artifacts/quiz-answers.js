@@ -65,13 +65,14 @@ export function typedAnswer(question, answer, give, next) {
   return { element: form(".stack", submit, field(LABELS[question.form], box), check), flush: next ? flush : () => {} };
 }
 
-export function feedback(answer, { form: kind, marking, markOwn, byTeacher }) {
+export function feedback(answer, { form: kind, marking, markOwn, byTeacher, isDoubted }) {
   const { correct, marks, out_of: outOf, given, chosen_index: chosen, citations } = answer;
   const waiting = correct === null;
   let verdict = correct ? "Correct." : marks ? `Partly right: ${marks} of ${outOf}.` : "Not quite.";
   if (waiting) verdict = marking ? "Marking your answer…" : byTeacher ? "Your teacher will mark this." : "Mark this one yourself.";
   else if (given === null && chosen === null) verdict = "Left blank.";
-  const mayMeanTheSame = kind === "cloze" && correct === false && given && !byTeacher && !answer.withdrawn;
+  const claim = kind === "cloze" ? given && "Mine means the same" : isDoubted && chosen !== null && "Mine is right too";
+  const mayClaim = claim && correct === false && !byTeacher && !answer.withdrawn;
   const quotes = waiting && citations.map(({ quote }) => h("blockquote", phrase(quote)));
   return h(
     `div.feedback.${waiting ? "" : correct ? "right" : "wrong"}`,
@@ -84,7 +85,7 @@ export function feedback(answer, { form: kind, marking, markOwn, byTeacher }) {
     quotes && quotes.filter((_, at) => !answer.answer.includes(citations[at].quote)),
     citations.map(sourceButton),
     waiting && !marking && !byTeacher && ownMarks(answer, markOwn),
-    mayMeanTheSame && h("div.actions", button(".small", "Mine means the same", () => markOwn(outOf))),
+    mayClaim && h("div.actions", button(".small", claim, () => markOwn(outOf))),
   );
 }
 

@@ -135,11 +135,12 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
       tell("cards");
       show(number, ".feedback");
     };
+    const isDoubted = quiz.engine === "offline" && state.rulings.some((each) => each.number === number);
     return [
       h("div.stem", { tabindex: -1, "data-first": !typing }, h("p.overline", heading), prose(asked.question)),
       asked.options.length ? optionList(asked, answer, canAnswer, pick) : typing?.element,
       state.withdrawn.includes(number) && notice("plain", "This question was withdrawn, and does not count."),
-      answer && !sitting() && feedback(answer, { form: asked.form, marking, markOwn, byTeacher }),
+      answer && !sitting() && feedback(answer, { form: asked.form, marking, markOwn, byTeacher, isDoubted }),
       disputes.ruling(number, state),
       (sitting() || !canAnswer) &&
         h(
