@@ -79,6 +79,28 @@ def test_an_amount_is_marked_with_its_unit_and_a_tolerance(answer, right):
     assert typed.is_the_amount(NUMERIC, answer) is right
 
 
+@pytest.mark.parametrize(
+    ("answer", "right", "remark"),
+    [
+        ("F = ma = 2 x 3 = 6 N on each block", True, "not “on each block”"),
+        ("about 6 N in total", True, "not “in total”"),
+        ("I think it's 6 kg m/s^2, to the left.", True, "not “to the left.”"),
+        ("roughly 6 N", True, ""),
+        ("6 J in all", False, ""),
+        ("6 kN", False, "power of ten"),
+    ],
+)
+def test_an_amount_may_stand_among_words(answer, right, remark):
+    remarks = typed.remarks_on_amount(NUMERIC, answer)
+    assert (typed.is_the_amount(NUMERIC, answer), remark in remarks, bool(remarks)) == (right, True, bool(remark))
+
+
+@pytest.mark.parametrize("answer", ["6 newtns", "6 N or maybe 7 N", "6 N per blorp", "6 million blorps", "not 6 N"])
+def test_words_that_may_change_an_amount_are_not_passed_over(answer):
+    with pytest.raises(Invalid, match="Nothing was recorded"):
+        typed.amount_in(NUMERIC, answer)
+
+
 async def test_what_is_no_amount_costs_nothing_and_a_missed_one_returns_with_fresh_numbers(stage):
     for answer, why in (("6", "unit"), ("lots", "not a number")):
         with pytest.raises(Invalid, match=why):

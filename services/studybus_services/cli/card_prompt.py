@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, get_args
 from studybus.contracts.reviewing import Card, Rating
 from studybus.errors import Failed, Invalid, NotFound
 from studybus.exports.markdown import place_of
+from studybus_services.cli.formulas import readable
 from studybus_services.cli.prompting import read_line, say
 
 if TYPE_CHECKING:
@@ -57,7 +58,8 @@ async def cram_cards(cards: Sequence[Card]) -> None:
 
 def card_lines(cards: Sequence[Card]) -> str:
     return "\n".join(
-        f"{card.id[:8]}  {'suspended ' if card.suspended else card.due}  {_one_line(card.front)}" for card in cards
+        f"{card.id[:8]}  {'suspended ' if card.suspended else card.due}  {_one_line(readable(card.front))}"
+        for card in cards
     )
 
 
@@ -95,7 +97,7 @@ async def _graded(bus: "Client", card: Card, answer: str) -> Rating | None:
 
 
 def _back(card: Card) -> str:
-    sources = (f"Source: {place_of(citation)}" for citation in card.citations)
+    sources = dict.fromkeys(f"Source: {place_of(citation)}" for citation in card.citations)
     return "\n".join(filter(None, [card.back, *sources, card.notice]))
 
 

@@ -8,11 +8,12 @@ from concurrent.futures import Future
 
 import click
 
+from studybus_services.cli.formulas import readable
 from studybus_services.cli.invocation import printable
 
 
 def say(text: str = "", *, colour: str | None = None, bold: bool = False) -> None:
-    click.secho(printable(text), fg=colour, bold=bold or None)
+    click.secho(printable(readable(text)), fg=colour, bold=bold or None)
 
 
 async def read_line(prompt: str) -> str | None:

@@ -7,6 +7,7 @@ from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.reviewing import Answered, QuizState, Score
 from studybus.errors import Invalid
 from studybus.exports.markdown import place_of
+from studybus_services.cli.formulas import readable
 from studybus_services.cli.prompting import read_line, say
 
 if TYPE_CHECKING:
@@ -87,14 +88,14 @@ def feedback(graded: Answered, *, by_teacher: bool = False) -> str:
     elif graded.card_state and graded.correct is False:
         paused = graded.card_state == "paused"
         lines.append("Its card is paused, so it will not come up." if paused else "It is among your cards for today.")
-    return "\n".join(filter(None, lines))
+    return readable("\n".join(dict.fromkeys(filter(None, lines))))
 
 
 def results(state: QuizState) -> str:
     """Of an exam that is handed in."""
     blocks, by_teacher = [], state.assignment is not None
     for answer in state.answers:
-        lines = [f"{answer.number}. {state.questions[answer.number - 1].question}"]
+        lines = [f"{answer.number}. {readable(state.questions[answer.number - 1].question)}"]
         lines += [f"You wrote: {answer.given}"] if answer.given else []
         lines.append("Correct." if answer.correct else feedback(answer, by_teacher=by_teacher))
         if answer.correct is None and not by_teacher:

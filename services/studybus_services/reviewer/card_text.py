@@ -11,8 +11,8 @@ from studybus.text.words import seems_english
 
 _GAP = re.compile(r"(?:\\?_){3,}")
 _LEANS_ON_OPTIONS = re.compile(
-    r"\b(?:(?:of|among) (?:the following|these)|the following|options?|choices?|statements?|except|true|false)\b"
-    r"|^which sentence\b|\bwhich\b.*\b(?:not|least)\b|\b(?-i:NOT)\b",
+    r"\b(?:(?:of|among) (?:the following|these)|the following|options?|choices?|statements?|except|true or false)\b"
+    r"|^which sentence\b|\bwhich\b.*\b(?:not|least|true|false)\b|\b(?-i:NOT)\b",
     re.IGNORECASE,
 )
 _DESCRIBED = re.compile(r"Which of these is described as (“.+”)\?")

@@ -28,6 +28,11 @@ def overview(
     opening = [_due_today(due.total, next_due), _standings(readiness)]
     if exam:
         opening.append(f"Your exam is on {_day(exam)}, in {_counted((exam - today).days, 'day')}.")
+    if readiness.mastery is not None:
+        opening.append(
+            f"You have been tested on {readiness.tested:.0%} of your material, and know about {readiness.mastery:.0%} "
+            "of that. An exam may also ask about what you have not added."
+        )
     blocks = [
         " ".join(opening),
         _listed("Due today", [_first_line(card.front) for card in due.cards], due.total),
@@ -119,7 +124,7 @@ def _listed(heading: str, items: Sequence[str], total: int) -> str:
 
 def _named(section: SectionReadiness) -> str:
     page = f", {page_label(section.document, section.first_page)}" if section.first_page else ""
-    return literal(f"{section.heading} ({section.document}{page})")
+    return literal(f"{section.heading} ({section.document}{page})" if section.section else section.document + page)
 
 
 def _first_line(front: str) -> str:

@@ -55,7 +55,7 @@ async def mark(host: Host, learner: str, course: str | None, question: QuizQuest
     if (answer := response.given) is None:
         return Mark(float(response.chosen == question.answer_index))
     if question.form == "numeric":
-        return Mark(float(typed.is_the_amount(question, answer)))
+        return Mark(float(typed.is_the_amount(question, answer)), typed.remarks_on_amount(question, answer))
     if question.form != "cloze":
         return Mark(1) if fold(answer).rstrip(".") == fold(question.key).rstrip(".") else None
     if typed.names_the_key(question, answer):

@@ -31,7 +31,8 @@ def _table(found: Readiness) -> str:
     if found.mastery is not None:
         lines.append(f"Tested: {found.tested:.0%} of the material. Of that, you know about {found.mastery:.0%} today.")
     if found.forecast is not None:
-        lines.append(f"With no more study, about {found.forecast:.0%} at the exam on {found.exam_date}.")
+        lines.append(f"With no more study, about {found.forecast:.0%} of that on exam day, {found.exam_date}.")
+        lines.append("This is no forecast of your mark: the exam may ask about what you have not added.")
     if found.next:
         lines.append(f"Next, take a quiz on: {'; '.join(section.heading for section in found.next)}.")
     return "\n\n".join([*blocks, "\n".join(lines)])

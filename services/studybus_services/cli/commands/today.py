@@ -102,7 +102,10 @@ def _listing(sitting: "Today") -> str:
     blocks += [f"Cards due: {len(sitting.cards)}\n{card_lines(sitting.cards)}"] if sitting.cards else []
     blocks += ["\n".join([_plan_heading(each), *map(_task_line, each.tasks_today)]) for each in sitting.plans]
     if sitting.sections:
-        rows = (f"  {each.heading} ({each.document}): {each.standing}" for each in sitting.sections)
+        rows = (
+            f"  {each.heading}{f' ({each.document})' * bool(each.section)}: {each.standing}"
+            for each in sitting.sections
+        )
         blocks.append("\n".join(["To practise", *rows]))
     return "\n\n".join(blocks) or NOTHING_TO_DO
 

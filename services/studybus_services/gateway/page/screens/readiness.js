@@ -53,7 +53,7 @@ function outlook({ tested, mastery, forecast, exam_date: exam }) {
   const figure = (label, value) => h("div", h("dt", label), h("dd", value));
   const about = (share) => (share === null ? "Not known yet" : `About ${percent(share)}`);
   const note = exam
-    ? "Estimates, for the tested sections only. The forecast is with no more study."
+    ? "Estimates, for the tested sections only. The forecast is with no more study, and the exam may ask about more."
     : "An estimate, for the tested sections only. Say when your exam is to get a forecast.";
   return [
     h(
