@@ -99,11 +99,14 @@ async def test_a_past_paper_is_no_source_and_a_syllabus_is():
     assert "burns ATP" not in whole(model.asked()[0])
 
 
-async def test_an_exercise_of_a_past_paper_is_found_for_writer_and_critic():
+@pytest.mark.parametrize(
+    "asked", ["Solve question 2 of the past paper", "past paper q2. I said that " + "it loses some water and " * 5]
+)
+async def test_an_exercise_of_a_past_paper_is_found_for_writer_and_critic(asked):
     model, paper = Script("What do you think?"), "1. Define a vesicle. (2 marks)\n\n2. Why does celery wilt? (3 marks)"
     async with thread(model) as learner:
         await add_text(learner.harness, "paper.md", paper, role="exam")
-        await learner.say(topic="Solve question 2 of the past paper")
+        await learner.say(topic=asked)
     assert [("celery" in each.prompt.user, "celery" in each.prompt.material) for each in model.requests] == [
         (True, False)
     ] * 2

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from studybus.contracts.artifacts import Artifact, Quiz, QuizQuestion
+from studybus.contracts.artifacts import Artifact, Explanation, Quiz, QuizQuestion
 from studybus.contracts.requests import Step
 from studybus.text.pointers import find_pointer
 from studybus_services.router.set_questions import assigned_in
@@ -38,7 +38,8 @@ def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -
     ran = [step.agent for step in done]
     if assigned_in(last):
         return ["Another hint"]
-    if done and done[-1].task.get("approach") in BY_TURNS:
+    is_over = isinstance(last, Explanation) and last.lesson is not None and last.lesson.finished
+    if done and done[-1].task.get("approach") in BY_TURNS and not is_over:
         is_lesson = done[-1].task["approach"] == "lesson"
         return ["I don't know", "Stop the lesson"] if is_lesson else ["Another hint", "Show me the answer"]
     if done and done[-1].task.get("action") == "grade":

@@ -7,6 +7,7 @@ from studybus.agents.context import Context
 from studybus.contracts.library import Passage
 from studybus.contracts.parts import Exercise
 from studybus.text.numbers import SPELT, whole_number
+from studybus.text.pointers import find_pointer
 from studybus.text.words import count_words, terms
 
 _NUMBERED = re.compile(
@@ -14,6 +15,7 @@ _NUMBERED = re.compile(
     re.IGNORECASE,
 )
 _PLACE = re.compile(r"\b(?:chapter|section|lecture|week|unit) ?[\d.]*\d|[\w/-]+\.[a-z]{2,5}\b", re.IGNORECASE)
+_OPENING = re.compile(r"[^\n]+?(?=[.,;:!?]\s|\s[-–—]\s|\n|\s[Ii]\s)")
 _LONGEST_POINTER = 20
 """A longer request holds the exercise itself."""
 
@@ -43,3 +45,10 @@ async def find_exercise(ctx: Context, request: str) -> SetExercise | None:
         return len(said.intersection(terms(f"{found.passage.document} {found.passage.section or ''}")))
 
     return max(reversed(fitting), key=fit, default=None)
+
+
+async def find_attempted(ctx: Context, request: str) -> SetExercise | None:
+    """As `find_exercise`, but also where a long message opens as in "Past paper q5. I got 12 N, since ..."."""
+    opening = _OPENING.match(request)
+    points = opening and (pointer := find_pointer(opening[0])) and pointer.kind in ("paper", "exam", "midterm", "final")
+    return await find_exercise(ctx, opening[0] if opening and points else request)

@@ -38,7 +38,7 @@ def thread(ctx: Context) -> list[Message]:
 
 
 def _values(ctx: Context, message: str) -> dict[str, str]:
-    facts = " ".join(fact.text for fact in ctx.memory)[: ctx.model.context_tokens // 4]
+    facts = "\n".join(fact.text for fact in ctx.memory)[: ctx.model.context_tokens // 4]
     return {"message": message, "learner": facts, "now": f"{ctx.now:%A %Y-%m-%d %H:%M} ({ctx.request.timezone})"}
 
 

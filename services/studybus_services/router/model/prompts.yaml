@@ -46,6 +46,7 @@ route:
       documents are on several subjects, the topic is that subject.
     - An agent sees nothing but its own fields. Replace "it", "that" or "what you just explained" with the topic
       that is meant, from this request or from the thread. For "five more, but harder" keep the earlier topic.
+      Name the subjects themselves, as a book's index would, and never as "what was missing" or "the above".
       Set follows_up when the agent must also see what was said before.
     - Never work out a date. In a date field copy the learner's phrase ("next Friday", "in 12 days", "3/4"), put
       into English word for word if it is in another language.

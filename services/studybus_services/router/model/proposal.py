@@ -90,7 +90,7 @@ def _prompt(ctx: Context, text: str, cards: Mapping[str, AgentCard], documents: 
             agents="\n\n".join(_described(card, examples) for card in cards.values()),
             documents="\n".join(documents[:listed]),
             memory="\n".join(f"- {fact.text[:200]}" for fact in ctx.memory[::-1][:listed]),
-            thread="\n".join(_recalled(turn) for turn in ctx.turns[-turns:]),
+            thread="\n".join(_recalled(turn, turns > 2 and turn is ctx.turns[-1]) for turn in ctx.turns[-turns:]),
             pictures=len(ctx.request.images),
             request=f"{text[:end]} […] {text[-end:]}" if is_cut else text,
             pasted=text[end : end + 200] if is_cut else "",
@@ -115,12 +115,13 @@ def _described(card: AgentCard, examples: int) -> str:
     return "\n".join([*lines, *(f"Example: {example[:200]}" for example in card.examples[:examples])])
 
 
-def _recalled(turn: Turn) -> str:
+def _recalled(turn: Turn, at_length: bool) -> str:
     steps = [{"agent": step.agent} | {key: str(value)[:200] for key, value in step.task.items()} for step in turn.steps]
     recalled: dict[str, Any] = {"learner": (turn.text or "")[:400], "steps": steps}
     if turn.artifacts:
         # A turn of a lesson ends with its question.
-        shown = [(made.title, made.text[:200], made.text[200:][-200:]) for made in turn.artifacts]
+        room = 1000 if at_length else 200
+        shown = [(made.title, made.text[:room], made.text[room:][-200:]) for made in turn.artifacts]
         recalled["made"] = [f"{title}: {start}{end and ' … '}{end}" for title, start, end in shown]
     if turn.error:
         recalled["asked" if turn.error.code == "needs_input" else "error"] = turn.error.message[:300]

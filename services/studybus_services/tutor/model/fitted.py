@@ -96,7 +96,7 @@ def _fitted(ctx: Context, task: TutorTask, name: str, passages: Sequence[Passage
     values = {
         "topic": shortened(task.topic or ctx.snippet("overview"), 3 * share),
         "request": shortened(ctx.request.text or "", share),
-        "learner": shortened(" ".join(fact.text for fact in ctx.memory), share // 2),
+        "learner": shortened("\n".join(fact.text for fact in ctx.memory), share // 2),
         "approach": " ".join(map(ctx.snippet, [task.approach, *follow_up])),
         "background": ctx.prompt("told_work", text=shortened(task.work, 3 * share)).user if task.work else "",
         **more,

@@ -54,9 +54,9 @@ async def record(ctx: Context, task: TutorTask) -> str:
 
 def _told(mistake: Mistake, quiz: str | None) -> str:
     where = f"question {mistake.number} of this thread's quiz" if quiz and mistake.quiz == quiz else "lately"
-    chosen = f" They chose: {shortened(mistake.chosen, 60)}." if mistake.chosen else ""
+    chosen = f" They answered: {shortened(mistake.chosen, 60)}." if mistake.chosen else ""
     answer = shortened(mistake.answer, 80)
-    return f"Got wrong, {where}: {shortened(mistake.question, 150)}{chosen} The answer is: {answer}"
+    return f"Lost marks, {where}: {shortened(mistake.question, 150)}{chosen} The answer is: {answer}"
 
 
 async def _exchange(ctx: Context, turn: Turn) -> list[Message]:

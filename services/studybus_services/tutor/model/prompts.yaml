@@ -296,8 +296,9 @@ technical: >-
 
 hints: >-
   The learner wants to work it out alone. If their latest message asks you outright for the answer, give it, with the
-  working. Otherwise do NOT state the answer, the result or the term that is asked for, nor anything from which it can
-  simply be copied: give one hint, and end by inviting them to try.
+  working. If they have reached the answer themselves, confirm it. Otherwise do NOT state the answer, the result
+  or the term that is asked for, nor anything from which it can simply be copied: give one hint, and end by inviting
+  them to try.
 
 hints_assigned: >-
   This question is assigned work, and the teacher allows only hints. Do NOT state the answer, the result, the term or

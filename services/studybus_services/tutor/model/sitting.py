@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from studybus.agents.context import Context
-from studybus.agents.exercises import find_exercise
+from studybus.agents.exercises import find_attempted
 from studybus.agents.host import Blobs
 from studybus.agents.pictures import figure_pictures, sent_pictures
 from studybus.agents.prompts import LaterSources
@@ -88,7 +88,7 @@ async def prepare(
 ) -> tuple[Sitting, list[Passage]]:
     """Also gives the passages that `shelved` names."""
     before, images = await last_reply(ctx), learner.images(ctx, task)
-    exercise = await find_exercise(ctx, task.topic) if task.topic else None
+    exercise = await find_attempted(ctx, task.topic) if task.topic else None
     posed = exercise[0].quote if exercise else ""
     subject = posed or topics.without_request(task.topic or "") or (task.work or "")
     read = await reading.read(ctx, task, subject, before)
@@ -148,14 +148,16 @@ def prompt_for(
         "solution": sitting.solved.working if sitting.solved else "",
     }
     background = "\n".join(ctx.prompt(f"told_{part}", text=text).user for part, text in parts.items() if text)
-    following = [ctx.snippet(f"follow_up_{task.follow_up}")] if task.follow_up else []
+    following = (
+        [ctx.snippet(f"follow_up_{task.follow_up}")] if task.follow_up and (earlier or not ctx.request.text) else []
+    )
     prompt = ctx.prompt(
         _entry(name, sitting),
         sources=[],
         background=background,
         topic=shortened(topic, share) or ctx.snippet("as_asked" if sitting.said or sitting.images else "overview"),
         request=shortened(request, 2 * share),
-        learner=shortened(" ".join(fact.text for fact in ctx.memory), 1000),
+        learner=shortened("\n".join(fact.text for fact in ctx.memory), 1000),
         approach=" ".join([ctx.snippet("hints_assigned" if sitting.assigned else task.approach), *following]),
         **more,
     )
