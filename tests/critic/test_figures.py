@@ -24,6 +24,11 @@ from studybus_services.critic.figures import missing_figures
         ("k is 8.89", "k is 8.988", ["8.89"]),
         ("CO2 and H₂O, where $q_1 / r^2$", "carbon dioxide and water", []),
         ("It is $3 × 10^{8}$", "It is 3 × 10^9", ["8"]),
+        (r"1 eV is $1.6\times10^{-19}$ J", "1 eV = 1.6e-19 J", []),
+        ("1 eV is 1.6e-19 J", "1 eV = 1.6 × 10⁻¹⁹ J", []),
+        ("1 eV is 1.6e-18 J", "1 eV = 1.6 × 10⁻¹⁹ J", ["18"]),
+        (r"$U=\frac12CV^2$", "U = 1/2 CV^2", []),
+        (r"$U=\frac13CV^2$", "U = 1/2 CV^2", ["3"]),
         ("It had 250 ships.", "In May 12 250 ships sailed.", []),
     ],
 )

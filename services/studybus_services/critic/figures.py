@@ -12,6 +12,8 @@ from studybus.text.words import words
 
 _NUMBER = re.compile(r"\d{1,3}(?:[ ,.]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]+")
+_SHORT_FRACTION = re.compile(r"\\[dt]?frac ?(\d) ?(\d)")
+_EXPONENT = re.compile(r"(?<=\d)[eE]([-+−]?\d{1,3})\b")
 _LABEL = re.compile(r"^\W*[^\W\d]+ \d{1,2}[*_]*(?::|\.[*_]| [–—-] )")
 # Subscripts, and the powers of a symbol or a unit, name things. They are no amounts.
 _INDEX = re.compile(r"_\{[^{}]{1,12}\}|(?<=[^\W\d_])_?\d(?![\d.,]\d|\d)|[₀-₉]+|(?<=[^\d\s])\^\{?-?\d\}?(?!\d)")
@@ -66,7 +68,13 @@ def _values(text: str) -> set[Decimal]:
 
 
 def _amounts(text: str) -> list[str]:
-    return _written(_INDEX.sub("", _SUPERSCRIPT.sub(_raised, _LABEL.sub("", text))))
+    return _written(_INDEX.sub("", _spelt_out(_LABEL.sub("", text))))
+
+
+def _spelt_out(text: str) -> str:
+    """Powers of ten and fractions in one notation, so that each holds the same numbers."""
+    text = _SHORT_FRACTION.sub(r"\1/\2 ", _SUPERSCRIPT.sub(_raised, text))
+    return _EXPONENT.sub(r" × 10^\1", text)
 
 
 def _raised(power: re.Match[str]) -> str:
@@ -74,7 +82,7 @@ def _raised(power: re.Match[str]) -> str:
 
 
 def _written(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", _SUPERSCRIPT.sub(_raised, text))
+    plain = unicodedata.normalize("NFKC", _spelt_out(text))
     return _NUMBER.findall(plain.replace("{,}", ",").replace("\\,", " "))
 
 
