@@ -74,7 +74,7 @@ async def test_a_formula_sheet_holds_each_formula_with_its_name_and_legend_and_n
     for held in (r"$v = f \lambda$", "where $f$ is the frequency", "$T = 1/f$", "series: 1/k", "parallel: k"):
         assert held in sheet.text
     assert not any(each in sheet.text for each in ("440", "carry energy", "stiffer"))
-    assert sheet.notices == []
+    assert sheet.notices == ["These are the formulas that your material gives. An exam may need others."]
 
 
 async def test_a_formula_sheet_of_material_without_formulas_is_declined():
@@ -93,4 +93,4 @@ async def test_a_models_sheet_is_not_padded_and_names_the_sections_that_it_misse
 
     end, _ = await analyse([WAVES], ScriptedModel(otherwise=model), style="formula-sheet")
     assert ["Write a formula sheet" in each for each in orders] == [True]
-    assert end.artifacts[0].notices == ["There are more formulas under: Period."]
+    assert end.artifacts[0].notices[:-1] == ["There are more formulas under: Period."]

@@ -128,7 +128,8 @@ async def test_asking_again_replaces_the_plan_and_keeps_its_terms_and_progress(d
 
 async def test_plans_on_other_topics_stand_side_by_side_and_are_dropped_one_at_a_time(desk):
     first, second = await desk.plan(topic="Basalt"), await desk.plan(topic="Marble")
-    assert "up to 2 hours a day" in second.notices[0]
+    assert second.notices[0].startswith("This material fills only 2 hours 50 minutes of the 14 hours")
+    assert "up to 2 hours a day" in second.notices[1]
     with pytest.raises(Invalid, match=first.id):
         await desk.call(DROP, Drop())
     for _ in range(2):

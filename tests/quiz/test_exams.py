@@ -131,3 +131,10 @@ async def test_a_model_works_a_past_papers_keys_from_the_material():
         (WRITTEN["question"], "notes.md")
     ]
     assert "its own questions" in model.requests[0].prompt.user
+
+
+async def test_the_questions_of_a_past_paper_that_a_model_leaves_out_are_named():
+    paper = f"1. Define a glacier. [2 marks]\n\n2. {WRITTEN['question']} [3 marks]\n\n3. Name a tide. [1 mark]"
+    model = model_of({"questions": [WRITTEN]})
+    quiz = await exam(NOTES, model=model, documents=[("exam", paper)], document="exam.md")
+    assert "2 of its 3 questions (1, 3)" in quiz.notices[-1]

@@ -12,9 +12,13 @@ MOST_NAMED = 12
 
 def noting_length(draft: Draft, task: AnalystTask, length: Length, cause: str) -> Draft:
     least = LENGTHS[task.length][0]
-    if length.is_own or editing.size(draft.artifact.text) >= 0.9 * least:
+    if task.style == "formula-sheet" and task.content is None and draft.sources:
+        notice = "These are the formulas that your material gives. An exam may need others."
+    elif length.is_own or editing.size(draft.artifact.text) >= 0.9 * least:
         return draft
-    notices = [*draft.artifact.notices, f"{cause}, so this is shorter than the {least} words of “{task.length}”."]
+    else:
+        notice = f"{cause}, so this is shorter than the {least} words of “{task.length}”."
+    notices = [*draft.artifact.notices, notice]
     return draft.model_copy(update={"artifact": draft.artifact.model_copy(update={"notices": notices})})
 
 

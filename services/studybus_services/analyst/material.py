@@ -75,7 +75,7 @@ async def read(ctx: Context, task: AnalystTask) -> Material:
 def length_for(task: AnalystTask, passages: Sequence[Passage], request: str | None = None) -> Length:
     """As asked, unless the material is so short that the result would only repeat it."""
     if task.style == "formula-sheet":
-        return Length(0, LENGTHS[task.length][1], is_own=True)
+        return Length(0, max(LENGTHS[task.length][1], LENGTHS["moderate"][1]), is_own=True)
     if task.length == "brief" and (own := _own_length((request or "").replace(task.content or "", ""))):
         return own
     least, most = LENGTHS[task.length]

@@ -1,11 +1,13 @@
 """A plan's wording, computed from its own schedule. With a model, this is what the model's words replace."""
 
+import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from studybus.contracts.agenda import named_days
 from studybus.contracts.artifacts import Plan, PlanTask, PlanWeek
 from studybus.text.dates import spoken
+from studybus_services.planner.basis import Basis
 from studybus_services.planner.lessons import Lesson, joined, shorten
 from studybus_services.planner.markdown import counted, day_name, duration, with_text
 from studybus_services.planner.pacing import WORDS_A_MINUTE, Load
@@ -31,6 +33,18 @@ def describe(schedule: Schedule) -> Plan:
         dropped=_dropped(schedule),
     )
     return with_text(plan)
+
+
+def spare_time(plan: Plan, basis: Basis, today: dt.date) -> list[str]:
+    """Says so where the plan fills under half of the time that is left, lest it pass for all that there is to do."""
+    room = sum(map(basis.room_on, basis.days_from(today)))
+    used = sum(task.minutes for task in plan.tasks if task.date >= today)
+    if basis.syllabus or not used or 2 * used >= room:
+        return []
+    return [
+        f"This material fills only {duration(used)} of the {duration(room)} that you have. Add what else is examined, "
+        "or spend the rest on cards, quizzes and past papers."
+    ]
 
 
 def _listed(names: Sequence[str], most: int = _MOST_LISTED) -> str:

@@ -8,7 +8,7 @@ from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage, Section
 from studybus.text.sentences import sentences
 from studybus_services.planner.basis import Basis
-from studybus_services.planner.description import describe
+from studybus_services.planner.description import describe, spare_time
 from studybus_services.planner.markdown import with_text
 from studybus_services.planner.material import Material, informed
 from studybus_services.planner.refitting import shelve
@@ -21,6 +21,7 @@ def computed_draft(basis: Basis, material: Material, today: dt.date, notices: li
     basis, completed = shelve(informed(basis, material), [], material.sections)
     schedule = lay_out(basis, material.sections, today, completed)
     plan = describe(schedule)
+    notices = [*notices, *spare_time(plan, schedule.basis, today)]
     openings = _openings(plan, material.passages)
     citations = [opening.cite(opening.text) for opening in openings]
     # The basis rides through the critic on the artifact, so that `finish` stores just what was checked.

@@ -67,7 +67,10 @@ async def decide(now: Situation, stored: Agenda, wishes: Wishes, task: PlannerTa
     await _take_sections(now, wishes, bases, meant, notes)
     for name in meant if wishes.start else ():
         bases[name] = bases[name].model_copy(update={"start": wishes.start})
-    notes += [f"I could not keep this, as a plan only sets tasks by the day: “{shorten(w)}”." for w in wishes.unkept]
+    if unkept := ", ".join(f"“{shorten(wish)}”" for wish in wishes.unkept):
+        notes.append(
+            f"I could not keep {unkept}. A plan only shares reading and questions on your material among days."
+        )
 
     tasks = {kept.plan.id: kept.plan.tasks for kept in now.plans}
     fitted = shared([Claim(basis, tasks.get(name, ())) for name, basis in bases.items()], now.agenda, now.today)

@@ -10,6 +10,7 @@ from studybus.contracts.weekdays import WEEKDAYS
 from studybus.text import syllabus
 from studybus.text.dates import spoken
 from studybus.text.exam_dates import ExamSaid
+from studybus_services.planner.description import spare_time
 from studybus_services.planner.markdown import bullets, duration, escaped
 from studybus_services.planner.refitting import time_of
 from studybus_services.planner.situation import Situation
@@ -60,6 +61,8 @@ def change_reply(
         blocks += [f"**{escaped(kept.plan.title)}** was refitted, and keeps your ticks.", bullets(kept.changes)]
     if not refitted and redo:
         blocks.append("No earlier task is unticked, so your plan is on course and nothing had to move.")
+    if redo or said:
+        blocks += [line for kept in after if len(after) == 1 for line in spare_time(kept.plan, kept.basis, today)]
     if redo:
         left = sum(
             task.minutes for kept in after for task in kept.plan.tasks if task.date == today and not task.completed

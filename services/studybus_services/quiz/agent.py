@@ -22,7 +22,7 @@ from studybus_services.quiz.scope import load_scope
 
 UNSOURCED = "Your material does not cover this, so the questions come from the model's general knowledge."
 NONE_PASSED = "The model wrote no question that passed the checks."
-WORKED_KEYS = "Its keys were worked out from your material, and any question that this does not settle is left out."
+WORKED_KEYS = "Its keys were worked out from your material."
 
 
 class QuizWriter(Writer[QuizTask]):
@@ -72,6 +72,9 @@ class QuizWriter(Writer[QuizTask]):
         if paper.PAST_PAPER not in notices:
             questions = forms.in_exam_order(task, forms.without_spares(task, questions))
             notices = [*notices, *paper.shortfall(task, questions, by_model=by_model)]
+        elif by_model:
+            exercises = (await load_scope(ctx, task, words_to_read(task))).exercises
+            notices = [*notices, *paper.unset(exercises, questions)]
         questions = paper.shuffled(questions, ctx.artifact_id)
         quiz = artifact.model_copy(update={"questions": questions, "notices": notices, "text": printed(questions)})
         return Reply(await _sealed(ctx, quiz) if isinstance(quiz, Quiz) and quiz.minutes else quiz)

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from studybus.contracts.artifacts import Citation, Form, QuizQuestion
+from studybus.contracts.parts import Exercise
 from studybus.contracts.records import derived_id
 from studybus.contracts.tasks import QuizTask
+from studybus.text.words import words
 from studybus_services.quiz import forms
 from studybus_services.quiz.earlier import Earlier, wording
 
@@ -73,6 +75,19 @@ def shortfall(task: QuizTask, questions: Sequence[QuizQuestion], *, by_model: bo
         return [f"These questions fill about {sum(map(forms.minutes_of, questions)):.0f} of the minutes: {reason}."]
     wanted = f"{task.count} questions that you asked for" if forms.has_count(task) else f"usual {task.count} questions"
     return [f"This quiz has {len(questions)} of the {wanted}: {reason}."]
+
+
+def unset(exercises: Sequence[Exercise], questions: Sequence[QuizQuestion]) -> list[str]:
+    """Names the past paper's questions that were left out. Those that were set keep their wording."""
+    said = [set(words(each.text)) for each in exercises]
+    asked = (set(words(" ".join((each.question, *each.options)))) for each in questions)
+    kept = {max(range(len(said)), key=lambda at: len(said[at] & own) / len(said[at] | own), default=0) for own in asked}
+    if not (left := [each.number or str(at + 1) for at, each in enumerate(exercises) if at not in kept]):
+        return []
+    return [
+        f"Left out, as no key could be confirmed from your material: {len(left)} of its {len(exercises)} questions "
+        f"({', '.join(left)}). Your notes may lack what they need. Ask “solve question {left[0]} of the past paper”."
+    ]
 
 
 def shuffled(questions: Sequence[QuizQuestion], seed: str) -> list[QuizQuestion]:

@@ -54,6 +54,7 @@ formula-sheet: |
   conditions where the sources give them. Leave out steps of working and all other prose. Never pad: a short sheet is
   right where there are few formulas. If there are none, say so in one sentence.
 too_short: An earlier attempt fell far short of that. Go through more of the material, in more detail.
+at_most: That is only a ceiling.
 counted: Give exactly as many sentences or points as the request asks for.
 
 pick:

@@ -132,7 +132,7 @@ def _prompt(ctx: Context, task: AnalystTask, sources: Sequence[Passage], length:
         least=length.least,
         most=length.most,
         aim=length.aim,
-        note=note or (ctx.snippet("counted") if length.sentences else ""),
+        note=note or (ctx.snippet("counted") if length.sentences else "" if length.least else ctx.snippet("at_most")),
         request=(ctx.request.text or task.topic or "")[:300],
         **_subject(task),
     )
@@ -143,7 +143,7 @@ def _subject(task: AnalystTask) -> dict[str, str]:
 
 
 def _reply_tokens(task: AnalystTask) -> int:
-    return 5 * LENGTHS[task.length][1]
+    return 5 * (length_for(task, ()).most if task.style == "formula-sheet" else LENGTHS[task.length][1])
 
 
 def _room_for_notes(ctx: Context, task: AnalystTask) -> int:

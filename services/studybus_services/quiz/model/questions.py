@@ -176,7 +176,7 @@ class QuestionWriter:
             purpose=ctx.snippet(purpose) if purpose else "",
             topic=_cut(ctx, "" if scope.sets_past_paper else task.topic or "", share // 2),
             focus=_cut(ctx, "; ".join(filter(None, [*task.focus, *weak])), share // 2),
-            learner=_cut(ctx, " ".join(fact.text for fact in ctx.memory if fact.kind != "exam"), share // 4),
+            learner=_cut(ctx, "\n".join(fact.text for fact in ctx.memory if fact.kind != "exam"), share // 4),
             request=_cut(ctx, ctx.request.text or "", min(300, share // 4)),
             syllabus=_cut(ctx, "\n".join(passage.text for passage in scope.syllabus), share),
             past_paper=_cut(ctx, "\n".join(each.text for each in past_paper), share),
