@@ -17,7 +17,7 @@ from studybus_services.tutor.offline.markdown import Page
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 3, 0.3
 _ANSWER_WORDS, _READ_WORDS = 80, 70
-_SAYS_THE_SAME, _SETTLES = 0.58, 0.6
+_WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
 _PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
 _OF_THE_EXAM = re.compile(r"(?i)\b(?:exam|test|midterm|final)")
 _DENIES = re.compile(r"\b(?:not?|never|cannot|without|neither|nor)\b|n['’]t\b|≠", re.IGNORECASE)
@@ -155,6 +155,14 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     is_short = not asking.REASONING.search(question) and not asking.YES_OR_NO.match(question) and len(span.split()) < 9
     page.quote(chosen, stress=span if is_short and odds > _SURE and candidates.held(first) >= _SETTLES else "")
     return True
+
+
+async def is_surely_answered(ctx: Context, page: Page, candidates: Candidates) -> bool:
+    """A question in other words than the material's may seem off its topic, and the reader still find its answer."""
+    if not candidates.scores or candidates.held(candidates.best) < _WORTH_READING:
+        return False
+    reading = await read(ctx, page, candidates.question, candidates.best.run())
+    return reading is not None and reading.odds > _SURE
 
 
 async def _read_likeliest(ctx: Context, page: Page, candidates: Candidates) -> Reading | None:

@@ -56,7 +56,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
             raise ctx.library.lacks(asked or None, empty=subject.material.empty)
     if not is_mentioned:
         candidates = await answers.look_up(ctx, asked)
-        if not candidates.on_topic:
+        if not candidates.on_topic and (is_topic or not await answers.is_surely_answered(ctx, page, candidates)):
             if await _doubts_a_problem(ctx, page, asked):
                 return
             raise ctx.library.lacks(asked, empty=candidates.found.empty)
