@@ -81,6 +81,14 @@ async def test_a_near_miss_is_doubted_and_an_answer_is_stressed():
     assert "Ilse Varga" in doubted.citations[0].quote
 
 
+async def test_a_question_in_other_words_is_declined_unless_the_reader_is_sure_of_its_answer():
+    load_reader(None)
+    for reader, status in (("off", "declined"), ("on", "done")):
+        async with studying(settings=KEYWORDS_ONLY | {"STUDYBUS_ANSWER_MODEL": reader}) as harness:
+            assert (await end_of(harness, "Which surveyor charted the northern ridges?")).status == status
+            assert (await end_of(harness, "Which surveyor charted the northern Pacific?")).status == "declined"
+
+
 async def test_a_subject_named_in_passing_or_only_in_pieces_is_not_explained():
     towns = "# Life on the coast before the Great Flood\n\nThe towns grew rich on fish and salt until the Great Flood."
     async with studying(towns=towns) as harness:

@@ -136,10 +136,10 @@ def _touch_thread(connection: sa.Connection, origin: Origin) -> None:
 
 
 def _described(step: Step) -> str:
-    if action := step.task.get("action"):
-        return (
-            f"{action}: {step.task.get('topic') or step.task.get('answer') or step.task.get('objection') or step.agent}"
-        )
+    if (action := step.task.get("action")) == "grade":
+        return f"Typed answers to {'a quiz' if step.task.get('quiz') else 'cards'}"
+    if action:
+        return f"{action}: {step.task.get('topic') or step.task.get('objection') or step.agent}"
     return f"{step.agent} {step.task.get('topic') or ''}".strip()
 
 

@@ -253,7 +253,9 @@ class Study(ValidatingCaller):
         course: str | None = None,
     ) -> Made:
         step = {"agent": "reviewer", **{name: value for name, value in task.items() if value is not None}}
-        finished = await self._client.ask(steps=[step], id=request, timezone=timezone, course=course)
+        # A thread for each answer would bury the learner's conversations.
+        thread = derived_id("answers", task["quiz"]) if task["action"] == "grade" else None
+        finished = await self._client.ask(steps=[step], id=request, thread=thread, timezone=timezone, course=course)
         if finished.artifacts:
             return kind.model_validate(finished.artifacts[0].model_dump())
         error = finished.error or Problem(code=finished.status, message=f"The request was {finished.status}.")
