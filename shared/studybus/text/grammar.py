@@ -23,10 +23,10 @@ PREPOSITIONS = word_set(
 SUBORDINATORS = word_set("although as because if once since though unless when whenever where whereas whether while")
 _SMALL_WORDS = word_set(
     """almost alone already always another anyone anything away back better best either else enough even ever everyone
-    everything far few fewer hence herself himself however indeed instead later least less many much neither never none
-    nothing now often one others perhaps quite rather several someone something sometimes somewhat soon still themselves
-    therefore thus today together twice well whatever yet two three four five six seven eight nine ten hundred thousand
-    million moreover furthermore meanwhile nevertheless overall otherwise due using etc e.g i.e"""
+    everything far few fewer hence herself himself however indeed instead later least less many maybe much neither never
+    none nothing now often one others perhaps quite rather several someone something sometimes somewhat soon still
+    themselves therefore thus today together twice well whatever yet two three four five six seven eight nine ten
+    hundred thousand million moreover furthermore meanwhile nevertheless overall otherwise due using etc e.g i.e"""
 )
 FUNCTION_WORDS = (STOP_WORDS - {"s", "t"}) | DETERMINERS | AUXILIARIES | PREPOSITIONS | SUBORDINATORS | _SMALL_WORDS
 FOREIGN_FUNCTION_WORDS = word_set(

@@ -299,3 +299,16 @@ TODO: ask about the field trip"""
     }
     assert [each.formula for each in read(notes).of(Formula)] == ["slope = rise / run"]
     assert "fragment" not in [each.role for each in read(notes).of(Sentence)]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("This is known as creep: movement that is too slow to see.", {"creep": "movement that is too slow to see"}),
+        ("Another geologist, Ilse K. Varga, saw it first.", {}),
+        ("Recall Varga’s ridges—she walked them for three summers.", {}),
+        ("Midterm: Jan 14, room B12", {}),
+    ],
+)
+def test_a_meaning_is_told_from_a_name_an_aside_or_a_reminder(text, found):
+    assert {term: meaning for term, meaning in meanings(text).items() if meaning} == found

@@ -44,6 +44,7 @@ _NAMED = re.compile(
     rf"|(?<![Aa]s )the (?:term|name)) (?:its |their |{ARTICLE})[“\"]?"
 )
 _NAMING_VERB = re.compile(r",? (?:is|are|was|were|became|came to be)(?: (?:\w+ly|also|often|sometimes|now|then))* $")
+_THEN_EXPLAINED = re.compile(r": ((?:[a-z-]+ ){1,3}(?:that|which|of) [^:;]+)")
 _PASSIVE = ("called", "known", "termed", "referred")
 _ALSO = re.compile(r",? \(?(?:also|often|sometimes|commonly) $")
 _DEFINES = re.compile(rf"\bdefine[sd]? {ARTICLE}(?P<term>{_PHRASE}) as (?P<meaning>[^;]+)")
@@ -127,7 +128,8 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
     term, meaning = re.sub(rf"^{ARTICLE}", "", match["term"].strip()), match["meaning"]
     is_jotted = sentence.is_note or sentence.is_item or term in sentence.marked
     wordy = not meaning.isascii() or len(re.findall(r"\b[A-Za-z]{3,}", meaning)) > (not is_jotted)
-    is_aside = (not is_jotted and "—" in meaning) or standing.is_signpost(term)
+    goes_on = "—" in meaning or re.match(r"(?:s?he|they|we|you|I) ", meaning)
+    is_aside = (goes_on and not is_jotted) or standing.is_signpost(term)
     if (
         wordy
         and not is_aside
@@ -202,7 +204,9 @@ def _named(text: str) -> Iterator[Definition]:
         ):
             # The name that comes first is the one that the text goes on to use.
             term, aliases = first, (term, *aliases)
-        yield Definition(term, "named", subject if _is_description(subject) else "", aliases)
+        explained = _THEN_EXPLAINED.fullmatch(after)
+        meaning = subject if _is_description(subject) else explained[1] if explained else ""
+        yield Definition(term, "named", meaning, aliases)
 
 
 def _apposed(text: str) -> Iterator[Definition]:
@@ -262,7 +266,7 @@ def _is_description(subject: str) -> bool:
 
 def _opens_with_noun(meaning: str) -> bool:
     tokens = grammar.TOKEN.findall(meaning)
-    if len(tokens) < 4 or _REMARK.match(meaning):
+    if len(tokens) < 4 or meaning.istitle() or _REMARK.match(meaning):
         return False
     if tokens[0] in (*grammar.ARTICLES, "when", "where", "those", "any", "one", "how"):
         return True

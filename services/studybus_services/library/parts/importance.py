@@ -102,7 +102,9 @@ def signs(parts: Sequence[Part], passages: Mapping[str, Passage]) -> Iterator[di
             "vague": is_vague(term.term) or names[0] in grammar.VAGUE_MODIFIERS,
             "of its page": bool(_OF_ITS_PAGE.search(source.text)) and term.cue != "named",
             "opens": before.lower() in ("", "a ", "an ", "the "),
-            "frames": before.lower().split()[:1] in (["in"], ["during"], ["with"]) and len(before.split()) < 3,
+            "frames": before.lower().split()[:1] in (["in"], ["during"], ["with"])
+            and len(before.split()) < 3
+            and not (before.endswith(" the ") and term.term.islower()),
             "past": verb in ("was", "were", "had") or grammar.is_past(verb),
             "vague head": names[-1] in grammar.VAGUE_NOUNS,
         }

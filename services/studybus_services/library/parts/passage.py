@@ -40,7 +40,7 @@ _JOTTED = re.compile(r"[^.?。\n]{1,100}[^.!?。]")
 """A short line without a full stop is one note, whatever it exclaims on the way."""
 _JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(?<![.!?])\)")
 """So is such an item, whose full stops mostly end shortened words."""
-_ON_THE_EXAM = re.compile(r"\b(?:on|in) (?:the )?(?:exam|midterm)\b", re.IGNORECASE)
+_ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: .*\d")
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
 
 

@@ -131,7 +131,10 @@ def _is_a_term(entry: Entry, weight: float) -> bool:
     """What is only spoken of, and never defined, is mostly an everyday phrase."""
     # A law, a body or an event has an article, unlike a person or a place.
     least = 0.01 if entry.is_proper and entry.counted > 0.5 else 0.05 if _is_given(entry) else 0.08
-    return entry.home.cue == "listed" or weight >= least
+    in_passing = all(each.cue == "described" for each in entry.definitions) and len(entry.uses) < 3
+    return entry.home.cue == "listed" or (
+        weight >= least and not (in_passing and not entry.listed_with and entry.name.islower())
+    )
 
 
 def _may_tempt(entry: Entry, weight: float) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from studybus.contracts.artifacts import Citation, MarkPoint, QuizQuestion
-from studybus.contracts.parts import Exercise, Sentence, Slice
+from studybus.contracts.parts import Exercise, Sentence, Slice, Term
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.glossary import Glossary
+from studybus_services.quiz.offline.glossary import DEFINING, Glossary
 from studybus_services.quiz.offline.stems import Stem
 
 MOST_POINTS = 3
@@ -24,7 +24,7 @@ def self_marked(
 
 def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidate]:
     for stem in stems:
-        if stem.entry.is_defined:
+        if isinstance(stem.part, Term) and stem.part.cue in DEFINING:
             asking = (
                 f"Identify “{stem.entry.name}”." if stem.entry.is_proper else f"Explain what “{stem.entry.name}” means."
             )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from studybus.agents.treatment import is_heading_for
 from studybus.contracts.artifacts import Form, QuizQuestion
+from studybus.contracts.parts import Exercise
 from studybus.contracts.tasks import QuizTask
 from studybus.text.words import holds_name, query_terms, terms
 from studybus_services.quiz import forms
@@ -154,6 +155,7 @@ class Selection:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._bank.glossary.passages[candidate.part.passage]
         weight = self._bank.weights[candidate.entry] if candidate.entry else 0.02 if candidate.is_a_number else 0.09
+        weight = 1 if isinstance(candidate.part, Exercise) else weight  # The material's own, with its answer.
         worth = candidate.quality + 3 * math.sqrt(weight)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
