@@ -208,3 +208,10 @@ async def test_a_description_keeps_to_one_course(harness):
     await add_text(harness, "a.md", "# A\n\nThe law holds a contract good in most such cases.", course="Law")
     await add_text(harness, "b.md", "# B\n\nIn some cases a muscle contracts, by a law of its own.", course="Body")
     assert len({each.course for each in (await gather(harness, "the cases in contract law")).passages}) == 1
+
+
+async def test_a_word_of_a_files_name_means_that_file_unless_it_is_looked_for_everywhere(harness):
+    await add_text(harness, "psychology-memory.md", "# Recall\n\nCues help.")
+    await add_text(harness, "crash.md", "# Panic\n\nThe psychology of the market changed.")
+    assert last_words((await gather(harness, "psychology")).passages) == ["Recall"]
+    assert "Panic" in last_words((await gather(harness, "psychology", everywhere=True)).passages)

@@ -278,3 +278,9 @@ async def test_question_tasks_and_the_mock_exam_start_a_quiz(desk):
     assert (mock.agent, mock.task) == ("quiz", {"minutes": tasks["mock-exam"].minutes})
     with pytest.raises(Invalid):
         await desk.call(START, WhichTask(task=tasks["read"].id))
+
+
+async def test_a_date_jotted_in_notes_answers_for_that_subject_alone(desk):
+    await add_text(desk.harness, "latin.md", "amo: I love\n\nMidterm: Nov 14, room 3")
+    assert "notes in latin.md, the midterm is on Saturday 14 November" in await desk.say("when is my latin midterm")
+    assert "no date" in await desk.say("when is my greek midterm")

@@ -12,7 +12,7 @@ from studybus.contracts.library import Passage, Section
 from studybus.text.words import STOP_WORDS, holds_name, name_key, query_terms, terms, words
 from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Mask, Scores
-from studybus_services.library.naming import subject_terms, titled
+from studybus_services.library.naming import in_file_named, subject_terms, titled
 from studybus_services.library.ranking import Ranking, rank
 
 _IN_PASSING = 0.35
@@ -97,6 +97,8 @@ def _on_subject(index: Index, subject: Subject, within: Mask, everywhere: bool) 
         return _by_meaning(index, subject, ranking, share), False
     mentions = share * naming
     mentions[mentions < _IN_PASSING * mentions.max()] = 0
+    if not everywhere and (files := in_file_named(index, wanted) & within).any():
+        mentions *= files  # A plan for psychology leaves out the psychology of a stock market.
     found = np.where(headed, 0.6 + 0.4 * share, mentions * (0.7 if headed.any() else 1))
     return np.where(own, 1, found).astype(np.float32), True
 

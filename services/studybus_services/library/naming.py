@@ -90,6 +90,10 @@ def titled(index: Index, wanted: frozenset[str], *, exactly: bool) -> Mask:
     return index.where(matches)
 
 
+def in_file_named(index: Index, wanted: frozenset[str]) -> Mask:
+    return index.where(lambda place: any(wanted <= name for name in _title_terms(place.document, None)))
+
+
 def fold_name(name: str) -> str:
     return fold(name.replace("_", " "))
 

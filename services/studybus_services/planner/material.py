@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from studybus.agents.host import Host, OnWait
+from studybus.contracts.agenda import same_subject
 from studybus.contracts.calls import Answer, Call, Question
 from studybus.contracts.documents import LIST_DOCUMENTS, Document, DocumentQuery
-from studybus.contracts.library import GATHER, OUTLINE, Gather, OutlineQuery, Passage, Passages, Section
+from studybus.contracts.library import GATHER, OUTLINE, SEARCH, Gather, OutlineQuery, Passage, Passages, Search, Section
 from studybus.contracts.parts import READ_PARTS, BackMatter, Formula, Heading, Part, Sentence, Term
 from studybus.contracts.records import derived_id
 from studybus.contracts.reviewing import READINESS, Readiness, ReadinessQuery
@@ -24,6 +25,7 @@ from studybus_services.planner.lessons import keyed
 WAIT_SECONDS = 2
 """A plan is still made without the reviewer, and still shown without the library."""
 _SAMPLE_WORDS = 30_000
+_NOTES_SEARCHED, _JOTTED_WORDS = 10, 20
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,14 @@ class Sources:
 
     async def exam_dates(self, course: str | None, today: dt.date) -> list[Dated]:
         return [each for each in dated(await self.syllabus(course), today) if each.kind]
+
+    async def noted_exam_dates(self, course: str | None, subject: str, kind: str, today: dt.date) -> list[Dated]:
+        """Those jotted in the material, which only answer a question and never date a plan."""
+        found = await self.call(SEARCH, Search(query=kind, course=course, limit=_NOTES_SEARCHED))
+        passages = [
+            hit.passage for hit in found.hits if course or same_subject(subject, hit.passage.document) or not subject
+        ]
+        return [each for each in dated(passages, today) if each.kind and count_words(each.text) <= _JOTTED_WORDS]
 
     async def material(self, basis: Basis, exam_kind: str) -> Material:
         library, sections = await self.digest(basis.course), await self.outline(basis.course, basis.topic)

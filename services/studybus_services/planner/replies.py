@@ -87,7 +87,8 @@ async def date_reply(now: Situation, asked: ExamSaid) -> ChatReply:
             continue
         cited.append(each.passage.cite(each.quote))
         name = Exam.new(each.date, each.passage.course or "", each.kind or ANY_KIND).name
-        lines.append(f"By your syllabus, the {escaped(name)} is {_when(each.date, now.today)}. [{len(cited)}]")
+        source = "syllabus" if each.passage.role == "syllabus" else f"notes in {escaped(each.passage.document)}"
+        lines.append(f"By your {source}, the {escaped(name)} is {_when(each.date, now.today)}. [{len(cited)}]")
     name = escaped(f"{asked.subject} {asked.kind}".strip())
     unknown = f"I have no date for your {name}. Tell me when it is, or add your syllabus."
     return ChatReply(title="Your exams", text="\n\n".join(lines) or unknown, citations=cited)
@@ -106,6 +107,7 @@ async def _in_syllabus(now: Situation, asked: ExamSaid) -> list[syllabus.Dated]:
     dates = await now.sources.exam_dates(course, now.today)
     if asked.subject and not course:
         dates = [each for each in dates if each.passage.course is None or not now.agenda.exams]
+    dates = dates or await now.sources.noted_exam_dates(course, asked.subject, asked.kind, now.today)
     exact = [each for each in dates if each.kind == asked.kind != ANY_KIND]
     return exact or [each for each in dates if ANY_KIND in (asked.kind, each.kind)]
 
