@@ -105,3 +105,22 @@ async def test_two_kinds_are_compared_without_their_shared_noun():
         made = await reply(harness, "acute vs obtuse")
     assert made.answered
     assert [made.text.count(each) for each in ("is smaller than", "is larger than", "fill a line")] == [1, 1, 1]
+
+
+async def test_notes_on_two_things_are_each_given_under_their_title():
+    notes = "# Lava\n\n## Aa\n\n- rough, slow\n- breaks into blocks\n\n## Pahoehoe\n\n- smooth, runny\n- forms ropes\n"
+    async with studying(lava=notes) as harness:
+        made = await reply(harness, "difference between aa and pahoehoe")
+    assert [part.split()[:3] for part in made.text.split("### ")[1:]] == [
+        ["Aa", "-", "rough,"],
+        ["Pahoehoe", "-", "smooth,"],
+    ]
+
+
+async def test_more_goes_on_with_what_follows_the_last_sentence_that_names_it():
+    story = "The Salt League was a band of coastal traders. Ships were few that year.\n\n"
+    story += "Rain fell for weeks. Food ran short in the town. The mayor sent for help. Troops burned the camp."
+    async with studying(march=story) as harness:
+        replies = [await reply(harness, "the Salt League", follow_up=each) for each in (None, "more", "more")]
+    assert "Troops burned the camp" in replies[1].text
+    assert replies[2].text.startswith("Your material has no more")

@@ -13,6 +13,7 @@ from studybus_services.tutor.offline.markdown import Page
 from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
 
 _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
+_MOST_NOTES = 12
 _SAME_AGAIN = "This is the same as before. Ask for more, for an example, or about the part that is unclear."
 
 
@@ -128,6 +129,16 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
             side = Subject(side.name, Material(passages=[], is_part=True), [noted.best])
         sides.append(side)
     treated = [side for side in sides if side.is_named]
+    sections = [[line for line in side.lines if side.heads(line) and line.teaches] for side in sides]
+    if (
+        all(sections)
+        and all(line.is_terse for own in sections for line in own)
+        and len({own[0].heading for own in sections}) > 1
+    ):
+        # Notes mean nothing without the title over them.
+        for own in sections:
+            page.quote(own[:_MOST_NOTES], literal(own[0].heading))
+        return True
     if not any(side.is_defined for side in treated):
         shared = _noun_after(sides)
         return shared is not None and await _compare(ctx, page, [f"{name} {shared}" for name in names])

@@ -47,6 +47,7 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
         await stored_reply(ctx, made.id) for turn in ctx.turns for made in turn.artifacts if made.kind == "explanation"
     ]
     quotes = [citation.quote for reply in earlier if reply for citation in reply.citations]
+    latest = next((reply for reply in reversed(earlier) if reply and reply.citations), None)
     page.used |= (said := {line for line in subject.lines if any(line.part.quote in quote for quote in quotes)})
     if task.follow_up == "simpler":
         page.notices.append(_NOT_REWORDED)
@@ -59,13 +60,15 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
             page.used.clear()
             page.quote(subject.opening(1), "In short")
             return
-    elif quotes and _WHAT_FOLLOWS.search(ctx.request.text or ""):
-        page.quote(await _after(ctx, next(reply for reply in reversed(earlier) if reply and reply.citations), quotes))
+    elif latest and _WHAT_FOLLOWS.search(ctx.request.text or ""):
+        page.quote(await _after(ctx, latest, quotes))
     elif task.follow_up == "example":
         page.quote(subject.illustration(COMPARISON if task.approach == "analogy" else EXAMPLE, said))
     if page.used == said:
         page.quote(subject.main_points(said, task.approach, 130))
         page.notices = [NO_EXAMPLE] if task.follow_up == "example" else []
+    if page.used == said and task.follow_up == "more" and latest:
+        page.quote(await _after(ctx, latest, quotes), "What your material says next")
     if page.used == said:
         page.doubt("Your material has no more on this. Try a quiz on it, or add another document.")
 

@@ -9,7 +9,7 @@ from studybus.agents.context import Context
 from studybus.agents.lines import Line
 from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Lesson
-from studybus.contracts.parts import Formula
+from studybus.contracts.parts import Formula, Term
 from studybus.text.words import name_key
 from studybus_services.tutor.lessons import last_reply, record_answer
 from studybus_services.tutor.offline.follow_ups import subject_of_thread
@@ -72,12 +72,18 @@ def _steps(subject: Subject) -> list[Step]:
             keys = [term.term, *term.aliases]
             names = "|".join(re.escape(key) for key in sorted(keys, key=len, reverse=True))
             gapped, gaps = re.subn(rf"(?i)(?<!\w)(?:{names})(?:e?s)?(?!\w)", "_____", term.text)
-            if gaps and term.stands_alone and term.importance + 0.3 * bool(term.meaning) >= _WORTH_ASKING:
-                question = (
-                    f"Which term means “{term.meaning}”?" if term.meaning and gaps == 1 else f"Fill the gap: {gapped}"
-                )
-                steps.setdefault(name_key(term.term), Step(line, question, keys))
+            # A person is described, and not defined. An arrow without a meaning is a diagram's.
+            is_sound = not (term.cue == "listed" and not term.meaning) and not _is_a_name(term)
+            if gaps and is_sound and term.importance + 0.3 * bool(term.meaning) >= _WORTH_ASKING:
+                is_hidden = term.meaning and term.meaning in gapped
+                question = f"Which term means “{term.meaning}”?" if is_hidden else f"Fill the gap: {gapped}"
+                if is_hidden or term.stands_alone:
+                    steps.setdefault(name_key(term.term), Step(line, question, keys))
     return [step for key, step in steps.items() if key != name_key(subject.name)] or list(steps.values())
+
+
+def _is_a_name(term: Term) -> bool:
+    return term.term.istitle() and term.importance < _WORTH_ASKING and " was " in term.text
 
 
 def _ask(page: Page, step: Step, state: Lesson) -> None:
