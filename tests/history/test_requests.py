@@ -187,4 +187,4 @@ async def test_a_thread_of_typed_steps_is_titled_by_what_they_do(bus):
     await bus.serve_with_core(Echo())
     grading = {"agent": "reviewer", "action": "grade", "card": "c", "answer": "the cell wall"}
     await bus.client.ask(steps=[grading], dry_run=True)
-    assert [each.title for each in await bus.client.threads()] == ["grade: the cell wall"]
+    assert [each.title for each in await bus.client.threads()] == ["Typed answers to cards"]

@@ -38,6 +38,8 @@ async def test_a_mistake_goes_from_answer_to_card_to_export_to_dispute(bus, tmp_
     graded = await run(bus, "answer", bus.quiz, "1", "A)", "--json")
     assert graded["correct"] is False
     assert (await run(bus, "answer", bus.quiz, "2", "ribosomes", "--written", "--json"))["correct"]
+    await run(bus, "answer", bus.quiz, "2", "Ribosomes", "--written")
+    assert [each.title for each in await bus.client.threads()] == ["Typed answers to a quiz", "quiz"]
     assert [card["id"] for card in await run(bus, "cards", "--due", "--json")] == [graded["card"]]
     assert "weak         0/1  Energy" in await run(bus, "readiness")
     assert [each["standing"] for each in (await run(bus, "today", "--json"))["sections"]] == ["weak"]

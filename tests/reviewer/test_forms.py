@@ -226,3 +226,17 @@ async def test_a_claim_takes_away_the_card_that_its_mistake_made():
         for number, cards in ((1, 1), (2, 0), (2, 0)):
             state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=number, marks=1)
             assert (state.score.correct, len(await stage.cards())) == (number, cards)
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_key"),
+    [
+        ("the sac that digests waste", True),
+        ("sac that digests waste.", True),
+        ("waste", False),
+        ("he sac that digests waste", False),
+    ],
+)
+def test_a_definition_is_word_for_word_without_the_term_that_was_asked(answer, is_key):
+    update = {"question": "Explain what “lysosome” means.", "expected": "A lysosome is the sac that digests waste."}
+    assert typed.is_word_for_word(WRITTEN.model_copy(update=update), answer) is is_key

@@ -62,3 +62,10 @@ async def test_a_card_and_a_key_say_when_their_words_have_been_edited_out():
         assert warnings == [True] * 4
         await harness.call(reviewing.EDIT_CARD, "me", reviewing.CardEdit(id=card.id, back="What I now know"))
         assert (await warned())[1] == [True, True, False, False]
+
+
+async def test_a_learners_own_questions_become_cards_as_they_are():
+    async with Harness(Reviewer(), Library(), QuizWriter(), Critic(), settings=KEYWORDS_ONLY) as harness:
+        await add_text(harness, "cells.md", f"{NOTES}\nQ: Why do cells divide?\nA: To grow and to mend.\n")
+        [made] = (await harness.run("reviewer", action="make-cards", count=3)).artifacts
+    assert "Why do cells divide?" in made.text

@@ -1,4 +1,6 @@
-"""Letters typed in a quiz's thread."""
+"""Answers typed in a quiz's thread."""
+
+import contextlib
 
 import pytest
 
@@ -8,9 +10,18 @@ from studybus_services.critic.agent import Critic
 from studybus_services.library.service import Library
 from studybus_services.quiz.agent import QuizWriter
 from studybus_services.reviewer.agent import Reviewer
+from studybus_services.tutor.agent import Tutor
 from tests.reviewer.test_with_real_agents import NOTES
 from tests.router.bench import Bench, WarmRouter
 from tests.support.material import KEYWORDS_ONLY, add_text
+
+
+@contextlib.asynccontextmanager
+async def quizzed(**task):
+    services = (WarmRouter(), Reviewer(), Library(), QuizWriter(), Tutor(), Critic())
+    async with Harness(*services, settings=KEYWORDS_ONLY) as harness:
+        await add_text(harness, "cells.md", NOTES)
+        yield harness, (await harness.ask(steps=[{"agent": "quiz", "count": 3, **task}], thread="t")).artifacts[0]
 
 
 @pytest.mark.parametrize(
@@ -25,12 +36,12 @@ from tests.support.material import KEYWORDS_ONLY, add_text
         (["1 a 1 b"], {}, "Which question"),
         (["1 a b"], {}, "Which question"),
         (["1 a, 9 b"], {}, "no question 9"),
+        (["i think 3 is C", "1 a", "I think it's d"], {1: 0, 2: 3, 3: 2}, None),
+        (["hint for 2", "2 b"], {2: 1}, None),
     ],
 )
 async def test_letters_are_marked_only_where_it_is_plain_what_they_answer(messages, chosen, asks):
-    async with Harness(WarmRouter(), Reviewer(), Library(), QuizWriter(), Critic(), settings=KEYWORDS_ONLY) as harness:
-        await add_text(harness, "cells.md", NOTES)
-        [quiz] = (await harness.ask(steps=[{"agent": "quiz", "count": 3}], thread="t")).artifacts
+    async with quizzed() as (harness, quiz):
         for message in messages:
             end = await harness.ask(message, thread="t")
         state = await harness.call(reviewing.QUIZ_STATE, "me", reviewing.QuizRef(quiz=quiz.id))
@@ -42,3 +53,33 @@ async def test_a_letter_outside_a_quiz_is_no_answer():
     async with Bench() as bench:
         await bench.say("explain tides")
         assert "grade" not in [task.get("action") for _, task in await bench.route("1 a")]
+
+
+@pytest.mark.parametrize("asked", ["hint for 2", "can I have a hint for question 2"])
+async def test_a_hint_by_number_is_on_that_question(asked):
+    async with quizzed(topic="organelles") as (harness, quiz):
+        [hint] = (await harness.ask(asked, thread="t")).artifacts
+    assert hint.title[:30] == quiz.questions[1].question[:30]
+
+
+@pytest.mark.parametrize("form", ["choice", "cloze"])
+@pytest.mark.parametrize(
+    ("message", "is_marked"),
+    [
+        ("2 {}", True),
+        ("i think 2 is the {}s", True),
+        ("Q2: {}", True),
+        ("is 2 the {}?", False),
+        ("2 more questions on the {}", False),
+        ("2 {} questions", False),
+        ("2. what is a {}", False),
+        ("2 is hard", False),
+        ("{}", False),
+    ],
+)
+async def test_words_are_marked_unless_they_may_be_a_request(form, message, is_marked):
+    async with quizzed(forms=[form]) as (harness, quiz):
+        end = await harness.ask(message.format(quiz.questions[1].key), thread="t")
+        state = await harness.call(reviewing.QUIZ_STATE, "me", reviewing.QuizRef(quiz=quiz.id))
+    assert [(each.number, each.correct) for each in state.answers] == [(2, True)] * is_marked
+    assert not is_marked or end.artifacts[0].text.endswith("Your score so far is 1 of 1.")

@@ -3,7 +3,7 @@
 from studybus.agents.agent import Agent
 from studybus.agents.context import Context
 from studybus.agents.outcomes import Continue, Delegate, Outcome, Reply
-from studybus.contracts.artifacts import Quiz, QuizQuestion
+from studybus.contracts.artifacts import Form, Quiz, QuizQuestion
 from studybus.contracts.checking import CRITIC, Draft, Review
 from studybus.contracts.reviewing import CardQuery, Grade, Heard, QuizState, Rating, ReviewerTask, Ruling
 from studybus.contracts.tasks import QuizTask
@@ -58,7 +58,9 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         query = CardQuery(course=ctx.request.course, limit=1)
         held = await self.look(ctx.request.learner, ctx.request.timezone, lambda deck: deck.page(query).total)
         spares = min(held, task.count)  # Some of the questions may be cards already.
-        order = QuizTask(topic=task.topic, count=min(task.count + spares, LARGEST_QUIZ))
+        # Offline, only written questions take in a learner's own questions and formulas.
+        forms: list[Form] = ["choice", "written"] if ctx.engine == "offline" else []
+        order = QuizTask(topic=task.topic, count=min(task.count + spares, LARGEST_QUIZ), forms=forms)
         return Delegate("quiz", order, then=self.store_cards)
 
     async def store_cards(self, ctx: Context, task: ReviewerTask) -> Outcome:
@@ -165,9 +167,13 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         if grade.outcome != "ungraded":
             share = float(correct) if grade.marks is None else grade.marks / grade.out_of
             earned = Mark(share, "\n".join(markdown.faults_of(grade)))
-            await self.change(
+            recorded = await self.change(
                 learner, zone, lambda deck: Marksheet(deck, quiz).record(number, text, attempt, response, earned)
             )
+            score = (
+                f"Your score so far is {recorded.score.correct} of {recorded.score.answered - recorded.score.unmarked}."
+            )
+            grade = grade.model_copy(update={"text": f"{grade.text}\n\n{score}"})
         elif question.form == "written":
             if not quiz.minutes:
                 await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).hold(number, response, attempt))

@@ -6,6 +6,8 @@
 - What's due today?
 - Am I ready for the exam?
 - review
+- how did I do
+- how did I do on that quiz
 - review time
 - let's review
 - start my review

@@ -29,8 +29,9 @@ def overview(
     if exam:
         opening.append(f"Your exam is on {_day(exam)}, in {_counted((exam - today).days, 'day')}.")
     if readiness.mastery is not None:
+        tested = max(readiness.tested, 0.01)
         opening.append(
-            f"You have been tested on {readiness.tested:.0%} of your material, and know about {readiness.mastery:.0%} "
+            f"You have been tested on {tested:.0%} of your material, and know about {readiness.mastery:.0%} "
             "of that. An exam may also ask about what you have not added."
         )
     blocks = [

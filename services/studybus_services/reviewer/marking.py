@@ -6,7 +6,6 @@ from studybus.agents.host import Host
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.library import SEARCH, Search
 from studybus.errors import Invalid
-from studybus.text.quotes import fold
 from studybus.text.words import holds_name
 from studybus_services.reviewer import typed
 from studybus_services.reviewer.choices import chosen_index
@@ -57,7 +56,7 @@ async def mark(host: Host, learner: str, course: str | None, question: QuizQuest
     if question.form == "numeric":
         return Mark(float(typed.is_the_amount(question, answer)), typed.remarks_on_amount(question, answer))
     if question.form != "cloze":
-        return Mark(1) if fold(answer).rstrip(".") == fold(question.key).rstrip(".") else None
+        return Mark(1) if typed.is_word_for_word(question, answer) else None
     if typed.names_the_key(question, answer):
         return Mark(1)
     if (slip := typed.slip_in(question, answer)) is None:

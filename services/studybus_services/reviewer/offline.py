@@ -5,7 +5,7 @@ import re
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.reviewing import Grade
 from studybus.text.quotes import fold
-from studybus_services.reviewer import markdown
+from studybus_services.reviewer import markdown, typed
 from studybus_services.reviewer.asked import Asked
 from studybus_services.reviewer.marking import Mark
 
@@ -25,6 +25,8 @@ def grade(asked: Asked, answer: str, why_no_model: str) -> Grade:
             return markdown.explained(graded.model_copy(update={"outcome": "correct", "marks": graded.out_of}))
         if plain(answer) in map(plain, asked.wrong_options):
             return markdown.explained(graded.model_copy(update={"outcome": "incorrect", "marks": 0}))
+    if asked.typed and typed.is_word_for_word(asked.typed, answer):
+        return markdown.explained(graded.model_copy(update={"outcome": "correct", "marks": graded.out_of}))
     notice = f"{why_no_model} Without a model, a word-for-word answer can be marked, but your own wording cannot."
     return markdown.explained(graded.model_copy(update={"notices": [notice]}), asked.remark)
 

@@ -27,6 +27,7 @@ _ROUGHLY = re.compile(
     rf"^(?:(?:{_UNSURE}|it(?:['’]?s| is)|(?:the )?answer(?: is)?|about|approx\w*|around|roughly)\b[\s.,:]*)+",
     re.IGNORECASE,
 )
+_LINKS = ("a", "an", "the", "is", "are", "means")
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
 _CHANGES_AN_AMOUNT = frozenset(
@@ -44,6 +45,14 @@ def names_the_key(question: QuizQuestion, answer: str) -> bool:
         for key in _keys(question, answer)
         for typed in readings
     )
+
+
+def is_word_for_word(question: QuizQuestion, answer: str) -> bool:
+    """The key, perhaps without an opening such as "Latency is" that the question gives."""
+    key, said = (fold(each).rstrip(".") for each in (question.key, answer))
+    opening = key.removesuffix(said)
+    is_given = {*words(opening)} <= {*words(question.question), *_LINKS} and opening[-1:] in ("", " ")
+    return bool(said) and key.endswith(said) and is_given
 
 
 def options_named(question: QuizQuestion, answer: str) -> list[int]:

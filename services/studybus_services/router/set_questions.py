@@ -12,7 +12,7 @@ from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.errors import NotFound, Unavailable
 from studybus.text.pointers import find_pointer
 from studybus.text.words import query_terms, terms
-from studybus_services.router.steps import CHAT, PLANNER, TUTOR
+from studybus_services.router.steps import CHAT, PLANNER, QUIZ, TUTOR
 from studybus_services.router.thread import Thread, named_subject
 from studybus_services.router.wishes import Message, Reading, Wish
 
@@ -36,7 +36,10 @@ def to_numbered_question(ctx: Context, reading: Reading, thread: Thread, tutor: 
         or asked.get("number") == pointer.number
         or (pointer.kind in (None, "paper") and agents != [CHAT] and len(agents) == 1)
     )
-    if "quiz" not in agents and (is_read_well or not offline):
+    # "A hint for 2" is on that question, and not on the whole subject of its quiz.
+    is_on_the_quiz = thread.last is not None and thread.last.agent == QUIZ and asked.get("approach") == "hints"
+    is_on_the_quiz = is_on_the_quiz and pointer.kind != "paper" and not find_pointer(asked.get("topic"))
+    if "quiz" not in agents and not is_on_the_quiz and (is_read_well or not offline):
         # The tutor needs the thread to tell which quiz is meant.
         return replace(reading, wishes=[replace(wishes[0], follows_up=True)]) if agents == [TUTOR] else reading
     # A title's colon may have been taken for the start of pasted text.

@@ -1,46 +1,102 @@
-"""Letters typed in a quiz's thread, such as "1 D, 2 B". They are marked, whichever engine runs."""
+"""Answers typed in a quiz's thread, such as "1 D, 2 B" or "I think 3 is jitter", under either engine."""
 
 import re
+from collections.abc import Mapping
+
+from rapidfuzz.distance import OSA
 
 from studybus.agents.context import Context
-from studybus.contracts.artifacts import Quiz
+from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.requests import Step
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
 from studybus.errors import NotFound, Unavailable
-from studybus_services.router.steps import REVIEWER
+from studybus.text.words import name_key, words
+from studybus_services.router.offline.grammar import is_question
+from studybus_services.router.offline.topics import own_words
+from studybus_services.router.steps import QUIZ, REVIEWER
 from studybus_services.router.thread import Thread
 from studybus_services.router.wishes import Plan
 
-_LONGEST = 400
-_ANSWER = re.compile(r"(?:(?:(?:q|question) ?)?([1-9]\d?)(?: is |[ .):=-]{0,3}))?\(?(?<![a-z])([a-d])\b", re.IGNORECASE)
-_ANSWERS = re.compile(rf"(?:{_ANSWER.pattern}(?:[\s,;.)]|and\b)*+)+", re.IGNORECASE)
+_LONGEST, _LONGEST_LETTERS, _GAP_WORDS = 4000, 400, 6
+_HEDGE = (
+    r"(?:(?:i (?:think|guess|reckon)|maybe|probably|it['’]?s|it is|(?:the |my )?answer(?: is| to| for)?)\b[\s,:]*)*+"
+)
+_LEADS_IN = re.compile(_HEDGE, re.IGNORECASE)
+_NUMBER = r"(?:(?:q|question) ?)?([1-9]\d?)"
+_LETTER = re.compile(rf"(?:{_NUMBER}(?: is |[ .):=-]{{0,3}}))?\(?(?<![a-z])([a-d])\b", re.IGNORECASE)
+_LETTERS = re.compile(rf"(?:{_LETTER.pattern}(?:[\s,;.)!]|and\b)*+)+", re.IGNORECASE)
+_IN_WORDS = re.compile(rf"{_NUMBER}(?:( is |[.):]\s+| [=-] )| ){_HEDGE}(\S.*)", re.IGNORECASE | re.DOTALL)
+_FOR_MORE = frozenset({"question", "questions", "quiz", "cards", "flashcards", "more"})
 
 
 async def marking(ctx: Context, thread: Thread) -> Plan | None:
     """None for any other message. A first answer counts, so no guess is made at which question is meant."""
-    text = (ctx.request.text or "").strip()
-    if len(text) > _LONGEST or not _ANSWERS.fullmatch(text) or thread.lesson or not (name := _latest_quiz(ctx)):
+    said = (ctx.request.text or "").strip()
+    text = _LEADS_IN.sub("", said, count=1)
+    if len(text) > _LONGEST or said.endswith("?") or ctx.request.images or not (name := _latest_quiz(ctx)):
+        return None
+    are_letters = len(text) <= _LONGEST_LETTERS and _LETTERS.fullmatch(text)
+    is_numbered = re.match(_NUMBER, text, re.IGNORECASE)
+    # In a lesson it is the tutor who asked. Hints may be on the quiz, whose question is then named by its number.
+    if thread.lesson and (thread.lesson.task.get("approach") != "hints" or not (are_letters and is_numbered)):
+        return None
+    is_on_the_quiz = not thread.waiting and (thread.last is None or thread.last.agent == QUIZ)
+    if not (are_letters or (is_on_the_quiz and (is_numbered or text != said))):
         return None
     try:
         quiz = (await ctx.call(GET_ARTIFACT, ById(id=name))).artifact
         state = await ctx.call(QUIZ_STATE, QuizRef(quiz=name))
     except (NotFound, Unavailable):
         return None
-    if not isinstance(quiz, Quiz):
-        return None
-    choices = [number for number, each in enumerate(quiz.questions, 1) if each.form == "choice"]
-    given = _ANSWER.findall(text)
-    numbers, letters = [int(number) for number, _ in given if number], [letter for _, letter in given]
-    numbers = numbers or sorted({*choices} - {each.number for each in state.answers} - {*state.withdrawn})
-    if strange := [number for number in numbers if number not in choices]:
-        return Plan(steps=[], question=f"The quiz has no question {strange[0]} with options. Which do you mean?")
-    if len({*numbers}) != len(letters) or len(numbers) != len(letters):
-        return Plan(steps=[], question="Which question do you mean? Give one letter for each number, as in “1 D, 2 B”.")
-    if len(letters) > ctx.limits.steps:
-        return Plan(steps=[], question=f"Nothing was marked yet. Give at most {ctx.limits.steps} answers at a time.")
-    answers = zip(numbers, letters, strict=True)
-    return Plan(steps=[Step(agent=REVIEWER, action="grade", quiz=name, number=n, answer=given) for n, given in answers])
+    questions = dict(enumerate(quiz.questions if isinstance(quiz, Quiz) else (), 1))
+    closed = {*state.withdrawn, *(each.number for each in state.answers)}
+    left = {number: question for number, question in questions.items() if number not in closed}
+    answers = _letters(text, questions, left, ctx.limits.steps) if are_letters else _in_words(text, left)
+    if isinstance(answers, str):
+        return Plan(steps=[], question=answers)
+    steps = [Step(agent=REVIEWER, action="grade", quiz=name, number=at, answer=each) for at, each in answers.items()]
+    return Plan(steps=steps) if steps else None
+
+
+def _letters(
+    text: str, questions: Mapping[int, QuizQuestion], left: Mapping[int, QuizQuestion], most: int
+) -> dict[int, str] | str:
+    """By number, or else what to ask the learner."""
+    given = _LETTER.findall(text)
+    letters = [letter for _, letter in given]
+    numbers = [int(number) for number, _ in given if number] or [at for at in left if left[at].options]
+    if strange := [at for at in numbers if at not in questions or not questions[at].options]:
+        return f"The quiz has no question {strange[0]} with options. Which do you mean?"
+    if not len({*numbers}) == len(numbers) == len(letters):
+        return "Which question do you mean? Give one letter for each number, as in “1 D, 2 B”."
+    if len(letters) > most:
+        return f"Nothing was marked yet. Give at most {most} answers at a time."
+    return dict(zip(numbers, letters, strict=True))
+
+
+def _in_words(text: str, left: Mapping[int, QuizQuestion]) -> dict[int, str]:
+    """Empty where the words may as well be a request, as "3 more questions" is."""
+    numbered = _IN_WORDS.fullmatch(text)
+    number = int(numbered[1]) if numbered else next(iter(left)) if len(left) == 1 else 0
+    given, question = numbered[3] if numbered else text, left.get(number)
+    if question is None:
+        return {}
+    if question.options:
+        return {number: option} if (option := _option_named(given, question)) else {}
+    if question.form == "numeric":
+        return {number: given} if numbered and numbered[2] and re.match(r"\W*\d", given) else {}
+    opens_plainly = own_words(given.split()[0]) and _FOR_MORE.isdisjoint(words(given))
+    is_plain = (numbered and numbered[2]) or (opens_plainly and (numbered or question.form == "cloze"))
+    fits = question.form == "written" or len(given.split()) <= _GAP_WORDS
+    return {number: given} if is_plain and fits and own_words(given) and not is_question(given) else {}
+
+
+def _option_named(given: str, question: QuizQuestion) -> str | None:
+    """Its letter. A long name may have one slip, if that leaves no doubt."""
+    slips = [OSA.distance(name_key(given), name_key(option)) for option in question.options]
+    near = [at for at, count in enumerate(slips) if count <= (min(slips) and len(given) > 5)]
+    return "ABCD"[near[0]] if len(near) == 1 else None
 
 
 def _latest_quiz(ctx: Context) -> str | None:

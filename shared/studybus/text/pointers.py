@@ -11,6 +11,7 @@ _POINTER = re.compile(
     rf"(?:\b(?P<word>question(?: number| no\.?)?|qn?\.?|problem|number|no\.?) ?#?|#)(?P<number>\d{{1,3}}(?!\d)|{SPELT})"
     r"(?![ -]?(?:min|hour|mark|point|time)|\.\d| (?:at a|by one)\b)"
     rf"|\bthe (?P<ordinal>{'|'.join(ORDINALS)}|\d\d?(?=st|nd|rd|th))(?:st|nd|rd|th)? question\b"
+    r"|(?:(?<=\bhint for )|(?<=\bhint on )|(?<=\bhelp with )|(?<=\bstuck on ))(?P<bare>[1-9]\d?)(?=[.?! ]*$)"
 )
 # "A ten question 30 minute exam" and "more like question 3" ask for new questions.
 _FOR_NEW_ONES = re.compile(rf"(?:\b(?:an?|each|every|per|like|similar to)|(?:^|\b(?:an?|me) )(?:\d+|{SPELT}))[ -]$")
@@ -34,11 +35,11 @@ def find_pointer(message: str | None) -> Pointer | None:
     text, found = fold(message or ""), []
     for match in _POINTER.finditer(text):
         before, after = text[: match.start()], text[match.end() :]
-        number = whole_number(match["number"] or match["ordinal"])
+        number = whole_number(match["number"] or match["ordinal"] or match["bare"])
         if not number or _FOR_NEW_ONES.search(before):
             continue
         named = _KIND_AFTER.match(after) or _KIND_BEFORE.search(before)
         kind = named[named.lastindex or 0].split()[0] if named else None
-        is_plain = kind is not None or (match["word"] or "").startswith("question")
+        is_plain = kind is not None or bool(match["bare"]) or (match["word"] or "").startswith("question")
         found.append(Pointer(number, kind, is_plain, f"{before}{after}"))
     return max(found, key=lambda each: each.is_plain, default=None)

@@ -29,7 +29,8 @@ def _table(found: Readiness) -> str:
     counts = Counter(section.level for section in found.sections)
     lines = [", ".join(f"{counts[level]} {level}" for level in reversed(get_args(Level)) if counts[level]) + "."]
     if found.mastery is not None:
-        lines.append(f"Tested: {found.tested:.0%} of the material. Of that, you know about {found.mastery:.0%} today.")
+        tested = max(found.tested, 0.01)
+        lines.append(f"Tested: {tested:.0%} of the material. Of that, you know about {found.mastery:.0%} today.")
     if found.forecast is not None:
         lines.append(f"With no more study, about {found.forecast:.0%} of that on exam day, {found.exam_date}.")
         lines.append("This is no forecast of your mark: the exam may ask about what you have not added.")
