@@ -284,3 +284,14 @@ async def test_a_date_jotted_in_notes_answers_for_that_subject_alone(desk):
     await add_text(desk.harness, "latin.md", "amo: I love\n\nMidterm: Nov 14, room 3")
     assert "notes in latin.md, the midterm is on Saturday 14 November" in await desk.say("when is my latin midterm")
     assert "no date" in await desk.say("when is my greek midterm")
+
+
+async def test_a_plan_with_little_material_leaves_the_day_to_one_with_much():
+    async with opened(rocks=False) as desk:
+        await add_text(desk.harness, "rocks.md", notes("Basalt", "Marble", "Slate"), course="Geology")
+        await add_text(desk.harness, "verbs.md", "A verb names an action. " * 20, course="Latin")
+        await desk.say("latin test in 6 days and geology in 13. 60 min a day. Make a plan")
+        for _ in range(2):
+            latin, geology = await desk.current()
+            assert (latin.plan.minutes_per_day, latin.changes, geology.changes) == (15, [], [])
+            assert sum(task.minutes for task in geology.plan.tasks if task.date == MONDAY) > 30

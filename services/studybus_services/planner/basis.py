@@ -54,6 +54,7 @@ class Basis(Record):
     barren: list[str] = Field(default=[], description="Keys of the sections that yield no questions")
     first: list[str] = Field(default=[], description="Keys of the sections that `hard` names")
     shelved: list[PlanTask] = Field(default=[], description="Ticked, but after the last day or of a deleted document")
+    words: int | None = Field(default=None, description="Of its material. A little needs little of a shared day")
     lesson_words: int | None = Field(default=None, description="Kept, so that a refit cuts the same lessons")
     weak: list[str] = Field(default=[], description="Section keys")
     strong: list[str] = []

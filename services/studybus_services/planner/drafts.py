@@ -53,7 +53,8 @@ def _openings(plan: Plan, passages: Sequence[Passage]) -> list[Passage]:
 
 def _first_sentence(text: str) -> str:
     found = sentences(text)
-    sentence = next((each for each in found if len(each) > 40 and each[0] not in "#|"), found[0] if found else "")
+    # Slides and notes may have no sentence that tells much alone.
+    sentence = next((each for each in found if len(each) > 40 and each[0] not in "#|"), text.strip())
     return sentence if len(sentence) <= 400 else sentence[:400].rsplit(" ", 1)[0]
 
 

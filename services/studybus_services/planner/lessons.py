@@ -1,6 +1,7 @@
 """Cutting an outline into lessons: one sitting's reading each, long sections split and short ones merged."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,8 @@ from studybus.contracts.pages import page_unit
 from studybus.contracts.records import derived_id
 
 _LONGEST_NAME = 90
+_LETTER = re.compile(r"[^\W\d]")
+"""A recording's sections are times, which name no subject."""
 _STRETCH = 1.2
 """How far past its length a lesson may run to keep a subject together."""
 
@@ -119,7 +122,9 @@ class Lesson:
             sizes: defaultdict[str, float] = defaultdict(float)
             for path, words in paths:
                 sizes[path[min(depth, len(path) - 1)]] += words
-            names = [shorten(name) for name, words in sizes.items() if name and words >= min(least, 400)]
+            names = [
+                shorten(name) for name, words in sizes.items() if _LETTER.search(name) and words >= min(least, 400)
+            ]
             if len(names) > 1:
                 break
         return names

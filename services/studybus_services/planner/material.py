@@ -127,6 +127,7 @@ def informed(basis: Basis, material: Material) -> Basis:
     update: dict[str, object] = {
         "outline": derived_id(*((s.key, s.section.words, s.pages) for s in spans)),
         "library": material.library,
+        "words": sum(section.words for section in sections) if not basis.syllabus else None,
         "left_out": keys_of([*back_matter, *material.unexamined, *named(basis.skip)]),
         "unexamined": [path for path in dict.fromkeys(paths) if path.rpartition(" > ")[0] not in paths],
         "first": keys_of(named(basis.hard)),

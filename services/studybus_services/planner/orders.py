@@ -72,6 +72,9 @@ async def decide(now: Situation, stored: Agenda, wishes: Wishes, task: PlannerTa
             f"I could not keep {unkept}. A plan only shares reading and questions on your material among days."
         )
 
+    for name in new if len(bases) > 1 else ():
+        sections = await now.sources.outline(bases[name].course, bases[name].topic)
+        bases[name] = bases[name].model_copy(update={"words": sum(section.words for section in sections) or None})
     tasks = {kept.plan.id: kept.plan.tasks for kept in now.plans}
     fitted = shared([Claim(basis, tasks.get(name, ())) for name, basis in bases.items()], now.agenda, now.today)
     made = fitted[len(fitted) - len(new) :]

@@ -10,7 +10,7 @@ from studybus.contracts.artifacts import PlanTask
 from studybus.contracts.courses import course_key
 from studybus.contracts.weekdays import WEEKDAYS
 from studybus_services.planner.basis import DEFAULT_MINUTES, LONGEST_PLAN, Basis
-from studybus_services.planner.pacing import STEP
+from studybus_services.planner.pacing import STEP, WORDS_A_MINUTE
 
 SHORTEST_SITTING = 15
 
@@ -98,11 +98,18 @@ def _shares(bases: Sequence[Basis], agenda: Agenda, date: dt.date) -> Counter[in
     turn = date.toordinal() % max(1, len(order))
     active = {at: active[at] for at in [*order[turn:], *order[:turn]][: max(1, limit // SHORTEST_SITTING)]}
     fixed = {at: basis.own for at, basis in active.items() if basis.own and is_usual}
-    urgency = {at: 1 / ((basis.last_day - date).days + 3) for at, basis in active.items() if at not in fixed}
+    urgency = {
+        at: _need(basis, limit) / ((basis.last_day - date).days + 3) for at, basis in active.items() if at not in fixed
+    }
     left = limit - sum(fixed.values())
     if left >= SHORTEST_SITTING * len(urgency):
         return Counter(fixed | _divided(left, urgency))
     return Counter(_divided(limit, {at: fixed.get(at, SHORTEST_SITTING) for at in active}))
+
+
+def _need(basis: Basis, minutes: int) -> float:
+    """Up to 1. What can all be read in less than a day's time could not fill a large share of it."""
+    return min(1, basis.words / WORDS_A_MINUTE[basis.level] / max(minutes, 1)) if basis.words else 1
 
 
 def _divided(minutes: int, weights: dict[int, float]) -> dict[int, int]:

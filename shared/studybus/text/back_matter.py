@@ -8,7 +8,7 @@ _TITLE = re.compile(
     r"|(?:further|suggested|recommended) readings?|citations|(?:foot|end)notes|imprint|colophon|(?:un)?copyright"
     r"(?: notice)?|licen[cs]e|about the authors?|(?:image|photo) credits|list of (?:figures|tables|illustrations)"
     r"|literatur(?:verzeichnis)?|(?:inhalts|stichwort)verzeichnis|bibliograph?[ií][ea]|références|referencias"
-    r"|table des matières|índice)\W*",
+    r"|table des matières|índice|(?:any )?questions\?)\W*",
     re.IGNORECASE,
 )
 
