@@ -153,6 +153,15 @@ async def test_a_quote_that_skips_words_or_names_the_wrong_source_is_still_found
     assert [each.quote for each in made.citations] == ["Mitosis divides one nucleus", "two identical nuclei"]
 
 
+@pytest.mark.parametrize(
+    ("quote", "status"), [("Mitosis", "verified"), ("Cells", "verified"), ("Meiosis", "unchecked")]
+)
+async def test_a_heading_may_be_quoted_as_its_text_may(quote, status):
+    sources = [passage("It has four phases.", section="Cells > Mitosis")]
+    made = (await judged("This part is on how cells split.", finding(1, "supported", quote), sources=sources)).artifact
+    assert made.verdict.status == status
+
+
 async def test_a_sources_own_sentence_survives_a_reviewer_that_misquotes_it():
     made = (await judged(MITOSIS, finding(1, "supported", LIE))).artifact
     assert (made.verdict.status, [each.quote for each in made.citations]) == ("verified", [MITOSIS])

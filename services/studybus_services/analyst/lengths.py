@@ -17,7 +17,7 @@ def noting_length(draft: Draft, task: AnalystTask, length: Length, cause: str) -
     elif length.is_own or editing.size(draft.artifact.text) >= 0.9 * least:
         return draft
     else:
-        notice = f"{cause}, so this is shorter than the {least} words of “{task.length}”."
+        notice = f"{cause}, so this is shorter than the usual {least} words."
     notices = [*draft.artifact.notices, notice]
     return draft.model_copy(update={"artifact": draft.artifact.model_copy(update={"notices": notices})})
 

@@ -21,6 +21,7 @@ PASTED = "Pasted text"
 MOST_WORDS = 120_000
 PASSAGE_CHARACTERS = 1200
 LENGTHS = {"brief": (100, 200), "moderate": (300, 500), "detailed": (600, 800)}
+_TERSE_LINE = 10
 _STYLES = {
     "summary": "Summary",
     "key-points": "Key points",
@@ -82,6 +83,9 @@ def length_for(task: AnalystTask, passages: Sequence[Passage], request: str | No
     available = sum(count_words(each.text) for each in passages)
     if not passages or available >= 1.5 * most:
         return Length(least, most)
+    # Notes and slides are condensed already, and grow when they are put into sentences.
+    if available < _TERSE_LINE * sum(len(re.findall(r"(?m)^.*\S", each.text)) for each in passages):
+        return Length(min(least, available // 2), min(most, max(available * 3 // 2, LENGTHS["brief"][0])))
     return Length(min(least, available // 2), min(most, max(available * 2 // 3, LENGTHS["brief"][0])))
 
 

@@ -11,6 +11,7 @@ from studybus.calculation import CalculationError
 from studybus.contracts.artifacts import Citation, Issue
 from studybus.contracts.library import Passage
 from studybus.text.quotes import fold
+from studybus.text.sentences import sentences
 from studybus_services.critic.evidence import locate, verbatim
 from studybus_services.critic.figures import changed_figures, number_fault, shows_arithmetic
 from studybus_services.critic.model.batches import Numbered, Sheet, Strict
@@ -139,5 +140,10 @@ def _citations(evidence: Evidence, shown: Sequence[Passage], sources: Sequence[P
     sources, quote = sorted(sources, key=lambda source: source.id != named), evidence.quote
     if whole := locate(quote, sources):
         return [whole]
+    # A heading is shown with its passage, and is not in its text.
+    if under := next(
+        (each for each in sources if fold(quote) in map(fold, (each.section or "").split(" > ")) and each.section), None
+    ):
+        return [under.cite(sentences(under.text)[0])]
     parts = [locate(part, sources) for line in quote.splitlines() for part in _ELLIPSIS.split(line) if fold(part)]
     return [part for part in parts if part] if all(parts) else []
