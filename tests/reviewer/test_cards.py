@@ -57,7 +57,7 @@ def test_a_front_has_no_options_and_needs_none(stem, front):
         ("Which statement about “ATP” is true?", "What does your material say of “ATP”?"),
         ("Which sentence is correctly completed by “ATP”?", "What does your material say of “ATP”?"),
         ("Which of these is described as “a fuel”?", "What is described as “a fuel”?"),
-        ("Which statement about “ATP” is false?", "Which statement about “ATP” is false?\n\nWhy is “It is made in"),
+        ("Which statement about “ATP” is false?", "Explain why “It is made in the mitochondria” is the right"),
     ],
 )
 def test_a_choice_between_statements_about_a_term_asks_for_the_statement(stem, front):

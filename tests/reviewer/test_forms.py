@@ -240,3 +240,12 @@ async def test_a_claim_takes_away_the_card_that_its_mistake_made():
 def test_a_definition_is_word_for_word_without_the_term_that_was_asked(answer, is_key):
     update = {"question": "Explain what “lysosome” means.", "expected": "A lysosome is the sac that digests waste."}
     assert typed.is_word_for_word(WRITTEN.model_copy(update=update), answer) is is_key
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [("cost of living (COL)", True), ("price index (cost of living)", True), ("cost of living (or wages)", False)],
+)
+def test_a_key_may_come_with_another_name_for_it_but_no_second_guess(answer, right):
+    question = CLOZE.model_copy(update={"expected": "cost-of-living", "accepted": ["price index"]})
+    assert typed.names_the_key(question, answer) is right

@@ -118,3 +118,15 @@ async def test_no_pattern_overrules_the_models_reading():
     async with Bench(model=ScriptedModel(route(step("tutor", "verbatim")))) as bench:
         end = await bench.say(text)
     assert (steps_of(end), end.artifacts[0].notices) == ([("tutor", {"topic": text})], [])
+
+
+@pytest.mark.parametrize(("proposed", "marked"), [("la deuxième", "la deuxième"), ("The second one", None)])
+async def test_an_answer_that_a_model_finds_is_marked_in_the_learners_own_words(proposed, marked):
+    text, grade = (
+        "Pour la 3, je dirais la deuxième",
+        step("reviewer", action="grade", number="3", answer=proposed, quiz="x"),
+    )
+    async with Bench(model=ScriptedModel(route(grade))) as bench:
+        await bench.ask(steps=[{"agent": "reviewer", "action": "dispute", "quiz": "q1", "number": 1}], thread="t")
+        routed = await bench.route(text)
+    assert routed == [("reviewer", {"action": "grade", "quiz": "q1", "number": 3, "answer": marked or text})]

@@ -37,6 +37,7 @@ async def quizzed(**task):
         (["1 a b"], {}, "Which question"),
         (["1 a, 9 b"], {}, "no question 9"),
         (["i think 3 is C", "1 a", "I think it's d"], {1: 0, 2: 3, 3: 2}, None),
+        (["for 3 i think its A"], {3: 0}, None),
         (["hint for 2", "2 b"], {2: 1}, None),
     ],
 )

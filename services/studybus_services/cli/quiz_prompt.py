@@ -100,6 +100,8 @@ def results(state: QuizState) -> str:
         lines.append("Correct." if answer.correct else feedback(answer, by_teacher=by_teacher))
         if answer.correct is None and not by_teacher:
             lines.append(how_to_mark(state.quiz, answer.number, answer.out_of))
+        elif answer.given and not (answer.correct or by_teacher) and state.questions[answer.number - 1].form == "cloze":
+            lines.append(how_to_claim(state.quiz, answer.number, answer.out_of))
         blocks.append("\n".join(lines))
     rows = [
         f"  {f'{each.marks:g}/{each.out_of}':>7}  {(each.section or each.document or 'Other').rsplit(' > ', 1)[-1]}"

@@ -78,4 +78,4 @@ def _without_options(question: QuizQuestion) -> str:
         gapped, gaps = key.subn("_____", " ".join(citation.quote.split()))
         if gaps and len(gapped.split()) > max(len(question.key.split()), 2):
             return gapped
-    return f"{stem}\n\nWhy is “{question.key}” the answer?" if leans else stem
+    return f"Explain why “{question.key}” is the right answer to this:\n\n{stem}" if leans else stem

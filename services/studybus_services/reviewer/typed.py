@@ -27,6 +27,7 @@ _ROUGHLY = re.compile(
     rf"^(?:(?:{_UNSURE}|it(?:['’]?s| is)|(?:the )?answer(?: is)?|about|approx\w*|around|roughly)\b[\s.,:]*)+",
     re.IGNORECASE,
 )
+_WITH_ANOTHER_NAME = re.compile(r"([^()]+) \(([^()]+)\)\.?")
 _LINKS = ("a", "an", "the", "is", "are", "means")
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
@@ -38,6 +39,10 @@ _LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "
 
 def names_the_key(question: QuizQuestion, answer: str) -> bool:
     """Whatever its case, article, hyphens and number, and any "I think it's"."""
+    if (both := _WITH_ANOTHER_NAME.fullmatch(answer.strip())) and names_the_key(question, both[1]):
+        initials = "".join(word[0] for word in words(both[1]))
+        if names_the_key(question, both[2]) or words(both[2]) == [initials]:
+            return True
     readings = (_words(answer), _words(_unhedged(answer)))
     return any(
         (len(key) == len(typed) and all(map(_same_word, key, typed)))

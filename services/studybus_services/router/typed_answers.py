@@ -15,7 +15,7 @@ from studybus.text.words import name_key, words
 from studybus_services.router.offline.grammar import is_question
 from studybus_services.router.offline.topics import own_words
 from studybus_services.router.steps import QUIZ, REVIEWER
-from studybus_services.router.thread import Thread
+from studybus_services.router.thread import Thread, latest_quiz
 from studybus_services.router.wishes import Plan
 
 _LONGEST, _LONGEST_LETTERS, _GAP_WORDS = 4000, 400, 6
@@ -23,8 +23,8 @@ _HEDGE = (
     r"(?:(?:i (?:think|guess|reckon)|maybe|probably|it['’]?s|it is|(?:the |my )?answer(?: is| to| for)?)\b[\s,:]*)*+"
 )
 _LEADS_IN = re.compile(_HEDGE, re.IGNORECASE)
-_NUMBER = r"(?:(?:q|question) ?)?([1-9]\d?)"
-_LETTER = re.compile(rf"(?:{_NUMBER}(?: is |[ .):=-]{{0,3}}))?\(?(?<![a-z])([a-d])\b", re.IGNORECASE)
+_NUMBER = r"(?:for )?(?:(?:q|question) ?)?([1-9]\d?)"
+_LETTER = re.compile(rf"(?:{_NUMBER}(?: is |[ .,):=-]{{0,3}}){_HEDGE})?\(?(?<![a-z])([a-d])\b", re.IGNORECASE)
 _LETTERS = re.compile(rf"(?:{_LETTER.pattern}(?:[\s,;.)!]|and\b)*+)+", re.IGNORECASE)
 _IN_WORDS = re.compile(rf"{_NUMBER}(?:( is |[.):]\s+| [=-] )| ){_HEDGE}(\S.*)", re.IGNORECASE | re.DOTALL)
 _FOR_MORE = frozenset({"question", "questions", "quiz", "cards", "flashcards", "more"})
@@ -34,7 +34,7 @@ async def marking(ctx: Context, thread: Thread) -> Plan | None:
     """None for any other message. A first answer counts, so no guess is made at which question is meant."""
     said = (ctx.request.text or "").strip()
     text = _LEADS_IN.sub("", said, count=1)
-    if len(text) > _LONGEST or said.endswith("?") or ctx.request.images or not (name := _latest_quiz(ctx)):
+    if len(text) > _LONGEST or said.endswith("?") or ctx.request.images or not (name := latest_quiz(ctx)):
         return None
     are_letters = len(text) <= _LONGEST_LETTERS and _LETTERS.fullmatch(text)
     is_numbered = re.match(_NUMBER, text, re.IGNORECASE)
@@ -97,13 +97,3 @@ def _option_named(given: str, question: QuizQuestion) -> str | None:
     slips = [OSA.distance(name_key(given), name_key(option)) for option in question.options]
     near = [at for at, count in enumerate(slips) if count <= (min(slips) and len(given) > 5)]
     return "ABCD"[near[0]] if len(near) == 1 else None
-
-
-def _latest_quiz(ctx: Context) -> str | None:
-    """The turn that set it may be too far back, by the time of the last answers."""
-    for turn in reversed(ctx.turns):
-        names = [step.task.get("quiz") for step in turn.steps if step.agent == REVIEWER]
-        names += [made.id for made in turn.artifacts if made.kind == "quiz"]
-        if name := next(filter(None, reversed(names)), None):
-            return str(name)
-    return None

@@ -22,7 +22,7 @@ class ReviewerTask(Input):
     action: Literal["review", "make-cards", "dispute", "grade"] = Field(
         default="review",
         description="review: what is due and the weak topics; make-cards: flashcards on the topic. "
-        "dispute and grade need the id of a quiz or a card, so they cannot be chosen from a learner's words",
+        "grade: marks an answer. dispute needs the id of a quiz, so it cannot be chosen from a learner's words",
     )
     topic: Text | None = None
     count: int = Field(default=10, ge=1, le=40, description="How many cards to make")

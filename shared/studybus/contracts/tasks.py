@@ -72,7 +72,7 @@ class AnalystTask(Input):
     topic: Phrase | None = None
     content: str | None = Field(default=None, min_length=1, description="Pasted text to analyse instead of a topic")
     style: Literal["summary", "key-points", "deep-analysis", "study-notes", "formula-sheet"] = "summary"
-    focus: Phrase | None = None
+    focus: Phrase | None = Field(default=None, description="A subject within the topic to dwell on, and no manner")
     length: Literal["brief", "moderate", "detailed"] = "moderate"
 
     @model_validator(mode="after")

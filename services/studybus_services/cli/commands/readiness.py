@@ -32,7 +32,8 @@ def _table(found: Readiness) -> str:
         tested = max(found.tested, 0.01)
         lines.append(f"Tested: {tested:.0%} of the material. Of that, you know about {found.mastery:.0%} today.")
     if found.forecast is not None:
-        lines.append(f"With no more study, about {found.forecast:.0%} of that on exam day, {found.exam_date}.")
+        lines.append(f"Your next exam is on {found.exam_date}.")
+        lines[-1] += f" With no more study, you would then know about {found.forecast:.0%} of its tested sections."
         lines.append("This is no forecast of your mark: the exam may ask about what you have not added.")
     if found.next:
         lines.append(f"Next, take a quiz on: {'; '.join(section.heading for section in found.next)}.")

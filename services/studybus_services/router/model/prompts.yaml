@@ -18,6 +18,8 @@ route:
       changing a plan, and giving, moving or asking for an exam's date. It reads the request itself, so one
       step serves for several exams. Give it a topic only where a subject to plan is plainly named.
     - A mock or practice exam is a quiz with minutes: the learner's number, or else 30. A formula sheet is the analyst's.
+    - An answer to a question of a quiz in the thread goes to the reviewer, who marks and records it: one step for each,
+      with action grade, the question's number, and as answer the learner's exact words for it or the option's letter.
     - If the last turn asked the learner something ("asked") and this request answers it, give that turn's steps again
       with the answer filled in, and set follows_up.
 

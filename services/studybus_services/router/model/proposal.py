@@ -19,8 +19,8 @@ from studybus.text.dates import find_date
 from studybus.text.quotes import find_quote
 from studybus_services.router import memory
 from studybus_services.router.schemas import date_fields, task_fields
-from studybus_services.router.steps import CHAT, PLANNER, TUTOR
-from studybus_services.router.thread import BY_TURNS, Thread
+from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
+from studybus_services.router.thread import BY_TURNS, Thread, latest_quiz
 from studybus_services.router.wishes import MAX_OWN_CHARACTERS, PLANNER_READS, Message, Reading, Wish, mostly_pasted
 
 _REPLY_TOKENS = 1000
@@ -149,6 +149,10 @@ def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message, t
     if card.name == PLANNER and step.follows_up:
         earlier = next((each.task.get("message") for each in thread.waiting if each.agent == PLANNER), None)
         values["message"] = earlier and f"{earlier}\n{message.own}"
+    elif card.name == REVIEWER and values.get("action") == "grade":
+        given = str(values.get("answer", "")).strip()
+        # What is marked is the learner's own wording, and never the model's account of it.
+        values |= {"quiz": latest_quiz(ctx), "card": None, "answer": find_quote(given, text) or text}
     elif card.name == TUTOR and step.follows_up and thread.lesson and values.get("approach") in BY_TURNS:
         values |= {"topic": thread.lesson.task.get("topic"), "work": text}
     elif card.name == TUTOR and step.verbatim and values.get("approach") != "feedback":
