@@ -245,7 +245,7 @@ JOTTINGS = """# Pumps
 async def test_a_note_is_quoted_whole_whatever_it_shortens_or_remarks(topic, line):
     async with studying(pumps=JOTTINGS) as harness:
         made = await reply(harness, topic)
-    assert (made.answered, line in made.text.splitlines()[0]) == (True, True)
+    assert (made.answered, line in made.text.removeprefix("**Pumps**\n\n").splitlines()[0]) == (True, True)
 
 
 async def test_a_reminder_is_no_answer():

@@ -124,3 +124,37 @@ async def test_more_goes_on_with_what_follows_the_last_sentence_that_names_it():
         replies = [await reply(harness, "the Salt League", follow_up=each) for each in (None, "more", "more")]
     assert "Troops burned the camp" in replies[1].text
     assert replies[2].text.startswith("Your material has no more")
+
+
+DRUGS = """# Week 4
+
+## Foxine
+- slows the heart
+- antidote: charcoal
+
+## Lorvan
+- widens the vessels
+- do NOT give in pregnancy
+
+## Thinners
+| Drug | Route | Antidote |
+|---|---|---|
+| Hepril | vein | protein salt |
+| Warfil | mouth | leaf extract |
+"""
+
+
+async def test_a_note_on_one_thing_never_passes_for_a_fact_about_another():
+    async with studying(drugs=DRUGS) as harness:
+        other, own = await reply(harness, "can i give foxine in pregnancy"), await reply(harness, "foxine")
+    assert not other.answered
+    assert "does not name “foxine”" in other.text
+    assert "**Lorvan**\n\ndo NOT give" in other.text
+    assert own.text.startswith("**Foxine**\n\n- slows the heart [1]\n- antidote")
+
+
+@pytest.mark.parametrize("asked", ["hepril vs warfil", "why is leaf extract the antidote for hepril"])
+async def test_each_row_that_a_question_names_is_shown(asked):
+    async with studying(drugs=DRUGS) as harness:
+        made = await reply(harness, asked)
+    assert all(each in made.text for each in ("| Hepril | vein | protein salt", "| Warfil | mouth | leaf extract"))

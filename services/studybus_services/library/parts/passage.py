@@ -41,6 +41,7 @@ _JOTTED = re.compile(r"[^.?。\n]{1,100}[^.!?。]")
 _JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(?<![.!?])\)")
 """So is such an item, whose full stops mostly end shortened words."""
 _ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: .*\d")
+_WILL_BE_EXAMINED = re.compile(r"(?i)\b(?:be|is|are) (?:\w+ )?(?:on|in) the (?:exam|midterm)\b")
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
 
 
@@ -211,7 +212,10 @@ class _Reading:
             ("footnote", _FOOTNOTE.match(line)),
             ("objective", _OBJECTIVES.search(f"{self._title}\n{self.above.lead}\n{text}")),
             ("question", text.rstrip("\"”')").endswith(("?", "？", "؟"))),
-            ("signpost", standing.is_signpost(text) or (jotted and _ON_THE_EXAM.search(text))),
+            (
+                "signpost",
+                standing.is_signpost(text) or _WILL_BE_EXAMINED.search(text) or (jotted and _ON_THE_EXAM.search(text)),
+            ),
             ("supposition", standing.is_supposition(text)),
             ("fragment", _LEGEND.match(text) and text[0].islower() if jotted else standing.is_fragment(text)),
         )

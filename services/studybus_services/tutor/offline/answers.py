@@ -10,8 +10,9 @@ from typing import NamedTuple
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
 from studybus.contracts.library import Found, Role
+from studybus.contracts.parts import Row
 from studybus.exports.markdown import literal
-from studybus.text.words import respell, stem, terms, text_terms, words
+from studybus.text.words import holds_name, respell, stem, terms, text_terms, words
 from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.markdown import Page
 
@@ -70,7 +71,10 @@ class Candidates:
         named = {*text_terms(f"{passage.document} {passage.section or ''} {passage.text}")}
         named |= _spelt_out(line, self.found.weights)
         typed = {meant: word for word, meant in self.found.respelt.items()}
-        return [typed.get(word, word) for word in asking.things_in(self.question) if not named.issuperset(terms(word))]
+        # Whatever has a section to itself is a thing, wherever it stands in the question.
+        titles = [set(terms((hit.passage.section or "").rpartition(" > ")[2])) for hit in self.found.hits]
+        things = [*(x for x in words(self.question) if {stem(x)} in titles), *asking.things_in(self.question)]
+        return [typed.get(word, word) for word in things if not named.issuperset(terms(word))]
 
     def likeliest(self, budget: int, first: Line | None = None, within: float = 4) -> list[Line]:
         chosen = (first or self.best).run()
@@ -79,11 +83,18 @@ class Candidates:
             chosen += chosen[-1].after.run()
         for line, score in self.scores.items():
             # A page of notes is one passage, whose lines have little to do with one another.
-            is_near = self.scores[self.best] - score <= within / (1 + line.is_terse)
+            is_apart = line.is_terse or line.passage.document_id != chosen[0].passage.document_id
+            is_near = self.scores[self.best] - score <= within / (1 + is_apart)
             is_near = is_near and line.passage.course == chosen[0].passage.course
             if is_near and length(chosen) < budget - 6 and line.role != "question":
                 chosen += [each for each in line.run() if all(each.text != other.text for other in chosen)]
-        return chosen
+        # "Is X the antidote for Y?" is half answered by the row that holds X, and needs Y's too.
+        beside = (line for line in self.scores if line.passage is chosen[0].passage and line not in chosen)
+        return [*chosen, *(line for line in beside if chosen[0].role == "row" and is_row_for(line, self.question))]
+
+
+def is_row_for(line: Line, asked: str) -> bool:
+    return isinstance(line.part, Row) and holds_name(asked, line.part.cells[0])
 
 
 async def look_up(ctx: Context, question: str, role: Role = "material") -> Candidates:
@@ -128,7 +139,7 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     if best.is_terse and best.role == "signpost" and not _OF_THE_EXAM.search(question):
         return False  # A reminder names a subject, and says nothing of it.
     if unnamed := candidates.unnamed(best):
-        nearest = candidates.likeliest(_ANSWER_WORDS // 2, within=2)
+        nearest = [x for x in candidates.likeliest(_ANSWER_WORDS // 2, within=2) if x.passage is best.passage]
         page.doubt(f"This is the nearest in your material, but it does not name “{literal(unnamed[0])}”.", nearest)
         return True
     if candidates.is_noted:

@@ -13,7 +13,6 @@ from studybus_services.tutor.offline.markdown import Page
 from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
 
 _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
-_MOST_NOTES = 12
 _SAME_AGAIN = "This is the same as before. Ask for more, for an example, or about the part that is unclear."
 
 
@@ -103,6 +102,8 @@ async def _is_explained(ctx: Context, page: Page, subject: Subject) -> bool:
 
 def _teach(page: Page, subject: Subject, approach: str) -> None:
     page.note(subject.material.notices, subject.material.respelt)
+    if subject.notes and not subject.definitions:
+        page.quote(subject.notes)
     page.quote(subject.opening(1 if approach in ("analogy", "step-by-step") else 55))
     if not subject.is_defined and not subject.material.is_part and not any(map(subject.heads, subject.lines)):
         page.notices.append(f"No definition of “{subject.name[:80]}” was found. These sentences speak of it.")
@@ -129,15 +130,15 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
             side = Subject(side.name, Material(passages=[], is_part=True), [noted.best])
         sides.append(side)
     treated = [side for side in sides if side.is_named]
-    sections = [[line for line in side.lines if side.heads(line) and line.teaches] for side in sides]
-    if (
-        all(sections)
-        and all(line.is_terse for own in sections for line in own)
-        and len({own[0].heading for own in sections}) > 1
-    ):
+    rows = [[line for line in side.lines if answers.is_row_for(line, side.name)] for side in sides]
+    if all(rows) and not any(side.definitions for side in sides):
+        page.quote(line for own in rows for line in own[:1])
+        return True
+    sections = [side.notes for side in sides]
+    if all(sections) and len({own[0].heading for own in sections}) > 1:
         # Notes mean nothing without the title over them.
         for own in sections:
-            page.quote(own[:_MOST_NOTES], literal(own[0].heading))
+            page.quote(own, literal(own[0].heading))
         return True
     if not any(side.is_defined for side in treated):
         shared = _noun_after(sides)
@@ -150,7 +151,10 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
     both = [line for line in treated[0].lines if wanted <= line.terms and line.teaches and line not in page.used]
     page.quote((each for line in both[:2] for each in line.run()), "Together")
     for side in treated:
-        page.quote(side.main_points(page.used, "plain", 35), f"More on {literal(side.name)}")
+        # A word may mean something else in another document.
+        home = side.opening(1)[0].passage.document_id
+        elsewhere = (line for line in side.lines if line.passage.document_id != home)
+        page.quote(side.main_points({*page.used, *elsewhere}, "plain", 35), f"More on {literal(side.name)}")
     return True
 
 

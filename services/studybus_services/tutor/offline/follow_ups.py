@@ -14,7 +14,7 @@ from studybus.contracts.library import Material
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
 from studybus.contracts.tasks import TutorTask
 from studybus.errors import Declined
-from studybus.text.words import count_words
+from studybus.text.words import count_words, query_terms
 from studybus_services.tutor.lessons import stored_reply
 from studybus_services.tutor.offline import answers, asking
 from studybus_services.tutor.offline.markdown import Page
@@ -52,7 +52,9 @@ async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
     if task.follow_up == "simpler":
         page.notices.append(_NOT_REWORDED)
         page.quote(each for line in [x for x in subject.definitions if x not in said][:1] for each in line.run())
-        page.quote(subject.main_points(page.used, "simpler", 40))
+        wanted = set(query_terms(asked))
+        beside_it = (line for line in subject.lines if 2 * len(wanted & line.terms) < len(wanted))
+        page.quote(subject.main_points({*page.used, *beside_it}, "simpler", 40))
         page.quote(
             subject.illustration(COMPARISON, page.used) or subject.illustration(EXAMPLE, page.used), "An example"
         )

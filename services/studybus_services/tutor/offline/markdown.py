@@ -9,7 +9,9 @@ from studybus.contracts.artifacts import Citation, Explanation, Lesson
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage
 from studybus.contracts.parts import Formula, Row, Sentence
+from studybus.exports.markdown import literal
 from studybus.text.sentences import is_block, verbatim_spans
+from studybus.text.words import terms
 from studybus_services.tutor.offline.subjects import STEP
 
 
@@ -19,6 +21,7 @@ class Page:
         self.notices: list[str] = []
         self.answered = True
         self.lesson: Lesson | None = None
+        self._title = ""
         self._blocks: list[str] = []
         self._framing: list[str] = []
         self._citations: list[Citation] = []
@@ -60,6 +63,7 @@ class Page:
         if runs and heading:
             self.say(f"### {heading}")
         for number, run in enumerate(runs, 1):
+            self._title_over(run[0], heading)
             shown = self._shown(run)
             if number == 1 and stress[:1].isalnum() and stress[-1].isalnum() and not verbatim_spans(shown):
                 shown = re.sub(rf"(?<![\w\[]){re.escape(stress)}(?!\w|[.,]\d)", r"**\g<0>**", shown, count=1)
@@ -77,6 +81,15 @@ class Page:
         return Draft(
             artifact=artifact.model_copy(update=state), sources=[*self._sources.values()], framing=self._framing
         )
+
+    def _title_over(self, line: Line, heading: str) -> None:
+        """ "Never in pregnancy" is said of the drug in its title, and must not pass for a fact about another."""
+        part = line.part
+        is_bare = isinstance(part, Sentence) and part.is_note and part.is_item and not (part.marked and line.defines)
+        title = line.heading if is_bare and terms(line.heading)[:1] != terms(line.text)[:1] else ""
+        if title and title != self._title and literal(title) != heading:
+            self.say(f"**{literal(title)}**")
+        self._title = title
 
     def _shown(self, run: list[Line]) -> str:
         first = run[0].part
@@ -108,7 +121,7 @@ def _is_item(line: Line) -> bool:
 
 
 def _carries_on(last: Line, line: Line) -> bool:
-    if is_block(last.part.quote) or is_block(line.part.quote) or last.passage is not line.passage:
+    if is_block(last.part.quote) or is_block(line.part.quote) or last.passage.id != line.passage.id:
         return False
     alike = (last.role == "row", _is_item(last)) == (line.role == "row", _is_item(line))
     return alike and last.part.paragraph == line.part.paragraph and (last.after is line or _is_item(last))

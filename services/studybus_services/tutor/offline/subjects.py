@@ -24,7 +24,7 @@ _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|pe
 _TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
 _ITSELF = re.compile(r"(?:It|They|Th(?:is|ese) (?:is|are)|Like|Just as|(?:You can t|T)hink of (?:it|them))\b")
 _PRONOUN = re.compile(r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b")
-_TOPIC_WORDS, _COMPARED = 8000, 24
+_TOPIC_WORDS, _COMPARED, _MOST_NOTES = 8000, 24, 12
 _LEADS = 0.4
 """A definition that is this sure comes first, whatever else is said."""
 
@@ -42,6 +42,12 @@ class Subject(Treatment):
             line for line in self.lines if line in named or (line.goes_on and line.before in named) or self.heads(line)
         ]
         return self.lines if self.material.is_part or not own else own
+
+    @property
+    def notes(self) -> list[Line]:
+        """What stands under its heading, if that is all jottings. They read best in their own order."""
+        own = [line for line in self.lines if self.heads(line) and line.teaches]
+        return own[:_MOST_NOTES] if all(line.is_terse for line in own) else []
 
     @property
     def is_defined(self) -> bool:
