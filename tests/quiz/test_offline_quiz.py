@@ -247,3 +247,27 @@ median: the middle value when sorted"""
         [quiz] = (await bus.run("quiz", document="stats.txt")).artifacts
     assert quiz.questions
     assert all(option.lower() in own for question in quiz.questions for option in question.options)
+
+
+async def test_a_label_a_cell_and_a_formula_are_asked_with_what_they_belong_to():
+    text = """## Foxine
+- slows the heart
+- raises the pressure
+- antidote: a spoon of charcoal
+
+## Thinners
+| Drug | Route | Antidote |
+|---|---|---|
+| Hepril | vein | protein salt |
+
+## Sums
+Pump rate = total volume / hours
+"""
+    asked = {each.question: each.key for each in (await quiz_on(text, forms=["written"], count=10)).questions}
+    assert asked.items() >= {
+        ("Foxine: antidote?", "a spoon of charcoal"),
+        ("Drug: Hepril. Route?", "vein"),
+        ("Drug: Hepril. Antidote?", "protein salt"),
+        ("Write down the formula for “Pump rate”.", "Pump rate = total volume / hours"),
+    }
+    assert not any("“antidote”" in question for question in asked)

@@ -73,7 +73,8 @@ class Bank:
             yield from map(_cloze, stems)
         else:
             yield from formulas.written(self.glossary)
-            yield from recall.explanations(self.glossary, stems) if form == "written" else ()
+            if form == "written":
+                yield from (*recall.explanations(self.glossary, stems), *tables.written(self.glossary))
 
     def _stems_of(self, entry: Entry) -> list[Stem]:
         """The surest first."""

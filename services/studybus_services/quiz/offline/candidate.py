@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from studybus.contracts.artifacts import QuizQuestion
-from studybus.contracts.parts import Slice
+from studybus.contracts.parts import Row, Slice
 from studybus.text.words import terms
 from studybus_services.quiz.offline.glossary import Entry
 
@@ -50,6 +50,9 @@ class Candidate:
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
         # Two meanings may be cut from one sentence, as long as neither question shows the other's.
         apart = self.entry and other.entry and not self.names(other) and not other.names(self)
+        apart = apart or (
+            isinstance(mine, Row) and self.question.form == other.question.form == "written" and not self.entry
+        )
         return bool(same_term or (same_words and not apart)) or self._answers(other) or other._answers(self)
 
     def names(self, other: "Candidate") -> bool:

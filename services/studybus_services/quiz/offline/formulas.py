@@ -10,9 +10,14 @@ from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary
 from studybus_services.quiz.offline.recall import heading_of, self_marked
 
+_IN_WORDS = re.compile(r"([^\W\d][a-z-]{3,}[^=$\\]{0,40}) = ")
+"""Such a formula names itself. It would give a choice away, so it is only asked in writing."""
+
 
 def written(glossary: Glossary) -> Iterator[Candidate]:
-    for formula, label in _named(glossary):
+    in_words = ((each, _IN_WORDS.match(each.formula)) for each in glossary.parts.of(Formula) if each.is_general)
+    by_left_side = [(each, f"“{side[1]}”") for each, side in in_words if side and not each.name]
+    for formula, label in (*_named(glossary), *by_left_side):
         question = self_marked(f"Write down the formula for {label}.", [(formula.formula, glossary.cite(formula))])
         yield Candidate(question, formula, 0.85)
 

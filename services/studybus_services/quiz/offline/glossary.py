@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import dropwhile, pairwise, takewhile
@@ -137,8 +137,12 @@ class Glossary:
         self.is_english = grammar.is_english(" ".join(passage.text for passage in passages[:20]))
         self.words = sum(count_words(passage.text) for passage in passages)
         self.sentences = {(each.passage, each.end): each for each in parts.of(Sentence)}
+        self.labels = _labels(parts, self.passages)
+        """Such as "antidote:" under a drug's name. They mean nothing without that heading."""
         defined: dict[Key, Entry] = {}
-        for term in sorted(parts.of(Term), key=lambda each: -each.importance):
+        for term in sorted(
+            (each for each in parts.of(Term) if each not in self.labels), key=lambda each: -each.importance
+        ):
             defined.setdefault(key := key_of(term.term), Entry(key, term.term, [])).definitions.append(term)
         self._by_name = {name: entry for entry in defined.values() for name in entry.names} | defined
         self._longest = defaultdict[str, int](int)
@@ -197,6 +201,21 @@ class Glossary:
             listed = {second.entry, *(listed if _LISTING.fullmatch(between) else ())}
             for each in listed:
                 each.listed_with |= listed - {each}
+
+
+def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[Term]:
+    """Single plain words that open items of a list which is mostly no glossary."""
+    items = {(each.passage, each.start): each for each in parts.of(Sentence) if each.is_item}
+    listed = [each for each in parts.of(Term) if each.cue == "listed" and (each.passage, each.start) in items]
+    size, pairs = Counter(passage for passage, _ in items), Counter(each.passage for each in listed if each.meaning)
+    return [
+        each
+        for each in listed
+        if passages[each.passage].section
+        and 2 * pairs[each.passage] < size[each.passage]
+        and " " not in each.term
+        and not (each.term.istitle() or items[each.passage, each.start].marked)
+    ]
 
 
 def _is_no_noun(word: str) -> bool:

@@ -10,7 +10,7 @@ from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import DEFINING, Glossary
 from studybus_services.quiz.offline.stems import Stem
 
-MOST_POINTS = 3
+MOST_POINTS, MOST_ITEMS = 3, 7
 
 
 def self_marked(
@@ -18,7 +18,9 @@ def self_marked(
 ) -> QuizQuestion:
     """`marks` is for each point."""
     scheme = [MarkPoint(point=point, marks=marks, quote=citation.quote) for point, citation in points]
-    expected, citations = " ".join(point for point, _ in points), [citation for _, citation in points]
+    *others, last = (point for point, _ in points)
+    expected = " ".join([*(point if point.endswith((".", "!", "。")) else f"{point};" for point in others), last])
+    citations = [citation for _, citation in points]
     return paper.typed("written", stem, expected, citations, explanation, scheme=scheme, marks=marks * len(scheme))
 
 
@@ -33,18 +35,22 @@ def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidat
     for exercise in glossary.parts.of(Exercise):
         if exercise.answer and not exercise.options:
             yield Candidate(self_marked(exercise.stem, [(exercise.answer, glossary.cite(exercise))]), exercise, 0.9)
+    for label in (each for each in glossary.labels if each.meaning):
+        question = self_marked(f"{heading_of(label, glossary)}: {label.term}?", [(label.meaning, glossary.cite(label))])
+        yield Candidate(question, label, 0.9)
     yield from _main_points(glossary)
 
 
 def _main_points(glossary: Glossary) -> Iterator[Candidate]:
     """For a section that defines nothing: its paragraphs' opening statements, or its first items."""
-    statements = (each for each in glossary.parts.of(Sentence) if each.stands_alone)
+    statements = (each for each in glossary.parts.of(Sentence) if each.stands_alone and not each.text.startswith("I "))
     for heading, group in groupby(statements, lambda each: heading_of(each, glossary) or each.lead):
         paragraphs = groupby(group, lambda each: (each.passage, each.start if each.is_item else each.paragraph))
-        openings = [next(sentences) for _, sentences in paragraphs][:MOST_POINTS]
+        openings = [next(sentences) for _, sentences in paragraphs]
+        openings = openings[: MOST_ITEMS if openings[0].is_item else MOST_POINTS]
         if heading:
             points = [(each.text, glossary.cite(each)) for each in openings]
-            yield Candidate(self_marked(f"Give the main points of “{heading}”.", points), openings[0], 0.5)
+            yield Candidate(self_marked(f"Give the main points of “{heading.rstrip(':')}”.", points), openings[0], 0.5)
 
 
 def heading_of(part: Slice, glossary: Glossary) -> str:

@@ -1,4 +1,4 @@
-"""Four-option questions on a table, whose wrong options are the other cells of the key's column."""
+"""Questions on a table. The wrong options are the other cells of the key's column."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,7 @@ from studybus.text.words import count_words, terms
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary
+from studybus_services.quiz.offline.recall import self_marked
 
 MOST_CELL_WORDS = 25
 
@@ -21,6 +22,13 @@ def choices(glossary: Glossary) -> Iterator[Candidate]:
         for place, (row, stem, key) in enumerate(column):
             if wrong := _wrong(key, [*column[place + 1 :], *column[:place]]):
                 yield Candidate(paper.choice(stem, key, wrong, row.text, [glossary.cite(row)]), row, quality)
+
+
+def written(glossary: Glossary) -> Iterator[Candidate]:
+    """These need no other rows to choose among."""
+    for row, stem, key in (asked for column, _ in _columns(glossary) for asked in column):
+        if isinstance(row, Row):
+            yield Candidate(self_marked(stem, [(key, glossary.cite(row))]), row, 0.7)
 
 
 def _columns(glossary: Glossary) -> Iterator[tuple[list[_Asked], float]]:
