@@ -70,6 +70,7 @@ async def test_a_hint_by_number_is_on_that_question(asked):
         ("2 {}", True),
         ("i think 2 is the {}s", True),
         ("Q2: {}", True),
+        ("number 2 is {}", True),
         ("is 2 the {}?", False),
         ("2 more questions on the {}", False),
         ("2 {} questions", False),
@@ -84,3 +85,10 @@ async def test_words_are_marked_unless_they_may_be_a_request(form, message, is_m
         state = await harness.call(reviewing.QUIZ_STATE, "me", reviewing.QuizRef(quiz=quiz.id))
     assert [(each.number, each.correct) for each in state.answers] == [(2, True)] * is_marked
     assert not is_marked or end.artifacts[0].text.endswith("Your score so far is 1 of 1.")
+
+
+@pytest.mark.parametrize(("message", "asks"), [("{}", "For which question"), ("2 spindle fibre", "none of question 2")])
+async def test_a_likely_answer_that_cannot_be_marked_is_asked_about_and_not_explained(message, asks):
+    async with quizzed() as (harness, quiz):
+        end = await harness.ask(message.format(quiz.questions[1].options[0]), thread="t")
+    assert (end.error.code, asks in end.error.message) == ("needs_input", True)

@@ -174,6 +174,9 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
                 f"Your score so far is {recorded.score.correct} of {recorded.score.answered - recorded.score.unmarked}."
             )
             grade = grade.model_copy(update={"text": f"{grade.text}\n\n{score}"})
+            if ctx.request.text and question.form == "cloze" and not correct:
+                command = f"studybus mark {quiz.id} {number} {question.marks}"
+                ctx.notice(f"If yours means the same, say so in the quiz, or with `{command}`.")
         elif question.form == "written":
             if not quiz.minutes:
                 await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).hold(number, response, attempt))

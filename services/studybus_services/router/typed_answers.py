@@ -18,12 +18,12 @@ from studybus_services.router.steps import QUIZ, REVIEWER
 from studybus_services.router.thread import Thread, latest_quiz
 from studybus_services.router.wishes import Plan
 
-_LONGEST, _LONGEST_LETTERS, _GAP_WORDS = 4000, 400, 6
+_LONGEST, _LONGEST_LETTERS, _GAP_WORDS, _BARE_WORDS = 4000, 400, 6, 3
 _HEDGE = (
     r"(?:(?:i (?:think|guess|reckon)|maybe|probably|it['’]?s|it is|(?:the |my )?answer(?: is| to| for)?)\b[\s,:]*)*+"
 )
 _LEADS_IN = re.compile(_HEDGE, re.IGNORECASE)
-_NUMBER = r"(?:for )?(?:(?:q|question) ?)?([1-9]\d?)"
+_NUMBER = r"(?:for )?(?:(?:q|question|number|no\.?|#) ?)?([1-9]\d?)"
 _LETTER = re.compile(rf"(?:{_NUMBER}(?: is |[ .,):=-]{{0,3}}){_HEDGE})?\(?(?<![a-z])([a-d])\b", re.IGNORECASE)
 _LETTERS = re.compile(rf"(?:{_LETTER.pattern}(?:[\s,;.)!]|and\b)*+)+", re.IGNORECASE)
 _IN_WORDS = re.compile(rf"{_NUMBER}(?:( is |[.):]\s+| [=-] )| ){_HEDGE}(\S.*)", re.IGNORECASE | re.DOTALL)
@@ -34,7 +34,7 @@ async def marking(ctx: Context, thread: Thread) -> Plan | None:
     """None for any other message. A first answer counts, so no guess is made at which question is meant."""
     said = (ctx.request.text or "").strip()
     text = _LEADS_IN.sub("", said, count=1)
-    if len(text) > _LONGEST or said.endswith("?") or ctx.request.images or not (name := latest_quiz(ctx)):
+    if not 0 < len(text) <= _LONGEST or said.endswith("?") or ctx.request.images or not (name := latest_quiz(ctx)):
         return None
     are_letters = len(text) <= _LONGEST_LETTERS and _LETTERS.fullmatch(text)
     is_numbered = re.match(_NUMBER, text, re.IGNORECASE)
@@ -42,7 +42,7 @@ async def marking(ctx: Context, thread: Thread) -> Plan | None:
     if thread.lesson and (thread.lesson.task.get("approach") != "hints" or not (are_letters and is_numbered)):
         return None
     is_on_the_quiz = not thread.waiting and (thread.last is None or thread.last.agent == QUIZ)
-    if not (are_letters or (is_on_the_quiz and (is_numbered or text != said))):
+    if not (are_letters or (is_on_the_quiz and (is_numbered or text != said or len(text.split()) <= _BARE_WORDS))):
         return None
     try:
         quiz = (await ctx.call(GET_ARTIFACT, ById(id=name))).artifact
@@ -52,7 +52,11 @@ async def marking(ctx: Context, thread: Thread) -> Plan | None:
     questions = dict(enumerate(quiz.questions if isinstance(quiz, Quiz) else (), 1))
     closed = {*state.withdrawn, *(each.number for each in state.answers)}
     left = {number: question for number, question in questions.items() if number not in closed}
-    answers = _letters(text, questions, left, ctx.limits.steps) if are_letters else _in_words(text, left)
+    answers = (
+        _letters(text, questions, left, ctx.limits.steps)
+        if are_letters
+        else _in_words(text, left, is_hedged=text != said)
+    )
     if isinstance(answers, str):
         return Plan(steps=[], question=answers)
     steps = [Step(agent=REVIEWER, action="grade", quiz=name, number=at, answer=each) for at, each in answers.items()]
@@ -75,21 +79,25 @@ def _letters(
     return dict(zip(numbers, letters, strict=True))
 
 
-def _in_words(text: str, left: Mapping[int, QuizQuestion]) -> dict[int, str]:
+def _in_words(text: str, left: Mapping[int, QuizQuestion], *, is_hedged: bool) -> dict[int, str] | str:
     """Empty where the words may as well be a request, as "3 more questions" is."""
     numbered = _IN_WORDS.fullmatch(text)
     number = int(numbered[1]) if numbered else next(iter(left)) if len(left) == 1 else 0
     given, question = numbered[3] if numbered else text, left.get(number)
     if question is None:
-        return {}
-    if question.options:
-        return {number: option} if (option := _option_named(given, question)) else {}
+        is_an_option = not numbered and any(_option_named(given, each) for each in left.values() if each.options)
+        return f"For which question? Put its number first, or say “explain {given}”." if is_an_option else {}
+    if question.options and (option := _option_named(given, question)):
+        return {number: option}
+    is_set_off = bool(numbered and numbered[2])
     if question.form == "numeric":
-        return {number: given} if numbered and numbered[2] and re.match(r"\W*\d", given) else {}
+        return {number: given} if is_set_off and re.match(r"\W*\d", given) else {}
     opens_plainly = own_words(given.split()[0]) and _FOR_MORE.isdisjoint(words(given))
-    is_plain = (numbered and numbered[2]) or (opens_plainly and (numbered or question.form == "cloze"))
+    is_plain = is_set_off or (opens_plainly and (numbered or (is_hedged and question.form == "cloze")))
     fits = question.form == "written" or len(given.split()) <= _GAP_WORDS
-    return {number: given} if is_plain and fits and own_words(given) and not is_question(given) else {}
+    if not (is_plain and fits and own_words(given)) or is_question(given):
+        return {}
+    return f"That is none of question {number}’s options. Which letter?" if question.options else {number: given}
 
 
 def _option_named(given: str, question: QuizQuestion) -> str | None:

@@ -34,6 +34,7 @@ from studybus.time_zones import local_zone
 if TYPE_CHECKING:
     from studybus.client.client import Client
 
+ANSWERS_THREAD = "answers-"
 Made = TypeVar("Made", bound=Artifact)
 SECTIONS_A_SITTING = 3
 
@@ -254,7 +255,7 @@ class Study(ValidatingCaller):
     ) -> Made:
         step = {"agent": "reviewer", **{name: value for name, value in task.items() if value is not None}}
         # A thread for each answer would bury the learner's conversations.
-        thread = derived_id("answers", task["quiz"]) if task["action"] == "grade" else None
+        thread = ANSWERS_THREAD + derived_id(task["quiz"]) if task["action"] == "grade" else None
         finished = await self._client.ask(steps=[step], id=request, thread=thread, timezone=timezone, course=course)
         if finished.artifacts:
             return kind.model_validate(finished.artifacts[0].model_dump())

@@ -51,7 +51,9 @@ async def ask(
         raise Invalid('There is nothing to ask. Say what you want, such as "Explain osmosis".')
     async with call.connect() as bus:
         if go_on and thread is None:
-            thread = next((latest.id for latest in await bus.threads(1)), None)
+            from studybus.client.study import ANSWERS_THREAD
+
+            thread = next((each.id for each in await bus.threads() if not each.id.startswith(ANSWERS_THREAD)), None)
         watcher = Watcher(call, bus)
         zone = timezone or local_zone()
         end = await watcher.watch(
