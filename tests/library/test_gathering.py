@@ -51,6 +51,7 @@ async def test_a_topic_may_be_a_subject_a_heading_a_number_a_file_or_everything(
         "calving in ch. 2": ["Icebergs"],
         "week1/notes.md": ["Comets"],
         "week 2": ["Stars"],
+        "my week 2 notes": ["Stars"],
         "the earth chapter": ["Rivers", "Glaciers", "Icebergs", "Deserts"],
         "chapter 7": [],
         "baroque opera": [],

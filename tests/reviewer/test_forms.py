@@ -8,7 +8,7 @@ from studybus.contracts.lessons import RECENT_MISTAKES
 from studybus.errors import Invalid
 from studybus.exports.markdown import to_markdown
 from studybus.testing import ScriptedModel
-from studybus_services.reviewer import typed
+from studybus_services.reviewer import amounts, typed
 from studybus_services.reviewer.marking import response_to
 from studybus_services.reviewer.model.scheme import SchemeFindings, judge
 from tests.reviewer.forms import CLOZE, MIXED, NUMERIC, WRITTEN, Setter
@@ -76,7 +76,7 @@ async def test_a_slip_is_forgiven_unless_it_is_another_word_of_the_course(stage)
     ("answer", "right"), [("6 N", True), ("F = 6,05 N", True), ("0.006 kN", True), ("6.3 N", False), ("6 J", False)]
 )
 def test_an_amount_is_marked_with_its_unit_and_a_tolerance(answer, right):
-    assert typed.is_the_amount(NUMERIC, answer) is right
+    assert amounts.is_the_amount(NUMERIC, answer) is right
 
 
 @pytest.mark.parametrize(
@@ -87,25 +87,27 @@ def test_an_amount_is_marked_with_its_unit_and_a_tolerance(answer, right):
         ("I think it's 6 kg m/s^2, to the left.", True, "not “to the left.”"),
         ("roughly 6 N", True, ""),
         ("6 J in all", False, ""),
+        ("60 dB", False, ""),
+        ("6 °C", False, ""),
         ("6 kN", False, "power of ten"),
     ],
 )
 def test_an_amount_may_stand_among_words(answer, right, remark):
-    remarks = typed.remarks_on_amount(NUMERIC, answer)
-    assert (typed.is_the_amount(NUMERIC, answer), remark in remarks, bool(remarks)) == (right, True, bool(remark))
+    remarks = amounts.remarks_on_amount(NUMERIC, answer)
+    assert (amounts.is_the_amount(NUMERIC, answer), remark in remarks, bool(remarks)) == (right, True, bool(remark))
 
 
 @pytest.mark.parametrize("answer", ["6 newtns", "6 N or maybe 7 N", "6 N per blorp", "6 million blorps", "not 6 N"])
 def test_words_that_may_change_an_amount_are_not_passed_over(answer):
     with pytest.raises(Invalid, match="Nothing was recorded"):
-        typed.amount_in(NUMERIC, answer)
+        amounts.amount_in(NUMERIC, answer)
 
 
 async def test_what_is_no_amount_costs_nothing_and_a_missed_one_returns_with_fresh_numbers(stage):
     for answer, why in (("6", "unit"), ("lots", "not a number")):
         with pytest.raises(Invalid, match=why):
             await stage.answer(3, answer)
-    assert typed.is_the_amount(NUMERIC.model_copy(update={"question": "What is the force, in newtons?"}), "6")
+    assert amounts.is_the_amount(NUMERIC.model_copy(update={"question": "What is the force, in newtons?"}), "6")
     assert (await stage.answer(3, "5 N")).correct is False
     [card] = await stage.cards()
     assert card.front != NUMERIC.question

@@ -10,7 +10,9 @@ from studybus_services.critic.agent import Critic
 from studybus_services.library.service import Library
 from studybus_services.quiz.agent import QuizWriter
 from studybus_services.reviewer.agent import Reviewer
+from studybus_services.router.typed_answers import _option_named
 from studybus_services.tutor.agent import Tutor
+from tests.reviewer.stage import QUESTIONS
 from tests.reviewer.test_with_real_agents import NOTES
 from tests.router.bench import Bench, WarmRouter
 from tests.support.material import KEYWORDS_ONLY, add_text
@@ -92,3 +94,19 @@ async def test_a_likely_answer_that_cannot_be_marked_is_asked_about_and_not_expl
     async with quizzed() as (harness, quiz):
         end = await harness.ask(message.format(quiz.questions[1].options[0]), thread="t")
     assert (end.error.code, asks in end.error.message) == ("needs_input", True)
+
+
+@pytest.mark.parametrize(
+    ("given", "letter"),
+    [
+        ("the efferent nerves", "A"),
+        ("efferant nerve", "A"),
+        ("afferent nerve", None),
+        ("meiosis II", None),
+        ("5", None),
+        ("-5", "C"),
+    ],
+)
+def test_a_slip_is_forgiven_but_not_another_term_or_amount(given, letter):
+    options = ["Efferent nerve", "Meiosis I", "-5", "Spindle"]
+    assert _option_named(given, QUESTIONS[0].model_copy(update={"options": options})) == letter

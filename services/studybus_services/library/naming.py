@@ -117,11 +117,15 @@ def _course_named(index: Index, topic: str) -> Mask:
 
 
 def _documents_named(index: Index, topic: str) -> Mask:
-    """ "The muscle chapter" is all of a document whose name or title holds that word."""
-    wanted = subject_terms(topic) if _A_DOCUMENT.search(topic) else frozenset()
-    titles = ((place, _title_terms(place.document, (place.section or "").split(" > ")[0])) for place in index.places)
-    places = {place for place, names in titles if wanted and any(wanted <= name for name in names)}
-    return index.where(places.__contains__)
+    """As in "the muscle chapter": all of each document whose name or title holds that word."""
+    wanted = subject_terms(topic)
+    if not (wanted and _A_DOCUMENT.search(topic)) or _NUMBERED.search(fold_name(topic)):
+        return np.zeros(len(index), np.bool_)
+
+    def is_meant(place: Place) -> bool:
+        return any(wanted <= name for name in _title_terms(place.document, (place.section or "").split(" > ")[0]))
+
+    return index.where(is_meant)
 
 
 def _file_names(index: Index) -> dict[str, set[str]]:

@@ -170,10 +170,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
             recorded = await self.change(
                 learner, zone, lambda deck: Marksheet(deck, quiz).record(number, text, attempt, response, earned)
             )
-            score = (
-                f"Your score so far is {recorded.score.correct} of {recorded.score.answered - recorded.score.unmarked}."
-            )
-            grade = grade.model_copy(update={"text": f"{grade.text}\n\n{score}"})
+            grade = markdown.with_score(grade, recorded.score)
             if ctx.request.text and question.form == "cloze" and not correct:
                 command = f"studybus mark {quiz.id} {number} {question.marks}"
                 ctx.notice(f"If yours means the same, say so in the quiz, or with `{command}`.")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from studybus.contracts.artifacts import Artifact, Citation, Quiz
 from studybus.contracts.pages import page_label
-from studybus.contracts.reviewing import Card, Cards, Grade, Readiness, ReviewerTask, SectionReadiness
+from studybus.contracts.reviewing import Card, Cards, Grade, Readiness, ReviewerTask, Score, SectionReadiness
 from studybus.exports.markdown import literal
 
 LISTED = 8
@@ -97,6 +97,11 @@ def explained(grade: Grade, working: str = "") -> Grade:
         quoted(grade.citations),
     )
     return grade.model_copy(update={"text": "\n\n".join(filter(None, blocks))})
+
+
+def with_score(grade: Grade, score: Score) -> Grade:
+    so_far = f"Your score so far is {score.correct} of {score.answered - score.unmarked}."
+    return grade.model_copy(update={"text": f"{grade.text}\n\n{so_far}"})
 
 
 def quoted(citations: Sequence[Citation]) -> str:

@@ -7,7 +7,7 @@ from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.library import SEARCH, Search
 from studybus.errors import Invalid
 from studybus.text.words import holds_name
-from studybus_services.reviewer import typed
+from studybus_services.reviewer import amounts, typed
 from studybus_services.reviewer.choices import chosen_index
 
 PASSAGES_SEARCHED = 20
@@ -45,7 +45,7 @@ def response_to(question: QuizQuestion, answer: str) -> Response:
                 raise
             return Response(chosen=named[0])
     if question.form == "numeric":
-        typed.amount_in(question, answer)
+        amounts.amount_in(question, answer)
     return Response(given=answer)
 
 
@@ -54,7 +54,7 @@ async def mark(host: Host, learner: str, course: str | None, question: QuizQuest
     if (answer := response.given) is None:
         return Mark(float(response.chosen == question.answer_index))
     if question.form == "numeric":
-        return Mark(float(typed.is_the_amount(question, answer)), typed.remarks_on_amount(question, answer))
+        return Mark(float(amounts.is_the_amount(question, answer)), amounts.remarks_on_amount(question, answer))
     if question.form != "cloze":
         return Mark(1) if typed.is_word_for_word(question, answer) else None
     if typed.names_the_key(question, answer):

@@ -1,39 +1,25 @@
-"""Marking a typed term or amount, by code."""
+"""Marking a typed term, by code."""
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from rapidfuzz.distance import OSA
 
-from studybus.calculation.quantities import CalculationError, Quantity, agrees, parse_quantity, quantity
-from studybus.calculation.questions import result_of
 from studybus.contracts.artifacts import QuizQuestion
-from studybus.errors import Invalid
-from studybus.text.numbers import CARDINALS, SCALES
+from studybus.text.numbers import CARDINALS
 from studybus.text.quotes import fold
 from studybus.text.words import STOP_WORDS, name_key, words
 
-TOLERANCE = 0.02
 _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
 # What tells Na+ from Na, -5 from 5 and 2.5 from 25. A hyphen inside a name tells nothing.
 _SIGN = re.compile(r"[+#<>=]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)|(?<=\d)[./](?=\d)")
-_UNSURE = r"i (?:think|guess|believe)|maybe|perhaps|probably"
+UNSURE = r"i (?:think|guess|believe)|maybe|perhaps|probably"
 _HEDGES = re.compile(
-    rf"^(?:(?:{_UNSURE}|um+|(?:it|that)(?:'?s| is)|they(?:'re| are)|is it|(?:the )?answer(?: is)?|called)\b\W+)+"
-    rf"|\W+(?:{_UNSURE})\W*$"
-)
-_ROUGHLY = re.compile(
-    rf"^(?:(?:{_UNSURE}|it(?:['’]?s| is)|(?:the )?answer(?: is)?|about|approx\w*|around|roughly)\b[\s.,:]*)+",
-    re.IGNORECASE,
+    rf"^(?:(?:{UNSURE}|um+|(?:it|that)(?:'?s| is)|they(?:'re| are)|is it|(?:the )?answer(?: is)?|called)\b\W+)+"
+    rf"|\W+(?:{UNSURE})\W*$"
 )
 _WITH_ANOTHER_NAME = re.compile(r"([^()]+) \(([^()]+)\)\.?")
 _LINKS = ("a", "an", "the", "is", "are", "means")
-_MOST_WORDS_AFTER = 8
-_PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
-_CHANGES_AN_AMOUNT = frozenset(
-    {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi", "half"}
-) - {"one"}
 _LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es"), ("ex", "ices"), ("ix", "ices"))
 
 
@@ -74,69 +60,6 @@ def slip_in(question: QuizQuestion, answer: str) -> str | None:
         if len(key) == len(typed) and len(other) == 1 and _may_be_a_slip(*other[0]):
             return other[0][1]
     return None
-
-
-def amount_in(question: QuizQuestion, answer: str) -> Quantity:
-    """Raises Invalid for what is no amount, and for a bare number where the question leaves the unit open."""
-    key = _key_amount(question)
-    given, _ = _among_words(answer, key)
-    if str(given.units) != "dimensionless" or key.dimensionless:
-        return given
-    names = "|".join(re.escape(name) for name in (f"{key.units:~P}", f"{key.units:P}", _unit_of(question)) if name)
-    if not re.search(rf"\b(?:[Ii]n|many) (?:{names})s?(?!\w)", question.question):
-        raise Invalid("Give the unit too, after the number.")
-    return quantity(given.magnitude) * key.units  # type: ignore[no-any-return]
-
-
-def is_the_amount(question: QuizQuestion, answer: str) -> bool:
-    given, key = amount_in(question, answer), _key_amount(question)
-    tolerance = question.calculation.tolerance if question.calculation else TOLERANCE
-    if str(given.units) == "dimensionless" and agrees(given, quantity(key.magnitude), tolerance):
-        return True  # 25 for 25%, or 30 for 30°.
-    return agrees(given, key, tolerance)
-
-
-def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
-    key = _key_amount(question)
-    if is_the_amount(question, answer):
-        unread = _among_words(answer, key)[1]
-        return f"Only the amount was marked, and not “{unread[:60]}”." if unread else ""
-    given, tolerance = (
-        amount_in(question, answer),
-        question.calculation.tolerance if question.calculation else TOLERANCE,
-    )
-    is_shifted = any(agrees(given * 10.0**power, key, tolerance) for power in range(-12, 13))
-    return "The digits are right, but not the power of ten. Check each unit's prefix." if is_shifted else ""
-
-
-def _among_words(answer: str, key: Quantity) -> tuple[Quantity, str]:
-    """The amount in "about 16 µC on each", and the words after it. Some are units too, as "in" and "at" are."""
-    said = _ROUGHLY.sub("", answer.strip()).split()
-    try:
-        return parse_quantity(" ".join(said)), ""
-    except CalculationError as error:
-        readings = []
-        for cut in range(max(1, len(said) - _MOST_WORDS_AFTER), len(said)):
-            rest = " ".join(said[cut:])
-            if _PLAIN_WORDS.fullmatch(rest) and not {*words(rest)} & _CHANGES_AN_AMOUNT:
-                with suppress(CalculationError):
-                    readings.append((parse_quantity(" ".join(said[:cut]).rstrip(",")), rest))
-        fitting = [each for each in readings if each[0].dimensionality == key.dimensionality]
-        # Without a unit that is known, the first of the words may be one that is misspelt.
-        if not (readings := fitting or [each for each in readings if not each[0].unitless]):
-            raise Invalid(f"{error.message} Nothing was recorded.") from None
-        return readings[0]
-
-
-def _key_amount(question: QuizQuestion) -> Quantity:
-    try:
-        return result_of(question.calculation) if question.calculation else parse_quantity(question.key)
-    except CalculationError:
-        return parse_quantity(question.key)
-
-
-def _unit_of(question: QuizQuestion) -> str:
-    return question.calculation.unit if question.calculation else ""
 
 
 def _keys(question: QuizQuestion, answer: str) -> Iterator[list[str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 
 from rapidfuzz.distance import OSA
 
@@ -11,6 +12,7 @@ from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.requests import Step
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
 from studybus.errors import NotFound, Unavailable
+from studybus.text.quotes import fold
 from studybus.text.words import name_key, words
 from studybus_services.router.offline.grammar import is_question
 from studybus_services.router.offline.topics import own_words
@@ -102,6 +104,21 @@ def _in_words(text: str, left: Mapping[int, QuizQuestion], *, is_hedged: bool) -
 
 def _option_named(given: str, question: QuizQuestion) -> str | None:
     """Its letter. A long name may have one slip, if that leaves no doubt."""
-    slips = [OSA.distance(name_key(given), name_key(option)) for option in question.options]
-    near = [at for at, count in enumerate(slips) if count <= (min(slips) and len(given) > 5)]
-    return "ABCD"[near[0]] if len(near) == 1 else None
+    for is_like in (_is_the_same, _is_a_slip):
+        if near := [letter for letter, option in zip("ABCD", question.options, strict=False) if is_like(given, option)]:
+            return near[0] if len(near) == 1 else None
+    return None
+
+
+def _is_the_same(given: str, option: str) -> bool:
+    """A sign or a point may be all that tells two amounts apart."""
+    return fold(given) == fold(option) if re.search(r"[\d+]", given + option) else name_key(given) == name_key(option)
+
+
+def _is_a_slip(given: str, option: str) -> bool:
+    """Terms often differ at the front alone, as afferent and efferent do, or in a numeral."""
+    pairs = [pair for pair in zip_longest(words(given), words(option), fillvalue="") if pair[0] != pair[1]]
+    return len(pairs) == 1 and all(
+        len(own) > 5 and own.isalpha() and own[:3] == other[:3] and OSA.distance(own, other) == 1
+        for own, other in pairs
+    )

@@ -141,9 +141,8 @@ def _citations(evidence: Evidence, shown: Sequence[Passage], sources: Sequence[P
     if whole := locate(quote, sources):
         return [whole]
     # A heading is shown with its passage, and is not in its text.
-    if under := next(
-        (each for each in sources if fold(quote) in map(fold, (each.section or "").split(" > ")) and each.section), None
-    ):
-        return [under.cite(sentences(under.text)[0])]
+    for source in sources:
+        if source.section and fold(quote) in map(fold, source.section.split(" > ")):
+            return [source.cite(sentence) for sentence in sentences(source.text)[:1]]
     parts = [locate(part, sources) for line in quote.splitlines() for part in _ELLIPSIS.split(line) if fold(part)]
     return [part for part in parts if part] if all(parts) else []

@@ -49,7 +49,7 @@ def _breaks(last: str, line: str, width: int) -> bool:
         return True
     if last.endswith(",") or last.rsplit(" ", 1)[-1] in FUNCTION_WORDS or (line[0] == " " and ITEM.match(last)):
         return False
-    had_room = len(last) + len(line.split()[0]) < 0.8 * width
     if len(last) < _WRAPPED or any(end == len(last) for _, end in sentence_spans(f"{last} {line}")):
         return True
+    had_room = len(last) + len(line.split()[0]) < 0.8 * width
     return bool(PAIR.match(line) and (had_room or PAIR.match(last) or ITEM.match(last)))

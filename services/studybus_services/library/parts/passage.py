@@ -212,10 +212,7 @@ class _Reading:
             ("footnote", _FOOTNOTE.match(line)),
             ("objective", _OBJECTIVES.search(f"{self._title}\n{self.above.lead}\n{text}")),
             ("question", text.rstrip("\"”')").endswith(("?", "？", "؟"))),
-            (
-                "signpost",
-                standing.is_signpost(text) or _WILL_BE_EXAMINED.search(text) or (jotted and _ON_THE_EXAM.search(text)),
-            ),
+            ("signpost", standing.is_signpost(text) or (_ON_THE_EXAM if jotted else _WILL_BE_EXAMINED).search(text)),
             ("supposition", standing.is_supposition(text)),
             ("fragment", _LEGEND.match(text) and text[0].islower() if jotted else standing.is_fragment(text)),
         )

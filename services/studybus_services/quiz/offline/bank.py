@@ -132,10 +132,9 @@ def _is_a_term(entry: Entry, weight: float) -> bool:
     """What is only spoken of, and never defined, is mostly an everyday phrase."""
     # A law, a body or an event has an article, unlike a person or a place.
     least = 0.01 if entry.is_proper and entry.counted > 0.5 else 0.05 if _is_given(entry) else 0.08
-    in_passing = all(each.cue == "described" for each in entry.definitions) and len(entry.uses) < 3
-    return entry.home.cue == "listed" or (
-        weight >= least and not (in_passing and not entry.listed_with and entry.name.islower())
-    )
+    is_described = all(each.cue == "described" for each in entry.definitions)
+    in_passing = is_described and len(entry.uses) < 3 and entry.name.islower() and not entry.listed_with
+    return entry.home.cue == "listed" or (weight >= least and not in_passing)
 
 
 def _may_tempt(entry: Entry, weight: float) -> bool:

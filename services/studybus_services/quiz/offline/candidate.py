@@ -50,9 +50,8 @@ class Candidate:
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
         # Two meanings may be cut from one sentence, as long as neither question shows the other's.
         apart = self.entry and other.entry and not self.names(other) and not other.names(self)
-        apart = apart or (
-            isinstance(mine, Row) and self.question.form == other.question.form == "written" and not self.entry
-        )
+        are_cells = isinstance(mine, Row) and not self.entry and self.question.form == other.question.form == "written"
+        apart = apart or are_cells
         return bool(same_term or (same_words and not apart)) or self._answers(other) or other._answers(self)
 
     def names(self, other: "Candidate") -> bool:

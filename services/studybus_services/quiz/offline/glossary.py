@@ -140,9 +140,8 @@ class Glossary:
         self.labels = _labels(parts, self.passages)
         """Such as "antidote:" under a drug's name. They mean nothing without that heading."""
         defined: dict[Key, Entry] = {}
-        for term in sorted(
-            (each for each in parts.of(Term) if each not in self.labels), key=lambda each: -each.importance
-        ):
+        labels = set(map(id, self.labels))
+        for term in sorted((x for x in parts.of(Term) if id(x) not in labels), key=lambda each: -each.importance):
             defined.setdefault(key := key_of(term.term), Entry(key, term.term, [])).definitions.append(term)
         self._by_name = {name: entry for entry in defined.values() for name in entry.names} | defined
         self._longest = defaultdict[str, int](int)

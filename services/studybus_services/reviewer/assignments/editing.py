@@ -6,7 +6,7 @@ from studybus.contracts.artifacts import MarkPoint, Quiz, QuizQuestion, Verdict
 from studybus.contracts.assignments import QuestionEdit, Revision
 from studybus.errors import Invalid, NotFound
 from studybus.exports.markdown import printed
-from studybus_services.reviewer import typed
+from studybus_services.reviewer import amounts
 
 
 def copy_of(quiz: Quiz, without: Collection[int]) -> Quiz:
@@ -63,7 +63,7 @@ def _edited(question: QuizQuestion, edit: QuestionEdit) -> QuizQuestion:
     if (changed.key, changed.question) != (question.key, question.question):
         changed = changed.model_copy(update={"calculation": None})  # It would set the old question again on a card.
     if changed.form == "numeric":
-        typed.amount_in(changed, changed.key)
+        amounts.amount_in(changed, changed.key)
     return changed
 
 

@@ -72,7 +72,7 @@ def _steps(subject: Subject) -> list[Step]:
             keys = [term.term, *term.aliases]
             names = "|".join(re.escape(key) for key in sorted(keys, key=len, reverse=True))
             gapped, gaps = re.subn(rf"(?i)(?<!\w)(?:{names})(?:e?s)?(?!\w)", "_____", term.text)
-            # A person is described, and not defined. An arrow without a meaning is a diagram's.
+            # An arrow without a meaning belongs to a diagram.
             is_sound = not (term.cue == "listed" and not term.meaning) and not _is_a_name(term)
             if gaps and is_sound and term.importance + 0.3 * bool(term.meaning) >= _WORTH_ASKING:
                 is_hidden = term.meaning and term.meaning in gapped
@@ -83,6 +83,7 @@ def _steps(subject: Subject) -> list[Step]:
 
 
 def _is_a_name(term: Term) -> bool:
+    """A person is described, and not defined."""
     return term.term.istitle() and term.importance < _WORTH_ASKING and " was " in term.text
 
 

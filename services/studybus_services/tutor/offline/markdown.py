@@ -83,7 +83,7 @@ class Page:
         )
 
     def _title_over(self, line: Line, heading: str) -> None:
-        """ "Never in pregnancy" is said of the drug in its title, and must not pass for a fact about another."""
+        """A bare note is about what its title names, and must not pass for a fact about something else."""
         part = line.part
         is_bare = isinstance(part, Sentence) and part.is_note and part.is_item and not (part.marked and line.defines)
         title = line.heading if is_bare and terms(line.heading)[:1] != terms(line.text)[:1] else ""
