@@ -13,6 +13,7 @@ from studybus_services.quiz.earlier import Earlier
 from studybus_services.quiz.offline.bank import Bank
 from studybus_services.quiz.offline.glossary import Glossary
 from studybus_services.quiz.offline.selection import Selection
+from studybus_services.quiz.offline.stems import Stem
 from studybus_services.quiz.scope import Scope
 from tests.quiz import notes
 from tests.quiz.quizzing import bare
@@ -266,3 +267,23 @@ def test_what_a_thing_is_not_makes_no_sound_question():
         return any(each.is_sound and "roof beams" in each.question.question for each in found)
 
     assert (is_asked("is often"), is_asked("is not")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "gloss"),
+    [
+        (
+            "_____ is the storing of images, and acoustic coding is the storing of sounds.",
+            "it is the storing of images",
+        ),
+        ("_____ is the storing of images, and it is quick.", "it is the storing of images, and it is quick"),
+        ("The last phase is the _____, when tension falls again.", "tension falls again"),
+    ],
+)
+def test_an_option_holds_only_what_is_said_of_its_own_term(sentence, gloss):
+    assert Stem(None, sentence, "visual coding", None, None, "", 1).gloss.text == gloss
+
+
+def test_a_latin_plural_is_the_same_term():
+    text = f"{JOINTS}\nA lacuna is a small space that holds a cell. Small gaps between the plates are called lacunae."
+    assert sum(each.key.lower().startswith("lacuna") or "“lacuna" in each.question for each in asked(text)) == 1

@@ -79,6 +79,8 @@ TOKEN = re.compile(
 def singular(word: str) -> str:
     """The lower-case singular of an English noun, as far as its spelling tells."""
     word = word.casefold().replace("’", "'").replace("–", "-")
+    if word.endswith("ae") and len(word) > 4:
+        return word[:-1]
     if (
         len(word) < 4
         or not word.endswith("s")

@@ -58,12 +58,14 @@ _HAPPENS = [
         rf"([^_]+?)(?:,|—|,? (?:in|through|via)) ?(?:an?|the) (?:\w+ )?\w+ (?:that is )?{_NAMED}",
         rf"([^_]+?)(?:[.;] Th|; th|, wh)(?:is|ese|ich)(?: \w+)? (?:is|are) {_NAMED}",
         rf"(?:When|If) ([^_]+), (?:it|this) is {_NAMED}",
+        rf"[^_]* (?:is|as|called) {_TERM}, (?:when|during which) ([^_]+)\.",
         rf"[^_]*{_TERM},? (?:in which|wherein|whereby|(?:which (?:means|holds|states)|meaning) that) ([^_]+)\.",
     )
 ]
 """Without the words that name the term, these sentences say what happens in it."""
 _IS_NAMED = re.compile(rf"(?!When |If |In )(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*")
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
+_ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
 _IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) {GAP}")
 _IN_A_LIST = re.compile(
     rf", {GAP},|\b(?:and|or|such as|including|like) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)"
@@ -127,7 +129,8 @@ class Stem:
         does = _DOES.fullmatch(self.text)
         if does and (does["verb"] in grammar.AUXILIARIES or does["verb"] not in grammar.FUNCTION_WORDS):
             is_plural = grammar.is_plural(self.answer)
-            return Gloss("they", f"they {does['said']}") if is_plural else Gloss("it", f"it {does['said']}")
+            said = _ON_TO_ANOTHER.split(does["said"])[0]
+            return Gloss("they", f"they {said}") if is_plural else Gloss("it", f"it {said}")
         return Gloss("gap", self.text)
 
 
