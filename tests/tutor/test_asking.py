@@ -124,3 +124,9 @@ async def test_feedback_is_checked_against_the_learners_own_words():
     assert essay in review.prompt.user
     assert len(items(review)) == 2
     assert (reply.verdict.status, reply.text) == ("verified", f"- {remark} {OSMOSIS} [1]")
+
+
+def test_another_form_of_a_term_that_the_learner_has_said_is_no_secret():
+    solved = Solved(working="", terms=["attractive", "attract", "inverse square"])
+    assert solved.beyond("It is attractive.").terms == ["inverse square"]
+    assert solved.beyond("They attracted me.").terms == solved.terms

@@ -20,6 +20,7 @@ route:
     - A mock or practice exam is a quiz with minutes: the learner's number, or else 30. A formula sheet is the analyst's.
     - An answer to a question of a quiz in the thread goes to the reviewer, who marks and records it: one step for each,
       with action grade, the question's number, and as answer the learner's exact words for it or the option's letter.
+      A first answer counts, so if it is not plain which question they mean, send it to chat, which can ask.
     - If the last turn asked the learner something ("asked") and this request answers it, give that turn's steps again
       with the answer filled in, and set follows_up.
 

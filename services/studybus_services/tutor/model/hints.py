@@ -21,6 +21,7 @@ from studybus.errors import NotFound
 from studybus.text.numbers import SPELT, whole_number
 from studybus.text.quotes import UNSUPPORTED_MARK, fold, without_markers
 from studybus.text.sentences import sentence_spans
+from studybus.text.words import stem, words
 
 _SOURCES = 5
 _ROUNDING = 0.015
@@ -58,7 +59,10 @@ class Solved(Record):
     def beyond(self, said: str) -> "Solved":
         """Without what the problem or the learner has `said`, which is no secret."""
         results = [each for each in self.results if not _holds_amount(said, each, exactly=True)]
-        terms = [term for term in self.terms if not _holds_term(said, term)]
+        known = [term for term in self.terms if _holds_term(said, term)]
+        # Whoever has said "attractive" may be told "attract".
+        stems = [list(map(stem, words(term))) for term in known]
+        terms = [term for term in self.terms if list(map(stem, words(term))) not in stems]
         return self.model_copy(update={"results": results, "terms": terms})
 
     def shows_in(self, text: str) -> bool:
@@ -157,7 +161,7 @@ def _amounts(text: str) -> list[tuple[float, bool]]:
     plain = re.sub(r"(?<=\d),(?=\d)", ".", _INDEX.sub(" ", whole))
     found = [(float(each[1]), bool(each[2])) for each in re.finditer(rf"({NUMBER})(\s*[^\W\d]|\s*%)?", plain)]
     pairs = ([float(part) for part in parts if part] for parts in _FRACTION.findall(whole))
-    spelt = (whole_number(words) or 0 for words in re.findall(rf"\b{SPELT}", plain.casefold()))
+    spelt = (whole_number(each) or 0 for each in re.findall(rf"\b{SPELT}", plain.casefold()))
     return [
         *found,
         *((above / below, False) for above, below in pairs if below),
