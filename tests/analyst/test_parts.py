@@ -93,4 +93,7 @@ async def test_a_models_sheet_is_not_padded_and_names_the_sections_that_it_misse
 
     end, _ = await analyse([WAVES], ScriptedModel(otherwise=model), style="formula-sheet")
     assert ["Write a formula sheet" in each for each in orders] == [True]
-    assert end.artifacts[0].notices[:-1] == ["There are more formulas under: Period."]
+    assert end.artifacts[0].notices == [
+        "There are more formulas under: Period.",
+        "These are the formulas that your material gives. An exam may need others.",
+    ]

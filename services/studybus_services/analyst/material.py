@@ -84,9 +84,9 @@ def length_for(task: AnalystTask, passages: Sequence[Passage], request: str | No
     if not passages or available >= 1.5 * most:
         return Length(least, most)
     # Notes and slides are condensed already, and grow when they are put into sentences.
-    if available < _TERSE_LINE * sum(len(re.findall(r"(?m)^.*\S", each.text)) for each in passages):
-        return Length(min(least, available // 2), min(most, max(available * 3 // 2, LENGTHS["brief"][0])))
-    return Length(min(least, available // 2), min(most, max(available * 2 // 3, LENGTHS["brief"][0])))
+    is_terse = available < _TERSE_LINE * sum(len(re.findall(r"(?m)^.*\S", each.text)) for each in passages)
+    room = available * 3 // 2 if is_terse else available * 2 // 3
+    return Length(min(least, available // 2), min(most, max(room, LENGTHS["brief"][0])))
 
 
 def _own_length(request: str) -> Length | None:

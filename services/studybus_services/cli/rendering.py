@@ -70,10 +70,10 @@ def artifact_view(artifact: Artifact, *, body: bool = True) -> RenderableType:
 
 
 def how_to_answer(quiz: Quiz) -> RenderableType:
-    has_options = {bool(question.options) for question in quiz.questions}
-    given = "LETTER" if True in has_options else '"TEXT"'
+    choices = sum(question.form == "choice" for question in quiz.questions)
+    given = "LETTER" if choices else '"TEXT"'
     lines = [f"Answer with: studybus answer {quiz.id} NUMBER {given}"]
-    if len(has_options) > 1:
+    if 0 < choices < len(quiz.questions):
         lines.append(f'Or, with no options: studybus answer {quiz.id} NUMBER --written "TEXT"')
     if quiz.minutes:
         lines.append(f"Your {quiz.minutes} minutes start with the first answer. Then: studybus hand-in {quiz.id}")

@@ -61,8 +61,8 @@ def change_reply(
         blocks += [f"**{escaped(kept.plan.title)}** was refitted, and keeps your ticks.", bullets(kept.changes)]
     if not refitted and redo:
         blocks.append("No earlier task is unticked, so your plan is on course and nothing had to move.")
-    if redo or said:
-        blocks += [line for kept in after if len(after) == 1 for line in spare_time(kept.plan, kept.basis, today)]
+    if (redo or said) and len(after) == 1:
+        blocks += spare_time(after[0].plan, after[0].basis, today)
     if redo:
         left = sum(
             task.minutes for kept in after for task in kept.plan.tasks if task.date == today and not task.completed
@@ -74,9 +74,9 @@ def change_reply(
 
 
 async def date_reply(now: Situation, asked: ExamSaid) -> ChatReply:
-    """From what the learner said, and else from a syllabus."""
+    """From what the learner said, and else from a syllabus or their notes."""
     known = now.exams_about(asked.subject, asked.kind)
-    written = await _in_syllabus(now, asked)
+    written = await _written_dates(now, asked)
     if not known and not written and asked.subject:
         known = [exam for exam in now.agenda.coming(now.today, "", asked.kind) if not exam.subject]
     lines = [f"Your {escaped(exam.name)} is {_when(exam.date, now.today)}." for exam in known]
@@ -102,7 +102,7 @@ async def scope_reply(now: Situation, asked: ExamSaid) -> ChatReply:
     return ChatReply(title="What is examined", text=text, citations=[line.passage.cite(line.quote) for line in lines])
 
 
-async def _in_syllabus(now: Situation, asked: ExamSaid) -> list[syllabus.Dated]:
+async def _written_dates(now: Situation, asked: ExamSaid) -> list[syllabus.Dated]:
     course = _course(now, asked)
     dates = await now.sources.exam_dates(course, now.today)
     if asked.subject and not course:

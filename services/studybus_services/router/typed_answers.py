@@ -118,7 +118,7 @@ def _is_the_same(given: str, option: str) -> bool:
 def _is_a_slip(given: str, option: str) -> bool:
     """Terms often differ at the front alone, as afferent and efferent do, or in a numeral."""
     pairs = [pair for pair in zip_longest(words(given), words(option), fillvalue="") if pair[0] != pair[1]]
-    return len(pairs) == 1 and all(
-        len(own) > 5 and own.isalpha() and own[:3] == other[:3] and OSA.distance(own, other) == 1
-        for own, other in pairs
-    )
+    if len(pairs) != 1:
+        return False
+    own, other = pairs[0]
+    return len(own) > 5 and own.isalpha() and own[:3] == other[:3] and OSA.distance(own, other) == 1

@@ -83,9 +83,9 @@ async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, c
     _check_quiz(quiz)
     async with run.connect() as bus:
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
-        may_claim = ruling.outcome == "rejected" and await _is_own_wrong_choice(bus, quiz, number)
+        may_claim = ruling.outcome == "rejected" and not run.json and await _is_own_wrong_choice(bus, quiz, number)
     _show(run, ruling)
-    if may_claim and not run.json:
+    if may_claim:
         run.note(f"If your answer is right too: studybus mark {quiz} {number} 1")
     return FAILED if ruling.outcome == "undecided" and not ruling.pending else 0
 
