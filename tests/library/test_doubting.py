@@ -7,8 +7,8 @@ from safetensors.numpy import save_file
 from studybus.contracts.library import FIND_ANSWER, Excerpt
 from studybus.testing import Harness
 from studybus_services.library.answering.conversion import convert
-from studybus_services.library.answering.doubting import MISSING_NOTICE
-from studybus_services.library.answering.model import GRAPH, load_reader
+from studybus_services.library.answering.model import GRAPH, READ_ON, load_reader
+from studybus_services.library.answering.pool import MISSING_NOTICE
 from studybus_services.library.service import Library
 from tests.support.material import KEYWORDS_ONLY
 
@@ -61,7 +61,7 @@ def test_the_converted_graph_computes_what_its_weights_say(tmp_path):
     for each in ("query", "key", "value"):
         learnt(f"{layer}.attention.self.{each}.weight", 8, 8)[:, 0] /= 20
     learnt(f"{layer}.attention.output.LayerNorm.weight", 8)[1:] *= 20
-    state = normalised(words[ids] + places[2:5] + kinds[0], first)
+    state = embedded = normalised(words[ids] + places[2:5] + kinds[0], first)
     query, key, value = (
         dense(state, f"{layer}.attention.self.{each}").reshape(3, 2, 4) for each in ("query", "key", "value")
     )
@@ -84,4 +84,6 @@ def test_the_converted_graph_computes_what_its_weights_say(tmp_path):
     save_file(weights, tmp_path / "weights")
     convert(tmp_path / "weights", tmp_path / "config", tmp_path)
     session = onnxruntime.InferenceSession(str(tmp_path / GRAPH))
-    assert np.allclose(session.run(None, {"ids": ids, "positions": np.arange(3)})[0], expected, atol=0.003)
+    logits, halfway = session.run(None, {"ids": ids, "positions": np.arange(3), READ_ON: np.array([3])})
+    assert np.allclose(logits, expected, atol=0.003)
+    assert np.allclose(halfway, embedded, atol=0.02)

@@ -63,7 +63,7 @@ def test_a_term_that_is_defined_as_a_kind_of_the_key_is_no_wrong_option():
 def test_a_term_of_which_the_material_says_the_same_is_no_wrong_option():
     fifth = "A bridle joint is a bond where a tongue slides into an open slot."
     same = "In a dowel joint, too, the square ends simply meet."
-    assert "dowel joint" not in options_for("is a bond where square ends", JOINTS + fifth, same)
+    assert "dowel joint" not in options_for("where square ends", JOINTS + fifth, same)
 
 
 def test_no_question_shows_what_another_asks():
@@ -242,15 +242,13 @@ def test_a_curriculums_code_is_in_no_question():
     assert not [each for each in asked(JOINTS, coded, named) if "2.B" in each.question]
 
 
-def test_no_option_has_a_gap():
+def test_no_option_is_another_terms_sentence_with_the_topics_name_put_in():
     text = """Joiners plane long edges with a tool called the jointer, standing well back from the bench.
 Carvers scoop deep hollows with a tool called the gouge, tapping gently on the handle.
 Turners bore round holes with a tool called the auger, leaning hard on the brace.
 Coopers shave curved staves with a tool called the drawknife, pulling towards the chest.
 """
-    (question,) = asked(text, topic="auger")
-    assert question.key == text.splitlines()[2]
-    assert all("the auger," in each for each in question.options)
+    assert (len(asked(text)), asked(text, topic="auger")) == (4, [])
 
 
 def test_what_is_named_at_the_end_of_a_sentence_is_described_by_its_subject():
@@ -278,12 +276,37 @@ def test_what_a_thing_is_not_makes_no_sound_question():
         ),
         ("_____ is the storing of images, and it is quick.", "it is the storing of images, and it is quick"),
         ("The last phase is the _____, when tension falls again.", "tension falls again"),
+        ("Some prefer _____, which stores shapes, not sounds.", "it stores shapes"),
+        ("We then saw _____, which stores size, shape, and colour.", "it stores size, shape, and colour"),
+        ("_____ failure follows long hours without any sleep.", None),
     ],
 )
 def test_an_option_holds_only_what_is_said_of_its_own_term(sentence, gloss):
-    assert Stem(None, sentence, "visual coding", None, None, "", 1).gloss.text == gloss
+    found = Stem(None, sentence, "visual coding", None, None, "", 1).gloss
+    assert (found and found.text) == gloss
 
 
 def test_a_latin_plural_is_the_same_term():
     text = f"{JOINTS}\nA lacuna is a small space that holds a cell. Small gaps between the plates are called lacunae."
     assert sum(each.key.lower().startswith("lacuna") or "“lacuna" in each.question for each in asked(text)) == 1
+
+
+def test_of_two_joined_statements_each_term_is_asked_by_its_own():
+    both = "A box joint is a bond of square locking fingers, whereas a scarf joint is a bond of long glued tapers."
+    shown = [each.question for each in asked(JOINTS + both) if "fingers" in each.question or "tapers" in each.question]
+    assert [("fingers" in each) + ("tapers" in each) for each in shown] == [1, 1]
+
+
+def test_a_sentence_that_would_fit_any_term_makes_no_sound_question():
+    def is_asked(sentence):
+        passages = [Passage(id="p", document="d", document_id="d", text=f"{JOINTS}\n{sentence}")]
+        found = Bank(Glossary(passages, Reader().read(passages)), None).candidates("choice", gentle=False)
+        return any(each.is_sound and bare(each.question.key) == "scarf joint" for each in found)
+
+    assert is_asked("A bond of long glued tapers, known as a scarf joint, extends roof beams.")
+    assert not is_asked("The final type in this group, known as a scarf joint, is the most important.")
+
+
+def test_a_topic_is_asked_by_the_terms_in_what_is_said_of_it():
+    text = f"{JOINTS}\nA picture frame hides its rough end grain by means of a mitre joint at each corner."
+    assert [bare(each.key) for each in asked(text, topic="picture frame")] == ["mitre joint"]

@@ -7,12 +7,13 @@ import contextlib
 from studybus.agents.service import answers
 from studybus.contracts import documents, library
 from studybus.contracts import figures as pictures
+from studybus.contracts.parts import READ_CLOSELY, CloseQuery, CloseReading
 from studybus.contracts.recordings import recording_type
 from studybus.contracts.records import Nothing
 from studybus.errors import Unavailable
 from studybus_services.library import figures, lookups, moves, readers, tables, uploads, versions
 from studybus_services.library.adding import Adder
-from studybus_services.library.answering.doubting import Doubter, DoubtSettings
+from studybus_services.library.answering.pool import AnswerModelSettings, ReaderPool
 from studybus_services.library.classes.renaming import rename_course
 from studybus_services.library.classes.service import KeepsClasses
 from studybus_services.library.embedding import Embedder, EmbeddingSettings
@@ -20,6 +21,7 @@ from studybus_services.library.finding import Finder
 from studybus_services.library.holders import Holders
 from studybus_services.library.index import natural_order
 from studybus_services.library.indexes import Indexes, IndexSettings
+from studybus_services.library.key_terms import spotting
 from studybus_services.library.page_pictures import PagePictures
 from studybus_services.library.parts.service import ReadsParts
 from studybus_services.library.quota import ListsStorage
@@ -34,7 +36,7 @@ class Library(ReadsParts, ListsStorage, KeepsClasses):
     async def start(self) -> None:
         settings = self.host.settings
         self._embedder = Embedder(settings.group(EmbeddingSettings))
-        self._doubter = Doubter(settings.group(DoubtSettings))
+        self._reader_pool = ReaderPool(settings.group(AnswerModelSettings))
         handed_on = (library.SEARCH, library.GATHER, library.OUTLINE)
         self._holders = Holders(self.host, {call: run for call, run in self.handlers().items() if call in handed_on})
         self._indexes = Indexes(self.db, settings.group(IndexSettings), self._holders)
@@ -49,11 +51,12 @@ class Library(ReadsParts, ListsStorage, KeepsClasses):
         await self._holders.stop()
         await asyncio.gather(self._sweeping, self._adder.stop(), self._finder.stop(), return_exceptions=True)
         self._embedder.close()
-        self._doubter.close()
+        self._reader_pool.close()
 
     async def erased(self, learner: str) -> None:
         await self._indexes.forget(learner)
         self._embedder.forget()
+        spotting.forget()
         self.forget_parts()
 
     @answers(library.SEARCH)
@@ -84,7 +87,11 @@ class Library(ReadsParts, ListsStorage, KeepsClasses):
 
     @answers(library.FIND_ANSWER)
     async def find_answer(self, learner: str, excerpt: library.Excerpt) -> library.Finding:
-        return await self._doubter.find(excerpt)
+        return await self._reader_pool.find(excerpt)
+
+    @answers(READ_CLOSELY)
+    async def read_closely(self, learner: str, wanted: CloseQuery) -> CloseReading:
+        return await self._reader_pool.read_closely(await self.parts(learner, wanted), wanted)
 
     @answers(documents.CHECK_FILES)
     async def intake(self, learner: str, files: documents.FileNames) -> documents.Intake:

@@ -93,6 +93,9 @@ class Term(Slice):
     importance: float = Field(
         default=0.5, description="0 to 1: how surely this defines a key term, judged within the passages read together"
     )
+    sureness: float | None = Field(
+        default=None, description="0 to 1: how surely `text` says what the term is. Only a close reading has it"
+    )
 
 
 class Exercise(Slice):
@@ -161,3 +164,16 @@ class Parts(Record):
 
 
 READ_PARTS = Call("library", "parts", Passages, Parts, seconds=120)
+
+
+class CloseQuery(Passages):
+    about: str = Field(default="", description="A phrase to look into, however unlikely a term it seems")
+
+
+class CloseReading(Parts):
+    """Parts whose terms in prose a trained model has found and weighed, where there is one."""
+
+    notices: list[str] = Field(default=[], description="That the model is wanted, but could not be had this time")
+
+
+READ_CLOSELY = Call("library", "close-reading", CloseQuery, CloseReading, seconds=120)

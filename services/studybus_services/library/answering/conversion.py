@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from studybus_services.library.answering.model import GRAPH, REPOSITORY, TOKENIZER
+from studybus_services.library.answering.model import GRAPH, READ_ON, REPOSITORY, STATES, TOKENIZER
 
 _WEIGHTS = "reader.weights"
 _SEVEN_BITS = 63
@@ -39,15 +39,24 @@ class _Graph:
 
     def build(self) -> onnx.ModelProto:
         state = self._embedded("roberta.embeddings")
-        for layer in range(self._config["num_hidden_layers"]):
+        layers = self._config["num_hidden_layers"]
+        for layer in range(layers):
+            if layer == layers // 2:
+                state = self._halfway(state)
             state = self._layer(state, f"roberta.encoder.layer.{layer}")
         head = (self._constant(self._weights.get_tensor(f"qa_outputs.{name}")) for name in ("weight", "bias"))
         logits = self._node("Gemm", state, *head, transB=1)
         graph = helper.make_graph(
             self._nodes,
             "reader",
-            [helper.make_tensor_value_info(name, TensorProto.INT64, ["tokens"]) for name in ("ids", "positions")],
-            [helper.make_tensor_value_info(logits, TensorProto.FLOAT, ["tokens", 2])],
+            [
+                *(helper.make_tensor_value_info(name, TensorProto.INT64, ["tokens"]) for name in ("ids", "positions")),
+                helper.make_tensor_value_info(READ_ON, TensorProto.INT64, [1]),
+            ],
+            [
+                helper.make_tensor_value_info(logits, TensorProto.FLOAT, ["read", 2]),
+                helper.make_tensor_value_info(STATES, TensorProto.FLOAT, ["tokens", "width"]),
+            ],
             self._constants,
         )
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
@@ -57,7 +66,8 @@ class _Graph:
         model, inputs = self.build(), list(dict.fromkeys(self._given.values()))
         model.graph.output.extend(map(helper.make_empty_tensor_value_info, inputs))
         ids = np.arange(min(_SAMPLE_TOKENS, self._config["max_position_embeddings"] - 2), dtype=np.int64)
-        states = onnxruntime.InferenceSession(model.SerializeToString()).run(inputs, {"ids": ids, "positions": ids})
+        given = {"ids": ids, "positions": ids, READ_ON: np.array([len(ids)])}
+        states = onnxruntime.InferenceSession(model.SerializeToString()).run(inputs, given)
         return {name: states[inputs.index(state)] for name, state in self._given.items()}
 
     def _embedded(self, name: str) -> str:
@@ -69,6 +79,11 @@ class _Graph:
         )
         positions = self._constant(places[self._config["pad_token_id"] + 1 :] + kinds[0])
         return self._normalised(tokens, self._node("Gather", positions, "positions"), name)
+
+    def _halfway(self, state: str) -> str:
+        """The states come out here. Whoever wants only them has no token read on, and so saves half of the time."""
+        self._nodes.append(helper.make_node("Identity", [state], [STATES]))
+        return self._node("Slice", state, self._constant(np.array([0], np.int64)), READ_ON)
 
     def _layer(self, state: str, name: str) -> str:
         heads, width = self._config["num_attention_heads"], self._config["hidden_size"]

@@ -3,40 +3,32 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from studybus.agents.context import Context
 from studybus.contracts.artifacts import Form
 from studybus.contracts.library import Passage
+from studybus.contracts.parts import READ_CLOSELY, CloseQuery
 from studybus.contracts.records import derived_id
 from studybus.text.questions import GAP, question_fault
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline import formulas, numbers, recall, tables
 from studybus_services.quiz.offline.candidate import SOUND, Candidate
-from studybus_services.quiz.offline.distractors import Distractors, Rival, best_three
+from studybus_services.quiz.offline.distractors import Distractors, Rival, Vectors, best_three
 from studybus_services.quiz.offline.glossary import Entry, Glossary
-from studybus_services.quiz.offline.key_terms import LIKELY_KEY_TERM, weights
-from studybus_services.quiz.offline.likeness import likeness_of, to_embed
-from studybus_services.quiz.offline.stems import Stem, definitions_of, filled, mentions_of
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from studybus_services.quiz.offline.stems import Stem, definitions_of, mentions_of
 
 KEPT_WORDS = 80_000
-GOOD_APPEAL = 5.2
-LEAST_APPEAL = 3
+GOOD_APPEAL = 2.6
+LEAST_APPEAL = 1.2
+LIKELY_KEY_TERM = 0.25
 MOST_STEMS = 3
 
 
 class Bank:
-    def __init__(self, glossary: Glossary, vectors: "NDArray[np.float32] | None") -> None:
-        self.glossary, self.has_vectors = glossary, vectors is not None
-        likeness = likeness_of(glossary, vectors)
-        self.weights = weights(glossary, likeness.specialness)
-        self._terms = {entry: weight for entry, weight in self.weights.items() if _is_a_term(entry, weight)}
-        options = {entry: weight for entry, weight in self._terms.items() if _may_tempt(entry, weight)}
-        self._distractors = Distractors(glossary, options, likeness)
+    def __init__(self, glossary: Glossary, vectors: Vectors, notices: Sequence[str] = ()) -> None:
+        self.glossary, self.notices = glossary, notices
+        self.weights = {entry: glossary.weight(entry) for entry in glossary.entries}
+        self._distractors = Distractors(glossary, self.weights, vectors)
         self._made: dict[tuple[Form, bool], list[Candidate]] = {}
         self._stems: dict[Entry, list[Stem]] = {}
 
@@ -48,7 +40,7 @@ class Bank:
 
     def choices_on(self, subject: Entry, *, gentle: bool) -> list[Candidate]:
         """In its own quiz a term cannot be the key, so all that is said of it is tried as one."""
-        stems, asked = self._stems_of(subject) or mentions_of(subject, self.glossary), list[Candidate]()
+        stems, asked = self._stems_of(subject), list[Candidate]()
         # A bare meaning reads better than the sentence that it was cut from.
         for stem in sorted(stems, key=lambda each: each.has_gap):
             if not any(each.part is stem.part and each.is_sound for each in asked):
@@ -58,13 +50,13 @@ class Bank:
     def mentions(self, topic: frozenset[str], form: Form, *, gentle: bool) -> list[Candidate]:
         """Gaps for other terms in any sentence that names the topic."""
         near = (entry for entry in self.weights if any(topic <= said for _, said in entry.said_in))
-        stems = (each for entry in near for each in mentions_of(entry, self.glossary) if topic <= each.clues)
+        stems = (each for entry in near for each in mentions_of(entry, self.glossary, topic))
         if form == "choice":
             return _well_formed(self._for_the_term(stem, gentle) for stem in stems)
         return _well_formed(map(_cloze, stems)) if form == "cloze" else []
 
     def _make(self, form: Form, gentle: bool) -> Iterator[Candidate | None]:
-        stems = [stem for entry in self._terms for stem in self._stems_of(entry)[:MOST_STEMS]]
+        stems = [stem for entry in self.weights for stem in self._stems_of(entry)[:MOST_STEMS]]
         if form == "choice":
             yield from (self._for_the_term(stem, gentle) for stem in stems)
             yield from (self._on_the_term(stem, gentle) for stem in stems if not stem.has_gap)
@@ -93,15 +85,12 @@ class Bank:
         return self._choice(stem, asking, stem.answer, self._distractors.names(stem), gentle)
 
     def _on_the_term(self, stem: Stem, gentle: bool) -> Candidate | None:
-        shape, key = stem.gloss
-        if self.glossary.is_english:
-            asking = "Which of these is true of “{}”?" if shape == "gap" else "Which of these best describes “{}”?"
-        elif shape == "phrase":
-            asking = f"{{}}: {GAP}"
-        else:
+        if not stem.gloss or not (self.glossary.is_english or stem.gloss.shape == "phrase"):
             return None
-        rivals = self._distractors.glosses(stem, self._stems_of)
-        return self._choice(stem, asking.format(stem.entry.name), filled(key, stem.answer), rivals, gentle)
+        name = stem.entry.name
+        asking = f"Which of these best describes “{name}”?" if self.glossary.is_english else f"{name}: {GAP}"
+        rivals = self._distractors.glosses(stem, stem.gloss, self._stems_of)
+        return self._choice(stem, asking, stem.gloss.text, rivals, gentle)
 
     def _choice(self, stem: Stem, asking: str, key: str, rivals: Iterable[Rival], gentle: bool) -> Candidate | None:
         three, appeal = best_three(stem, rivals, gentle=gentle)
@@ -113,10 +102,7 @@ class Bank:
         in_notes = self.glossary.is_in_notes(stem.part)
         strictness = 0.03 if in_notes else 0.1 if asks_for_term else 0.08
         quality = stem.quality - strictness * max(0, GOOD_APPEAL - appeal)
-        if asks_for_term:
-            quality -= 0.2 * (not in_notes and _points_to_key(stem, three))
-        else:
-            quality -= 0.25 * (stem.gloss.shape == "gap")  # Four whole sentences are slow to read.
+        quality -= 0.2 * (asks_for_term and not in_notes and _points_to_key(stem, three))
         return Candidate(
             question,
             stem.part,
@@ -126,24 +112,6 @@ class Bank:
             asks_for_term,
             is_guessable=appeal < LEAST_APPEAL and not in_notes,
         )
-
-
-def _is_a_term(entry: Entry, weight: float) -> bool:
-    """What is only spoken of, and never defined, is mostly an everyday phrase."""
-    # A law, a body or an event has an article, unlike a person or a place.
-    least = 0.01 if entry.is_proper and entry.counted > 0.5 else 0.05 if _is_given(entry) else 0.08
-    is_described = all(each.cue == "described" for each in entry.definitions)
-    in_passing = is_described and len(entry.uses) < 3 and entry.name.islower() and not entry.listed_with
-    return entry.home.cue == "listed" or (weight >= least and not in_passing)
-
-
-def _may_tempt(entry: Entry, weight: float) -> bool:
-    """A phrase that is used once and never defined would be seen through as a wrong option."""
-    return _is_given(entry) or len(entry.uses) > 1 or weight >= (0.1 if entry.is_proper else 0.3)
-
-
-def _is_given(entry: Entry) -> bool:
-    return any(each.cue in ("listed", "stated", "named", "marked") for each in entry.definitions)
 
 
 def _points_to_key(stem: Stem, wrong: Sequence[Rival]) -> bool:
@@ -174,15 +142,16 @@ class Banks:
     def __init__(self) -> None:
         self._kept = OrderedDict[str, Bank]()
 
-    async def of(self, ctx: Context, passages: Sequence[Passage]) -> Bank:
-        key = derived_id(*(passage.model_dump_json() for passage in passages))
-        bank = self._kept.pop(key, None)
-        if bank is None:
-            glossary = await asyncio.to_thread(Glossary, passages, await ctx.library.parts(passages))
-            bank = await asyncio.to_thread(Bank, glossary, await ctx.library.embed(to_embed(glossary)))
-        elif not bank.has_vectors and (vectors := await ctx.library.embed(to_embed(bank.glossary))) is not None:
-            bank = await asyncio.to_thread(Bank, bank.glossary, vectors)
-        self._kept[key] = bank
+    async def of(self, ctx: Context, passages: Sequence[Passage], about: str = "") -> Bank:
+        key = derived_id(about, *(passage.model_dump_json() for passage in passages))
+        if (bank := self._kept.pop(key, None)) is None:
+            reading = await ctx.call(READ_CLOSELY, CloseQuery(passages=list(passages), about=about))
+            glossary = await asyncio.to_thread(Glossary, passages, reading)
+            vectors = await ctx.library.embed([each.name for each in glossary.entries if glossary.is_english])
+            bank = await asyncio.to_thread(Bank, glossary, vectors, reading.notices)
+        # One that was made while a model was missing is made again.
+        if not bank.notices:
+            self._kept[key] = bank
         while sum(each.glossary.words for each in self._kept.values()) > KEPT_WORDS:
             self._kept.popitem(last=False)
         return bank

@@ -3,26 +3,31 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from studybus.contracts.library import Passage
 from studybus.text import grammar
 from studybus.text.words import terms
-from studybus_services.quiz.offline.glossary import Entry, Glossary
-from studybus_services.quiz.offline.likeness import Likeness
-from studybus_services.quiz.offline.stems import LEAST_CLUES, Stem, filled, with_roots_in
+from studybus_services.quiz.offline.glossary import Entry, Glossary, says_what_it_is
+from studybus_services.quiz.offline.stems import LEAST_CLUES, Gloss, Stem, with_roots_in
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Vectors: TypeAlias = "NDArray[np.float32] | None"
 SHORTLIST = 6
 SAME_NAME = 0.8
 MOST_OPTION_WORDS = 40
 LEAST_SURE = 0.5
 """The quality from which another term's meaning or sentence may stand as a wrong option."""
 A_DEFINITION = 0.72
-_MAY_STAND_BESIDE = (
-    {"phrase": ("phrase",), "gap": ("gap",)}
-    | {shape: (shape, "clause") for shape in ("it", "they")}
-    | {"clause": ("clause", "it")}
-)
+_MAY_STAND_BESIDE = {
+    "phrase": ("phrase",),
+    "clause": ("clause", "it"),
+    "it": ("it", "clause"),
+    "they": ("they", "clause"),
+}
 
 
 class Rival(NamedTuple):
@@ -35,46 +40,47 @@ class Rival(NamedTuple):
 
 
 class Distractors:
-    """`weights` holds the terms that may stand as options."""
-
-    def __init__(self, glossary: Glossary, weights: Mapping[Entry, float], likeness: Likeness) -> None:
-        self._glossary, self._weights, self._likeness = glossary, weights, likeness
+    def __init__(self, glossary: Glossary, weights: Mapping[Entry, float], vectors: Vectors) -> None:
+        """`vectors` are of the names of the glossary's entries."""
+        self._glossary = glossary
+        self._weights = {entry: weight for entry, weight in weights.items() if _may_tempt(entry, weight)}
+        self._vectors = {} if vectors is None else dict(zip(glossary.entries, vectors, strict=True))
         self._rivals: dict[Entry, list[tuple[Entry, float]]] = {}
 
     def names(self, stem: Stem) -> Iterator[Rival]:
         """Rivals as they would stand in the gap, but for those that might be right."""
         entry, named = stem.entry, {use.entry for use in self._glossary.named_in(stem.text)}
         for rival, appeal in self._rivals_of(entry):
-            is_shown = rival in named or rival.words - entry.words <= stem.clues
+            is_shown = any(map(rival.is_like, named)) or rival.words - entry.words <= stem.clues
             agreeing = rival.spellings.get(grammar.is_plural(stem.answer))
             # Notes have few terms, and a weak option is better there than no question.
             will_do = (agreeing and not is_shown) or not stem.has_gap or self._glossary.is_in_notes(stem.part)
-            if will_do and (_are_set_apart(stem, rival) or not _may_fit(stem, rival)) and not _are_nested(entry, rival):
+            if will_do and not _may_fit(stem, rival, _are_set_apart(stem, rival)) and not _are_nested(entry, rival):
                 echoes = bool(stem.echoes) and stem.echoes <= rival.words
                 name = agreeing if agreeing and (stem.has_gap or rival.home.cue != "listed") else rival.name
                 yield Rival(rival, name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
 
-    def glosses(self, stem: Stem, stems_of: Callable[[Entry], Iterable[Stem]]) -> Iterator[Rival]:
+    def glosses(self, stem: Stem, key: Gloss, stems_of: Callable[[Entry], Iterable[Stem]]) -> Iterator[Rival]:
         """What defines each rival, in a shape that does not set the key apart."""
         entry, in_notes = stem.entry, self._glossary.is_in_notes(stem.part) and not stem.has_gap
-        shape, key = stem.gloss
         for rival, appeal in self._rivals_of(entry):
             offers = []
-            for theirs in (each for each in stems_of(rival) if each.defines):
-                their_shape, text = theirs.gloss
+            for theirs in stems_of(rival):
+                if not (theirs.defines and theirs.gloss and theirs.gloss.shape in _MAY_STAND_BESIDE[key.shape]):
+                    continue
+                shape, text = theirs.gloss
                 is_weak = entry.words <= theirs.clues or _are_nested(entry, rival)
-                is_other = theirs.part.quote != stem.part.quote and len(theirs.clues ^ stem.clues) > 1
+                is_other = theirs.text != stem.text and len(theirs.clues ^ stem.clues) > 1
                 # A short remark that is no definition is often as true of the key.
                 is_sure = theirs.quality >= (LEAST_SURE if len(theirs.clues) > LEAST_CLUES + 1 else A_DEFINITION)
                 is_wrong = is_sure and (in_notes or not is_weak) and is_other and not _may_fit(theirs, entry)
-                if is_wrong and their_shape in _MAY_STAND_BESIDE[shape] and len(text.split()) <= MOST_OPTION_WORDS:
-                    unlike = abs(len(text) - len(key)) / max(len(text), len(key)) + (their_shape != shape)
+                if is_wrong and len(text.split()) <= MOST_OPTION_WORDS:
+                    unlike = abs(len(text) - len(key.text)) / max(len(text), len(key.text)) + (shape != key.shape)
                     unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
                     unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 3
                     echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
                     worth = appeal + echoes - unlike + 4 * (theirs.quality - 0.8 - is_weak)
-                    name = entry.spellings.get(grammar.is_plural(theirs.answer), entry.name)
-                    offers.append(Rival(rival, filled(text, name), worth, echoes))
+                    offers.append(Rival(rival, text, worth, echoes))
             yield from sorted(offers, key=lambda each: -each.appeal)[:1]
 
     def _rivals_of(self, entry: Entry) -> list[tuple[Entry, float]]:
@@ -91,26 +97,29 @@ class Distractors:
         ):
             return False
         is_shown = (one.is_defined and other.is_defined) or other in one.listed_with
-        return is_shown or self._likeness.between(one, other)[0] < SAME_NAME
+        return is_shown or self._likeness(one, other) < SAME_NAME
+
+    def _likeness(self, one: Entry, other: Entry) -> float:
+        return float(self._vectors[one] @ self._vectors[other]) if self._vectors else 0.3
 
     def _appeal(self, entry: Entry, rival: Entry) -> float:
+        """The factors are log odds that a textbook's authors set the two side by side as options.
+
+        That of the weight is doubled: an option from further off does less harm than one that is no term.
+        """
         here, there = self._glossary.passages[entry.home.passage], self._glossary.passages[rival.home.passage]
         nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -1
-        name, head, sort = self._likeness.between(entry, rival)
         return (
-            2.0 * nearness
-            + 0.8 * (_parent(here) == _parent(there))
-            + 2.0 * len(entry.neighbours & rival.neighbours) / (1 + len(entry.neighbours | rival.neighbours))
-            + 2.0 * name
-            + 1.6 * head
-            + 2.0 * sort
+            2.8 * nearness
+            + 0.9 * (_parent(here) == _parent(there))
             + 2.0 * (rival in entry.listed_with)
-            + 0.8 * (entry.head[-3:] == rival.head[-3:])
-            + 1.0 * bool({entry.sort, entry.head} & {rival.sort, rival.head} - {""})
+            + 1.4 * (entry.head[-3:] == rival.head[-3:])
+            + 0.7 * self._likeness(entry, rival)
             + 0.5 * (len(entry.key) == len(rival.key))
-            + 0.9 * math.log(max(self._weights[rival], 0.2 * (rival.is_proper and entry.is_proper)))
-            - 2.0 * abs(entry.counted - rival.counted)
-            - 2.0 * (entry.is_proper != rival.is_proper)
+            + 0.5 * rival.is_defined
+            + 0.8 * math.log(2 * self._weights[rival] + 0.02)
+            - 1.6 * abs(entry.counted - rival.counted)
+            - 1.2 * (entry.is_proper != rival.is_proper)
         )
 
 
@@ -133,6 +142,12 @@ def say_the_same(one: str, other: str) -> bool:
     return len(short & long) >= max(3, 0.8 * len(short))
 
 
+def _may_tempt(entry: Entry, weight: float) -> bool:
+    """An everyday phrase would be seen through."""
+    is_set_out = entry.home.cue == "listed" or (len(entry.uses) > 2 and bool(entry.listed_with or entry.is_proper))
+    return is_set_out or weight >= (0.03 if entry.is_defined or entry.is_proper else 0.12)
+
+
 def _are_one(one: Rival, other: Rival) -> bool:
     # A name that is used once, and holds another, is mostly that one with a stray word.
     short, long = sorted((one.entry, other.entry), key=lambda each: len(each.words))
@@ -144,11 +159,15 @@ def _parent(passage: Passage) -> tuple[str, str]:
     return passage.document_id, (passage.section or "").rpartition(" > ")[0]
 
 
-def _may_fit(stem: Stem, other: Entry) -> bool:
+def _may_fit(stem: Stem, other: Entry, are_set_apart: bool = False) -> bool:
     """Whether the material says much the same of the other term, where it is not setting the two apart."""
     clues = stem.clues - stem.entry.words - other.words
     enough = max(3, (0.7 if stem.quality > 0.75 else 0.4) * len(clues))
-    return any(len(clues & said) >= enough for each, said in other.said_in if each.passage != stem.part.passage)
+    defining = {(each.passage, each.end) for each in other.definitions if are_set_apart and says_what_it_is(each)}
+    elsewhere = (
+        said for x, said in other.said_in if x.passage != stem.part.passage and (x.passage, x.end) not in defining
+    )
+    return any(len(clues & said) >= enough for said in elsewhere)
 
 
 def _are_set_apart(stem: Stem, other: Entry) -> bool:
@@ -159,5 +178,10 @@ def _are_set_apart(stem: Stem, other: Entry) -> bool:
 def _are_nested(one: Entry, other: Entry) -> bool:
     """Whether one is, or may be, a kind of the other."""
     by_name = one.words <= other.words or other.words <= one.words
-    by_sort = (one.sort,) == other.key or (other.sort,) == one.key
+    by_sort = _is_said_to_be(one, other) or _is_said_to_be(other, one)
     return by_name or by_sort or one in other.equated_with or other in one.equated_with
+
+
+def _is_said_to_be(kind: Entry, wider: Entry) -> bool:
+    """As a sonnet is, by "a poem with fourteen verses"."""
+    return any(wider.words <= set(terms(" ".join(each.meaning.split()[:3]))) for each in kind.definitions)

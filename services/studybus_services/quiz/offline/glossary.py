@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import dropwhile, pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from studybus.contracts.artifacts import Citation
@@ -18,6 +18,7 @@ from studybus.text.words import count_words, terms
 DEFINING = ("listed", "stated", "named", "apposed")
 NOTES_SHARE = 0.2
 """Where this share of a document's lines give a meaning, it is notes, and all its terms are there to learn."""
+IN_NOTES = 0.4
 _LISTING = re.compile(r"(?: \([^()]*\))?(?:,|,? and| or|,? (?:whereas|while)) (?:an? |the )?")
 _EQUATING = re.compile(
     r"(?:(?:, | \()or|.*\b(?:called|termed|(?:known|referred to) as)| is| are|,? (?:such as|including))"
@@ -38,10 +39,6 @@ class Use(NamedTuple):
         return "".join(grammar.TOKEN.findall(self.before[-40:])[-1:]).lower()
 
     @property
-    def word_after(self) -> str:
-        return "".join(grammar.TOKEN.findall(self.after[:40])[:1]).lower()
-
-    @property
     def is_subject(self) -> bool:
         return self.before.lower().strip() in ("", *grammar.ARTICLES)
 
@@ -56,6 +53,8 @@ class Entry:
     listed_with: set["Entry"] = field(default_factory=set)
     equated_with: set["Entry"] = field(default_factory=set)
     """Those that some sentence gives as its other name, or as a wider or narrower kind."""
+    names: set[Key] = field(default_factory=set)
+    """With those of the entries that give it as their other name."""
 
     @property
     def home(self) -> Term:
@@ -65,10 +64,6 @@ class Entry:
     @cached_property
     def aliases(self) -> list[str]:
         return list(dict.fromkeys(alias for each in self.definitions for alias in each.aliases))
-
-    @cached_property
-    def names(self) -> set[Key]:
-        return {self.key, *map(key_of, self.aliases)}
 
     @cached_property
     def name(self) -> str:
@@ -94,7 +89,7 @@ class Entry:
 
     @cached_property
     def is_defined(self) -> bool:
-        return any(each.cue in DEFINING for each in self.definitions)
+        return any(map(says_what_it_is, self.definitions))
 
     @cached_property
     def counted(self) -> float:
@@ -103,27 +98,12 @@ class Entry:
         return (counted + 0.25) / (len(self.uses) + 0.5)
 
     @cached_property
-    def neighbours(self) -> set[str]:
-        """The words on either side of it. Terms of one kind have the same."""
-        return {side for _, use in self.uses for side in (f"{use.word_before} _", f"_ {use.word_after}")}
-
-    @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(terms(self.name))
 
     @cached_property
     def said_in(self) -> list[tuple[Sentence, frozenset[str]]]:
         return [(sentence, frozenset(terms(sentence.text))) for sentence, _ in self.uses[:30]]
-
-    @cached_property
-    def sort(self) -> str:
-        """What its definition says that it is, such as "protein"; empty where that does not say."""
-        for each in self.definitions:
-            called = re.search(rf"(\w+),? (?:called|known as) (?:the |an? )?{re.escape(each.term)}", each.text)
-            said = dropwhile(_is_no_noun, grammar.TOKEN.findall(each.meaning or (called[1] if called else "")))
-            if phrase := list(takewhile(lambda word: not _is_no_noun(word), said)):
-                return grammar.singular(phrase[-1])
-        return ""
 
     def is_like(self, other: "Entry") -> bool:
         """Whether they are one term: under two names, or with and without more words at its end."""
@@ -141,9 +121,14 @@ class Glossary:
         """Such as "antidote:" under a drug's name. They mean nothing without that heading."""
         defined: dict[Key, Entry] = {}
         labels = set(map(id, self.labels))
-        for term in sorted((x for x in parts.of(Term) if id(x) not in labels), key=lambda each: -each.importance):
-            defined.setdefault(key := key_of(term.term), Entry(key, term.term, [])).definitions.append(term)
+        for term in sorted((x for x in parts.of(Term) if id(x) not in labels), key=_merit, reverse=True):
+            entry = defined.setdefault(key := key_of(term.term), Entry(key, term.term, []))
+            entry.definitions.append(term)
+            entry.names |= {key, *map(key_of, term.aliases)}
         self._by_name = {name: entry for entry in defined.values() for name in entry.names} | defined
+        for entry in defined.values():
+            for other in filter(None, map(defined.get, entry.names - {entry.key})):
+                other.names |= entry.names
         self._longest = defaultdict[str, int](int)
         for tokens in filter(None, (grammar.TOKEN.findall(" ".join(name)) for name in self._by_name)):
             self._longest[tokens[0]] = max(self._longest[tokens[0]], len(tokens))
@@ -171,6 +156,14 @@ class Glossary:
     def worked(self) -> set[str]:
         """The passages that work an example out."""
         return {each.passage for each in self.parts.of(Formula) if not each.is_general}
+
+    def weight(self, entry: Entry) -> float:
+        """From 0 to 1: how likely a teacher is to test it."""
+        best, cues = max(each.importance for each in entry.definitions), {each.cue for each in entry.definitions}
+        if self.is_in_notes(entry.home):
+            return max(best, IN_NOTES) if cues & {*DEFINING, "marked"} or entry.is_defined else best / 2
+        # A chapter defines its key terms in prose, and lists only details.
+        return best / 4 if entry.home.cue == "listed" else best
 
     def cite(self, part: Slice) -> Citation:
         return self.passages[part.passage].cite(part.quote)
@@ -202,6 +195,14 @@ class Glossary:
                 each.listed_with |= listed - {each}
 
 
+def _merit(term: Term) -> float:
+    return term.importance * (1 if term.sureness is None else 0.2 + term.sureness)
+
+
+def says_what_it_is(term: Term) -> bool:
+    return term.cue in DEFINING if term.sureness is None else term.sureness > 0.7 - 0.4 * (term.cue in DEFINING)
+
+
 def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[Term]:
     """Single plain words that open items of a list which is mostly no glossary."""
     items = {(each.passage, each.start): each for each in parts.of(Sentence) if each.is_item}
@@ -215,7 +216,3 @@ def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[Term]:
         and " " not in each.term
         and not (each.term.istitle() or items[each.passage, each.start].marked)
     ]
-
-
-def _is_no_noun(word: str) -> bool:
-    return not grammar.may_be_in_term(word) or grammar.is_participle(word)

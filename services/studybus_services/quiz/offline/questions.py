@@ -53,11 +53,18 @@ async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> t
     passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
     bank = await banks.of(ctx, passages)
     selection = await asyncio.to_thread(Selection, bank, scope, task)
+    if task.topic and selection.lacks_its_subject:
+        bank = await banks.of(ctx, passages, about=task.topic)
+        selection = await asyncio.to_thread(Selection, bank, scope, task)
     questions, notices = paper.new_first(await asyncio.to_thread(selection.questions), scope.earlier, task)
     weak = sum(each in selection.last_resorts for each in questions)
     notices += [] if not weak else [WEAK if weak == len(questions) else SOME_WEAK.format(weak)]
     wants_calculations = "numeric" in scope.mix and bool(task.forms or scope.exercises)
-    return paper.shuffled(questions, ctx.artifact_id), [*notices, *[NO_CALCULATIONS] * wants_calculations]
+    return paper.shuffled(questions, ctx.artifact_id), [
+        *bank.notices,
+        *notices,
+        *[NO_CALCULATIONS] * wants_calculations,
+    ]
 
 
 async def _with_surroundings(ctx: Context, own: Sequence[Passage]) -> list[Passage]:

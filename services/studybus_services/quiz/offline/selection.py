@@ -10,9 +10,9 @@ from studybus.contracts.parts import Exercise
 from studybus.contracts.tasks import QuizTask
 from studybus.text.words import holds_name, query_terms, terms
 from studybus_services.quiz import forms
-from studybus_services.quiz.offline.bank import Bank
+from studybus_services.quiz.offline.bank import LIKELY_KEY_TERM, Bank
 from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.key_terms import IN_NOTES, LIKELY_KEY_TERM
+from studybus_services.quiz.offline.glossary import IN_NOTES
 from studybus_services.quiz.scope import Place, Scope, place_of
 
 LEAST_QUALITY = 0
@@ -20,8 +20,6 @@ LEAST_WITH_WEIGHT = 0.2
 """A weak question is asked only for the sake of a likely key term."""
 LEAST_ON_THE_TOPIC = 0.25
 """What the topic itself means is worth asking with easier wrong options."""
-LEAST_IN_ITS_SECTION = 0.4
-"""Where the topic has a section to itself, that section's details are worth asking too."""
 ASKED_BEFORE = 100
 SECTIONS_OF_A_CHAPTER = 3
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
@@ -43,6 +41,11 @@ class Selection:
         said = [frozenset(terms(passage.text)) for passage in scope.passages]
         is_named = bool(self._topic) and 2 * sum(self._topic <= each for each in said) >= len(said)
         self._is_one_thing = (is_named or self._subject is not None) and not self._is_a_chapter()
+
+    @property
+    def lacks_its_subject(self) -> bool:
+        """Whether the topic is one thing, of which no definition was found."""
+        return self._is_one_thing and not (self._subject and self._subject.is_defined)
 
     def questions(self) -> list[QuizQuestion]:
         """The best first. Those of earlier quizzes come only when nothing else is left."""
@@ -77,12 +80,12 @@ class Selection:
     def _ranked(self, form: Form) -> Iterator[Candidate]:
         gentle, is_narrow = self._task.difficulty == "easy", form == "choice" and self._is_one_thing
         own = self._bank.choices_on(self._subject, gentle=gentle) if is_narrow and self._subject else []
-        every = self._worths([*self._bank.candidates(form, gentle=gentle), *own])
+        beside = self._bank.mentions(self._topic, form, gentle=gentle) if self._is_one_thing else []
+        every = self._worths([*self._bank.candidates(form, gentle=gentle), *own, *beside])
         worths = {each: worth for each, worth in every.items() if self._will_do(each)}
         self._weak += sorted((each for each in every if each not in worths), key=lambda each: -every[each])
         if self._is_one_thing and not worths:
             # One weak question is better than none.
-            every = every or self._worths(self._bank.mentions(self._topic, form, gentle=gentle))
             for best in sorted(every, key=lambda each: -every[each])[:1]:
                 self.last_resorts.append(best.question)
                 yield best
@@ -106,10 +109,10 @@ class Selection:
         if self._is_one_thing:
             if self._subject and candidate.entry is self._subject:
                 return candidate.quality >= LEAST_ON_THE_TOPIC
-            if self._is_in_its_section(candidate):
-                return candidate.quality >= LEAST_IN_ITS_SECTION
-            is_a_detail = candidate.entry is not None and weight < LIKELY_KEY_TERM
-            return candidate.is_sound and not is_a_detail and not candidate.is_a_number
+            least = LIKELY_KEY_TERM if self._is_named_by(candidate) else IN_NOTES
+            if candidate.is_a_number or (candidate.entry and candidate.entry.home.cue == "listed" and weight < least):
+                return candidate.is_sound and self._is_in_its_section(candidate)
+            return candidate.is_sound and (candidate.entry is None or weight >= least)
         return candidate.quality >= LEAST_QUALITY and candidate.quality + weight >= LEAST_WITH_WEIGHT
 
     def _bearing(self, candidate: Candidate) -> float | None:
@@ -122,8 +125,8 @@ class Selection:
             candidate.question,
         )
         if entry and self._subject and entry.names & self._subject.names:
-            return None if candidate.asks_for_term or entry is not self._subject else 2.5
-        if self._scope.material.is_part and candidate.asks_for_term and entry and entry.words <= self._topic:
+            return None if candidate.asks_for_term or entry is not self._subject else 4
+        if candidate.asks_for_term and entry and entry.words <= self._topic:
             return None
         if [each for each in question.options if self._topic <= set(terms(each))] == [question.key]:
             return None
@@ -141,8 +144,13 @@ class Selection:
         return None if self._is_one_thing else self._scope.material.relevance.get(passage.id, 1) - 1
 
     def _is_in_its_section(self, candidate: Candidate) -> bool:
+        """A heading that lists it among other things does not say which part of the section is on it."""
         path = (self._bank.glossary.passages[candidate.part.passage].section or "").split(" > ")
-        return self._subject is not None and is_heading_for(self._subject.name, " > ".join(path[1:]))
+        name = self._subject.name if self._subject else ""
+        return any(
+            holds_name(each, name) and is_heading_for(name, each) and not re.search(r", | and ", each.replace(name, ""))
+            for each in (path[1:] if name else ())
+        )
 
     def _is_named_by(self, candidate: Candidate) -> bool:
         if not self._subject:
@@ -156,7 +164,7 @@ class Selection:
         passage = self._bank.glossary.passages[candidate.part.passage]
         weight = self._bank.weights[candidate.entry] if candidate.entry else 0.02 if candidate.is_a_number else 0.09
         weight = 1 if isinstance(candidate.part, Exercise) else weight  # The material's own, with its answer.
-        worth = candidate.quality + 3 * math.sqrt(weight)
+        worth = candidate.quality + 4.5 * math.sqrt(weight)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)

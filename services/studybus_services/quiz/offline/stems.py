@@ -12,7 +12,7 @@ from studybus.text import grammar
 from studybus.text.numbers import SPELT
 from studybus.text.questions import GAP
 from studybus.text.words import count_words, terms
-from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary
+from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary, says_what_it_is
 
 SURENESS = {
     "listed": 1,
@@ -24,17 +24,17 @@ SURENESS = {
     "introduced": 0.6,
 }
 """How surely a sentence fits its term alone, by how it brings the term in."""
-A_FACT, A_MENTION = 0.65, 0.45
-LIKELY_TERM = 0.12
+A_MENTION = 0.45
 LEAST_CLUES = 4
 EASY_WORDS = 30
 MOST_WORDS = 60
 MOST_DEFINITIONS, MOST_USES = 5, 12
+_EMPTY_WORDS = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | {"n", "called", "termed", "referred"}
 _PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]| \+ ")
 _A_SUM = re.compile(r"=[\\ ]*\d")
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously(?! \w)|earlier|the (?:following|latter|former))\b"
-    r"|\b(?:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$|\b\d\.[A-Z]\b|:$"
+    r"|\b(?:our|this|the) (?:(?:\w+ )?example|case|chapter|section|figure|table)\b|\bthe two\.?$|\b\d\.[A-Z]\b|:$"
 )
 _TIES = re.compile(
     r", (?:however|therefore|too|then|on the other hand|for example|(?:(?:as )?shown in|like) (?:Figure|Table) \d+)"
@@ -65,6 +65,7 @@ _HAPPENS = [
 """Without the words that name the term, these sentences say what happens in it."""
 _IS_NAMED = re.compile(rf"(?!When |If |In )(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*")
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
+_WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_,;]|, (?=and |or |\w+,))+)[,.][^_]*")
 _ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
 _IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) {GAP}")
 _IN_A_LIST = re.compile(
@@ -84,7 +85,7 @@ _HINT = re.compile(
 class Gloss(NamedTuple):
     """What a stem says of its term, worded to stand as an option without it."""
 
-    shape: Literal["phrase", "clause", "it", "they", "gap"]
+    shape: Literal["phrase", "clause", "it", "they"]
     text: str
 
 
@@ -107,7 +108,8 @@ class Stem:
 
     @property
     def defines(self) -> bool:
-        return isinstance(self.part, Term) and (self.part.cue in DEFINING or self.part is self.entry.home)
+        part = self.part
+        return isinstance(part, Term) and (says_what_it_is(part) or (part is self.entry.home and part.sureness is None))
 
     @cached_property
     def clues(self) -> frozenset[str]:
@@ -119,49 +121,48 @@ class Stem:
         return with_roots_in(self.entry.words, self.clues)
 
     @cached_property
-    def gloss(self) -> Gloss:
+    def gloss(self) -> Gloss | None:
+        """None where the sentence cannot do without the name."""
         if not self.has_gap:
             return Gloss("phrase", self.text)
         if happens := next(filter(None, (pattern.fullmatch(self.text) for pattern in _HAPPENS)), None):
             return Gloss("clause", happens[1])
         if (named := _IS_NAMED.fullmatch(self.text)) and not _OPENS_VAGUELY.search(named["said"].lower()):
             return Gloss("phrase", named["said"])
-        does = _DOES.fullmatch(self.text)
-        if does and (does["verb"] in grammar.AUXILIARIES or does["verb"] not in grammar.FUNCTION_WORDS):
-            is_plural = grammar.is_plural(self.answer)
-            said = _ON_TO_ANOTHER.split(does["said"])[0]
-            return Gloss("they", f"they {said}") if is_plural else Gloss("it", f"it {said}")
-        return Gloss("gap", self.text)
+        if does := _DOES.fullmatch(self.text) or _WHICH_DOES.fullmatch(self.text):
+            verb, said = does["verb"], _ON_TO_ANOTHER.split(does["said"])[0]
+            is_plural = verb in ("are", "were", "have") or (grammar.is_plural(self.answer) and not verb.endswith("s"))
+            # After a singular, a word with no ending is mostly the rest of a longer name.
+            is_inflected = is_plural or verb.endswith(("s", "ly")) or grammar.is_past(verb)
+            if verb in grammar.AUXILIARIES or (is_inflected and verb not in grammar.FUNCTION_WORDS):
+                return Gloss("they", f"they {said}") if is_plural else Gloss("it", f"it {said}")
+        return None
 
 
 def definitions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
     for each in entry.definitions[:MOST_DEFINITIONS]:
-        # A term is defined where it is brought in. Later sentences of that form mostly give examples.
-        sureness = SURENESS[each.cue] - 0.6 * (entry.definitions[0].importance - each.importance)
-        sureness = max(sureness, A_FACT) if each.cue == "described" else sureness
-        # What stands between commas is as often a list or an aside as a meaning.
-        sureness -= 0.3 * (each.cue == "apposed" and each.importance < LIKELY_TERM)
+        if each.sureness is None:
+            # A term is defined where it is brought in. Later sentences of that form mostly give examples.
+            sureness = SURENESS[each.cue] - 0.6 * (entry.home.importance - each.importance)
+        else:
+            sureness = max(SURENESS[each.cue], 0.85) - 0.6 * (1 - each.sureness)
         if each.meaning and not _NEEDS_ITS_PAGE.search(_TIES.sub("", each.meaning)):
             yield from _by_meaning(entry, each, glossary, sureness)
         if each.cue != "listed" and (glossary.is_english or not each.meaning):
             yield from _by_gap(entry, each, glossary, sureness)
 
 
-def mentions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
-    """Gaps in the statements that only use the term. Another term may fit them as well."""
-    defining = {(each.passage, each.end) for each in entry.definitions}
-    for sentence, use in entry.uses[:MOST_USES] if glossary.is_english else ():
+def mentions_of(entry: Entry, glossary: Glossary, topic: frozenset[str] = frozenset()) -> Iterator[Stem]:
+    """Gaps in the statements that only use the term, beside the topic. Another term may fit them as well."""
+    defining = {(each.passage, each.end) for each in entry.definitions if says_what_it_is(each) or not topic}
+    uses = [(sentence, use) for sentence, use in entry.uses if topic <= set(terms(sentence.text))]
+    for sentence, use in uses[:MOST_USES] if glossary.is_english else ():
         if sentence.role == "statement" and not sentence.is_note and (sentence.passage, sentence.end) not in defining:
-            sureness = A_MENTION + 0.1 * use.is_subject - 0.1 * sentence.leans
-            yield from (
-                each for each in _by_gap(entry, sentence, glossary, sureness) if len(each.clues) > LEAST_CLUES + 1
-            )
-
-
-def filled(text: str, name: str) -> str:
-    article = "n" if name[0].lower() in "aeiou" else ""
-    text = re.sub(rf"\(n\)(?= [“\"]?{GAP})", article, text)
-    return text.replace(f". {GAP}", f". {name[0].upper()}{name[1:]}").replace(GAP, name)
+            # What a sentence says of the topic is worth asking, whichever term it ends in.
+            is_on_topic = bool(topic) and topic == set(terms(use.before)[: len(topic)])
+            sureness = A_MENTION + (0.25 * is_on_topic if topic else 0.1 * use.is_subject) - 0.1 * sentence.leans
+            stems = _by_gap(entry, sentence, glossary, sureness)
+            yield from (each for each in stems if len(each.clues) > LEAST_CLUES + 1 and topic <= each.clues)
 
 
 def with_roots_in(stems: frozenset[str], others: frozenset[str]) -> frozenset[str]:
@@ -195,6 +196,7 @@ def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: fl
             return
         # The whole sentence is safer than a phrase cut from it.
         sureness -= 0.15 + 0.3 * (definition.cue == "apposed" and not meaning.startswith(("a ", "an ", "the ")))
+        sureness -= _vagueness(meaning, entry) * (not glossary.is_in_notes(definition))
         sureness -= 0.3 * _is_worked(definition, glossary) + 0.2 * bool(re.search(r"\d|[=+]", meaning))
     is_telling = len(set(terms(meaning)) - entry.words) >= (2 if is_listed or glossary.is_in_notes(definition) else 3)
     is_hidden = all(use.entry is not entry for use in glossary.named_in(meaning))
@@ -217,8 +219,7 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
         opening, whole = before, f"{before.text} {whole}"
         sureness -= 0.3 * before.leans
     text = re.sub(r" \([^()]{20,}\)", "", whole) if count_words(whole) > EASY_WORDS else whole
-    first = text.partition("; ")[0]
-    text = f"{first}." if first != text and count_words(first) >= 10 and entry.name in first else text
+    text = _own_clause(text, entry)
     uses = [use for use in glossary.named_in(text) if grammar.key_of(use.name) == entry.key]
     if len({use.name.casefold() for use in uses}) != 1 or len(uses) > 2 or _NEEDS_ITS_PAGE.search(text):
         return
@@ -227,10 +228,11 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     text = _HINT.sub("", text)
     is_telling = len(set(terms(text)) - entry.words) >= LEAST_CLUES - defines
     is_whole = text.endswith((".", ".”", "。")) and not (entry.is_proper and _IN_A_NAME.search(text))
+    is_whole = is_whole and f"_{GAP}" not in text
     if is_telling and is_whole and count_words(text) <= MOST_WORDS:
         doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
         doubts += 0.4 * bool(_IS_NOT.search(text))
-        doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text)
+        doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text) + _vagueness(text, entry)
         doubts += (0.15 if defines else 0.35) * (not is_general(opening, glossary))
         doubts += 0.4 * bool(_A_SUM.search(text)) + 0.2 * _is_worked(part, glossary)
         citation = passage.cite(passage.text[opening.start : part.end])
@@ -239,3 +241,19 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
 
 def _wordiness(text: str) -> float:
     return max(0, count_words(text) - EASY_WORDS) / 100
+
+
+def _vagueness(text: str, entry: Entry) -> float:
+    """As of "A third kind, known as X, was described later", which would fit any term."""
+    said = {each for each in grammar.TOKEN.findall(text.lower()) if grammar.may_be_in_term(each)}
+    said -= {each for each in said if grammar.singular(each) in _EMPTY_WORDS or each in entry.key}
+    return 0.15 * max(0, LEAST_CLUES - len(said))
+
+
+def _own_clause(text: str, entry: Entry) -> str:
+    """Of a sentence that joins two statements, the one on the term. The other is mostly on its best wrong option."""
+    first, *others = re.split(r"; |, (?:whereas|while) ", text.removesuffix("."))
+    opening = re.compile(rf"(?:the |an? )?{re.escape(entry.name)}", re.IGNORECASE)
+    if others and (count_words(first) >= 10 or opening.match(first)) and entry.name.casefold() in first.casefold():
+        return f"{first}."
+    return next((f"{each[0].upper()}{each[1:]}." for each in others if opening.match(each)), text)

@@ -1,0 +1,1 @@
+"""Finding the terms that a teacher would test, with a trained model."""

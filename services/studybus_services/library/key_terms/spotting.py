@@ -1,0 +1,133 @@
+"""A head on the reader's states says which phrases are key terms. The reader says which sentences define them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from studybus.contracts.library import Passage
+from studybus.contracts.parts import Part, Parts, Sentence, Term
+from studybus.text.grammar import Key, is_plural, key_of
+from studybus_services.library.answering.model import ReaderModel
+from studybus_services.library.key_terms.phrases import Phrase, phrases_in, prose_in, words_of
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+"""Written by evaluation/fit_key_terms.py."""
+LEAST_IMPORTANCE = 0.05
+MOST_READ = 3
+"""Of a minor term's sentences."""
+SURE = 0.85
+_LEAST_ODDS = -10
+_LEAST_TERMS, _WORDS_A_TERM = 20, 160
+_SINGLED_OUT = 4
+"""Added to the log odds of a phrase that the learner asks about, or that the writer has set in bold."""
+_EVEN_MARGIN = 10
+"""The reader finds some answer in nearly any sentence that names a term. Only far above that is it a definition."""
+_KEPT_SENTENCES = 10_000
+
+
+@lru_cache(maxsize=_KEPT_SENTENCES)
+def weigh_words(reader: ReaderModel, text: str) -> NDArray[np.float32]:
+    """What each word adds to a phrase, by its place in it."""
+    weights = _weights()
+    return np.asarray(np.einsum("wk,kp->wp", states_of(reader, text) - weights["centre"], weights["states"]))
+
+
+def states_of(reader: ReaderModel, text: str) -> NDArray[np.float32]:
+    return reader.states([" " * text[: word.start()].endswith(" ") + word[0] for word in words_of(text)])
+
+
+def spotted(
+    parts: Parts, passages: Sequence[Passage], weighed: Sequence[NDArray[np.float32]], about: str = ""
+) -> list[list[Term]]:
+    """Each key term, in the sentences likeliest to bring it in. `weighed` is `weigh_words` of each of `prose_in`."""
+    by_rule = {(each.passage, each.end, key_of(each.term)): each for each in parts.of(Term)}
+    phrases = _uses(parts, passages, weighed, key_of(about))
+    rated = sorted(((1 - 1 / (1 + sum(odds for _, odds in uses)), uses) for uses in phrases), key=lambda x: -x[0])
+    # A story has few terms that a glossary would list, and its names and events must do.
+    room, found = _LEAST_TERMS + sum(map(len, weighed)) // _WORDS_A_TERM, []
+    for rank, (importance, uses) in enumerate(rated):
+        is_asked_for = uses[0][0].key == key_of(about)
+        if importance >= (LEAST_IMPORTANCE if rank >= room else LEAST_IMPORTANCE / 10) or is_asked_for:
+            stated = {(each.sentence.passage, each.sentence.end): each for each, _ in uses if _asserts(each.sentence)}
+            terms = [by_rule.get((*place, each.key)) or _plain_term(each) for place, each in stated.items()]
+            most = MOST_READ * (4 if is_asked_for else 2 if importance > 0.3 else 1)
+            terms = [each for at, each in enumerate(terms) if at < most or each.aliases]
+            found.append([each.model_copy(update={"importance": round(importance, 3)}) for each in terms])
+    return found
+
+
+def judged(reader: ReaderModel, uses: Sequence[Term]) -> list[Term]:
+    """With their sureness, as far as the first that plainly says what the term is."""
+    read: list[Term] = []
+    for use in uses:
+        if use.meaning or use.aliases or not any((each.sureness or 0) >= SURE for each in read):
+            read.append(use.model_copy(update={"sureness": _sureness(reader, use.term, use.text)}))
+    return read
+
+
+def with_terms(parts: Parts, terms: Sequence[Term]) -> Parts:
+    """These in place of the terms that the rules found in prose, but for those that join two names of one thing."""
+    found: dict[tuple[str, int], list[Part]] = {(each.passage, each.end): [] for each in prose_in(parts)}
+    for term in terms:
+        found[term.passage, term.end].append(term)
+    kept, names = list[Part](), {key_of(each.term) for each in terms}
+    for part in parts.parts:
+        if isinstance(part, Sentence):
+            kept += [part, *found.get((part.passage, part.end), [])]
+        elif not isinstance(part, Term) or (part.passage, part.end) not in found:
+            kept.append(part)
+        elif part.aliases and key_of(part.term) not in names:
+            kept.append(part.model_copy(update={"importance": 0}))
+    return Parts(parts=kept)
+
+
+def forget() -> None:
+    weigh_words.cache_clear()
+    _sureness.cache_clear()
+
+
+def _uses(
+    parts: Parts, passages: Sequence[Passage], weighed: Sequence[NDArray[np.float32]], about: Key
+) -> Iterator[list[tuple[Phrase, float]]]:
+    """Each phrase's uses with their odds, the best first. Of phrases that overlap, only the likeliest counts."""
+    if not (every := phrases_in(parts, passages)).phrases:
+        return
+    scores = every.scores(np.concatenate(weighed), _weights()["signs"])
+    scores += _SINGLED_OUT * np.array(
+        [each.key == about or each.name in each.sentence.marked for each in every.phrases]
+    )
+    uses, taken = defaultdict[Key, list[tuple[Phrase, float]]](list), set[int]()
+    for at in np.argsort(-scores)[: np.count_nonzero(scores > _LEAST_ODDS)]:
+        if taken.isdisjoint(words := range(every.words[at, 0], every.words[at, 1] + 1)):
+            taken.update(words)
+            uses[every.phrases[at].key].append((every.phrases[at], math.exp(scores[at])))
+    yield from uses.values()
+
+
+def _asserts(sentence: Sentence) -> bool:
+    """A signpost may define a term on the way."""
+    return sentence.role in ("statement", "signpost")
+
+
+def _plain_term(phrase: Phrase) -> Term:
+    place = phrase.sentence.model_dump(include={"passage", "start", "quote", "text", "paragraph"})
+    return Term(**place, term=phrase.name, meaning="", cue="introduced", stands_alone=not phrase.sentence.leans)
+
+
+@lru_cache(maxsize=_KEPT_SENTENCES)
+def _sureness(reader: ReaderModel, term: str, text: str) -> float:
+    span = reader.find(f"What {'are' if is_plural(term) else 'is'} {term}?", [text])
+    # One word is mostly its initials or another name.
+    margin = span.margin - 4 * (" " not in span.text)
+    return round(1 / (1 + math.exp(min(50, (_EVEN_MARGIN - margin) / 2))), 3)
+
+
+@cache
+def _weights() -> dict[str, NDArray[np.float32]]:
+    with np.load(WEIGHTS) as saved:
+        return dict(saved)
