@@ -164,7 +164,7 @@ class Selection:
         passage = self._bank.glossary.passages[candidate.part.passage]
         weight = self._bank.weights[candidate.entry] if candidate.entry else 0.02 if candidate.is_a_number else 0.09
         weight = 1 if isinstance(candidate.part, Exercise) else weight  # The material's own, with its answer.
-        worth = candidate.quality + 4.5 * math.sqrt(weight)
+        worth = candidate.quality + math.log(weight + 0.01)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)
