@@ -158,6 +158,16 @@ async def test_a_mistake_is_explained_only_once_it_is_made():
     assert made.citations[0].quote == question.citations[0].quote
 
 
+async def test_a_mistake_is_explained_after_the_quizs_own_turn_has_dropped_out_of_sight():
+    async with studying(cells=SAMPLE.read_text()) as harness:
+        (quiz,) = (await harness.ask(steps=[{"agent": "quiz", "count": 10}], thread="t")).artifacts
+        for number, question in enumerate(quiz.questions, 1):
+            grade = {"action": "grade", "quiz": quiz.id, "number": number, "answer": "ABCD"[question.answer_index - 1]}
+            await harness.ask(steps=[{"agent": "reviewer", **grade}], thread="t")
+        made = await reply(harness, None, follow_up="mistake")
+    assert f"The answer is “{question.key}”." in made.text
+
+
 async def test_a_lesson_asks_marks_and_records():
     async with studying(rivers=RIVERS) as harness:
         turns = [await reply(harness, "rivers", approach="lesson")]

@@ -8,14 +8,11 @@ from studybus.calculation.questions import result_of
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.errors import Invalid
 from studybus.text.numbers import CARDINALS, SCALES
+from studybus.text.typed import unhedged
 from studybus.text.words import words
-from studybus_services.reviewer.typed import UNSURE
 
 TOLERANCE = 0.02
-_ROUGHLY = re.compile(
-    rf"^(?:(?:{UNSURE}|it(?:['’]?s| is)|(?:the )?answer(?: is)?|about|approx\w*|around|roughly)\b[\s.,:]*)+",
-    re.IGNORECASE,
-)
+_ROUGHLY = re.compile(r"^(?:(?:about|approx\w*|around|roughly)\b[\s.,:]*)+", re.IGNORECASE)
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
 _CHANGES_AN_AMOUNT = frozenset(
@@ -55,7 +52,7 @@ def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
 
 def _among_words(answer: str, key: Quantity) -> tuple[Quantity, str]:
     """The amount in "about 16 µC on each", and the words after it. Some are units too, as "in" and "at" are."""
-    said = _ROUGHLY.sub("", answer.strip()).split()
+    said = _ROUGHLY.sub("", unhedged(answer)).split()
     try:
         return parse_quantity(" ".join(said)), ""
     except CalculationError as error:

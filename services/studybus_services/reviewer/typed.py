@@ -8,16 +8,12 @@ from rapidfuzz.distance import OSA
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.text.numbers import CARDINALS
 from studybus.text.quotes import fold
+from studybus.text.typed import unhedged
 from studybus.text.words import STOP_WORDS, name_key, words
 
 _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
 # What tells Na+ from Na, -5 from 5 and 2.5 from 25. A hyphen inside a name tells nothing.
 _SIGN = re.compile(r"[+#<>=]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)|(?<=\d)[./](?=\d)")
-UNSURE = r"i (?:think|guess|believe)|maybe|perhaps|probably"
-_HEDGES = re.compile(
-    rf"^(?:(?:{UNSURE}|um+|(?:it|that)(?:'?s| is)|they(?:'re| are)|is it|(?:the )?answer(?: is)?|called)\b\W+)+"
-    rf"|\W+(?:{UNSURE})\W*$"
-)
 _WITH_ANOTHER_NAME = re.compile(r"([^()]+) \(([^()]+)\)\.?")
 _LINKS = ("a", "an", "the", "is", "are", "means")
 _LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es"), ("ex", "ices"), ("ix", "ices"))
@@ -29,7 +25,7 @@ def names_the_key(question: QuizQuestion, answer: str) -> bool:
         initials = "".join(word[0] for word in words(both[1]))
         if names_the_key(question, both[2]) or words(both[2]) == [initials]:
             return True
-    readings = (_words(answer), _words(_unhedged(answer)))
+    readings = (_words(answer), _words(unhedged(answer)))
     return any(
         (len(key) == len(typed) and all(map(_same_word, key, typed)))
         or ("".join(key).isalpha() and "".join(key) == "".join(typed))
@@ -54,7 +50,7 @@ def options_named(question: QuizQuestion, answer: str) -> list[int]:
 
 def slip_in(question: QuizQuestion, answer: str) -> str | None:
     """The one word that keeps the answer from being the key, if it may be a slip of spelling."""
-    typed = _words(_unhedged(answer))
+    typed = _words(unhedged(answer))
     for key in _keys(question, answer):
         other = [pair for pair in zip(key, typed, strict=False) if not _same_word(*pair)]
         if len(key) == len(typed) and len(other) == 1 and _may_be_a_slip(*other[0]):
@@ -86,10 +82,6 @@ def _reworded(key: list[str], question: QuizQuestion) -> Iterator[list[str]]:
     is_given = any(_same_word(noun, word) for word in words(question.question))
     if is_given and not set(modifiers) & {*words(question.question), *STOP_WORDS}:
         yield modifiers
-
-
-def _unhedged(answer: str) -> str:
-    return _HEDGES.sub("", fold(answer))
 
 
 def _words(text: str) -> list[str]:

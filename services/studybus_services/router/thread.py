@@ -61,16 +61,6 @@ async def recall(ctx: Context) -> Thread:
     )
 
 
-def latest_quiz(ctx: Context) -> str | None:
-    """The turn that set it may be too far back, by the time of the last answers."""
-    for turn in reversed(ctx.turns):
-        names = [step.task.get("quiz") for step in turn.steps if step.agent == REVIEWER]
-        names += [made.id for made in turn.artifacts if made.kind == "quiz"]
-        if name := next(filter(None, reversed(names)), None):
-            return str(name)
-    return None
-
-
 def carrying(question: str, subject: str) -> str:
     """A question that leans on the subject, with it: "why do they happen? (tides)"."""
     return f"{question.rstrip('?.! ')}? ({subject[:300]})"

@@ -2,28 +2,25 @@
 
 import re
 from collections.abc import Mapping
-from itertools import zip_longest
-
-from rapidfuzz.distance import OSA
 
 from studybus.agents.context import Context
+from studybus.agents.turns import latest_quiz
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.requests import Step
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
 from studybus.errors import NotFound, Unavailable
 from studybus.text.quotes import fold
+from studybus.text.typed import HEDGE, is_a_slip
 from studybus.text.words import name_key, words
 from studybus_services.router.offline.grammar import is_question
 from studybus_services.router.offline.topics import own_words
 from studybus_services.router.steps import QUIZ, REVIEWER
-from studybus_services.router.thread import Thread, latest_quiz
+from studybus_services.router.thread import Thread
 from studybus_services.router.wishes import Plan
 
 _LONGEST, _LONGEST_LETTERS, _GAP_WORDS, _BARE_WORDS = 4000, 400, 6, 3
-_HEDGE = (
-    r"(?:(?:i (?:think|guess|reckon)|maybe|probably|it['’]?s|it is|(?:the |my )?answer(?: is| to| for)?)\b[\s,:]*)*+"
-)
+_HEDGE = f"{HEDGE}*+"
 _LEADS_IN = re.compile(_HEDGE, re.IGNORECASE)
 _NUMBER = r"(?:for )?(?:(?:q|question|number|no\.?|#) ?)?([1-9]\d?)"
 _LETTER = re.compile(rf"(?:{_NUMBER}(?: is |[ .,):=-]{{0,3}}){_HEDGE})?\(?(?<![a-z])([a-d])\b", re.IGNORECASE)
@@ -104,7 +101,7 @@ def _in_words(text: str, left: Mapping[int, QuizQuestion], *, is_hedged: bool) -
 
 def _option_named(given: str, question: QuizQuestion) -> str | None:
     """Its letter. A long name may have one slip, if that leaves no doubt."""
-    for is_like in (_is_the_same, _is_a_slip):
+    for is_like in (_is_the_same, is_a_slip):
         if near := [letter for letter, option in zip("ABCD", question.options, strict=False) if is_like(given, option)]:
             return near[0] if len(near) == 1 else None
     return None
@@ -113,12 +110,3 @@ def _option_named(given: str, question: QuizQuestion) -> str | None:
 def _is_the_same(given: str, option: str) -> bool:
     """A sign or a point may be all that tells two amounts apart."""
     return fold(given) == fold(option) if re.search(r"[\d+]", given + option) else name_key(given) == name_key(option)
-
-
-def _is_a_slip(given: str, option: str) -> bool:
-    """Terms often differ at the front alone, as afferent and efferent do, or in a numeral."""
-    pairs = [pair for pair in zip_longest(words(given), words(option), fillvalue="") if pair[0] != pair[1]]
-    if len(pairs) != 1:
-        return False
-    own, other = pairs[0]
-    return len(own) > 5 and own.isalpha() and own[:3] == other[:3] and OSA.distance(own, other) == 1

@@ -53,8 +53,8 @@ async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> t
     passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
     bank = await banks.of(ctx, passages)
     selection = await asyncio.to_thread(Selection, bank, scope, task)
-    if task.topic and selection.lacks_its_subject:
-        bank = await banks.of(ctx, passages, about=task.topic)
+    if selection.topic.lacks_a_definition:
+        bank = await banks.of(ctx, passages, about=selection.topic.name)
         selection = await asyncio.to_thread(Selection, bank, scope, task)
     questions, notices = paper.new_first(await asyncio.to_thread(selection.questions), scope.earlier, task)
     weak = sum(each in selection.last_resorts for each in questions)

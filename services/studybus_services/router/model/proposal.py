@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from studybus.agents.context import Context
+from studybus.agents.turns import latest_quiz
 from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.documents import LIST_DOCUMENTS, DocumentQuery
 from studybus.contracts.history import Fact, Turn
@@ -20,7 +21,7 @@ from studybus.text.quotes import find_quote
 from studybus_services.router import memory
 from studybus_services.router.schemas import date_fields, task_fields
 from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
-from studybus_services.router.thread import BY_TURNS, Thread, latest_quiz
+from studybus_services.router.thread import BY_TURNS, Thread
 from studybus_services.router.wishes import MAX_OWN_CHARACTERS, PLANNER_READS, Message, Reading, Wish, mostly_pasted
 
 _REPLY_TOKENS = 1000

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 from studybus.agents.context import Context
+from studybus.agents.turns import latest_quiz
 from studybus.contracts.history import Turn
 from studybus.contracts.lessons import RECENT_MISTAKES, Mistake, MistakeQuery
 from studybus.contracts.reviewing import READINESS, ReadinessQuery
@@ -41,7 +42,7 @@ async def record(ctx: Context, task: TutorTask) -> str:
     with contextlib.suppress(Unavailable):
         query = MistakeQuery(course=course, limit=40 if task.follow_up == "mistake" else _MISTAKES)
         mistakes = (await ctx.call(RECENT_MISTAKES, query, wait_seconds=_WAIT_SECONDS)).mistakes
-        quiz = next((made.id for turn in ctx.turns[::-1] for made in turn.artifacts if made.kind == "quiz"), None)
+        quiz = latest_quiz(ctx)
         mistakes.sort(
             key=lambda each: (not quiz or each.quiz != quiz, each.number != task.number and bool(task.number))
         )

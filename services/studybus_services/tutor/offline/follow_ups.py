@@ -7,6 +7,7 @@ from itertools import dropwhile
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
 from studybus.agents.quoting import escaped
+from studybus.agents.turns import latest_quiz
 from studybus.contracts.artifacts import Explanation, Quiz
 from studybus.contracts.assignments import GET_ASSIGNMENT
 from studybus.contracts.history import GET_ARTIFACT, ById
@@ -89,8 +90,7 @@ async def _after(ctx: Context, reply: Explanation, quotes: Sequence[str]) -> lis
 
 async def explain_mistake(ctx: Context, page: Page, number: int | None, name: str | None = None) -> None:
     """The key comes from the reviewer, who gives it only once the question is marked."""
-    quizzes = [made.id for turn in ctx.turns for made in turn.artifacts if made.kind == "quiz"]
-    if not (name := name or next(reversed(quizzes), None)):
+    if not (name := name or latest_quiz(ctx)):
         raise Declined(_NO_QUIZ)
     state = await ctx.call(QUIZ_STATE, QuizRef(quiz=name))
     if state.assignment:

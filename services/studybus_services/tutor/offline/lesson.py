@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-
 from studybus.agents.context import Context
 from studybus.agents.lines import Line
 from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Lesson
-from studybus.contracts.parts import Formula, Term
+from studybus.contracts.parts import Formula
+from studybus.text.typed import is_a_slip, unhedged
 from studybus.text.words import name_key
 from studybus_services.tutor.lessons import last_reply, record_answer
 from studybus_services.tutor.offline.follow_ups import subject_of_thread
@@ -19,9 +18,6 @@ from studybus_services.tutor.offline.subjects import Subject
 _SKIPS = re.compile(r"\W*(?:skip|next|pass|go on|move on|continue|carry on|ok(?:ay)?)\b[\w\s]{0,12}\W*", re.IGNORECASE)
 _ASKS = re.compile(
     r"\W*(?:what|why|how|who|when|where|can|could|i do(?:n.?t| not) (?:get|understand))\b|.*\bhint\b", re.IGNORECASE
-)
-_HEDGE = re.compile(
-    r"^\W*(?:(?:i (?:think|guess)|maybe|is it|it.?s|it is|that.?s|the answer is|um+)\W+)+", re.IGNORECASE
 )
 _WORTH_ASKING = 0.4
 
@@ -73,18 +69,15 @@ def _steps(subject: Subject) -> list[Step]:
             names = "|".join(re.escape(key) for key in sorted(keys, key=len, reverse=True))
             gapped, gaps = re.subn(rf"(?i)(?<!\w)(?:{names})(?:e?s)?(?!\w)", "_____", term.text)
             # An arrow without a meaning belongs to a diagram.
-            is_sound = not (term.cue == "listed" and not term.meaning) and not _is_a_name(term)
-            if gaps and is_sound and term.importance + 0.3 * bool(term.meaning) >= _WORTH_ASKING:
+            is_sound = bool(term.meaning) or term.cue != "listed"
+            # People and places are described in the same words as terms are defined.
+            worth = term.importance + 0.3 * bool(term.meaning and not term.term.istitle())
+            if gaps and is_sound and worth >= _WORTH_ASKING:
                 is_hidden = term.meaning and term.meaning in gapped
                 question = f"Which term means “{term.meaning}”?" if is_hidden else f"Fill the gap: {gapped}"
                 if is_hidden or term.stands_alone:
                     steps.setdefault(name_key(term.term), Step(line, question, keys))
     return [step for key, step in steps.items() if key != name_key(subject.name)] or list(steps.values())
-
-
-def _is_a_name(term: Term) -> bool:
-    """A person is described, and not defined."""
-    return term.term.istitle() and term.importance < _WORTH_ASKING and " was " in term.text
 
 
 def _ask(page: Page, step: Step, state: Lesson) -> None:
@@ -106,8 +99,5 @@ async def _mark(ctx: Context, page: Page, step: Step, reply: str, state: Lesson)
 
 def _is_right(reply: str, keys: list[str]) -> bool:
     """Case, articles, plurals and one slip are forgiven, but not in the prefix that tells a term from its opposite."""
-    given = name_key(_HEDGE.sub("", reply))
-    return any(
-        given == key or (len(key) > 5 and given[:3] == key[:3] and OSA.distance(given, key) <= 1)
-        for key in map(name_key, keys)
-    )
+    given = name_key(unhedged(reply))
+    return any(given == key or is_a_slip(given, key) for key in map(name_key, keys))

@@ -1,0 +1,84 @@
+"""Whether a question is on a quiz's topic, and good enough for it."""
+
+import re
+
+from studybus.agents.treatment import is_heading_for
+from studybus.text.words import holds_name, query_terms, respell, terms
+from studybus_services.quiz.offline.bank import LIKELY_KEY_TERM, Bank
+from studybus_services.quiz.offline.candidate import Candidate
+from studybus_services.quiz.offline.glossary import IN_NOTES
+from studybus_services.quiz.scope import Scope
+
+LEAST_FOR_ITS_MEANING = 0.25
+"""What the topic itself means is worth asking with easier wrong options."""
+SECTIONS_OF_A_CHAPTER = 3
+
+
+class Topic:
+    def __init__(self, asked: str | None, bank: Bank, scope: Scope) -> None:
+        self._bank, self._scope = bank, scope
+        meant = respell(asked or "", scope.material.respelt)
+        self.name = re.sub(r"(?i)^(?:the|an?) | \([^()]*\)", "", meant)
+        self.words = frozenset(query_terms(meant))
+        self.subject = bank.glossary.entry_for(self.words, self.name)
+        said = [frozenset(terms(passage.text)) for passage in scope.passages]
+        is_named = bool(self.words) and 2 * sum(self.words <= each for each in said) >= len(said)
+        self.is_one_thing = (is_named or self.subject is not None) and not self._is_a_chapter()
+        """Unlike a chapter's name or "the causes of the war", which no sentence need name."""
+
+    @property
+    def lacks_a_definition(self) -> bool:
+        return self.is_one_thing and not (self.subject and self.subject.is_defined)
+
+    def bearing(self, candidate: Candidate) -> float | None:
+        """How squarely it is on the topic. None where it is not, or where the quiz's title would give its key away."""
+        entry, question = candidate.entry, candidate.question
+        if not self.words:
+            return 0
+        if entry and self.subject and entry.names & self.subject.names:
+            return None if candidate.asks_for_term or entry is not self.subject else 4
+        if candidate.asks_for_term and entry and entry.words <= self.words:
+            return None
+        if [each for each in question.options if self.words <= set(terms(each))] == [question.key]:
+            return None
+        if self._is_named_by(candidate):
+            return 1
+        if self._is_in_its_section(candidate):
+            return 0.3
+        # A title that only lists the term among others does not put its whole chapter on that topic.
+        headings = [set(terms(heading)) for heading in self._path(candidate)]
+        if any(self.words == each or (self.words < each and not self.subject) for each in headings):
+            return 0.3 * (self.words <= headings[-1])
+        return None if self.is_one_thing else self._scope.material.relevance.get(candidate.part.passage, 1) - 1
+
+    def is_served_by(self, candidate: Candidate) -> bool:
+        """For one thing. That soon runs out, and weak questions on details would make up most of its quiz."""
+        if (entry := candidate.entry) and entry is self.subject:
+            return candidate.quality >= LEAST_FOR_ITS_MEANING
+        is_minor = entry and self._bank.weights[entry] < (LIKELY_KEY_TERM if self._is_named_by(candidate) else IN_NOTES)
+        if candidate.is_a_number or (entry and is_minor and entry.home.cue == "listed"):
+            return candidate.is_sound and self._is_in_its_section(candidate)
+        return candidate.is_sound and not is_minor
+
+    def _is_a_chapter(self) -> bool:
+        """Whether it is the title over several sections, all of which are then on it."""
+        paths = {tuple((passage.section or "").split(" > ")[:2]) for passage in self._scope.passages}
+        return sum(self.words == set(terms(path[0])) for path in paths if path[1:]) >= SECTIONS_OF_A_CHAPTER
+
+    def _is_in_its_section(self, candidate: Candidate) -> bool:
+        """A heading that lists it among other things does not say which part of the section is on it."""
+        name = self.subject.name if self.subject else ""
+        return bool(name) and any(
+            holds_name(each, name) and is_heading_for(name, each) and not re.search(r", | and ", each.replace(name, ""))
+            for each in self._path(candidate)[1:]
+        )
+
+    def _is_named_by(self, candidate: Candidate) -> bool:
+        if not self.subject:
+            return self.words <= candidate.shown | (candidate.entry.words if candidate.entry else set())
+        # Stems would take "govern" for "government", and a list in brackets is only in passing.
+        said = re.sub(r"\([^()]*,[^()]*\)", "", f"{candidate.question.question} {candidate.question.key}")
+        return any(holds_name(said, name) for name in (self.subject.name, *self.subject.aliases))
+
+    def _path(self, candidate: Candidate) -> list[str]:
+        return (self._bank.glossary.passages[candidate.part.passage].section or "").split(" > ")
