@@ -156,10 +156,19 @@ async def test_formulas_are_recalled_in_place_of_calculations():
     assert "need a language model" in quiz.notices[0]
 
 
-async def test_a_section_that_defines_nothing_still_gives_a_written_question():
-    quiz = await quiz_on(f"# Habitats\n\n{notes.ESSAY}", forms=["choice", "written"], count=40)
+async def test_a_list_that_defines_nothing_gives_a_written_question_and_prose_gives_none():
+    items = [f"- {each}" for each in notes.ESSAY.split("\n\n")[:3]]
+    text = f"# Uses\n\n{chr(10).join(items)}\n\n# Habitats\n\n{notes.ESSAY}"
+    quiz = await quiz_on(text, forms=["choice", "written"], count=40)
     (question,) = (each for each in quiz.questions if "main points" in each.question)
-    assert [point.quote for point in question.scheme] == notes.ESSAY.split("\n\n")[:3]
+    assert [point.quote for point in question.scheme] == items
+
+
+async def test_a_title_with_its_courses_name_means_the_whole_document():
+    async with studying(None) as bus:
+        await add_text(bus, "rivers.md", notes.CHAPTER, course="Geography")
+        (quiz,) = (await bus.run("quiz", topic="river geography", count=12)).artifacts
+    assert len(quiz.questions) == 12
 
 
 async def test_a_tables_wrong_options_come_from_the_keys_column():

@@ -310,3 +310,11 @@ def test_a_sentence_that_would_fit_any_term_makes_no_sound_question():
 def test_a_topic_is_asked_by_the_terms_in_what_is_said_of_it():
     text = f"{JOINTS}\nA picture frame hides its rough end grain by means of a mitre joint at each corner."
     assert [bare(each.key) for each in asked(text, topic="picture frame")] == ["mitre joint"]
+
+
+def test_a_name_and_its_initials_are_never_options_together_and_neither_is_asked_by_the_other():
+    bodies = "The Timber Trade Board sets prices. The TTB is a body that grades imported planks."
+    text = f"{JOINTS}The Timber Trade Board is a panel of retired sawyers. {bodies} We met the Guild (GLD) there."
+    for question in asked(text):
+        assert not {"timber trade board", "ttb"} <= set(map(bare, question.options))
+        assert "(_____)" not in question.question

@@ -41,6 +41,9 @@ async def quizzed(**task):
         (["i think 3 is C", "1 a", "I think it's d"], {1: 0, 2: 3, 3: 2}, None),
         (["for 3 i think its A"], {3: 0}, None),
         (["hint for 2", "2 b"], {2: 1}, None),
+        (["i dont know q2", "3 idk"], {2: None, 3: None}, None),
+        (["no idea"], {}, "Which question"),
+        (["1 a 2 b", "I don’t know."], {1: 0, 2: 1, 3: None}, None),
     ],
 )
 async def test_letters_are_marked_only_where_it_is_plain_what_they_answer(messages, chosen, asks):
@@ -110,3 +113,14 @@ async def test_a_likely_answer_that_cannot_be_marked_is_asked_about_and_not_expl
 def test_a_slip_is_forgiven_but_not_another_term_or_amount(given, letter):
     options = ["Efferent nerve", "Meiosis I", "-5", "Spindle"]
     assert _option_named(given, QUESTIONS[0].model_copy(update={"options": options})) == letter
+
+
+@pytest.mark.parametrize("form", ["choice", "cloze", "written"])
+async def test_not_knowing_is_a_wrong_answer_that_shows_the_key(form):
+    async with quizzed(forms=[form]) as (harness, quiz):
+        attempt = reviewing.Attempt(quiz=quiz.id, number=1, choice="I don't know", attempt="a")
+        graded = await harness.call(reviewing.ANSWER, "me", attempt)
+        [grade] = (await harness.ask("2 no idea", thread="t")).artifacts
+        cards = (await harness.call(reviewing.LIST_CARDS, "me", reviewing.CardQuery())).cards
+    assert (graded.correct, graded.answer) == (False, quiz.questions[0].key)
+    assert (grade.outcome, grade.expected, len(cards)) == ("incorrect", quiz.questions[1].key, 2)

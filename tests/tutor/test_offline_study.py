@@ -268,3 +268,16 @@ async def test_a_formula_under_its_own_heading_is_not_lost_behind_the_prose():
     async with studying(wheels=text) as harness:
         made = await reply(harness, "what is the formula for the energy of a flywheel")
     assert "E = I w^2 / 2" in made.text
+
+
+async def test_an_answer_that_leans_twice_comes_with_the_name_that_it_is_about():
+    story = "Ilse Varga came north. She had run the coastal survey. In 1911 she led the Tarn Expedition."
+    async with studying(story=story) as harness:
+        assert (await reply(harness, "Who led the Tarn Expedition?")).text.startswith(story)
+
+
+async def test_a_table_that_lost_its_columns_is_not_an_answer():
+    cells = ["Item", "1970", "2020", "Ice axe", "$12.50", "$84.00", "Climbing rope", "$9.10", "$150.00"]
+    async with studying(prices="\n\n".join(cells)) as harness:
+        made = await reply(harness, "How much was an ice axe in 1970?")
+    assert (made.answered, "lost its columns" in made.text, "150" in made.text) == (False, True, False)

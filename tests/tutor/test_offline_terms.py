@@ -104,7 +104,9 @@ async def test_two_kinds_are_compared_without_their_shared_noun():
     async with studying(angles=notes) as harness:
         made = await reply(harness, "acute vs obtuse")
     assert made.answered
-    assert [made.text.count(each) for each in ("is smaller than", "is larger than", "fill a line")] == [1, 1, 1]
+    assert [made.text.count(each) for each in ("is larger than", "fill a line")] == [1, 1]
+    # Only so that "It" is not taken for the obtuse angle is the first definition given again.
+    assert (made.text.count("is smaller than"), "smaller than a right angle. It looks sharp." in made.text) == (2, True)
 
 
 async def test_notes_on_two_things_are_each_given_under_their_title():

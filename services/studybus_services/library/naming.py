@@ -46,6 +46,7 @@ def scope(index: Index, gather: Gather) -> Mask:
     return index.where(meant)
 
 
+@lru_cache(maxsize=2000)
 def subject_terms(topic: str) -> frozenset[str]:
     """The terms of a topic, less those that only say what kind of thing holds it."""
     return frozenset(terms(topic)) - _CONTAINERS
@@ -117,13 +118,15 @@ def _course_named(index: Index, topic: str) -> Mask:
 
 
 def _documents_named(index: Index, topic: str) -> Mask:
-    """As in "the muscle chapter": all of each document whose name or title holds that word."""
-    wanted = subject_terms(topic)
-    if not (wanted and _A_DOCUMENT.search(topic)) or _NUMBERED.search(fold_name(topic)):
+    """As in "the muscle chapter", or "muscle anatomy" in that course: each document whose title holds that word."""
+    wanted, is_a_document = subject_terms(topic), _A_DOCUMENT.search(topic)
+    if not wanted or _NUMBERED.search(fold_name(topic)):
         return np.zeros(len(index), np.bool_)
 
     def is_meant(place: Place) -> bool:
-        return any(wanted <= name for name in _title_terms(place.document, (place.section or "").split(" > ")[0]))
+        own = wanted - subject_terms(place.course or "") or wanted
+        titles = _title_terms(place.document, (place.section or "").split(" > ")[0])
+        return bool(is_a_document or own != wanted) and any(own <= name for name in titles)
 
     return index.where(is_meant)
 

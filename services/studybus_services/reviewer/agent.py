@@ -13,7 +13,7 @@ from studybus_services.reviewer.asked import Asked
 from studybus_services.reviewer.assignments import sitting
 from studybus_services.reviewer.card_text import CardText
 from studybus_services.reviewer.choices import chosen_index
-from studybus_services.reviewer.marking import Mark, Response, mark, response_to
+from studybus_services.reviewer.marking import Mark, Response, gives_up, mark, response_to
 from studybus_services.reviewer.marksheet import HANDED_IN, Marksheet, question_of
 from studybus_services.reviewer.model import grading, scheme
 from studybus_services.reviewer.readiness import readiness_of, tallies
@@ -139,10 +139,10 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
             _quiz, number, choice, _text = await self._question(ctx, task)
             # Words that name no option may end ungraded, which shows the key and records nothing.
             response = response_to(choice, answer) if state.assignment else _response(choice, answer)
-            if response.chosen is not None:
+            if response.chosen is not None or gives_up(choice, answer):
                 grade = offline.marked(choice, Mark(response.chosen == choice.answer_index))
                 return Continue(self.graded, saved=grade.model_copy(update={"title": f"Question {number}"}))
-        if (question := asked.typed) and question.form != "written":
+        if (question := asked.typed) and (question.form != "written" or gives_up(question, answer)):
             response = response_to(question, answer)
             earned = await mark(self.host, ctx.request.learner, ctx.request.course, question, response)
             return Continue(self.graded, saved=offline.marked(question, earned or Mark(0)))

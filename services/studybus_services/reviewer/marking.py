@@ -1,11 +1,14 @@
 """What an answer earns, where code can tell."""
 
+import re
 from dataclasses import dataclass
 
 from studybus.agents.host import Host
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.contracts.library import SEARCH, Search
 from studybus.errors import Invalid
+from studybus.text.quotes import fold
+from studybus.text.typed import DONT_KNOW
 from studybus.text.words import holds_name
 from studybus_services.reviewer import amounts, typed
 from studybus_services.reviewer.choices import chosen_index
@@ -35,8 +38,16 @@ class Mark:
     remarks: str = ""
 
 
+def gives_up(question: QuizQuestion, answer: str) -> bool:
+    """Unlike a blank, "I don't know" counts as wrong, and so makes a card."""
+    said, *offered = (fold(each).rstrip(".!? ") for each in (answer, question.key, *question.options))
+    return bool(re.fullmatch(DONT_KNOW, said)) and said not in offered
+
+
 def response_to(question: QuizQuestion, answer: str) -> Response:
     """Raises Invalid for what could not be marked, so that a slip of the hand costs nothing."""
+    if gives_up(question, answer):
+        return Response(given=answer)
     if question.form == "choice":
         try:
             return Response(chosen=chosen_index(answer, question.options))
@@ -53,6 +64,8 @@ async def mark(host: Host, learner: str, course: str | None, question: QuizQuest
     """None for an answer in the learner's own words, which takes a reader."""
     if (answer := response.given) is None:
         return Mark(float(response.chosen == question.answer_index))
+    if gives_up(question, answer):
+        return Mark(0)
     if question.form == "numeric":
         return Mark(float(amounts.is_the_amount(question, answer)), amounts.remarks_on_amount(question, answer))
     if question.form != "cloze":

@@ -30,7 +30,7 @@ _AFTER = {
     "reviewer": ("quiz", "tutor", "planner"),
 }
 _OTHERWISE = ("quiz", "analyst", "reviewer", "planner")
-_QUESTION = re.compile(r"(?i)^(?:wh(?:at|y|o|en|ere|ich)s?|how|is|are|do|does|did|can)\b|[?？=]")
+_QUESTION = re.compile(r"(?i)^(?:wh(?:o|en|ere|ich)s?|how|is|are|do|does|did|can)\b|\b(?:whats?|why)\b|[?？=]")
 _NEEDS_QUOTES = re.compile(r"(?i)[^\w\s\x27’-]|\b(?:and|then|but|also|plus|after|before|with|in|for)\b")
 
 

@@ -14,7 +14,7 @@ BY_TURNS = ("lesson", "hints")
 """The tutor's approaches that go on until the learner leaves."""
 _CARRIED = re.compile(r"(?s).*\? \((.+)\)")
 _NAMED = re.compile(
-    r"(?i)(?:compare(?: and contrast)?|(?:what(?:['’]?s| is| are) )?(?:the )?differences? between) ([^?.!]+)\W*|"
+    r"(?i)(?:compare(?: and contrast)?|(?:what(?:['’]?s| is| are) )?(?:the )?diff(?:erences?)? between) ([^?.!]+)\W*|"
     r"(?:what|who)(?:['’]?s| is| are| was| were) (?:an? )?([\w-]+(?: [\w-]+){0,3})\??|"
     r"how (?:is|are|does|do) (.+) (?:differ\w*|compare|similar|related?) (?:from|to|with) ([^?]+)\??"
 )

@@ -11,7 +11,7 @@ from studybus.contracts.requests import Step
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
 from studybus.errors import NotFound, Unavailable
 from studybus.text.quotes import fold
-from studybus.text.typed import HEDGE, is_a_slip
+from studybus.text.typed import DONT_KNOW, HEDGE, is_a_slip
 from studybus.text.words import name_key, words
 from studybus_services.router.offline.grammar import is_question
 from studybus_services.router.offline.topics import own_words
@@ -26,6 +26,7 @@ _NUMBER = r"(?:for )?(?:(?:q|question|number|no\.?|#) ?)?([1-9]\d?)"
 _LETTER = re.compile(rf"(?:{_NUMBER}(?: is |[ .,):=-]{{0,3}}){_HEDGE})?\(?(?<![a-z])([a-d])\b", re.IGNORECASE)
 _LETTERS = re.compile(rf"(?:{_LETTER.pattern}(?:[\s,;.)!]|and\b)*+)+", re.IGNORECASE)
 _IN_WORDS = re.compile(rf"{_NUMBER}(?:( is |[.):]\s+| [=-] )| ){_HEDGE}(\S.*)", re.IGNORECASE | re.DOTALL)
+_GIVES_UP = re.compile(rf"(?:{_NUMBER}\W+)?{DONT_KNOW}(?:\W+{_NUMBER})?\W*", re.IGNORECASE)
 _FOR_MORE = frozenset({"question", "questions", "quiz", "cards", "flashcards", "more"})
 
 
@@ -41,7 +42,9 @@ async def marking(ctx: Context, thread: Thread) -> Plan | None:
     if thread.lesson and (thread.lesson.task.get("approach") != "hints" or not (are_letters and is_numbered)):
         return None
     is_on_the_quiz = not thread.waiting and (thread.last is None or thread.last.agent == QUIZ)
-    if not (are_letters or (is_on_the_quiz and (is_numbered or text != said or len(text.split()) <= _BARE_WORDS))):
+    gives_up = _GIVES_UP.fullmatch(text)
+    may_answer = gives_up or is_numbered or text != said or len(text.split()) <= _BARE_WORDS
+    if not (are_letters or (is_on_the_quiz and may_answer)):
         return None
     try:
         quiz = (await ctx.call(GET_ARTIFACT, ById(id=name))).artifact
@@ -51,11 +54,10 @@ async def marking(ctx: Context, thread: Thread) -> Plan | None:
     questions = dict(enumerate(quiz.questions if isinstance(quiz, Quiz) else (), 1))
     closed = {*state.withdrawn, *(each.number for each in state.answers)}
     left = {number: question for number, question in questions.items() if number not in closed}
-    answers = (
-        _letters(text, questions, left, ctx.limits.steps)
-        if are_letters
-        else _in_words(text, left, is_hedged=text != said)
-    )
+    if are_letters:
+        answers = _letters(text, questions, left, ctx.limits.steps)
+    else:
+        answers = _given_up(gives_up, left) if gives_up else _in_words(text, left, is_hedged=text != said)
     if isinstance(answers, str):
         return Plan(steps=[], question=answers)
     steps = [Step(agent=REVIEWER, action="grade", quiz=name, number=at, answer=each) for at, each in answers.items()]
@@ -76,6 +78,13 @@ def _letters(
     if len(letters) > most:
         return f"Nothing was marked yet. Give at most {most} answers at a time."
     return dict(zip(numbers, letters, strict=True))
+
+
+def _given_up(said: re.Match[str], left: Mapping[int, QuizQuestion]) -> dict[int, str] | str:
+    number = int(said[1] or said[2] or (next(iter(left)) if len(left) == 1 else 0))
+    if not number and left:
+        return f"Which question? Say “{next(iter(left))} I don’t know” to see its answer. It counts as wrong."
+    return {number: "I don't know"} if number in left else {}
 
 
 def _in_words(text: str, left: Mapping[int, QuizQuestion], *, is_hedged: bool) -> dict[int, str] | str:

@@ -9,6 +9,9 @@ from studybus.contracts.library import Passage
 from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Parts, Row, Sentence, Term
 from studybus.text.words import count_words, text_terms
 
+_MOST_LEANT_ON = 40
+"""In words, of two sentences."""
+
 
 @dataclass(eq=False)
 class Line:
@@ -68,8 +71,11 @@ class Line:
         return self.role in ("statement", "row") and not dangles and not (self.leans and not self.before)
 
     def run(self) -> list["Line"]:
-        """With the sentence that it leans on, and the list or formula that it introduces."""
-        return [*([self.before] if self.before and self.leans else []), self, *self.introduced[:12]]
+        """With what it leans on, as far back as a name is likely to be, and the list or formula that it introduces."""
+        lead = [self.before] if self.before and self.leans else []
+        if lead and (first := lead[0].before) and lead[0].leans and length([first, *lead]) <= _MOST_LEANT_ON:
+            lead.insert(0, first)
+        return [*lead, self, *self.introduced[:12]]
 
 
 async def read_lines(ctx: Context, passages: Sequence[Passage]) -> list[Line]:

@@ -4,7 +4,7 @@ import re
 
 from studybus.text.sentences import verbatim_spans
 
-_SPECIAL = re.compile(r"[*_`(\[¹²³⁴-⁹]|==")
+_SPECIAL = re.compile(r"[*_`(\[\\¹²³⁴-⁹]|==")
 _REFERENCE = re.compile(
     # A case or an event with its year is there to be learnt, unlike an author's name.
     r" ?\((?![^()]* vs?\.? )(?:(?:[^()]*(?:[A-ZÀ-Þ][\w’'-]*,|\.,?)|(?:[^()]*(?: and| &|;) )?[A-ZÀ-Þ][\w’'-]*)"
@@ -15,7 +15,7 @@ _REFERENCE = re.compile(
 )
 _MARKUP = re.compile(
     r"^\s*(?:(?:[-*+•▪◦‣>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"
-    r"|(?<![\w)])\*\*|\*\*(?![\w(])|(?<!\w)__?(?=[^\W_])|(?<=[^\s_])__?(?!\w)"
+    r"|(?<![\w)])\*\*|\*\*(?![\w(])|(?<!\w)__?(?=[^\W_])|(?<=[^\s_])__?(?!\w)|\\(?=\$\d)"
 )
 _EMPHASIS = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?!\w)|==(?=\S)([^=]+)(?<=\S)==")
 _LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)")

@@ -57,6 +57,30 @@ def test_one_more_member_of_an_earlier_list_leans(text, leans):
     assert [each.leans for each in read(text).of(Sentence)] == [leans]
 
 
+@pytest.mark.parametrize(
+    ("text", "leans"),
+    [
+        ("In 1911 she mapped the ridge.", True),
+        ("The following year he returned.", True),
+        ("Two weeks later they left.", True),
+        ("Varga said she had mapped the ridge.", False),
+        ("In 1911 Varga said she had mapped the ridge.", False),
+    ],
+)
+def test_a_pronoun_that_comes_before_any_name_leans(text, leans):
+    assert [each.leans for each in read(text).of(Sentence)] == [leans]
+
+
+@pytest.mark.parametrize("rebuttal", ["They are not.", "They aren’t.", "This is wrong.", "That's not true."])
+def test_a_belief_is_never_parted_from_its_rebuttal(rebuttal):
+    parts = read(f"Many think that glaciers are still. {rebuttal} It cannot be denied.")
+    assert [each.text.endswith(rebuttal) for each in parts.of(Sentence)] == [True, False]
+
+
+def test_a_price_is_shown_without_markdowns_escape():
+    assert read("A map costs \\$4 or \\$5.").of(Sentence)[0].text == "A map costs $4 or $5."
+
+
 def test_a_sentence_that_refers_back_leans_and_a_bare_connective_is_dropped():
     parts = read("Ice flows slowly. It grinds the rock below. However, rivers cut faster.")
     first, second, third = parts.of(Sentence)

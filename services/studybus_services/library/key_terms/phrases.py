@@ -15,13 +15,13 @@ from studybus.contracts.library import Passage
 from studybus.contracts.parts import Parts, Sentence, Term
 from studybus.text import grammar
 from studybus.text.grammar import Key, key_of
+from studybus.text.sentences import verbatim_spans
 
 MOST_WORDS = 5
 PLACES = 5
 """A phrase is scored by its first word, its last, the one before, the one after and the mean of its own."""
 _READ_WORDS = 120
 _JOINING = ("of", "and", "in", "to", "for")
-_MATHS = re.compile(r"(?<!\\)\$[^$]*\$")
 _NO_RULE = 0.02
 
 
@@ -87,9 +87,10 @@ def phrases_in(parts: Parts, passages: Sequence[Passage]) -> Phrases:
 
 def _runs(text: str, words: Sequence[re.Match[str]]) -> Iterator[tuple[int, int]]:
     """Runs of words that neither open nor close with a small one."""
-    prose = _MATHS.sub(lambda maths: " " * len(maths[0]), text)
+    maths = verbatim_spans(text)
     is_full = [
-        prose[word.start()].isalpha()
+        word[0][0].isalpha()
+        and not any(start <= word.start() < end for start, end in maths)
         and (word[0].casefold() not in grammar.FUNCTION_WORDS or (word[0].isupper() and len(word[0]) > 1))
         for word in words
     ]

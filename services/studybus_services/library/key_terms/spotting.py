@@ -17,12 +17,12 @@ from studybus_services.library.key_terms.phrases import Phrase, phrases_in, pros
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 """Written by evaluation/fit_key_terms.py."""
-LEAST_IMPORTANCE = 0.05
+LEAST_IMPORTANCE = 0.04
 MOST_READ = 3
 """Of a minor term's sentences."""
 SURE = 0.85
 _LEAST_ODDS = -10
-_LEAST_TERMS, _WORDS_A_TERM = 20, 160
+_LIKELY_TERMS, _WORDS_A_LIKELY_TERM, _LIKELY_ODDS, _MOST_LIFT = 4, 800, 0.4, 8
 _SINGLED_OUT = 4
 """Added to the log odds of a phrase that the learner asks about, or that the writer has set in bold."""
 _EVEN_MARGIN = 10
@@ -46,13 +46,13 @@ def spotted(
 ) -> list[list[Term]]:
     """Each key term, in the sentences likeliest to bring it in. `weighed` is `weigh_words` of each of `prose_in`."""
     by_rule = {(each.passage, each.end, key_of(each.term)): each for each in parts.of(Term)}
-    phrases = _uses(parts, passages, weighed, key_of(about))
-    rated = sorted(((1 - 1 / (1 + sum(odds for _, odds in uses)), uses) for uses in phrases), key=lambda x: -x[0])
-    # A story has few terms that a glossary would list, and its names and events must do.
-    room, found = _LEAST_TERMS + sum(map(len, weighed)) // _WORDS_A_TERM, []
-    for rank, (importance, uses) in enumerate(rated):
-        is_asked_for = uses[0][0].key == key_of(about)
-        if importance >= (LEAST_IMPORTANCE if rank >= room else LEAST_IMPORTANCE / 10) or is_asked_for:
+    rated = sorted(_uses(parts, passages, weighed, key_of(about)), key=_odds, reverse=True)
+    # Every text has some terms worth asking. A story has few that a glossary would list, so its names must do.
+    last_likely = rated[: _LIKELY_TERMS + sum(map(len, weighed)) // _WORDS_A_LIKELY_TERM][-1:]
+    lift, found = min(max([1, *(_LIKELY_ODDS / _odds(each) for each in last_likely)]), _MOST_LIFT), []
+    for uses in rated:
+        importance, is_asked_for = 1 - 1 / (1 + lift * _odds(uses)), uses[0][0].key == key_of(about)
+        if importance >= LEAST_IMPORTANCE or is_asked_for:
             stated = {(each.sentence.passage, each.sentence.end): each for each, _ in uses if _asserts(each.sentence)}
             terms = [by_rule.get((*place, each.key)) or _plain_term(each) for place, each in stated.items()]
             most = MOST_READ * (4 if is_asked_for else 2 if importance > 0.3 else 1)
@@ -107,6 +107,10 @@ def _uses(
             taken.update(words)
             uses[every.phrases[at].key].append((every.phrases[at], math.exp(scores[at])))
     yield from uses.values()
+
+
+def _odds(uses: Sequence[tuple[Phrase, float]]) -> float:
+    return sum(odds for _, odds in uses)
 
 
 def _asserts(sentence: Sentence) -> bool:

@@ -151,7 +151,7 @@ class _Reading:
         following = self._quote(self.lines[0]) if self.lines else ""
         is_item, lead = bool(ITEM.match(whole)), self.above.lead
         is_one = _JOTTED.fullmatch(whole) or (is_item and _JOTTED_ITEM.fullmatch(whole))
-        for start, end in [(0, len(whole))] if is_one else sentence_spans(whole):
+        for start, end in [(0, len(whole))] if is_one else standing.with_rebuttals(whole, sentence_spans(whole)):
             fields = self._slice(Line(line.start + start, line.start + end, line.paragraph))
             quote = fields["quote"]
             text = fields["text"] = standing.without_connective(fields["text"])

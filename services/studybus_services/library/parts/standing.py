@@ -2,6 +2,8 @@
 
 import re
 
+from studybus.text.grammar import FUNCTION_WORDS
+
 _CONNECTIVE = re.compile(
     r"(?:(?:However|Thus|Therefore|Hence|Moreover|Furthermore|Also|Additionally|In addition|In fact|Indeed|Finally|"
     r"First|Second|Third|Next|Then|Now|So|Again|Similarly|Likewise|Meanwhile|Nevertheless|Nonetheless|Instead|Rather|"
@@ -16,7 +18,7 @@ _CONNECTIVE = re.compile(
 _LEANS = re.compile(
     r"^\W*(?:(?:[\w’'-]+ ){0,6}[\w’'-]+, )?(?:it(?! is (?:\w+ ){1,2}(?:that|to)\b)|its|they|their|he|his|she|her|"
     r"that|those|both(?= (?:are|were|have|of)\b)|each(?= (?:is|has|of)\b)|(?:many |on the )?others?|another|here|then|"
-    r"one \w+ is|the (?:other|former|latter|same|first|second|third)(?! (?-i:[A-Z]))|"
+    r"one \w+ is|the (?:other|former|latter|same|following(?= \w+,| year)|next|first|second|third)(?! (?-i:[A-Z]))|"
     r"the (?:result|reason|answer|problem|idea|process|method|rule|law)(?=,| is| was)|the \w+ (?:shows|depicts))\b"
     r"|^\W*(?:[\w’'-]+,? ){0,7}(?:this|these|such(?! as)|them|him|also|too|however|therefore|thus|instead)\b"
     r"|^\W*(?:when|while|after|before|once|if|because|since|although|though|as) (?:they|their)\b"
@@ -25,6 +27,9 @@ _LEANS = re.compile(
     r"|^(?:これ|それ|この|その|这|它)",
     re.IGNORECASE,
 )
+_PRONOUN_FIRST = re.compile(r"(\w+) (?:[a-z\d]+ ){1,3}(?:s?he|they)\b")
+"""As in "In 1912 she", where the first word names nobody."""
+_REBUTTAL = re.compile(r"(?:It|They|This|That|These)(?:['’]\w+| \w+)?(?: not|n['’]t| wrong| false)(?: so| true)?[.!]")
 _SIGNPOST = re.compile(
     r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|text|book|lecture|video|page|examples?)\b"
     r"|https?://|\bwww\.|©|\b(?:click|let['’]s|let us|we will|we shall|we['’]ll|you will learn)\b"
@@ -48,7 +53,16 @@ def without_connective(sentence: str) -> str:
 
 def leans(sentence: str) -> bool:
     """Whether it makes sense only after the sentence before."""
-    return bool(_LEANS.search(sentence))
+    opening = _PRONOUN_FIRST.match(sentence)
+    return bool(_LEANS.search(sentence) or (opening and opening[1].casefold() in FUNCTION_WORDS))
+
+
+def with_rebuttals(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A mistaken belief and the "It is not." after it are one sentence, so that it is never quoted alone."""
+    joined: list[tuple[int, int]] = []
+    for start, end in spans:
+        joined.append((joined.pop()[0] if joined and _REBUTTAL.fullmatch(text[start:end]) else start, end))
+    return joined
 
 
 def is_signpost(sentence: str) -> bool:

@@ -144,8 +144,11 @@ def say_the_same(one: str, other: str) -> bool:
 
 def _may_tempt(entry: Entry, weight: float) -> bool:
     """An everyday phrase would be seen through."""
+    if entry.home.sureness is not None:
+        return weight >= (0.02 if entry.is_proper else 0.06 if entry.is_defined else 0.15)
+    # The rules' weights say less, so a place in a list or a repeated name will do.
     is_set_out = entry.home.cue == "listed" or (len(entry.uses) > 2 and bool(entry.listed_with or entry.is_proper))
-    return is_set_out or weight >= (0.03 if entry.is_defined or entry.is_proper else 0.12)
+    return weight > 0 and (is_set_out or weight >= (0.03 if entry.is_defined else 0.12))
 
 
 def _are_one(one: Rival, other: Rival) -> bool:

@@ -69,7 +69,8 @@ class Entry:
     def name(self) -> str:
         """As it is spelt within a sentence, in the number in which it is defined."""
         term = self.spelt
-        if inner := Counter(use.name for _, use in self.uses if use.before and use.name.casefold() == term.casefold()):
+        inner = Counter(use.name for _, use in self.uses if use.before and use.name.casefold() == term.casefold())
+        if inner and not term.isupper():
             return inner.most_common(1)[0][0]
         return term[0].lower() + term[1:] if self.home.text.startswith(term) and term[1:].islower() else term
 
@@ -124,7 +125,8 @@ class Glossary:
         for term in sorted((x for x in parts.of(Term) if id(x) not in labels), key=_merit, reverse=True):
             entry = defined.setdefault(key := key_of(term.term), Entry(key, term.term, []))
             entry.definitions.append(term)
-            entry.names |= {key, *map(key_of, term.aliases)}
+            initials = "".join(re.findall(r"\b[A-Z]", term.term))
+            entry.names |= {key, *map(key_of, (*term.aliases, *[initials] * (len(initials) > 2)))}
         self._by_name = {name: entry for entry in defined.values() for name in entry.names} | defined
         for entry in defined.values():
             for other in filter(None, map(defined.get, entry.names - {entry.key})):

@@ -32,14 +32,9 @@ def choices(glossary: Glossary) -> Iterator[Candidate]:
             continue
         place = "year" if found["year"] else "amount"
         stem = text[: found.start(place)] + GAP + text[found.end(place) :]
-        # A year needs a named event. An amount needs a term as its subject, or it is mostly of some example.
+        # A year needs something to date. An amount needs a term as its subject, or it is mostly of some example.
         uses = glossary.named_in(text)
-        is_on_a_term = any(
-            use.entry.is_proper and use.entry.counted > 0.5
-            if found["year"]
-            else use.is_subject and use.entry.is_defined
-            for use in uses
-        )
+        is_on_a_term = any(found["year"] or (use.is_subject and use.entry.is_defined) for use in uses)
         if is_on_a_term and count_words(text) in WORDS and not re.search(r"\d", stem):
             wrong = _others(found[place], bool(found["year"]), random.Random(text))
             yield Candidate(

@@ -7,10 +7,10 @@ from studybus.contracts.artifacts import Citation, MarkPoint, QuizQuestion
 from studybus.contracts.parts import Exercise, Sentence, Slice, Term
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.glossary import DEFINING, Glossary
+from studybus_services.quiz.offline.glossary import Glossary, says_what_it_is
 from studybus_services.quiz.offline.stems import Stem
 
-MOST_POINTS, MOST_ITEMS = 3, 7
+MOST_ITEMS = 7
 
 
 def self_marked(
@@ -26,7 +26,7 @@ def self_marked(
 
 def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidate]:
     for stem in stems:
-        if isinstance(stem.part, Term) and stem.part.cue in DEFINING:
+        if isinstance(stem.part, Term) and says_what_it_is(stem.part):
             asking = (
                 f"Identify “{stem.entry.name}”." if stem.entry.is_proper else f"Explain what “{stem.entry.name}” means."
             )
@@ -38,19 +38,16 @@ def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidat
     for label in (each for each in glossary.labels if each.meaning):
         question = self_marked(f"{heading_of(label, glossary)}: {label.term}?", [(label.meaning, glossary.cite(label))])
         yield Candidate(question, label, 0.9)
-    yield from _main_points(glossary)
+    yield from _lists(glossary)
 
 
-def _main_points(glossary: Glossary) -> Iterator[Candidate]:
-    """For a section that defines nothing: its paragraphs' opening statements, or its first items."""
-    statements = (each for each in glossary.parts.of(Sentence) if each.stands_alone and not each.text.startswith("I "))
-    for heading, group in groupby(statements, lambda each: heading_of(each, glossary) or each.lead):
-        paragraphs = groupby(group, lambda each: (each.passage, each.start if each.is_item else each.paragraph))
-        openings = [next(sentences) for _, sentences in paragraphs]
-        openings = openings[: MOST_ITEMS if openings[0].is_item else MOST_POINTS]
-        if heading:
-            points = [(each.text, glossary.cite(each)) for each in openings]
-            yield Candidate(self_marked(f"Give the main points of “{heading.rstrip(':')}”.", points), openings[0], 0.5)
+def _lists(glossary: Glossary) -> Iterator[Candidate]:
+    """The first items under a title. Of prose, nothing shows which sentences are its main points."""
+    items = (each for each in glossary.parts.of(Sentence) if each.stands_alone and each.is_item)
+    for title, own in groupby(items, lambda each: each.lead or heading_of(each, glossary)):
+        if title and len(listed := list(own)[:MOST_ITEMS]) > 1:
+            points = [(each.text, glossary.cite(each)) for each in listed]
+            yield Candidate(self_marked(f"Give the main points of “{title.rstrip(':')}”.", points), listed[0], 0.5)
 
 
 def heading_of(part: Slice, glossary: Glossary) -> str:

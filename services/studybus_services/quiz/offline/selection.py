@@ -9,12 +9,11 @@ from studybus.contracts.tasks import QuizTask
 from studybus.text.words import terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
-from studybus_services.quiz.offline.candidate import Candidate
+from studybus_services.quiz.offline.candidate import SOUND, Candidate
 from studybus_services.quiz.offline.topic import Topic
 from studybus_services.quiz.scope import Place, Scope, place_of
 
-LEAST_WITH_WEIGHT = 0.2
-"""A weak question is asked only for the sake of a likely key term."""
+MINOR = 0.05
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
@@ -85,8 +84,10 @@ class Selection:
     def _will_do(self, candidate: Candidate) -> bool:
         if self.topic.is_one_thing:
             return self.topic.is_served_by(candidate)
-        weight = self._bank.weights[candidate.entry] if candidate.entry else 0
-        return candidate.quality >= max(0, LEAST_WITH_WEIGHT - weight)
+        weight = self._bank.weights[candidate.entry] if candidate.entry else 0.1
+        # A weak question is asked only for the sake of a likely key term.
+        is_minor = candidate.entry is not None and weight < MINOR
+        return candidate.quality >= max(0, SOUND - 2 * weight) and not (is_minor and candidate.is_guessable)
 
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier

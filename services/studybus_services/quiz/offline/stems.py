@@ -228,7 +228,7 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
     text = _HINT.sub("", text)
     is_telling = len(set(terms(text)) - entry.words) >= LEAST_CLUES - defines
     is_whole = text.endswith((".", ".”", "。")) and not (entry.is_proper and _IN_A_NAME.search(text))
-    is_whole = is_whole and f"_{GAP}" not in text
+    is_whole = is_whole and f"_{GAP}" not in text and f"({GAP})" not in text
     if is_telling and is_whole and count_words(text) <= MOST_WORDS:
         doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
         doubts += 0.4 * bool(_IS_NOT.search(text))

@@ -86,7 +86,7 @@ class Candidates:
             is_apart = line.is_terse or line.passage.document_id != chosen[0].passage.document_id
             is_near = self.scores[self.best] - score <= within / (1 + is_apart)
             is_near = is_near and line.passage.course == chosen[0].passage.course
-            if is_near and length(chosen) < budget - 6 and line.role != "question":
+            if is_near and length(chosen) < budget - 6 and line.role != "question" and not _is_bare(line):
                 chosen += [each for each in line.run() if all(each.text != other.text for other in chosen)]
         # "Is X the antidote for Y?" is half answered by the row that holds X, and needs Y's too.
         beside = (line for line in self.scores if line.passage is chosen[0].passage and line not in chosen)
@@ -143,6 +143,8 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
         page.doubt(f"This is the nearest in your material, but it does not name “{literal(unnamed[0])}”.", nearest)
         return True
     if candidates.is_noted:
+        if _doubts_loose_cells(page, best):
+            return True
         # Where it is the title that fits, the answer is all that stands under it.
         under = sorted(
             (line for line in candidates.scores if line.passage is best.passage and line.heading == best.heading),
@@ -159,7 +161,11 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     if reading.odds <= _DOUBTFUL:
         return False
     odds, first, span = reading
+    if _doubts_loose_cells(page, first):
+        return True
     chosen = candidates.likeliest(_ANSWER_WORDS, first)
+    if (before := chosen[0].before) in chosen and before and not first.is_terse:
+        chosen = list(dict.fromkeys([*before.run(), *chosen]))  # A story is not told backwards.
     if length(chosen) < _ANSWER_WORDS / 2 and first.after and first.after.teaches and not first.is_terse:
         chosen.insert(chosen.index(first) + 1, first.after)
     # Its spans for "why" and "how" are often wrong.
@@ -201,6 +207,22 @@ async def read(ctx: Context, page: Page, asked: str, lines: Sequence[Line]) -> R
     finding = await ctx.library.find_answer(asking.as_question(respell(asked, names)), texts)
     page.notices += finding.notices
     return Reading(span.margin, ordered[span.sentence], span.text) if (span := finding.span) else None
+
+
+def _doubts_loose_cells(page: Page, line: Line) -> bool:
+    """A label with bare amounts after it, each on a line of its own. Nothing says which amount is which."""
+    while _is_bare(line) and line.before:
+        line = line.before
+    cells = [line]
+    while (following := cells[-1].after) and _is_bare(following):
+        cells.append(following)
+    if len(cells) > 2:
+        page.doubt("This is from a table that has lost its columns. Look at it in the document.", cells)
+    return len(cells) > 2
+
+
+def _is_bare(line: Line) -> bool:
+    return line.is_terse and line.role == "statement" and not any(map(str.isalpha, line.text))
 
 
 def _is_note_on(line: Line, asked: Collection[str]) -> bool:

@@ -6,7 +6,7 @@ from studybus.contracts.library import Material
 from studybus.contracts.tasks import TutorTask
 from studybus.exports.markdown import literal
 from studybus.text.grammar import singular
-from studybus.text.words import query_terms
+from studybus.text.words import holds_name, query_terms
 from studybus_services.tutor import topics
 from studybus_services.tutor.offline import answers, asking, follow_ups, hints, lesson, papers
 from studybus_services.tutor.offline.markdown import Page
@@ -124,7 +124,8 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
     for name in names:
         # The first of "positive and negative charge" is positive charge.
         longer = await read_subject(ctx, f"{name} {noun}") if " " in names[-1] and " " not in name else None
-        side = longer if longer and longer.is_named else await read_subject(ctx, name)
+        is_written = longer and any(holds_name(line.text, longer.name) for line in longer.mentions)
+        side = longer if longer and is_written else await read_subject(ctx, name)
         # Notes give the second of two like names only in part.
         if not side.is_named and (noted := await answers.look_up(ctx, name)).scores and noted.is_noted:
             side = Subject(side.name, Material(passages=[], is_part=True), [noted.best])

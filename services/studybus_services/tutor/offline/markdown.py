@@ -22,6 +22,7 @@ class Page:
         self.answered = True
         self.lesson: Lesson | None = None
         self._title = ""
+        self._last: Line | None = None
         self._blocks: list[str] = []
         self._framing: list[str] = []
         self._citations: list[Citation] = []
@@ -46,11 +47,12 @@ class Page:
         self.quote(nearest)
 
     def quote(self, lines: Iterable[Line], heading: str = "", *, numbered: bool = False, stress: str = "") -> None:
-        """A paragraph, or a numbered step, for each run of lines that follow one another. None is quoted twice."""
+        """A paragraph, or a numbered step, for each run of lines that follow one another, and is new."""
         runs: list[list[Line]] = []
         # Each look-up reads its own lines, so they are told apart by their place.
         quoted = {(each.passage.id, each.part.start) for each in self.used}
-        for line in dict.fromkeys(each for each in lines if (each.passage.id, each.part.start) not in quoted):
+        new = [each for each in lines if (each.passage.id, each.part.start) not in quoted]
+        for line in dict.fromkeys(each for one in new for each in (*self._needed_again(one, quoted), one)):
             if (
                 runs
                 and _carries_on(runs[-1][-1], line)
@@ -60,6 +62,7 @@ class Page:
             else:
                 runs.append([line])
             self.used.add(line)
+            self._last = line
         if runs and heading:
             self.say(f"### {heading}")
         for number, run in enumerate(runs, 1):
@@ -81,6 +84,11 @@ class Page:
         return Draft(
             artifact=artifact.model_copy(update=state), sources=[*self._sources.values()], framing=self._framing
         )
+
+    def _needed_again(self, line: Line, quoted: set[tuple[str, int]]) -> list[Line]:
+        """What it leans on, where that was quoted further up. Its "it" would point at whatever came between."""
+        before = line.before if line.leans and line.before is not self._last else None
+        return [before] if before and (before.passage.id, before.part.start) in quoted else []
 
     def _title_over(self, line: Line, heading: str) -> None:
         """A bare note is about what its title names, and must not pass for a fact about something else."""

@@ -72,7 +72,8 @@ class Subject(Treatment):
         fitting = [x for x in odds if self._states(x) and not EXAMPLE.search(x.text)]
         while length(chosen) < budget and (fitting := [line for line in fitting if line not in chosen]):
             for line in (each for each in self._run(max(fitting, key=gain)) if each not in chosen):
-                chosen.insert(chosen.index(line.before) + 1 if line.before in chosen else len(chosen), line)
+                place = chosen.index(line.after) if line.after and line.after in chosen[1:] else len(chosen)
+                chosen.insert(chosen.index(line.before) + 1 if line.before in chosen else place, line)
         return chosen
 
     @cached_property
