@@ -177,6 +177,7 @@ async def test_a_courses_name_means_all_of_it_and_not_the_passages_that_use_the_
         ("The sea stood above MSL all winter.", "mean sea level", {"mean sea level": "MSL"}),
         ("The dyke stood above MSL all winter.", "many small lakes", {}),
         ("- ATP = fuel", "along the path", {}),
+        ("The sea rose until the MSC met.", "muddy sea called", {}),
     ],
 )
 async def test_initials_that_fit_only_by_chance_do_not_replace_a_phrase(harness, text, topic, respelt):

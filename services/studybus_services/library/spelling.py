@@ -8,6 +8,7 @@ from itertools import islice
 from rapidfuzz.distance import OSA
 
 from studybus.contracts.library import Passage
+from studybus.text.grammar import is_past, is_verb
 from studybus.text.words import STOP_WORDS, query_terms, stem, terms, words
 from studybus_services.library.index import Index
 
@@ -66,7 +67,8 @@ def initials(index: Index, text: str) -> dict[str, list[int]]:
     for run in (said[at : at + size] for size in (4, 3, 2, 1) for at in range(len(said) - size + 1)):
         # Initials are not shortened again: "RL circuit" is not "RC".
         is_spelt_out = "".join(run).isalpha() and (len(run) == 1 or min(map(len, run)) > 2)
-        if is_spelt_out and STOP_WORDS.isdisjoint(run) and len(letters := _letters(run)) < 5:
+        is_a_name = STOP_WORDS.isdisjoint(run) and (len(run) == 1 or not (is_verb(run[-1]) or is_past(run[-1])))
+        if is_spelt_out and is_a_name and len(letters := _letters(run)) < 5:
             # "H.M." is indexed letter by letter.
             wanted = terms(letters if run[1:] else " ".join(letters))
             if wanted and (holders := index.holding(wanted)).any() and not index.holding(terms(" ".join(run))).any():

@@ -9,8 +9,8 @@ from studybus.contracts.library import Passage
 from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Parts, Row, Sentence, Term
 from studybus.text.words import count_words, text_terms
 
-_MOST_LEANT_ON = 40
-"""In words, of two sentences."""
+_MOST_OF_A_CHAIN = 60
+"""In words, of three sentences that lean on one another."""
 
 
 @dataclass(eq=False)
@@ -73,7 +73,7 @@ class Line:
     def run(self) -> list["Line"]:
         """With what it leans on, as far back as a name is likely to be, and the list or formula that it introduces."""
         lead = [self.before] if self.before and self.leans else []
-        if lead and (first := lead[0].before) and lead[0].leans and length([first, *lead]) <= _MOST_LEANT_ON:
+        if lead and (first := lead[0].before) and lead[0].leans and length([first, *lead, self]) <= _MOST_OF_A_CHAIN:
             lead.insert(0, first)
         return [*lead, self, *self.introduced[:12]]
 

@@ -16,8 +16,8 @@ from studybus.text.words import holds_name, respell, stem, terms, text_terms, wo
 from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.markdown import Page
 
-_PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 3, 0.3
-_ANSWER_WORDS, _READ_WORDS = 80, 70
+_PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
+_ANSWER_WORDS, _READ_WORDS = 80, 130
 _WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
 _PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
 _OF_THE_EXAM = re.compile(r"(?i)\b(?:exam|test|midterm|final)")
@@ -164,8 +164,9 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     if _doubts_loose_cells(page, first):
         return True
     chosen = candidates.likeliest(_ANSWER_WORDS, first)
-    if (before := chosen[0].before) in chosen and before and not first.is_terse:
-        chosen = list(dict.fromkeys([*before.run(), *chosen]))  # A story is not told backwards.
+    lead = before.run() if (before := chosen[0].before) and before in chosen and not first.is_terse else []
+    if length([*lead, *first.run()]) <= _ANSWER_WORDS:
+        chosen = list(dict.fromkeys([*lead, *chosen]))  # A story is not told backwards.
     if length(chosen) < _ANSWER_WORDS / 2 and first.after and first.after.teaches and not first.is_terse:
         chosen.insert(chosen.index(first) + 1, first.after)
     # Its spans for "why" and "how" are often wrong.
