@@ -1,5 +1,6 @@
 """The page as a whole: choosing a model, several windows, its messages, phones and keyboards."""
 
+import asyncio
 import re
 
 import pytest
@@ -199,12 +200,22 @@ async def test_a_deleted_thread_leaves_every_window_and_the_way_back(page, learn
 
 async def test_a_thread_that_another_device_deleted_is_caught_up_with_when_it_is_used(page, learner):
     await with_threads(learner, "osmosis", "diffusion")
+    looking = asyncio.Lock()
+
+    async def in_turn(route):
+        async with looking:
+            await route.fulfill(response=await route.fetch())
+
+    # The page looks again when its live stream opens, and might else learn of the deletion before it is used.
+    await page.route("**/threads/osmosis", in_turn)
     await page.goto("/#/thread/osmosis")
     await expect(page.locator("main .artifact")).to_be_visible()
-    await learner.delete("/threads/osmosis")
-    await page.get_by_label("Your request").fill("Explain active transport")
-    await page.keyboard.press("Enter")
+    async with looking:
+        await learner.delete("/threads/osmosis")
+        await page.get_by_label("Your request").fill("Explain active transport")
+        await page.keyboard.press("Enter")
     await expect(page.locator("main .asked")).to_have_text(["Explain active transport"])
+    await page.unroute_all(behavior="wait")
 
     await link(page, "Explain diffusion").click()
     await expect(page.locator("main .asked")).to_have_text(["Explain diffusion"])

@@ -280,3 +280,9 @@ Pump rate = total volume / hours
         ("Write down the formula for “Pump rate”.", "Pump rate = total volume / hours"),
     }
     assert not any("“antidote”" in question for question in asked)
+
+
+async def test_a_label_is_asked_with_its_lists_title_in_notes_that_have_no_headings():
+    text = "Foxine\n- slows the heart\n- raises the pressure\n- antidote = a spoon of charcoal\n"
+    asked = {each.question: each.key for each in (await quiz_on(text, forms=["written"])).questions}
+    assert (asked["Foxine: antidote?"], any("“antidote”" in each for each in asked)) == ("a spoon of charcoal", False)

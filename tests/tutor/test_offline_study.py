@@ -281,3 +281,34 @@ async def test_a_table_that_lost_its_columns_is_not_an_answer():
     async with studying(prices="\n\n".join(cells)) as harness:
         made = await reply(harness, "How much was an ice axe in 1970?")
     assert (made.answered, "lost its columns" in made.text, "150" in made.text) == (False, True, False)
+
+
+HERBS = """Foxglove
+- slows the heart
+- risks: nausea, halos
+
+Nightshade
+- masks the effects of shock
+- widens the pupils
+
+dry the leaves for a week
+"""
+
+
+async def test_a_note_is_taken_from_the_list_that_the_question_names_and_keeps_to_its_title():
+    async with studying(herbs=HERBS) as harness:
+        effects = await reply(harness, "what are the effects of foxglove?")
+        loose = await reply(harness, "how long do I dry the leaves?")
+    assert ("slows the heart" in effects.text or "nausea" in effects.text, "shock" in effects.text) == (True, False)
+    assert ("for a week" in loose.text, "Nightshade" in loose.text) == (True, False)
+
+
+async def test_one_of_two_things_under_a_heading_is_explained_without_the_other():
+    text = """# Kames and kettles
+
+A kame is a mound of sand that a stream drops on the ice. Most stand under twenty metres, and they often come in groups.
+
+A kettle is a hollow that a buried block of ice leaves as it melts. A tarn is a lake in a corrie."""
+    async with studying(mounds=text) as harness:
+        made = await reply(harness, "ketle")
+    assert (made.title, "hollow" in made.text, "twenty metres" in made.text) == ("Kettle", True, False)

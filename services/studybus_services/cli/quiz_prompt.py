@@ -7,6 +7,7 @@ from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.reviewing import Answered, QuizState, Score
 from studybus.errors import Invalid
 from studybus.exports.markdown import place_of
+from studybus.text.plain import plain_sentence
 from studybus_services.cli.formulas import readable
 from studybus_services.cli.prompting import read_line, say
 
@@ -81,7 +82,8 @@ def feedback(graded: Answered, *, by_teacher: bool = False) -> str:
     scheme = [f"  [{point.marks}] {point.point}" for point in graded.scheme if graded.correct is None]
     lines = [opening, graded.remarks, *scheme, graded.explanation]
     for citation in graded.citations:
-        quote = "" if citation.quote in graded.explanation else f": “{citation.quote}”"
+        plain = plain_sentence(citation.quote)
+        quote = "" if citation.quote in graded.explanation or plain in graded.explanation else f": “{plain}”"
         lines.append(f"Source: {place_of(citation)}{quote}")
     if graded.withdrawn:
         lines.append("This question was withdrawn, so it does not count.")

@@ -15,6 +15,7 @@ from studybus_services.quiz.earlier import Earlier, wording
 
 LETTERS = "ABCD"
 PAST_PAPER = "These questions are your past paper's own."
+NO_MORE_OFFLINE = "no more could be made from your material without a language model"
 REPEATED = "Some questions come from your earlier quizzes, as no new ones could be found."
 
 
@@ -70,7 +71,7 @@ def new_first(
 def shortfall(task: QuizTask, questions: Sequence[QuizQuestion], *, by_model: bool) -> list[str]:
     if forms.is_enough(task, questions):
         return []
-    reason = "the model wrote no more that passed the checks" if by_model else "your material supports no more"
+    reason = "the model wrote no more that passed the checks" if by_model else NO_MORE_OFFLINE
     if task.minutes and not forms.has_count(task):
         return [f"These questions fill about {sum(map(forms.minutes_of, questions)):.0f} of the minutes: {reason}."]
     wanted = f"{task.count} questions that you asked for" if forms.has_count(task) else f"usual {task.count} questions"

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from studybus.agents.context import Context
 from studybus.contracts.library import Passage
-from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Parts, Row, Sentence, Term
+from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Parts, Row, Sentence, Slice, Term
 from studybus.text.words import count_words, text_terms
 
 _MOST_OF_A_CHAIN = 60
@@ -85,16 +85,20 @@ async def read_lines(ctx: Context, passages: Sequence[Passage]) -> list[Line]:
 def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
     found: list[Line] = []
     for passage in passages:
-        heading, lines = (passage.section or "").rsplit(" > ", 1)[-1], dict[int, Line]()
-        last, title_end = None, -9
+        heading = title = (passage.section or "").rsplit(" > ", 1)[-1]
+        lines, last, title_end = dict[int, Line](), None, -9
         for part in parts.within(passage.id):
             if isinstance(part, Heading) and not part.quote.startswith("|"):
                 heading, title_end = part.text, part.end
+                title = heading if part.quote.startswith(("#", "**")) else title
             elif isinstance(part, Term) and last:
                 last.defines.append(part)
             elif isinstance(part, Sentence | Row | Formula | Figure | Exercise) and part.text:
                 if (isinstance(part, Formula) and part.is_inline) or (isinstance(part, Exercise) and not part.answer):
                     continue
+                # A few plain words over a list are the title of that list alone.
+                if last and last.part.start > title_end and part.paragraph > last.part.paragraph and _is_loose(part):
+                    heading = title
                 lines[part.start] = line = Line(
                     part, passage, heading, last, is_under_title=part.start <= title_end + 2
                 )
@@ -106,6 +110,10 @@ def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
                 line.introduced = [lines[each.start] for each in parts.introduced(line.part) if each.start in lines]
         found += lines.values()
     return found
+
+
+def _is_loose(part: Slice) -> bool:
+    return isinstance(part, Sentence) and not part.is_item
 
 
 def length(lines: Sequence[Line]) -> int:

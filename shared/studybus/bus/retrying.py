@@ -69,3 +69,6 @@ async def every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
             log.warning("%s must wait: %s", work.__name__, as_unavailable(error).message)
         except Exception:
             log.exception("%s failed", work.__name__)
+        # Tidying up after a cancellation may fail in turn, and that error then takes its place.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError

@@ -63,6 +63,7 @@ def test_one_more_member_of_an_earlier_list_leans(text, leans):
         ("In 1911 she mapped the ridge.", True),
         ("The following year he returned.", True),
         ("Two weeks later they left.", True),
+        ("Three days later, Varga left.", True),
         ("Varga said she had mapped the ridge.", False),
         ("In 1911 Varga said she had mapped the ridge.", False),
     ],
@@ -75,6 +76,10 @@ def test_a_pronoun_that_comes_before_any_name_leans(text, leans):
 def test_a_belief_is_never_parted_from_its_rebuttal(rebuttal):
     parts = read(f"Many think that glaciers are still. {rebuttal} It cannot be denied.")
     assert [each.text.endswith(rebuttal) for each in parts.of(Sentence)] == [True, False]
+
+
+def test_a_short_note_that_ends_in_a_small_word_does_not_run_into_the_next():
+    assert meanings("sill = the step that ice flows over\nusual depth 40 m") == {"sill": "the step that ice flows over"}
 
 
 def test_a_price_is_shown_without_markdowns_escape():

@@ -47,7 +47,8 @@ def _breaks(last: str, line: str, width: int) -> bool:
         return True
     if PAIR.match(line) and (last.endswith(".") or (len(last) < _WRAPPED and PAIR.match(last))):
         return True
-    if last.endswith(",") or last.rsplit(" ", 1)[-1] in FUNCTION_WORDS or (line[0] == " " and ITEM.match(last)):
+    is_cut = last.rsplit(" ", 1)[-1] in FUNCTION_WORDS and not (len(last) < _WRAPPED and PAIR.match(last))
+    if last.endswith(",") or is_cut or (line[0] == " " and ITEM.match(last)):
         return False
     if len(last) < _WRAPPED or any(end == len(last) for _, end in sentence_spans(f"{last} {line}")):
         return True

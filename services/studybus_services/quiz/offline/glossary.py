@@ -121,7 +121,7 @@ class Glossary:
         self.labels = _labels(parts, self.passages)
         """Such as "antidote:" under a drug's name. They mean nothing without that heading."""
         defined: dict[Key, Entry] = {}
-        labels = set(map(id, self.labels))
+        labels = {id(label) for label, _ in self.labels}
         for term in sorted((x for x in parts.of(Term) if id(x) not in labels), key=_merit, reverse=True):
             entry = defined.setdefault(key := key_of(term.term), Entry(key, term.term, []))
             entry.definitions.append(term)
@@ -205,16 +205,21 @@ def says_what_it_is(term: Term) -> bool:
     return term.cue in DEFINING if term.sureness is None else term.sureness > 0.7 - 0.4 * (term.cue in DEFINING)
 
 
-def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[Term]:
-    """Single plain words that open items of a list which is mostly no glossary."""
+def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[tuple[Term, str]]:
+    """Single plain words that open items of a list which is mostly no glossary, each with that list's title."""
     items = {(each.passage, each.start): each for each in parts.of(Sentence) if each.is_item}
-    listed = [each for each in parts.of(Term) if each.cue == "listed" and (each.passage, each.start) in items]
-    size, pairs = Counter(passage for passage, _ in items), Counter(each.passage for each in listed if each.meaning)
+    listed = [
+        (each, items[each.passage, each.start])
+        for each in parts.of(Term)
+        if each.cue == "listed" and (each.passage, each.start) in items
+    ]
+    size = Counter((each.passage, each.lead) for each in items.values())
+    pairs = Counter((item.passage, item.lead) for each, item in listed if each.meaning)
     return [
-        each
-        for each in listed
-        if passages[each.passage].section
-        and 2 * pairs[each.passage] < size[each.passage]
+        (each, title)
+        for each, item in listed
+        if (title := item.lead or (passages[each.passage].section or "").rpartition(" > ")[2])
+        and 2 * pairs[item.passage, item.lead] < size[item.passage, item.lead]
         and " " not in each.term
-        and not (each.term.istitle() or items[each.passage, each.start].marked)
+        and not (each.term.istitle() or item.marked)
     ]

@@ -19,7 +19,7 @@ from studybus_services.quiz.scope import Scope, load_scope, place_of, read_secti
 MOST_WORDS = 24_000
 """Read for one quiz, so that a course of any size takes about as long as a long chapter."""
 LEAST_WORDS = 600
-WEAK = "No plain definition of this was found to ask about, so the question is a weak one. Try a wider topic."
+WEAK = "Little was found to ask about this, so the question may be a weak one. Try a wider topic."
 SOME_WEAK = "Your material defines few terms, so weak questions make up {} of these."
 NO_CALCULATIONS = "Calculations need a language model, so you are asked for the formulas instead."
 

@@ -35,9 +35,10 @@ def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidat
     for exercise in glossary.parts.of(Exercise):
         if exercise.answer and not exercise.options:
             yield Candidate(self_marked(exercise.stem, [(exercise.answer, glossary.cite(exercise))]), exercise, 0.9)
-    for label in (each for each in glossary.labels if each.meaning):
-        question = self_marked(f"{heading_of(label, glossary)}: {label.term}?", [(label.meaning, glossary.cite(label))])
-        yield Candidate(question, label, 0.9)
+    for label, title in glossary.labels:
+        if label.meaning:
+            question = self_marked(f"{title.rstrip(':')}: {label.term}?", [(label.meaning, glossary.cite(label))])
+            yield Candidate(question, label, 0.9)
     yield from _lists(glossary)
 
 

@@ -46,7 +46,9 @@ _POINTS_BACK = re.compile(
     r"|^(?:For|That|Then|So|The (?:same|second|third|former|latter))\b"
 )
 _ADDS = re.compile(r"^(?:Another|Other) (?=\w+ (?:\w+ )?of )")
-_OPENS_VAGUELY = re.compile(r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these|them)\b")
+_OPENS_VAGUELY = re.compile(
+    r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these|them|such(?! as))\b"
+)
 _TERM = rf"(?:[Tt]he |[Aa]\(n\) |its |their )?[“\"]?{GAP}[”\"]?(?:, (?:or|also|sometimes|often) [^,]+(?=,|\.$))?"
 _CALLED = rf"(?:\w+ly |also |often |sometimes )?(?:called|known as|termed|referred to as) {_TERM}"
 _NAMED = rf"{_CALLED}\.”?"
@@ -67,7 +69,7 @@ _IS_NAMED = re.compile(rf"(?!When |If |In )(?P<said>[^_.;:]{{25,}}?),? (?:is|are
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
 _WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_,;]|, (?=and |or |\w+,))+)[,.][^_]*")
 _ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
-_IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) {GAP}")
+_IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) (?:of (?:the )?)?{GAP}")
 _IN_A_LIST = re.compile(
     rf", {GAP},|\b(?:and|or|such as|including|like) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)"
     rf"|{GAP}, [\w -]{{2,25}}, and"

@@ -17,7 +17,7 @@ from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.markdown import Page
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
-_ANSWER_WORDS, _READ_WORDS = 80, 130
+_ANSWER_WORDS, _READ_WORDS, _A_TAIL = 80, 130, 12
 _WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
 _PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
 _OF_THE_EXAM = re.compile(r"(?i)\b(?:exam|test|midterm|final)")
@@ -111,6 +111,7 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
     # A word that stands in every one of these sentences does not tell them apart.
     local = {t: w * math.log(1 + len(lines) / (1 + sum(t in line.terms for line in lines))) for t, w in weights.items()}
     pairs = _pairs(question)
+    named = {line.heading for line in lines if line.is_terse and weights.keys() & terms(line.heading)[:1]}
 
     def score(line: Line) -> float:
         """A sum of log-odds. With no model to judge meaning, the words count for more."""
@@ -124,6 +125,7 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
             + 3 * len(pairs & _pairs(line.text)) / max(len(pairs), 1)
             + 1.5 * (1 + line.is_terse) * bool(fits)
             + 2 * _is_note_on(line, weights)
+            - 4 * (line.is_terse and bool(named) and line.heading not in named and not _is_note_on(line, weights))
             - 3 * (line.terms <= weights.keys() and not line.introduced and line.role != "question")
             - 2 * (line.role in ("question", "figure", "signpost", "objective", "footnote"))
         )
@@ -169,6 +171,8 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
         chosen = list(dict.fromkeys([*lead, *chosen]))  # A story is not told backwards.
     if length(chosen) < _ANSWER_WORDS / 2 and first.after and first.after.teaches and not first.is_terse:
         chosen.insert(chosen.index(first) + 1, first.after)
+    if (tail := chosen[-1].after) and tail.goes_on and tail.leans and tail.words < _A_TAIL:
+        chosen.append(tail)  # A few words that lean on a sentence mostly finish what it says.
     # Its spans for "why" and "how" are often wrong.
     is_short = not asking.REASONING.search(question) and not asking.YES_OR_NO.match(question) and len(span.split()) < 9
     page.quote(chosen, stress=span if is_short and odds > _SURE and candidates.held(first) >= _SETTLES else "")

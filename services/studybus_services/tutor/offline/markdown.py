@@ -10,8 +10,9 @@ from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage
 from studybus.contracts.parts import Formula, Row, Sentence
 from studybus.exports.markdown import literal
+from studybus.text.plain import plain_sentence
 from studybus.text.sentences import is_block, verbatim_spans
-from studybus.text.words import terms
+from studybus.text.words import respell, terms
 from studybus_services.tutor.offline.subjects import STEP
 
 
@@ -22,6 +23,7 @@ class Page:
         self.answered = True
         self.lesson: Lesson | None = None
         self._title = ""
+        self._respelt: dict[str, str] = {}
         self._last: Line | None = None
         self._blocks: list[str] = []
         self._framing: list[str] = []
@@ -33,6 +35,7 @@ class Page:
         return "\n\n".join(self._blocks)
 
     def note(self, notices: Iterable[str], respelt: Mapping[str, str]) -> None:
+        self._respelt |= respelt
         self.notices += [*notices, *(f"“{typed}” was read as “{meant}”." for typed, meant in respelt.items())]
 
     def say(self, line: str) -> None:
@@ -49,10 +52,12 @@ class Page:
     def quote(self, lines: Iterable[Line], heading: str = "", *, numbered: bool = False, stress: str = "") -> None:
         """A paragraph, or a numbered step, for each run of lines that follow one another, and is new."""
         runs: list[list[Line]] = []
-        # Each look-up reads its own lines, so they are told apart by their place.
-        quoted = {(each.passage.id, each.part.start) for each in self.used}
-        new = [each for each in lines if (each.passage.id, each.part.start) not in quoted]
-        for line in dict.fromkeys(each for one in new for each in (*self._needed_again(one, quoted), one)):
+        quoted, wanted = set(map(_place, self.used)), list[Line]()
+        for line in (each for each in lines if _place(each) not in quoted):
+            # What it leans on is given again if other lines have come between, at which its "it" would point.
+            before = line.before if line.leans and line.before is not [self._last, *wanted][-1] else None
+            wanted += [before, line] if before and _place(before) in quoted else [line]
+        for line in dict.fromkeys(wanted):
             if (
                 runs
                 and _carries_on(runs[-1][-1], line)
@@ -76,19 +81,16 @@ class Page:
     def point(self, label: str, citation: Citation, source: Passage) -> None:
         """Quoted words after a label of our own."""
         self.say(label)
-        self._blocks.append(f"{escaped(citation.quote)} {self._marker(citation, source)}")
+        self._blocks.append(f"{escaped(plain_sentence(citation.quote))} {self._marker(citation, source)}")
 
     def draft(self, title: str) -> Draft:
+        if (meant := respell(title, self._respelt)) != title:
+            title = meant[0].upper() + meant[1:]
         state = {"citations": self._citations, "answered": self.answered, "lesson": self.lesson}
         artifact = Explanation(title=title, text=self.text, notices=list(dict.fromkeys(self.notices)))
         return Draft(
             artifact=artifact.model_copy(update=state), sources=[*self._sources.values()], framing=self._framing
         )
-
-    def _needed_again(self, line: Line, quoted: set[tuple[str, int]]) -> list[Line]:
-        """What it leans on, where that was quoted further up. Its "it" would point at whatever came between."""
-        before = line.before if line.leans and line.before is not self._last else None
-        return [before] if before and (before.passage.id, before.part.start) in quoted else []
 
     def _title_over(self, line: Line, heading: str) -> None:
         """A bare note is about what its title names, and must not pass for a fact about something else."""
@@ -122,6 +124,11 @@ class Page:
             self._citations.append(citation)
         self._sources[source.id] = source
         return f"[{self._citations.index(citation) + 1}]"
+
+
+def _place(line: Line) -> tuple[str, int]:
+    """Each look-up reads its own lines, so they are told apart by this."""
+    return line.passage.id, line.part.start
 
 
 def _is_item(line: Line) -> bool:

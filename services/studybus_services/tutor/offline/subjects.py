@@ -24,6 +24,7 @@ _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|pe
 _TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
 _ITSELF = re.compile(r"(?:It|They|Th(?:is|ese) (?:is|are)|Like|Just as|(?:You can t|T)hink of (?:it|them))\b")
 _PRONOUN = re.compile(r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b")
+_LISTS = re.compile(r", | and ")
 _TOPIC_WORDS, _COMPARED, _MOST_NOTES = 8000, 24, 12
 _LEADS = 0.4
 """A definition that is this sure comes first, whatever else is said."""
@@ -38,9 +39,16 @@ class Subject(Treatment):
     def own_lines(self) -> list[Line]:
         """Those that name it, follow one that does or stand under its heading; all, for a part of the course."""
         named = self._named
-        own = [
-            line for line in self.lines if line in named or (line.goes_on and line.before in named) or self.heads(line)
-        ]
+        paragraphs = {(line.passage.id, line.part.paragraph) for line in named}
+
+        def is_own(line: Line) -> bool:
+            turns_away = any(term.meaning and line.text.find(term.term) < 5 for term in line.defines)
+            # A heading such as "Cones and craters" has a part on each.
+            is_apart = _LISTS.search(line.heading) and not _LISTS.search(self.name) and not line.is_terse
+            is_under = self.heads(line) and (not is_apart or (line.passage.id, line.part.paragraph) in paragraphs)
+            return line in named or (line.goes_on and line.before in named and not turns_away) or is_under
+
+        own = list(filter(is_own, self.lines))
         return self.lines if self.material.is_part or not own else own
 
     @property
@@ -67,6 +75,7 @@ class Subject(Treatment):
 
         # What does not name the subject can complete the opening, but cannot begin it.
         leads = [line for line in odds if line in self._named and self._states(line)]
+        leads = [line for line in leads if self.heads(line) or line in self.definitions] or leads
         sure = [line for line in list(self.definitions)[:1] if self.definitions[line] >= _LEADS]
         chosen += self._run(sure[0] if sure else max(leads or odds, key=gain))
         fitting = [x for x in odds if self._states(x) and not EXAMPLE.search(x.text)]
@@ -111,9 +120,11 @@ class Subject(Treatment):
                 - 2.0 * (line.role == "row")
             )
 
-        near = (
-            x for x in self.lines if x in own or (not x.is_terse and named & {x.after, x.before and x.before.before})
-        )
+        def is_near(line: Line) -> bool:
+            is_before = line.after in named and line.after is not None and line.after.goes_on
+            return is_before or (line.goes_on and line.before is not None and line.before.before in named)
+
+        near = (line for line in self.lines if line in own or is_near(line))
         return dict(sorted(((line, worth(line)) for line in near), key=lambda each: -each[1])[:_COMPARED])
 
     def _states(self, line: Line) -> bool:
