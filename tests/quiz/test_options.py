@@ -278,6 +278,9 @@ def test_what_a_thing_is_not_makes_no_sound_question():
         ("The last phase is the _____, when tension falls again.", "tension falls again"),
         ("Some prefer _____, which stores shapes, not sounds.", "it stores shapes"),
         ("We then saw _____, which stores size, shape, and colour.", "it stores size, shape, and colour"),
+        ("Recall is the last step of the _____, which is over in a second.", None),
+        ("In _____, a way to store images, the eye does most of the work.", None),
+        ("Storing sounds is called echoing, and the storing of images is called _____.", None),
         ("_____ failure follows long hours without any sleep.", None),
     ],
 )
@@ -318,3 +321,13 @@ def test_a_name_and_its_initials_are_never_options_together_and_neither_is_asked
     for question in asked(text):
         assert not {"timber trade board", "ttb"} <= set(map(bare, question.options))
         assert "(_____)" not in question.question
+
+
+def test_a_law_keeps_its_owners_capital():
+    text = f"{JOINTS}Varga’s rule is a guide that sets a tenon at a third of its rail."
+    assert "“Varga’s rule”" in asked(text, topic="Varga’s rule")[0].question
+
+
+def test_a_name_that_the_next_sentence_gives_a_term_is_not_its_wrong_option():
+    other = "A scarf joint is a bond where long tapers are glued end to end. It is also called a splice joint."
+    assert "splice joint" not in options_for("where long tapers are glued end to end.", JOINTS + other)

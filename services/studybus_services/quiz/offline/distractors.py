@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from studybus.contracts.library import Passage
@@ -182,7 +182,10 @@ def _are_nested(one: Entry, other: Entry) -> bool:
     """Whether one is, or may be, a kind of the other."""
     by_name = one.words <= other.words or other.words <= one.words
     by_sort = _is_said_to_be(one, other) or _is_said_to_be(other, one)
-    return by_name or by_sort or one in other.equated_with or other in one.equated_with
+    # As where "It is also called ..." follows a definition.
+    pairs = product(one.definitions, other.definitions)
+    is_renamed = any((x.passage, x.start) == (y.passage, y.start) and x.end != y.end for x, y in pairs)
+    return by_name or by_sort or is_renamed or one in other.equated_with or other in one.equated_with
 
 
 def _is_said_to_be(kind: Entry, wider: Entry) -> bool:

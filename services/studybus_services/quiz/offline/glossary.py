@@ -72,7 +72,8 @@ class Entry:
         inner = Counter(use.name for _, use in self.uses if use.before and use.name.casefold() == term.casefold())
         if inner and not term.isupper():
             return inner.most_common(1)[0][0]
-        return term[0].lower() + term[1:] if self.home.text.startswith(term) and term[1:].islower() else term
+        is_plain = term[1:].islower() and not re.match(r"\w+['’]s ", term)
+        return term[0].lower() + term[1:] if self.home.text.startswith(term) and is_plain else term
 
     @cached_property
     def spellings(self) -> dict[bool, str]:

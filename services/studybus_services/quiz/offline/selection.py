@@ -62,8 +62,9 @@ class Selection:
         worths = {each: worth for each, worth in every.items() if self._will_do(each)}
         self._weak += sorted((each for each in every if each not in worths), key=lambda each: -every[each])
         if self.topic.is_one_thing and not worths:
-            # One weak question is better than none.
-            for best in sorted(every, key=lambda each: -every[each])[:1]:
+            # One weak question is better than none, unless its options are nonsense.
+            tolerable = (each for each in every if each.quality > 0 or form != "choice")
+            for best in sorted(tolerable, key=lambda each: -every[each])[:1]:
                 self.last_resorts.append(best.question)
                 yield best
         # Each term yields a little for every better one in its section. A short quiz can afford to spread the most.

@@ -55,7 +55,7 @@ _NAMED = rf"{_CALLED}\.”?"
 _HAPPENS = [
     re.compile(pattern)
     for pattern in (
-        rf"(?:In|During|With|According to) {_TERM}, ([^_]+)\.",
+        rf"(?:In|During|With|According to) {_TERM}, (?!an? [^,]*, )([^_]+)\.",
         rf"{_TERM},? (?:(?:occurs?|happens?|arises?|is) (?:when|if)|(?:states|holds|says|means) that) ([^_]+)\.",
         rf"([^_]+?)(?:,|—|,? (?:in|through|via)) ?(?:an?|the) (?:\w+ )?\w+ (?:that is )?{_NAMED}",
         rf"([^_]+?)(?:[.;] Th|; th|, wh)(?:is|ese|ich)(?: \w+)? (?:is|are) {_NAMED}",
@@ -65,7 +65,10 @@ _HAPPENS = [
     )
 ]
 """Without the words that name the term, these sentences say what happens in it."""
-_IS_NAMED = re.compile(rf"(?!When |If |In )(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*")
+_NAMES_ANOTHER = r"[^_]*(?:called|known as) [^_]{9}"
+_IS_NAMED = re.compile(
+    rf"(?!When |If |In |{_NAMES_ANOTHER})(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*"
+)
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
 _WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_,;]|, (?=and |or |\w+,))+)[,.][^_]*")
 _ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
@@ -131,7 +134,12 @@ class Stem:
             return Gloss("clause", happens[1])
         if (named := _IS_NAMED.fullmatch(self.text)) and not _OPENS_VAGUELY.search(named["said"].lower()):
             return Gloss("phrase", named["said"])
-        if does := _DOES.fullmatch(self.text) or _WHICH_DOES.fullmatch(self.text):
+        # In "the air of X, which is warm", nothing says that it is X which is warm.
+        led_by = [each for each in self.text.partition(GAP)[0].lower().split() if each not in ("the", "a(n)", "as")][
+            -1:
+        ]
+        which = grammar.PREPOSITIONS.isdisjoint(led_by) and _WHICH_DOES.fullmatch(self.text)
+        if does := _DOES.fullmatch(self.text) or which:
             verb, said = does["verb"], _ON_TO_ANOTHER.split(does["said"])[0]
             is_plural = verb in ("are", "were", "have") or (grammar.is_plural(self.answer) and not verb.endswith("s"))
             # After a singular, a word with no ending is mostly the rest of a longer name.

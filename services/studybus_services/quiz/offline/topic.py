@@ -9,7 +9,7 @@ from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import IN_NOTES
 from studybus_services.quiz.scope import Scope
 
-LEAST_FOR_ITS_MEANING = 0.25
+LEAST_FOR_ITS_MEANING = 0.35
 """What the topic itself means is worth asking with easier wrong options."""
 SECTIONS_OF_A_CHAPTER = 3
 
