@@ -281,6 +281,8 @@ def test_what_a_thing_is_not_makes_no_sound_question():
         ("Recall is the last step of the _____, which is over in a second.", None),
         ("In _____, a way to store images, the eye does most of the work.", None),
         ("Storing sounds is called echoing, and the storing of images is called _____.", None),
+        ("We favour _____: the storing of shapes and their colours.", "the storing of shapes and their colours"),
+        ("We favour _____: this is what the eye does best of all.", None),
         ("_____ failure follows long hours without any sleep.", None),
     ],
 )
@@ -331,3 +333,10 @@ def test_a_law_keeps_its_owners_capital():
 def test_a_name_that_the_next_sentence_gives_a_term_is_not_its_wrong_option():
     other = "A scarf joint is a bond where long tapers are glued end to end. It is also called a splice joint."
     assert "splice joint" not in options_for("where long tapers are glued end to end.", JOINTS + other)
+
+
+def test_a_name_that_the_material_uses_is_asked_only_where_it_stands():
+    rest = "Varnish is a clear coat that seals the grain of a frame for a picture."
+    named = "A picture frame hides its rough end grain by means of a mitre joint at each corner."
+    questions = asked(JOINTS, rest, "We went on.", "And on.", named, topic="picture frame")
+    assert [bare(each.key) for each in questions] == ["mitre joint"]

@@ -69,6 +69,7 @@ _NAMES_ANOTHER = r"[^_]*(?:called|known as) [^_]{9}"
 _IS_NAMED = re.compile(
     rf"(?!When |If |In |{_NAMES_ANOTHER})(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*"
 )
+_GLOSSED = re.compile(rf"[^_]*{GAP}[”\"]?(?::|, or) (?P<said>(?:an?|the) [^_;:—,]{{30}}[^_;:—]*)\.")
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
 _WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_,;]|, (?=and |or |\w+,))+)[,.][^_]*")
 _ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
@@ -134,6 +135,8 @@ class Stem:
             return Gloss("clause", happens[1])
         if (named := _IS_NAMED.fullmatch(self.text)) and not _OPENS_VAGUELY.search(named["said"].lower()):
             return Gloss("phrase", named["said"])
+        if glossed := _GLOSSED.fullmatch(self.text):
+            return Gloss("phrase", glossed["said"])
         # In "the air of X, which is warm", nothing says that it is X which is warm.
         led_by = [each for each in self.text.partition(GAP)[0].lower().split() if each not in ("the", "a(n)", "as")][
             -1:

@@ -20,10 +20,12 @@ class Topic:
         meant = respell(asked or "", scope.material.respelt)
         self.name = re.sub(r"(?i)^(?:the|an?) | \([^()]*\)", "", meant)
         self.words = frozenset(query_terms(meant))
+        self._is_written = any(holds_name(passage.text, self.name) for passage in scope.passages)
         self.subject = bank.glossary.entry_for(self.words, self.name)
         said = [frozenset(terms(passage.text)) for passage in scope.passages]
         is_named = bool(self.words) and 2 * sum(self.words <= each for each in said) >= len(said)
-        self.is_one_thing = (is_named or self.subject is not None) and not self._is_a_chapter()
+        is_a_name = self._is_written and len(self.name.split()) < 3 and not scope.material.is_part
+        self.is_one_thing = (is_named or is_a_name or self.subject is not None) and not self._is_a_chapter()
         """Unlike a chapter's name or "the causes of the war", which no sentence need name."""
 
     @property
@@ -47,7 +49,8 @@ class Topic:
             return 0.3
         # A title that only lists the term among others does not put its whole chapter on that topic.
         headings = [set(terms(heading)) for heading in self._path(candidate)]
-        if any(self.words == each or (self.words < each and not self.subject) for each in headings):
+        is_a_term = self.subject or (self._is_written and self.is_one_thing)
+        if any(self.words == each or (self.words < each and not is_a_term) for each in headings):
             return 0.3 * (self.words <= headings[-1])
         return None if self.is_one_thing else self._scope.material.relevance.get(candidate.part.passage, 1) - 1
 
@@ -67,18 +70,19 @@ class Topic:
 
     def _is_in_its_section(self, candidate: Candidate) -> bool:
         """A heading that lists it among other things does not say which part of the section is on it."""
-        name = self.subject.name if self.subject else ""
-        return bool(name) and any(
+        name = self.subject.name if self.subject else self.name
+        return any(
             holds_name(each, name) and is_heading_for(name, each) and not re.search(r", | and ", each.replace(name, ""))
             for each in self._path(candidate)[1:]
         )
 
     def _is_named_by(self, candidate: Candidate) -> bool:
-        if not self.subject:
+        if not self.subject and not (self._is_written and self.is_one_thing):
             return self.words <= candidate.shown | (candidate.entry.words if candidate.entry else set())
         # Stems would take "govern" for "government", and a list in brackets is only in passing.
         said = re.sub(r"\([^()]*,[^()]*\)", "", f"{candidate.question.question} {candidate.question.key}")
-        return any(holds_name(said, name) for name in (self.subject.name, *self.subject.aliases))
+        names = (self.subject.name, *self.subject.aliases) if self.subject else (self.name,)
+        return any(holds_name(said, name) for name in names)
 
     def _path(self, candidate: Candidate) -> list[str]:
         return (self._bank.glossary.passages[candidate.part.passage].section or "").split(" > ")
