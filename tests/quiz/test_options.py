@@ -248,7 +248,9 @@ Carvers scoop deep hollows with a tool called the gouge, tapping gently on the h
 Turners bore round holes with a tool called the auger, leaning hard on the brace.
 Coopers shave curved staves with a tool called the drawknife, pulling towards the chest.
 """
-    assert (len(asked(text)), asked(text, topic="auger")) == (4, [])
+    (question,) = asked(text, topic="auger")
+    assert question.key == text.splitlines()[2].replace("auger", "_____")
+    assert not any("auger" in each for each in question.options)
 
 
 def test_what_is_named_at_the_end_of_a_sentence_is_described_by_its_subject():

@@ -47,6 +47,15 @@ class Bank:
                 asked += _well_formed([self._on_the_term(stem, gentle)])
         return asked
 
+    def matchings(self, subject: Entry) -> list[Candidate]:
+        """Its own sentence among other terms', each with its gap. They are slow to read, and so a last resort."""
+        asking = f"Which of these does “{subject.name}” complete?"
+        return _well_formed(
+            self._choice(stem, asking, stem.text, self._distractors.glosses(stem, stem.gapped, self._stems_of), False)
+            for stem in (*self._stems_of(subject), *mentions_of(subject, self.glossary))
+            if stem.gapped and self.glossary.is_english
+        )
+
     def mentions(self, topic: frozenset[str], form: Form, *, gentle: bool) -> list[Candidate]:
         """Gaps for other terms in any sentence that names the topic."""
         near = (entry for entry in self.weights if any(topic <= said for _, said in entry.said_in))

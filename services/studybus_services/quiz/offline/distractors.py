@@ -22,12 +22,7 @@ MOST_OPTION_WORDS = 40
 LEAST_SURE = 0.5
 """The quality from which another term's meaning or sentence may stand as a wrong option."""
 A_DEFINITION = 0.72
-_MAY_STAND_BESIDE = {
-    "phrase": ("phrase",),
-    "clause": ("clause", "it"),
-    "it": ("it", "clause"),
-    "they": ("they", "clause"),
-}
+_MAY_STAND_BESIDE = {"clause": "it", "it": "clause", "they": "clause"}
 
 
 class Rival(NamedTuple):
@@ -66,9 +61,10 @@ class Distractors:
         for rival, appeal in self._rivals_of(entry):
             offers = []
             for theirs in stems_of(rival):
-                if not (theirs.defines and theirs.gloss and theirs.gloss.shape in _MAY_STAND_BESIDE[key.shape]):
+                gloss = theirs.gapped if key.shape == "gap" else theirs.gloss
+                if not (theirs.defines and gloss and gloss.shape in (key.shape, _MAY_STAND_BESIDE.get(key.shape))):
                     continue
-                shape, text = theirs.gloss
+                shape, text = gloss
                 is_weak = entry.words <= theirs.clues or _are_nested(entry, rival)
                 is_other = theirs.text != stem.text and len(theirs.clues ^ stem.clues) > 1
                 # A short remark that is no definition is often as true of the key.

@@ -61,10 +61,12 @@ class Selection:
         every = self._worths([*self._bank.candidates(form, gentle=gentle), *own, *beside])
         worths = {each: worth for each, worth in every.items() if self._will_do(each)}
         self._weak += sorted((each for each in every if each not in worths), key=lambda each: -every[each])
-        if self.topic.is_one_thing and not worths:
+        if topic.is_one_thing and not worths:
+            matchings = self._worths(self._bank.matchings(subject)) if subject else {}
             # One weak question is better than none, unless its options are nonsense.
-            tolerable = (each for each in every if each.quality > 0 or form != "choice")
-            for best in sorted(tolerable, key=lambda each: -every[each])[:1]:
+            weak = {each: worth for each, worth in every.items() if each.quality > 0 or form != "choice"}
+            weak |= {each: worth for each, worth in matchings.items() if not weak or topic.is_served_by(each)}
+            for best in sorted(weak, key=lambda each: -weak[each])[:1]:
                 self.last_resorts.append(best.question)
                 yield best
         # Each term yields a little for every better one in its section. A short quiz can afford to spread the most.

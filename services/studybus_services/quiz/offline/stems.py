@@ -91,7 +91,7 @@ _HINT = re.compile(
 class Gloss(NamedTuple):
     """What a stem says of its term, worded to stand as an option without it."""
 
-    shape: Literal["phrase", "clause", "it", "they"]
+    shape: Literal["phrase", "clause", "it", "they", "gap"]
     text: str
 
 
@@ -125,6 +125,10 @@ class Stem:
     def echoes(self) -> frozenset[str]:
         """The term's own words in the text. They point to it, unless a wrong option has them too."""
         return with_roots_in(self.entry.words, self.clues)
+
+    @property
+    def gapped(self) -> Gloss | None:
+        return Gloss("gap", self.text) if self.has_gap else None
 
     @cached_property
     def gloss(self) -> Gloss | None:
