@@ -10,6 +10,8 @@ from studybus.text.typed import is_a_slip, unhedged
         ("um, maybe the answer is: -5", "-5"),
         ("is it a delta?", "a delta?"),
         ("levee, I reckon", "levee"),
+        ("maybe... .5 N", ".5 N"),
+        ("25% (I think)", "25%"),
         ("its", "its"),
         ("umbra", "umbra"),
         ("Itself", "Itself"),

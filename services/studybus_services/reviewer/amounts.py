@@ -8,11 +8,11 @@ from studybus.calculation.questions import result_of
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.errors import Invalid
 from studybus.text.numbers import CARDINALS, SCALES
-from studybus.text.typed import unhedged
+from studybus.text.typed import PAUSE, unhedged
 from studybus.text.words import words
 
 TOLERANCE = 0.02
-_ROUGHLY = re.compile(r"^(?:(?:about|approx\w*|around|roughly)\b[\s.,:]*)+", re.IGNORECASE)
+_ROUGHLY = re.compile(rf"^(?:(?:about|approx\w*|around|roughly)\b{PAUSE})+", re.IGNORECASE)
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
 _CHANGES_AN_AMOUNT = frozenset(

@@ -48,7 +48,7 @@ def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -
     wording = _ON_TOPIC if topic else _ON_EVERYTHING
     agents = [name for name in _AFTER.get(ran[-1], _OTHERWISE) if name not in ran] if ran else []
     suggestions = [wording[name].format(topic) for name in agents if name in wording and name in catalogue]
-    has_run_out = isinstance(last, Quiz) and len(last.questions) < done[-1].task.get("count", 5)
+    has_run_out = isinstance(last, Quiz) and len(last.questions) < (done[-1].task.get("count") or 5)
     if ran[-1:] == ["quiz"] and not has_run_out and done[-1].task.get("difficulty") != "hard":
         suggestions.insert(0, f"Give me 5 hard questions on {topic or 'my notes'}")
     return suggestions[:3]

@@ -9,9 +9,11 @@ from studybus.text.words import words
 
 _UNSURE = r"i (?:think|guess|believe|reckon)|maybe|perhaps|probably"
 _POINTS = r"(?:it|that)(?:['’]?s| is)|they(?:['’]re| are)|(?:the |my )?answer(?: is| to| for)?"
-HEDGE = rf"(?:(?:{_UNSURE}|um+|{_POINTS})\b[\s.,:]*)"
+PAUSE = r"(?:[\s,:]|\.(?!\d))*"
+"""The point of ".5" is the answer's."""
+HEDGE = rf"(?:(?:{_UNSURE}|um+|{_POINTS})\b{PAUSE})"
 DONT_KNOW = r"(?:(?:i )?(?:do ?n[o'’]?t know|dunno|(?:have )?no (?:idea|clue))|idk)"
-_AROUND = re.compile(rf"^(?:{HEDGE}|(?:is it|called)\b\W+)+(?=\W*\w)|\W+(?:{_UNSURE})\W*$", re.IGNORECASE)
+_AROUND = re.compile(rf"^(?:{HEDGE}|(?:is it|called)\b\W+)+(?=\W*\w)|[\s,;.(]+(?:{_UNSURE})\W*$", re.IGNORECASE)
 
 
 def unhedged(answer: str) -> str:

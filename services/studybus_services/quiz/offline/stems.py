@@ -142,10 +142,8 @@ class Stem:
         if glossed := _GLOSSED.fullmatch(self.text):
             return Gloss("phrase", glossed["said"])
         # In "the air of X, which is warm", nothing says that it is X which is warm.
-        led_by = [each for each in self.text.partition(GAP)[0].lower().split() if each not in ("the", "a(n)", "as")][
-            -1:
-        ]
-        which = grammar.PREPOSITIONS.isdisjoint(led_by) and _WHICH_DOES.fullmatch(self.text)
+        before = [each for each in self.text.partition(GAP)[0].lower().split() if each not in ("the", "a(n)", "as")]
+        which = grammar.PREPOSITIONS.isdisjoint(before[-1:]) and _WHICH_DOES.fullmatch(self.text)
         if does := _DOES.fullmatch(self.text) or which:
             verb, said = does["verb"], _ON_TO_ANOTHER.split(does["said"])[0]
             is_plural = verb in ("are", "were", "have") or (grammar.is_plural(self.answer) and not verb.endswith("s"))
