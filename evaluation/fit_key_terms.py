@@ -27,6 +27,10 @@ from studybus_services.library.key_terms.phrases import PLACES, Phrases, phrases
 Floats = NDArray[np.float32]
 COMPONENTS = 256
 """Of the layer's 768. With these and the decay, the head cannot learn the chapters by heart."""
+KINDS = 64
+"""The directions in which terms differ most. They are kept to tell what kind of thing a term names."""
+A_NAME = -5.8
+"""The score down to which a phrase is mostly still the name of something."""
 DECAY = 2000
 STEPS = 50
 
@@ -57,10 +61,11 @@ async def read(chapters: Sequence[Chapter]) -> list[Example]:
             learner = await session.shelve(chapter.path)
             passages = (await session.harness.call(GATHER, learner, Gather(topic=None, max_words=60_000))).passages
             parts = await session.harness.call(READ_PARTS, learner, Passages(passages=passages))
+            prose = prose_in(parts)
             with ThreadPoolExecutor() as pool:
-                states = list(pool.map(lambda each: spotting.states_of(reader, each.text), prose_in(parts)))
+                states = list(pool.map(lambda each: spotting.states_of(reader, each.text), prose))
             key_terms = [each.term for each in chapter.gold.key_terms]
-            examples.append(example(phrases_in(parts, passages), np.concatenate(states), key_terms))
+            examples.append(example(phrases_in(parts, prose, passages), np.concatenate(states), key_terms))
     return examples
 
 
@@ -69,7 +74,14 @@ def fit(examples: Sequence[Example]) -> dict[str, Floats]:
     centre, spread = sample.mean(axis=0), sample.std(axis=0)
     reduced = np.linalg.eigh(np.corrcoef(sample.T))[1][:, -COMPONENTS:].astype(np.float32) / spread[:, None]
     of_states, of_signs = _descend([replace(each, states=(each.states - centre) @ reduced) for each in examples])
-    return {"centre": centre, "states": reduced @ of_states, "signs": of_signs}
+    head = reduced @ of_states
+    likely = [
+        each.states[each.phrases.words[each.phrases.scores((each.states - centre) @ head, of_signs) > A_NAME, 1]]
+        for each in examples
+    ]
+    nouns = (np.concatenate(likely) - centre) / spread
+    of_kinds = np.linalg.eigh(nouns.T @ nouns)[1][:, -KINDS:] / spread[:, None]
+    return {"centre": centre, "states": np.hstack([head, of_kinds], dtype=np.float32), "signs": of_signs}
 
 
 def _descend(examples: Sequence[Example]) -> tuple[Floats, Floats]:

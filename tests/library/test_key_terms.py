@@ -12,7 +12,7 @@ from studybus.testing import Harness
 from studybus_services.critic.agent import Critic
 from studybus_services.library.answering.model import load_reader
 from studybus_services.library.key_terms import spotting
-from studybus_services.library.key_terms.phrases import phrases_in, prose_in
+from studybus_services.library.key_terms.phrases import PLACES, phrases_in, prose_in
 from studybus_services.library.parts.reader import Reader
 from studybus_services.library.service import Library
 from studybus_services.quiz.agent import QuizWriter
@@ -93,9 +93,10 @@ SCRAPS = st.sampled_from([*STORY.split(), "\n\n", "$x_1$", "(", "液胞", "\u200
 def test_any_text_gives_terms_that_it_holds(texts):
     reader, passages = load_reader(None), passages_of(*texts)
     parts = Reader().read(passages)
-    weighed = [spotting.weigh_words(reader, each.text) for each in prose_in(parts)]
-    terms = [term for uses in spotting.spotted(parts, passages, weighed) for term in uses]
-    for term in spotting.with_terms(parts, terms).of(Term):
+    prose = prose_in(parts)
+    weighed = [spotting.weigh_words(reader, each.text) for each in prose]
+    spotted = spotting.spotted(parts, prose, CloseQuery(passages=passages), weighed)
+    for term in spotting.with_terms(parts, prose, [term for each in spotted for term in each.uses]).of(Term):
         assert texts[int(term.passage)][term.start :].startswith(term.quote)
         assert 0 <= term.importance <= 1
 
@@ -103,10 +104,16 @@ def test_any_text_gives_terms_that_it_holds(texts):
 def test_a_head_fitted_to_a_chapter_ranks_its_key_terms_first(reader, monkeypatch):
     passages = passages_of(STORY)
     parts = Reader().read(passages)
-    phrases = phrases_in(parts, passages)
+    phrases = phrases_in(parts, prose_in(parts), passages)
     states = np.concatenate([spotting.states_of(reader, each.text) for each in prose_in(parts)])
     monkeypatch.setattr(fit_key_terms, "DECAY", 1)
     monkeypatch.setattr(fit_key_terms, "COMPONENTS", 12)
     head = fit_key_terms.fit([fit_key_terms.example(phrases, states, ["The barn floor (BF)"])])
-    scores = phrases.scores((states - head["centre"]) @ head["states"], head["signs"])
+    scores = phrases.scores((states - head["centre"]) @ head["states"][:, :PLACES], head["signs"])
     assert phrases.phrases[scores.argmax()].name == "barn floors"
+
+
+async def test_terms_of_one_kind_lie_nearer_than_terms_that_only_stand_side_by_side():
+    text = f"{STORY} A year later the **Harbour Act** closed the ports, which the **Duke of Orlen** had long urged."
+    kinds = {term: np.array(kind) / np.linalg.norm(kind) for term, kind in (await read_closely(text)).kinds.items()}
+    assert max(kinds.keys() - {"Harbour Act"}, key=lambda each: kinds[each] @ kinds["Harbour Act"]) == "Granary Act"

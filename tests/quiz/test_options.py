@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from studybus.contracts.library import Material, Passage
+from studybus.contracts.parts import CloseReading
 from studybus.contracts.tasks import QuizTask
 from studybus.text.questions import question_fault
 from studybus_services.library.parts.reader import Reader
@@ -117,11 +118,6 @@ def test_a_word_that_ties_a_sentence_to_its_page_is_left_out():
     assert "A(n) _____ is a bond where square fingers lock together." in [each.question for each in asked(text)]
 
 
-def test_no_year_is_the_key_twice():
-    text = " ".join(f"In 1807, the Free Company burned the port of {town}." for town in ("Orlen", "Vask", "Timor"))
-    assert [each.key for each in asked(text) if each.key.isdigit()] == ["1807"]
-
-
 @pytest.mark.parametrize("more", [" and is common in drawers", ", and it suits drawers"])
 def test_a_meaning_ends_before_a_second_statement(more):
     text = f"{JOINTS}A box joint is a bond of square interlocking fingers{more}."
@@ -132,14 +128,6 @@ def test_the_article_before_a_gap_tells_nothing():
     (question,) = (each for each in asked(notes.CHAPTER, forms=["cloze"]) if "oxbow" in each.key)
     assert question.question.startswith("Sometimes a flood cuts")
     assert question.question.endswith("is called a(n) _____.")
-
-
-def test_years_make_up_at_most_a_third_of_a_quiz():
-    towns = ("Orlen", "Vask", "Timor", "Hald", "Brenn", "Sorel", "Kirn", "Maas")
-    text = " ".join(f"In {1800 + 7 * at}, the Free Company burned the port of {town}." for at, town in enumerate(towns))
-    years = [each for each in asked(text, count=6) if each.key.isdigit()]
-    assert len(years) == 2
-    assert all(each.question.replace("_____", each.key) in text for each in years)
 
 
 def test_terms_that_only_open_alike_are_each_others_wrong_options():
@@ -180,22 +168,6 @@ def test_a_story_that_defines_nothing_is_asked_by_the_names_that_it_repeats():
         for who, deed in deeds.items()
     )
     assert options_for("silver shafts", text) == {f"league of {who.lower()}" for who in deeds}
-
-
-@pytest.mark.parametrize(
-    ("sentence", "keys"),
-    [
-        ("A dowel joint holds four pegs across the width of each rail.", ["four"]),
-        ("A dowel joint loses about 30 percent of its strength in damp air.", ["30"]),
-        ("A dowel joint carries more than 30 kilograms at the end of a rail.", []),
-        ("A dowel joint needs three things from its maker: glue, pegs and patience.", []),
-        ("The apprentice spoiled 30 boards while learning the dowel joint last spring.", []),
-    ],
-    ids=["count", "amount", "a-lower-bound", "counted-in-the-stem", "an-anecdote"],
-)
-def test_a_number_is_asked_where_it_is_a_fact_about_a_term(sentence, keys):
-    numbers = [each.key for each in asked(JOINTS + sentence) if each.key in ("three", "four", "30")]
-    assert numbers == keys
 
 
 def test_notes_of_formulas_give_choices_among_them():
@@ -259,14 +231,15 @@ def test_what_is_named_at_the_end_of_a_sentence_is_described_by_its_subject():
     assert question.key == "A bond where a fork grips a tongue, and is then pinned"
 
 
-def test_what_a_thing_is_not_makes_no_sound_question():
-    def is_asked(said):
-        text = f"{JOINTS}\nA **scarf joint** {said} seen in long roof beams of oak."
-        passages = [Passage(id="p", document="d", document_id="d", text=text)]
-        found = Bank(Glossary(passages, Reader().read(passages)), None).candidates("choice", gentle=False)
-        return any(each.is_sound and "roof beams" in each.question.question for each in found)
+def chance_for_scarf_joint(sentence):
+    passages = [Passage(id="p", document="d", document_id="d", text=f"{JOINTS}\n{sentence}")]
+    found = Bank(Glossary(passages, Reader().read(passages)), None).candidates("choice", gentle=False)
+    return max((each.quality for each in found if bare(each.question.key) == "scarf joint"), default=0)
 
-    assert (is_asked("is often"), is_asked("is not")) == (True, False)
+
+def test_what_a_thing_is_not_makes_a_worse_question():
+    often, never = (f"A **scarf joint** {said} seen in long roof beams of oak." for said in ("is often", "is not"))
+    assert chance_for_scarf_joint(often) > chance_for_scarf_joint(never) + 0.05
 
 
 @pytest.mark.parametrize(
@@ -304,14 +277,10 @@ def test_of_two_joined_statements_each_term_is_asked_by_its_own():
     assert [("fingers" in each) + ("tapers" in each) for each in shown] == [1, 1]
 
 
-def test_a_sentence_that_would_fit_any_term_makes_no_sound_question():
-    def is_asked(sentence):
-        passages = [Passage(id="p", document="d", document_id="d", text=f"{JOINTS}\n{sentence}")]
-        found = Bank(Glossary(passages, Reader().read(passages)), None).candidates("choice", gentle=False)
-        return any(each.is_sound and bare(each.question.key) == "scarf joint" for each in found)
-
-    assert is_asked("A bond of long glued tapers, known as a scarf joint, extends roof beams.")
-    assert not is_asked("The final type in this group, known as a scarf joint, is the most important.")
+def test_a_sentence_that_would_fit_any_term_makes_a_worse_question():
+    telling = "A bond of long glued tapers, known as a scarf joint, extends roof beams."
+    vague = "The final type in this group, known as a scarf joint, is the most important."
+    assert chance_for_scarf_joint(telling) > chance_for_scarf_joint(vague) + 0.05
 
 
 def test_a_topic_is_asked_by_the_terms_in_what_is_said_of_it():
@@ -342,3 +311,15 @@ def test_a_name_that_the_material_uses_is_asked_only_where_it_stands():
     named = "A picture frame hides its rough end grain by means of a mitre joint at each corner."
     questions = asked(JOINTS, rest, "We went on.", "And on.", named, topic="picture frame")
     assert [bare(each.key) for each in questions] == ["mitre joint"]
+
+
+def test_wrong_options_follow_the_close_readings_kinds():
+    names = ["gimlet", "varnish", "auger", "shellac", "bradawl", "lacquer", "reamer", "stain"]
+    things = ["pilot holes", "boat decks", "deep sockets", "violins", "screw seats", "trays", "tapered bores", "floors"]
+    text = " ".join(f"A {name} is a joiner's choice for {thing}." for name, thing in zip(names, things, strict=True))
+    passages = [Passage(id="p", document="d", document_id="d", text=text)]
+    kinds = {name: [at % 2, 1 - at % 2] for at, name in enumerate(names)}
+    close = CloseReading(parts=Reader().read(passages).parts, kinds=kinds)
+    found = Bank(Glossary(passages, close), None, close).candidates("choice", gentle=False)
+    options = next(each.question.options for each in found if bare(each.question.key) == "auger")
+    assert set(map(bare, options)) == set(names[::2])

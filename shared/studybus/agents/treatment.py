@@ -12,6 +12,7 @@ _SURELY = 0.4
 _NAME_DROPPED = 0.06
 """The parts keep every proper name as a term, even where nothing is said of it."""
 _FRAMES = frozenset(map(name_key, ("in", "with", "during", "under", "by", "through", "according to")))
+_LISTS = re.compile(r", | and ")
 _GLOSS_AFTER = re.compile(
     r"[”\"]?(?: \([^()]*\))?(?::| ?—|, (?:an?|the|or|which|meaning|(?:in|during) which)\b| \((?!Fig))"
 )
@@ -129,3 +130,8 @@ def is_heading_for(name: str, headings: str) -> bool:
         wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) > len(piece))
         for piece in pieces
     )
+
+
+def lists_others(name: str, heading: str) -> bool:
+    """As "Cones and craters" does. Such a heading does not say which part of its section is on the name."""
+    return len(_LISTS.findall(heading)) > len(_LISTS.findall(name))

@@ -174,6 +174,9 @@ class CloseReading(Parts):
     """Parts whose terms in prose a trained model has found and weighed, where there is one."""
 
     notices: list[str] = Field(default=[], description="That the model is wanted, but could not be had this time")
+    kinds: dict[str, list[int]] = Field(
+        default={}, description="A vector a term. The smaller their angle, the likelier two name one kind of thing"
+    )
 
 
 READ_CLOSELY = Call("library", "close-reading", CloseQuery, CloseReading, seconds=120)

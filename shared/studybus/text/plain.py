@@ -44,3 +44,8 @@ def plain_sentence(sentence: str) -> str:
     if text.startswith("|") and text.endswith("|") and len(cells := text.strip("| ").split("|")) == 2:
         text = f"{cells[0].strip()}: {cells[1].strip()}"
     return re.sub(_HELD, lambda _: held.pop(), text).strip()
+
+
+def heading_of(section: str | None) -> str:
+    """The last of a path such as "Chapter > Part"."""
+    return (section or "").rpartition(" > ")[2]

@@ -49,17 +49,19 @@ class ReaderPool:
         return Finding(span=await loop.run_in_executor(self._pool, reader.find, excerpt.question, excerpt.sentences))
 
     async def read_closely(self, parts: Parts, wanted: CloseQuery) -> CloseReading:
-        if not self._wanted or not (texts := [each.text for each in await asyncio.to_thread(prose_in, parts)]):
+        if not self._wanted or not (prose := await asyncio.to_thread(prose_in, parts)):
             return CloseReading(parts=parts.parts)
         if (reader := await self._reader()) is None:
             lack = "could not be loaded" if self._loader.failed else "is still being fetched"
             return CloseReading(parts=parts.parts, notices=[NO_KEY_TERMS.format(lack)])
         if not reader.has_states:
             return CloseReading(parts=parts.parts, notices=[NO_KEY_TERMS.format("must be converted again")])
-        weighed = await self._each(partial(spotting.weigh_words, reader), texts)
-        spotted = await asyncio.to_thread(spotting.spotted, parts, wanted.passages, weighed, wanted.about)
-        terms = list(chain(*await self._each(partial(spotting.judged, reader), spotted)))
-        return CloseReading(parts=(await asyncio.to_thread(spotting.with_terms, parts, terms)).parts)
+        weighed = await self._each(partial(spotting.weigh_words, reader), [each.text for each in prose])
+        spotted = await asyncio.to_thread(spotting.spotted, parts, prose, wanted, weighed)
+        terms = list(chain(*await self._each(partial(spotting.judged, reader), [each.uses for each in spotted])))
+        read = await asyncio.to_thread(spotting.with_terms, parts, prose, terms)
+        kinds = {each.uses[0].term: (10 * each.kind).round().astype(int).tolist() for each in spotted}
+        return CloseReading(parts=read.parts, kinds=kinds)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

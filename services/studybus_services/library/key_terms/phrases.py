@@ -71,9 +71,9 @@ def words_of(text: str) -> list[re.Match[str]]:
     return list(grammar.TOKEN.finditer(text))[:_READ_WORDS]
 
 
-def phrases_in(parts: Parts, passages: Sequence[Passage]) -> Phrases:
+def phrases_in(parts: Parts, prose: Sequence[Sentence], passages: Sequence[Passage]) -> Phrases:
     phrases, words, offset = list[Phrase](), list[tuple[int, int, int, int]](), 0
-    for sentence in prose_in(parts):
+    for sentence in prose:
         found = words_of(sentence.text)
         for first, last in _runs(sentence.text, found):
             start, end = found[first].start(), found[last].end()

@@ -2,18 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from studybus.contracts.library import Passage
-from studybus.contracts.parts import Part, Parts, Sentence, Term
+from studybus.contracts.parts import CloseQuery, Part, Parts, Sentence, Term
 from studybus.text.grammar import Key, is_plural, key_of
 from studybus_services.library.answering.model import ReaderModel
-from studybus_services.library.key_terms.phrases import Phrase, phrases_in, prose_in, words_of
+from studybus_services.library.key_terms.phrases import PLACES, Phrase, Phrases, phrases_in, words_of
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 """Written by evaluation/fit_key_terms.py."""
@@ -21,20 +21,26 @@ LEAST_IMPORTANCE = 0.04
 MOST_READ = 3
 """Of a minor term's sentences."""
 SURE = 0.85
-_LEAST_ODDS = -10
+_LEAST_SCORE = -10
 _LIKELY_TERMS, _WORDS_A_LIKELY_TERM, _LIKELY_ODDS, _MOST_LIFT = 4, 800, 0.4, 8
 _SINGLED_OUT = 4
 """Added to the log odds of a phrase that the learner asks about, or that the writer has set in bold."""
 _EVEN_MARGIN = 10
 """The reader finds some answer in nearly any sentence that names a term. Only far above that is it a definition."""
-_KEPT_SENTENCES = 10_000
+_KEPT_SENTENCES = 6_000
+
+
+class Spotted(NamedTuple):
+    uses: list[Term]
+    """In the sentences likeliest to bring it in."""
+    kind: NDArray[np.float32]
 
 
 @lru_cache(maxsize=_KEPT_SENTENCES)
-def weigh_words(reader: ReaderModel, text: str) -> NDArray[np.float32]:
-    """What each word adds to a phrase, by its place in it."""
+def weigh_words(reader: ReaderModel, text: str) -> NDArray[np.float16]:
+    """What each word adds to a phrase: to its score in each of the PLACES, and then to its kind."""
     weights = _weights()
-    return np.asarray(np.einsum("wk,kp->wp", states_of(reader, text) - weights["centre"], weights["states"]))
+    return np.asarray(np.einsum("wk,kp->wp", states_of(reader, text) - weights["centre"], weights["states"]), np.half)
 
 
 def states_of(reader: ReaderModel, text: str) -> NDArray[np.float32]:
@@ -42,22 +48,31 @@ def states_of(reader: ReaderModel, text: str) -> NDArray[np.float32]:
 
 
 def spotted(
-    parts: Parts, passages: Sequence[Passage], weighed: Sequence[NDArray[np.float32]], about: str = ""
-) -> list[list[Term]]:
-    """Each key term, in the sentences likeliest to bring it in. `weighed` is `weigh_words` of each of `prose_in`."""
+    parts: Parts, prose: Sequence[Sentence], wanted: CloseQuery, weighed: Sequence[NDArray[np.float16]]
+) -> list[Spotted]:
+    """`weighed` is `weigh_words` of each sentence of `prose`."""
+    if not (every := phrases_in(parts, prose, wanted.passages)).phrases:
+        return []
     by_rule = {(each.passage, each.end, key_of(each.term)): each for each in parts.of(Term)}
-    rated = sorted(_uses(parts, passages, weighed, key_of(about)), key=_odds, reverse=True)
+    by_word, about = np.concatenate(weighed, dtype=np.float32), key_of(wanted.about)
+    scores = every.scores(by_word[:, :PLACES], _weights()["signs"])
+    scores += _SINGLED_OUT * np.array([x.key == about or x.name in x.sentence.marked for x in every.phrases])
+    rated = sorted(((float(np.exp(scores[at]).sum()), at) for at in _uses(every, scores)), reverse=True)
     # Every text has some terms worth asking. A story has few that a glossary would list, so its names must do.
-    last_likely = rated[: _LIKELY_TERMS + sum(map(len, weighed)) // _WORDS_A_LIKELY_TERM][-1:]
-    lift, found = min(max([1, *(_LIKELY_ODDS / _odds(each) for each in last_likely)]), _MOST_LIFT), []
-    for uses in rated:
-        importance, is_asked_for = 1 - 1 / (1 + lift * _odds(uses)), uses[0][0].key == key_of(about)
-        if importance >= LEAST_IMPORTANCE or is_asked_for:
-            stated = {(each.sentence.passage, each.sentence.end): each for each, _ in uses if _asserts(each.sentence)}
+    last_likely = rated[: _LIKELY_TERMS + len(by_word) // _WORDS_A_LIKELY_TERM][-1:]
+    lift, found = min(max([1, *(_LIKELY_ODDS / odds for odds, _ in last_likely)]), _MOST_LIFT), []
+    for odds, places in rated:
+        uses = [every.phrases[at] for at in places]
+        importance, is_asked_for = 1 - 1 / (1 + lift * odds), uses[0].key == about
+        stated = {(each.sentence.passage, each.sentence.end): each for each in uses if _asserts(each.sentence)}
+        if stated and (importance >= LEAST_IMPORTANCE or is_asked_for):
             terms = [by_rule.get((*place, each.key)) or _plain_term(each) for place, each in stated.items()]
             most = MOST_READ * (4 if is_asked_for else 2 if importance > 0.3 else 1)
             terms = [each for at, each in enumerate(terms) if at < most or each.aliases]
-            found.append([each.model_copy(update={"importance": round(importance, 3)}) for each in terms])
+            kind = np.mean([_kind(by_word[first : last + 1]) for first, last, _, _ in every.words[places]], axis=0)
+            found.append(
+                Spotted([each.model_copy(update={"importance": round(importance, 3)}) for each in terms], kind)
+            )
     return found
 
 
@@ -70,9 +85,9 @@ def judged(reader: ReaderModel, uses: Sequence[Term]) -> list[Term]:
     return read
 
 
-def with_terms(parts: Parts, terms: Sequence[Term]) -> Parts:
+def with_terms(parts: Parts, prose: Sequence[Sentence], terms: Sequence[Term]) -> Parts:
     """These in place of the terms that the rules found in prose, but for those that join two names of one thing."""
-    found: dict[tuple[str, int], list[Part]] = {(each.passage, each.end): [] for each in prose_in(parts)}
+    found: dict[tuple[str, int], list[Part]] = {(each.passage, each.end): [] for each in prose}
     for term in terms:
         found[term.passage, term.end].append(term)
     kept, names = list[Part](), {key_of(each.term) for each in terms}
@@ -91,26 +106,19 @@ def forget() -> None:
     _sureness.cache_clear()
 
 
-def _uses(
-    parts: Parts, passages: Sequence[Passage], weighed: Sequence[NDArray[np.float32]], about: Key
-) -> Iterator[list[tuple[Phrase, float]]]:
-    """Each phrase's uses with their odds, the best first. Of phrases that overlap, only the likeliest counts."""
-    if not (every := phrases_in(parts, passages)).phrases:
-        return
-    scores = every.scores(np.concatenate(weighed), _weights()["signs"])
-    scores += _SINGLED_OUT * np.array(
-        [each.key == about or each.name in each.sentence.marked for each in every.phrases]
-    )
-    uses, taken = defaultdict[Key, list[tuple[Phrase, float]]](list), set[int]()
-    for at in np.argsort(-scores)[: np.count_nonzero(scores > _LEAST_ODDS)]:
+def _uses(every: Phrases, scores: NDArray[np.float32]) -> Iterable[list[int]]:
+    """The places of each phrase's uses, the best first. Of phrases that overlap, only the likeliest counts."""
+    uses, taken = defaultdict[Key, list[int]](list), set[int]()
+    for at in np.argsort(-scores)[: np.count_nonzero(scores > _LEAST_SCORE)].tolist():
         if taken.isdisjoint(words := range(every.words[at, 0], every.words[at, 1] + 1)):
             taken.update(words)
-            uses[every.phrases[at].key].append((every.phrases[at], math.exp(scores[at])))
-    yield from uses.values()
+            uses[every.phrases[at].key].append(at)
+    return uses.values()
 
 
-def _odds(uses: Sequence[tuple[Phrase, float]]) -> float:
-    return sum(odds for _, odds in uses)
+def _kind(by_word: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Of one use of a phrase. Its last word is mostly its noun, and counts as much again as all together."""
+    return np.asarray(by_word[:, PLACES:].mean(axis=0) + by_word[-1, PLACES:], np.float32)
 
 
 def _asserts(sentence: Sentence) -> bool:

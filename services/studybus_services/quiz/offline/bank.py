@@ -1,49 +1,44 @@
-"""Every question that some passages can bear, worked out once and kept while the passages stay the same."""
+"""Every question that some passages can bear, each worked out once."""
 
-import asyncio
-from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator
 
-from studybus.agents.context import Context
 from studybus.contracts.artifacts import Form
-from studybus.contracts.library import Passage
-from studybus.contracts.parts import READ_CLOSELY, CloseQuery
-from studybus.contracts.records import derived_id
+from studybus.contracts.parts import CloseReading
 from studybus.text.questions import GAP, question_fault
 from studybus_services.quiz import paper
-from studybus_services.quiz.offline import formulas, numbers, recall, tables
+from studybus_services.quiz.offline import formulas, recall, tables
 from studybus_services.quiz.offline.candidate import SOUND, Candidate
-from studybus_services.quiz.offline.distractors import Distractors, Rival, Vectors, best_three
-from studybus_services.quiz.offline.glossary import Entry, Glossary
+from studybus_services.quiz.offline.distractors import Distractors, Rival, best_three
+from studybus_services.quiz.offline.glossary import IN_NOTES, Entry, Glossary
+from studybus_services.quiz.offline.likeness import Likeness, Vectors
 from studybus_services.quiz.offline.stems import Stem, definitions_of, mentions_of
 
-KEPT_WORDS = 80_000
-GOOD_APPEAL = 2.6
-LEAST_APPEAL = 1.2
 LIKELY_KEY_TERM = 0.25
 MOST_STEMS = 3
+NEEDS_ITS_PAGE = 0.15
 
 
 class Bank:
-    def __init__(self, glossary: Glossary, vectors: Vectors, notices: Sequence[str] = ()) -> None:
-        self.glossary, self.notices = glossary, notices
-        self.weights = {entry: glossary.weight(entry) for entry in glossary.entries}
-        self._distractors = Distractors(glossary, self.weights, vectors)
-        self._made: dict[tuple[Form, bool], list[Candidate]] = {}
+    def __init__(self, glossary: Glossary, vectors: Vectors, close: CloseReading | None = None) -> None:
+        self.glossary, self.weights, self.notices = glossary, glossary.weights, close.notices if close else []
+        self.is_read_closely = bool(close and close.kinds)
+        self._distractors = Distractors(glossary, Likeness(glossary, vectors, close.kinds if close else {}))
+        self._made: dict[tuple[Form, bool, frozenset[str]], list[Candidate]] = {}
         self._stems: dict[Entry, list[Stem]] = {}
 
-    def candidates(self, form: Form, *, gentle: bool) -> list[Candidate]:
-        """In place of a calculation there is the recall of a formula."""
-        if (form, gentle) not in self._made:
-            self._made[form, gentle] = _well_formed(self._make(form, gentle))
-        return self._made[form, gentle]
+    def candidates(self, form: Form, *, gentle: bool, topic: frozenset[str] = frozenset()) -> list[Candidate]:
+        """With a topic, only the gaps for other terms in the sentences that name it."""
+        if (key := (form, gentle, topic)) not in self._made:
+            self._made[key] = _well_formed(self._mentions(topic, form, gentle) if topic else self._make(form, gentle))
+        return self._made[key]
 
     def choices_on(self, subject: Entry, *, gentle: bool) -> list[Candidate]:
         """In its own quiz a term cannot be the key, so all that is said of it is tried as one."""
         stems, asked = self._stems_of(subject), list[Candidate]()
         # A bare meaning reads better than the sentence that it was cut from.
         for stem in sorted(stems, key=lambda each: each.has_gap):
-            if not any(each.part is stem.part and each.is_sound for each in asked):
+            if not any(each.part is stem.part and each.quality >= SOUND for each in asked):
                 asked += _well_formed([self._on_the_term(stem, gentle)])
         return asked
 
@@ -56,20 +51,19 @@ class Bank:
             if stem.gapped and self.glossary.is_english
         )
 
-    def mentions(self, topic: frozenset[str], form: Form, *, gentle: bool) -> list[Candidate]:
-        """Gaps for other terms in any sentence that names the topic."""
+    def _mentions(self, topic: frozenset[str], form: Form, gentle: bool) -> Iterator[Candidate | None]:
         near = (entry for entry in self.weights if any(topic <= said for _, said in entry.said_in))
-        stems = (each for entry in near for each in mentions_of(entry, self.glossary, topic))
-        if form == "choice":
-            return _well_formed(self._for_the_term(stem, gentle) for stem in stems)
-        return _well_formed(map(_cloze, stems)) if form == "cloze" else []
+        for stem in (each for entry in near for each in mentions_of(entry, self.glossary, topic)):
+            if stem.quality > NEEDS_ITS_PAGE and form in ("choice", "cloze"):
+                yield _cloze(stem) if form == "cloze" else self._for_the_term(stem, gentle)
 
     def _make(self, form: Form, gentle: bool) -> Iterator[Candidate | None]:
+        """In place of a calculation there is the recall of a formula."""
         stems = [stem for entry in self.weights for stem in self._stems_of(entry)[:MOST_STEMS]]
         if form == "choice":
             yield from (self._for_the_term(stem, gentle) for stem in stems)
             yield from (self._on_the_term(stem, gentle) for stem in stems if not stem.has_gap)
-            yield from (each for kind in (tables, formulas, numbers) for each in kind.choices(self.glossary))
+            yield from (each for kind in (tables, formulas) for each in kind.choices(self.glossary))
         elif form == "cloze":
             yield from map(_cloze, stems)
         else:
@@ -107,25 +101,11 @@ class Bank:
             return None
         wrong, asks_for_term = [_as_option(each.text) for each in three], key == stem.answer
         question = paper.choice(asking, _as_option(key), wrong, stem.explanation, [stem.citation])
-        # Among notes, and among whole statements, it shows less that the terms are of different kinds.
-        in_notes = self.glossary.is_in_notes(stem.part)
-        strictness = 0.03 if in_notes else 0.1 if asks_for_term else 0.08
-        quality = stem.quality - strictness * max(0, GOOD_APPEAL - appeal)
-        quality -= 0.2 * (asks_for_term and not in_notes and _points_to_key(stem, three))
-        return Candidate(
-            question,
-            stem.part,
-            quality,
-            stem.entry,
-            stem.clues,
-            asks_for_term,
-            is_guessable=appeal < LEAST_APPEAL and not in_notes,
-        )
-
-
-def _points_to_key(stem: Stem, wrong: Sequence[Rival]) -> bool:
-    """Whether the question holds a word of its key that no wrong option has."""
-    return bool(stem.echoes.difference(*(each.entry.words for each in wrong)))
+        # The rules give a list's items and a story's names little weight, which makes them no worse to ask.
+        weight = max(self.weights[stem.entry], IN_NOTES * (stem.entry.home.sureness is None))
+        # Fitted to the questions that a strict reader would use, as docs/quizzes.md describes.
+        odds = math.exp(0.25 + 0.6 * appeal + 0.9 * stem.quality) * (weight + 0.003) ** 0.45
+        return Candidate(question, stem.part, odds / (1 + odds), stem.entry, stem.clues, asks_for_term)
 
 
 def _cloze(stem: Stem) -> Candidate:
@@ -143,24 +123,3 @@ def _well_formed(candidates: Iterable[Candidate | None]) -> list[Candidate]:
 def _as_option(text: str) -> str:
     """Every option opens alike, so that a capital tells nothing. A name such as "pH" stays as it is."""
     return text[0].upper() + text[1:] if text.split()[0].partition("-")[0].islower() else text
-
-
-class Banks:
-    """Keyed by the passages' own text, so that a changed document is never asked from its old bank."""
-
-    def __init__(self) -> None:
-        self._kept = OrderedDict[str, Bank]()
-
-    async def of(self, ctx: Context, passages: Sequence[Passage], about: str = "") -> Bank:
-        key = derived_id(about, *(passage.model_dump_json() for passage in passages))
-        if (bank := self._kept.pop(key, None)) is None:
-            reading = await ctx.call(READ_CLOSELY, CloseQuery(passages=list(passages), about=about))
-            glossary = await asyncio.to_thread(Glossary, passages, reading)
-            vectors = await ctx.library.embed([each.name for each in glossary.entries if glossary.is_english])
-            bank = await asyncio.to_thread(Bank, glossary, vectors, reading.notices)
-        # One that was made while a model was missing is made again.
-        if not bank.notices:
-            self._kept[key] = bank
-        while sum(each.glossary.words for each in self._kept.values()) > KEPT_WORDS:
-            self._kept.popitem(last=False)
-        return bank

@@ -17,20 +17,12 @@ class Candidate:
     question: QuizQuestion
     part: Slice
     quality: float
-    """Up to 1: how well it stands alone, and how good its wrong options are."""
+    """Up to 1: the chance that a teacher would use it."""
     entry: Entry | None = None
     """The term that it tests."""
     clues: frozenset[str] = frozenset()
     """The words that the learner must connect with that term."""
     asks_for_term: bool = False
-    is_a_number: bool = False
-    is_guessable: bool = False
-    """Some of its wrong options would tempt nobody."""
-
-    @property
-    def is_sound(self) -> bool:
-        """Whether it will do on a topic. That soon runs out, and weak questions would make up much of its quiz."""
-        return self.quality >= SOUND and not self.is_guessable
 
     @cached_property
     def shown(self) -> frozenset[str]:
@@ -45,7 +37,6 @@ class Candidate:
             # Questions that name like terms may ask different things of them.
             same_term = self.asks_for_term or other.asks_for_term
         same_term = same_term or self.question.question == other.question.question
-        same_term = same_term or (self.is_a_number and self.question.key == other.question.key)
         mine, theirs = self.part, other.part
         same_words = mine.passage == theirs.passage and mine.start < theirs.end and theirs.start < mine.end
         # Two meanings may be cut from one sentence, as long as neither question shows the other's.
@@ -58,7 +49,5 @@ class Candidate:
         return other.entry is not None and other.entry.words <= self.shown
 
     def _answers(self, other: "Candidate") -> bool:
-        if other.is_a_number:
-            return other.question.key in self.question.question and len(self.shown & other.shown) > 1
         clues = other.clues - (other.entry.words if other.entry else set())
         return self.names(other) and len(clues & self.shown) >= max(2, TELLING_SHARE * len(clues))

@@ -1,23 +1,17 @@
 """Wrong options that are of the key's kind, fit the sentence, and are surely wrong."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from studybus.contracts.library import Passage
 from studybus.text import grammar
 from studybus.text.words import terms
 from studybus_services.quiz.offline.glossary import Entry, Glossary, says_what_it_is
+from studybus_services.quiz.offline.likeness import Likeness
 from studybus_services.quiz.offline.stems import LEAST_CLUES, Gloss, Stem, with_roots_in
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-Vectors: TypeAlias = "NDArray[np.float32] | None"
 SHORTLIST = 6
-SAME_NAME = 0.8
+SAME_NAME = 0.75
 MOST_OPTION_WORDS = 40
 LEAST_SURE = 0.5
 """The quality from which another term's meaning or sentence may stand as a wrong option."""
@@ -29,17 +23,15 @@ class Rival(NamedTuple):
     entry: Entry
     text: str
     appeal: float
-    """How easily a learner might take it for the key."""
+    """The log odds that it tempts a learner, and is surely wrong."""
     echoes: bool
     """It repeats the same words of the question as the key does."""
 
 
 class Distractors:
-    def __init__(self, glossary: Glossary, weights: Mapping[Entry, float], vectors: Vectors) -> None:
-        """`vectors` are of the names of the glossary's entries."""
-        self._glossary = glossary
-        self._weights = {entry: weight for entry, weight in weights.items() if _may_tempt(entry, weight)}
-        self._vectors = {} if vectors is None else dict(zip(glossary.entries, vectors, strict=True))
+    def __init__(self, glossary: Glossary, likeness: Likeness) -> None:
+        self._glossary, self._likeness = glossary, likeness
+        self._tempting = [entry for entry, weight in glossary.weights.items() if _may_tempt(entry, weight)]
         self._rivals: dict[Entry, list[tuple[Entry, float]]] = {}
 
     def names(self, stem: Stem) -> Iterator[Rival]:
@@ -53,7 +45,7 @@ class Distractors:
             if will_do and not _may_fit(stem, rival, _are_set_apart(stem, rival)) and not _are_nested(entry, rival):
                 echoes = bool(stem.echoes) and stem.echoes <= rival.words
                 name = agreeing if agreeing and (stem.has_gap or rival.home.cue != "listed") else rival.name
-                yield Rival(rival, name, appeal + echoes - 3 * is_shown - (not agreeing), echoes)
+                yield Rival(rival, name, appeal + 0.2 * echoes - 2 * is_shown - 0.9 * (not agreeing), echoes)
 
     def glosses(self, stem: Stem, key: Gloss, stems_of: Callable[[Entry], Iterable[Stem]]) -> Iterator[Rival]:
         """What defines each rival, in a shape that does not set the key apart."""
@@ -71,17 +63,17 @@ class Distractors:
                 is_sure = theirs.quality >= (LEAST_SURE if len(theirs.clues) > LEAST_CLUES + 1 else A_DEFINITION)
                 is_wrong = is_sure and (in_notes or not is_weak) and is_other and not _may_fit(theirs, entry)
                 if is_wrong and len(text.split()) <= MOST_OPTION_WORDS:
-                    unlike = abs(len(text) - len(key.text)) / max(len(text), len(key.text)) + (shape != key.shape)
-                    unlike += grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer)
-                    unlike += bool(theirs.echoes - entry.words) - min(len(theirs.clues & stem.clues), 3) / 3
                     echoes = bool(stem.echoes) and stem.echoes <= theirs.clues
-                    worth = appeal + echoes - unlike + 4 * (theirs.quality - 0.8 - is_weak)
+                    worth = appeal + 0.3 + 0.6 * echoes + 0.7 * (theirs.quality - 0.8) - 2 * is_weak
+                    worth -= 0.3 * abs(len(text) - len(key.text)) / max(len(text), len(key.text))
+                    worth -= 0.5 * (shape != key.shape)
+                    worth -= 0.6 * (grammar.is_plural(theirs.answer) != grammar.is_plural(stem.answer))
                     offers.append(Rival(rival, text, worth, echoes))
             yield from sorted(offers, key=lambda each: -each.appeal)[:1]
 
     def _rivals_of(self, entry: Entry) -> list[tuple[Entry, float]]:
         if entry not in self._rivals:
-            appeals = sorted(((each, self._appeal(entry, each)) for each in self._weights), key=lambda each: -each[1])
+            appeals = sorted(((x, self._likeness.appeal(entry, x)) for x in self._tempting), key=lambda x: -x[1])
             self._rivals[entry] = [each for each in appeals[: 5 * SHORTLIST] if self._are_apart(entry, each[0])]
         return self._rivals[entry]
 
@@ -93,38 +85,15 @@ class Distractors:
         ):
             return False
         is_shown = (one.is_defined and other.is_defined) or other in one.listed_with
-        return is_shown or self._likeness(one, other) < SAME_NAME
-
-    def _likeness(self, one: Entry, other: Entry) -> float:
-        return float(self._vectors[one] @ self._vectors[other]) if self._vectors else 0.3
-
-    def _appeal(self, entry: Entry, rival: Entry) -> float:
-        """The factors are log odds that a textbook's authors set the two side by side as options.
-
-        That of the weight is doubled: an option from further off does less harm than one that is no term.
-        """
-        here, there = self._glossary.passages[entry.home.passage], self._glossary.passages[rival.home.passage]
-        nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -1
-        return (
-            2.8 * nearness
-            + 0.9 * (_parent(here) == _parent(there))
-            + 2.0 * (rival in entry.listed_with)
-            + 1.4 * (entry.head[-3:] == rival.head[-3:])
-            + 0.7 * self._likeness(entry, rival)
-            + 0.5 * (len(entry.key) == len(rival.key))
-            + 0.5 * rival.is_defined
-            + 0.8 * math.log(2 * self._weights[rival] + 0.02)
-            - 1.6 * abs(entry.counted - rival.counted)
-            - 1.2 * (entry.is_proper != rival.is_proper)
-        )
+        return is_shown or self._likeness.of_names(one, other) < SAME_NAME
 
 
 def best_three(stem: Stem, rivals: Iterable[Rival], *, gentle: bool) -> tuple[Sequence[Rival], float]:
-    """With how tempting they are, the weakest counting most. `gentle` passes over the closest of many."""
+    """With their mean appeal, less if the key alone echoes the question. `gentle` passes over the closest of many."""
 
     def appeal(trio: Sequence[Rival]) -> float:
         is_guessable = bool(stem.echoes) and not any(each.echoes for each in trio)
-        return (sum(each.appeal for each in trio) + 2 * trio[-1].appeal) / 5 - 1.5 * is_guessable
+        return sum(each.appeal for each in trio) / 3 - 2.5 * is_guessable
 
     ranked = sorted(rivals, key=lambda each: -each.appeal)
     trios = sorted(combinations(ranked[gentle and len(ranked) > SHORTLIST :][:SHORTLIST], 3), key=appeal, reverse=True)
@@ -141,7 +110,7 @@ def say_the_same(one: str, other: str) -> bool:
 def _may_tempt(entry: Entry, weight: float) -> bool:
     """An everyday phrase would be seen through."""
     if entry.home.sureness is not None:
-        return weight >= (0.02 if entry.is_proper else 0.06 if entry.is_defined else 0.15)
+        return weight >= (0.02 if entry.is_proper else 0.04 if entry.is_defined else 0.08)
     # The rules' weights say less, so a place in a list or a repeated name will do.
     is_set_out = entry.home.cue == "listed" or (len(entry.uses) > 2 and bool(entry.listed_with or entry.is_proper))
     return weight > 0 and (is_set_out or weight >= (0.03 if entry.is_defined else 0.12))
@@ -152,10 +121,6 @@ def _are_one(one: Rival, other: Rival) -> bool:
     short, long = sorted((one.entry, other.entry), key=lambda each: len(each.words))
     is_stray = len(short.words) > 1 and short.words < long.words and len(long.uses) < 2
     return is_stray or one.entry.is_like(other.entry) or say_the_same(one.text, other.text)
-
-
-def _parent(passage: Passage) -> tuple[str, str]:
-    return passage.document_id, (passage.section or "").rpartition(" > ")[0]
 
 
 def _may_fit(stem: Stem, other: Entry, are_set_apart: bool = False) -> bool:

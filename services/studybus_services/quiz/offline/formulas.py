@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from studybus.contracts.parts import Formula
+from studybus.text.plain import heading_of
 from studybus.text.words import terms
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary
-from studybus_services.quiz.offline.recall import heading_of, self_marked
+from studybus_services.quiz.offline.recall import self_marked
 
 _IN_WORDS = re.compile(r"([^\W\d][a-z-]{3,}[^=$\\]{0,40}) = ")
 """Such a formula names itself. It would give a choice away, so it is only asked in writing."""
@@ -40,6 +41,6 @@ def _named(glossary: Glossary) -> Iterator[tuple[Formula, str]]:
         if formula.is_general and formula.name:
             # In notes, a label such as "parallel" leans on the line above its list.
             is_a_title = formula.lead and not re.search(r"[.:,]$", formula.lead)
-            above = formula.lead if is_a_title else heading_of(formula, glossary)
+            above = formula.lead if is_a_title else heading_of(glossary.passages[formula.passage].section)
             within = f" ({above})" if above and not set(terms(above)) <= set(terms(formula.name)) else ""
             yield formula, f"“{formula.name}”{within}"

@@ -13,6 +13,7 @@ from studybus.contracts.library import Passage
 from studybus.contracts.parts import Formula, Parts, Sentence, Slice, Term
 from studybus.text import grammar
 from studybus.text.grammar import Key, key_of
+from studybus.text.plain import heading_of
 from studybus.text.words import count_words, terms
 
 DEFINING = ("listed", "stated", "named", "apposed")
@@ -138,6 +139,8 @@ class Glossary:
         for sentence in self.sentences.values():
             self._note_uses(sentence)
         self.entries = list(defined.values())
+        self.weights = {entry: self._weight(entry) for entry in self.entries}
+        """From 0 to 1: how likely a teacher is to test each."""
 
     def named_in(self, text: str) -> Iterator[Use]:
         """The longest name at each place."""
@@ -160,8 +163,7 @@ class Glossary:
         """The passages that work an example out."""
         return {each.passage for each in self.parts.of(Formula) if not each.is_general}
 
-    def weight(self, entry: Entry) -> float:
-        """From 0 to 1: how likely a teacher is to test it."""
+    def _weight(self, entry: Entry) -> float:
         best, cues = max(each.importance for each in entry.definitions), {each.cue for each in entry.definitions}
         if self.is_in_notes(entry.home):
             return max(best, IN_NOTES) if cues & {*DEFINING, "marked"} or entry.is_defined else best / 2
@@ -219,7 +221,7 @@ def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[tuple[Term, s
     return [
         (each, title)
         for each, item in listed
-        if (title := item.lead or (passages[each.passage].section or "").rpartition(" > ")[2])
+        if (title := item.lead or heading_of(passages[each.passage].section))
         and 2 * pairs[item.passage, item.lead] < size[item.passage, item.lead]
         and " " not in each.term
         and not (each.term.istitle() or item.marked)

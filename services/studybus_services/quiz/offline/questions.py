@@ -11,7 +11,7 @@ from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
 from studybus.text.words import count_words
 from studybus_services.quiz import paper
-from studybus_services.quiz.offline.bank import Banks
+from studybus_services.quiz.offline.banks import Banks
 from studybus_services.quiz.offline.past_paper import NO_KEYS, set_past_paper
 from studybus_services.quiz.offline.selection import Selection
 from studybus_services.quiz.scope import Scope, load_scope, place_of, read_sections
@@ -53,7 +53,7 @@ async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> t
     passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
     bank = await banks.of(ctx, passages)
     selection = await asyncio.to_thread(Selection, bank, scope, task)
-    if selection.topic.lacks_a_definition:
+    if bank.is_read_closely and selection.topic.lacks_a_definition:
         bank = await banks.of(ctx, passages, about=selection.topic.name)
         selection = await asyncio.to_thread(Selection, bank, scope, task)
     questions, notices = paper.new_first(await asyncio.to_thread(selection.questions), scope.earlier, task)

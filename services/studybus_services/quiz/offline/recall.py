@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from studybus.contracts.artifacts import Citation, MarkPoint, QuizQuestion
-from studybus.contracts.parts import Exercise, Sentence, Slice, Term
+from studybus.contracts.parts import Exercise, Sentence, Term
+from studybus.text.plain import heading_of
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary, says_what_it_is
@@ -45,11 +46,7 @@ def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidat
 def _lists(glossary: Glossary) -> Iterator[Candidate]:
     """The first items under a title. Of prose, nothing shows which sentences are its main points."""
     items = (each for each in glossary.parts.of(Sentence) if each.stands_alone and each.is_item)
-    for title, own in groupby(items, lambda each: each.lead or heading_of(each, glossary)):
+    for title, own in groupby(items, lambda each: each.lead or heading_of(glossary.passages[each.passage].section)):
         if title and len(listed := list(own)[:MOST_ITEMS]) > 1:
             points = [(each.text, glossary.cite(each)) for each in listed]
             yield Candidate(self_marked(f"Give the main points of “{title.rstrip(':')}”.", points), listed[0], 0.5)
-
-
-def heading_of(part: Slice, glossary: Glossary) -> str:
-    return (glossary.passages[part.passage].section or "").rpartition(" > ")[2]

@@ -9,11 +9,14 @@ from studybus.contracts.tasks import QuizTask
 from studybus.text.words import terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
-from studybus_services.quiz.offline.candidate import SOUND, Candidate
+from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.topic import Topic
 from studybus_services.quiz.scope import Place, Scope, place_of
 
-MINOR = 0.05
+FOR_A_KEY_TERM = 0.2
+"""A weak question is asked only for the sake of a likely key term: so much less will do for the likeliest."""
+WILL_DO = 0.42
+NONSENSE = 0.15
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
@@ -38,33 +41,29 @@ class Selection:
             # An exam's time is filled with other forms, where those of the past paper run out.
             mix = {form: share for form, share in self._scope.mix.items() if form in waiting}
             form = forms.next_form(mix or dict.fromkeys(waiting, 1), asked)
-            if best := next((each for each in waiting[form] if self._goes_with(each, taken)), None):
+            if best := next((each for each in waiting[form] if not any(map(each.clashes, taken))), None):
                 taken.append(best)
                 asked.append(form)
             else:
                 del waiting[form]
         for each in [] if self.topic.is_one_thing or task.minutes or not taken else self._weak:
-            if len(taken) < task.count // 2 and self._goes_with(each, taken):
+            if len(taken) < task.count // 2 and not any(map(each.clashes, taken)):
                 taken.append(each)
                 self.last_resorts.append(each.question)
         return [each.question for each in taken]
-
-    def _goes_with(self, candidate: Candidate, taken: list[Candidate]) -> bool:
-        enough_numbers = candidate.is_a_number and 3 * sum(each.is_a_number for each in taken) >= self._size
-        return not enough_numbers and not any(map(candidate.clashes, taken))
 
     def _ranked(self, form: Form) -> Iterator[Candidate]:
         gentle, topic = self._task.difficulty == "easy", self.topic
         subject = topic.subject if form == "choice" and topic.is_one_thing else None
         own = self._bank.choices_on(subject, gentle=gentle) if subject else []
-        beside = self._bank.mentions(topic.words, form, gentle=gentle) if topic.is_one_thing else []
+        beside = self._bank.candidates(form, gentle=gentle, topic=topic.words) if topic.is_one_thing else []
         every = self._worths([*self._bank.candidates(form, gentle=gentle), *own, *beside])
         worths = {each: worth for each, worth in every.items() if self._will_do(each)}
         self._weak += sorted((each for each in every if each not in worths), key=lambda each: -every[each])
         if topic.is_one_thing and not worths:
             matchings = self._worths(self._bank.matchings(subject)) if subject else {}
             # One weak question is better than none, unless its options are nonsense.
-            weak = {each: worth for each, worth in every.items() if each.quality > 0 or form != "choice"}
+            weak = {each: worth for each, worth in every.items() if each.quality > NONSENSE or form != "choice"}
             weak |= {each: worth for each, worth in matchings.items() if not weak or topic.is_served_by(each)}
             for best in sorted(weak, key=lambda each: -weak[each])[:1]:
                 self.last_resorts.append(best.question)
@@ -87,17 +86,19 @@ class Selection:
     def _will_do(self, candidate: Candidate) -> bool:
         if self.topic.is_one_thing:
             return self.topic.is_served_by(candidate)
-        weight = self._bank.weights[candidate.entry] if candidate.entry else 0.1
-        # A weak question is asked only for the sake of a likely key term.
-        is_minor = candidate.entry is not None and weight < MINOR
-        return candidate.quality >= max(0, SOUND - 2 * weight) and not (is_minor and candidate.is_guessable)
+        # Notes have few terms, and a weak question is better there than none.
+        in_notes = candidate.entry is not None and self._bank.glossary.is_in_notes(candidate.part)
+        return candidate.quality >= (NONSENSE if in_notes else WILL_DO - FOR_A_KEY_TERM * self._weight(candidate))
+
+    def _weight(self, candidate: Candidate) -> float:
+        if candidate.entry:
+            return self._bank.weights[candidate.entry]
+        return 1 if isinstance(candidate.part, Exercise) else 0.09  # The material's own question comes first.
 
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._bank.glossary.passages[candidate.part.passage]
-        weight = self._bank.weights[candidate.entry] if candidate.entry else 0.02 if candidate.is_a_number else 0.09
-        weight = 1 if isinstance(candidate.part, Exercise) else weight  # The material's own, with its answer.
-        worth = candidate.quality + math.log(weight + 0.01)
+        worth = 2 * candidate.quality + 0.8 * math.log(self._weight(candidate) + 0.01)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)

@@ -34,7 +34,7 @@ _PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|thes
 _A_SUM = re.compile(r"=[\\ ]*\d")
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously(?! \w)|earlier|the (?:following|latter|former))\b"
-    r"|\b(?:our|this|the) (?:(?:\w+ )?example|case|chapter|section|figure|table)\b|\bthe two\.?$|\b\d\.[A-Z]\b|:$"
+    r"|\b(?i:our|this|the) (?:(?:\w+ )?example|case|chapter|section|figure|table)\b|\bthe two\.?$|\b\d\.[A-Z]\b|:$"
 )
 _TIES = re.compile(
     r", (?:however|therefore|too|then|on the other hand|for example|(?:(?:as )?shown in|like) (?:Figure|Table) \d+)"
@@ -67,7 +67,8 @@ _HAPPENS = [
 """Without the words that name the term, these sentences say what happens in it."""
 _NAMES_ANOTHER = r"[^_]*(?:called|known as) [^_]{9}"
 _IS_NAMED = re.compile(
-    rf"(?!When |If |In |{_NAMES_ANOTHER})(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*"
+    rf"(?!When |If |In |Because |{_NAMES_ANOTHER})"
+    rf"(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*"
 )
 _GLOSSED = re.compile(rf"[^_]*{GAP}[”\"]?(?::|, or) (?P<said>(?:an?|the) [^_;:—,]{{30}}[^_;:—]*)\.")
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
@@ -75,7 +76,7 @@ _WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_
 _ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
 _IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) (?:of (?:the )?)?{GAP}")
 _IN_A_LIST = re.compile(
-    rf", {GAP},|\b(?:and|or|such as|including|like) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)"
+    rf", {GAP},|\b(?i:and|or|such as|including|like|similar to) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)"
     rf"|{GAP}, [\w -]{{2,25}}, and"
 )
 """Any other member of the list would be as true."""

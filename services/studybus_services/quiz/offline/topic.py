@@ -2,14 +2,13 @@
 
 import re
 
-from studybus.agents.treatment import is_heading_for
+from studybus.agents.treatment import is_heading_for, lists_others
 from studybus.text.words import holds_name, query_terms, respell, terms
 from studybus_services.quiz.offline.bank import LIKELY_KEY_TERM, Bank
-from studybus_services.quiz.offline.candidate import Candidate
-from studybus_services.quiz.offline.glossary import IN_NOTES
+from studybus_services.quiz.offline.candidate import SOUND, Candidate
 from studybus_services.quiz.scope import Scope
 
-LEAST_FOR_ITS_MEANING = 0.35
+LEAST_FOR_ITS_MEANING = 0.4
 """What the topic itself means is worth asking with easier wrong options."""
 SECTIONS_OF_A_CHAPTER = 3
 
@@ -58,10 +57,9 @@ class Topic:
         """For one thing. That soon runs out, and weak questions on details would make up most of its quiz."""
         if (entry := candidate.entry) and entry is self.subject:
             return candidate.quality >= LEAST_FOR_ITS_MEANING
-        is_minor = entry and self._bank.weights[entry] < (LIKELY_KEY_TERM if self._is_named_by(candidate) else IN_NOTES)
-        if candidate.is_a_number or (entry and is_minor and entry.home.cue == "listed"):
-            return candidate.is_sound and self._is_in_its_section(candidate)
-        return candidate.is_sound and not is_minor
+        is_a_detail = entry and self._bank.weights[entry] < LIKELY_KEY_TERM and not self._is_named_by(candidate)
+        is_set_out = entry and entry.home.cue == "listed" and self._is_in_its_section(candidate)
+        return candidate.quality >= SOUND and bool(is_set_out or not is_a_detail)
 
     def _is_a_chapter(self) -> bool:
         """Whether it is the title over several sections, all of which are then on it."""
@@ -69,10 +67,9 @@ class Topic:
         return sum(self.words == set(terms(path[0])) for path in paths if path[1:]) >= SECTIONS_OF_A_CHAPTER
 
     def _is_in_its_section(self, candidate: Candidate) -> bool:
-        """A heading that lists it among other things does not say which part of the section is on it."""
         name = self.subject.name if self.subject else self.name
         return any(
-            holds_name(each, name) and is_heading_for(name, each) and not re.search(r", | and ", each.replace(name, ""))
+            holds_name(each, name) and is_heading_for(name, each) and not lists_others(name, each)
             for each in self._path(candidate)[1:]
         )
 
