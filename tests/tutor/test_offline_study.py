@@ -14,6 +14,7 @@ from studybus_services.library.service import Library
 from studybus_services.quiz.agent import QuizWriter
 from studybus_services.reviewer.agent import Reviewer
 from studybus_services.tutor.agent import Tutor
+from studybus_services.tutor.offline import answers
 from tests.support.material import KEYWORDS_ONLY, add_text
 from tests.tutor.teaching import CHAPTER
 
@@ -276,9 +277,18 @@ async def test_an_answer_that_leans_twice_comes_with_the_name_that_it_is_about()
         assert (await reply(harness, "Who led the Tarn Expedition?")).text.startswith(story)
 
 
-async def test_a_table_that_lost_its_columns_is_not_an_answer():
-    cells = ["Item", "1970", "2020", "Ice axe", "$12.50", "$84.00", "Climbing rope", "$9.10", "$150.00"]
-    async with studying(prices="\n\n".join(cells)) as harness:
+LOOSE_ROWS = ["Ice axe", "$12.50", "$84.00", "Climbing rope", "$9.10", "$150.00"]
+
+
+async def test_a_table_that_lost_its_columns_is_put_together_under_its_header():
+    async with studying(prices="\n\n".join(["Item", "Old price", "New price", *LOOSE_ROWS])) as harness:
+        made = await reply(harness, "What is the old price of an ice axe?")
+    assert made.text.startswith("| Item | Old price | New price |\n| --- | --- | --- |\n| Ice axe | \\$12.50 |")
+    assert made.verdict.status == "verified"
+
+
+async def test_one_whose_header_cannot_be_told_is_not_an_answer():
+    async with studying(prices="\n\n".join(["Item", "Price in", "1970", "and now", *LOOSE_ROWS])) as harness:
         made = await reply(harness, "How much was an ice axe in 1970?")
     assert (made.answered, "lost its columns" in made.text, "150" in made.text) == (False, True, False)
 
@@ -312,3 +322,37 @@ A kettle is a hollow that a buried block of ice leaves as it melts. A tarn is a 
     async with studying(mounds=text) as harness:
         made = await reply(harness, "ketle")
     assert (made.title, "hollow" in made.text, "twenty metres" in made.text) == ("Kettle", True, False)
+
+
+LIGHTHOUSE = """# The Orlen light
+
+The Orlen lighthouse was built in 1843 by Marta Vask, on a reef that had wrecked many grain ships. Its lamp burned whale
+oil until the keepers changed to paraffin. The keepers were relieved by boat, when the weather allowed it. A storm
+cracked the lantern glass, and the tower was then given iron shutters.
+"""
+
+
+async def with_the_models(question):
+    load_reader(None)
+    async with Harness(Library(), Critic(), Tutor()) as harness:
+        await add_text(harness, "light.md", LIGHTHOUSE)
+        return await harness.run("tutor", topic=question)
+
+
+@pytest.mark.parametrize(
+    ("question", "notices", "is_stressed"),
+    [
+        ("Who built the Orlen lighthouse?", [], True),
+        ("How often were the keepers relieved?", [answers.UNSURE], False),
+        ("Did the keepers like burning paraffin?", [answers.NO_YES_OR_NO], False),
+    ],
+)
+async def test_only_a_sure_answer_goes_without_a_warning_and_has_words_in_bold(question, notices, is_stressed):
+    (made,) = (await with_the_models(question)).artifacts
+    assert (made.answered, made.notices, "**" in made.text) == (True, notices, is_stressed)
+
+
+async def test_a_question_in_everyday_words_gets_the_nearest_passages_and_one_from_elsewhere_is_declined():
+    (made,) = (await with_the_models("why did vessels sink by that coastal beacon")).artifacts
+    assert (made.answered, "Orlen lighthouse" in made.text) == (False, True)
+    assert (await with_the_models("how do bees make honey")).status == "declined"

@@ -13,6 +13,7 @@ from pydantic import Field
 from studybus.contracts.library import Comparison
 from studybus.fairness import FairThreads
 from studybus.settings import SettingsGroup
+from studybus.text.plain import heading_of
 from studybus_services.library import heap
 from studybus_services.library.encoder import DIMENSIONS, Encoder, Vectors, load_encoder
 from studybus_services.library.loading import Loader
@@ -83,7 +84,7 @@ class Embedder:
         """The packed vector of each section and text. Text that the model cannot read gets an empty one."""
 
         def encode(section: str | None, text: str) -> bytes:
-            heading = (section or "").rsplit(" > ", 1)[-1]
+            heading = heading_of(section)
             return pack(encoder.encode(f"{heading}. {text}" if heading else text)) if is_latin(text) else b""
 
         loop, vectors = asyncio.get_running_loop(), list[bytes]()

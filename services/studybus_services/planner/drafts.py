@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from studybus.contracts.artifacts import Artifact, Plan
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage, Section
+from studybus.text.plain import heading_of
 from studybus.text.sentences import sentences
 from studybus_services.planner.basis import Basis
 from studybus_services.planner.description import describe, spare_time
@@ -69,7 +70,7 @@ def _headings(plan: Plan, sections: Sequence[Section], openings: Sequence[Passag
             document_id=each.document_id,
             page=each.first_page,
             section=each.section,
-            text=(each.section or each.document).rsplit(" > ", 1)[-1],
+            text=heading_of(each.section or each.document),
         )
         for at, each in enumerate(sections)
         if (each.document, each.section) in named

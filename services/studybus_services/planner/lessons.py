@@ -11,6 +11,7 @@ from itertools import accumulate, groupby
 from studybus.contracts.library import Section
 from studybus.contracts.pages import page_unit
 from studybus.contracts.records import derived_id
+from studybus.text.plain import heading_of
 
 _LONGEST_NAME = 90
 _LETTER = re.compile(r"[^\W\d]")
@@ -161,7 +162,7 @@ def section_key(course: str | None, document: str, section: str | None, occurren
 
 
 def _heading_in_document(section: Section) -> tuple[str, str]:
-    return section.document_id, (section.section or "").rsplit(" > ", 1)[-1]
+    return section.document_id, heading_of(section.section)
 
 
 def cut(

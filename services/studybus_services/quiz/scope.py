@@ -15,6 +15,7 @@ from studybus.contracts.reviewing import READINESS, ReadinessQuery
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined, Failed, Unavailable
 from studybus.text.back_matter import is_back_matter
+from studybus.text.plain import heading_of
 from studybus.text.questions import ANY_GAP
 from studybus.text.syllabus import left_out as sections_left_out
 from studybus_services.quiz import forms
@@ -173,7 +174,7 @@ async def _not_examined(ctx: Context, syllabus: Sequence[Passage]) -> set[Place]
 def _left_out(places: set[Place]) -> list[str]:
     paths = sorted({path or document for document, path in places})
     tops = [path for path in paths if not any(path.startswith(f"{other} > ") for other in paths)]
-    names = "; ".join(path.rpartition(" > ")[2] for path in tops[:8])
+    names = "; ".join(heading_of(path) for path in tops[:8])
     return [f"Left out, as your syllabus or notes say that it is not examined: {names}."] if places else []
 
 

@@ -11,6 +11,7 @@ from studybus.contracts.courses import course_key
 from studybus.contracts.library import Section
 from studybus.contracts.reviewing import Level, Readiness, SectionReadiness, Standing
 from studybus.text.back_matter import is_back_matter
+from studybus.text.plain import heading_of
 from studybus_services.reviewer.exams import Exam
 from studybus_services.reviewer.mastery import History, Mastery, Try
 from studybus_services.reviewer.tables import tries
@@ -99,4 +100,4 @@ def _mean(sections: Sequence[SectionReadiness], value: Callable[[SectionReadines
 
 
 def _heading(section: str | None) -> str:
-    return (section or "").rsplit(" > ", 1)[-1].casefold()
+    return heading_of(section).casefold()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from studybus.contracts.artifacts import Artifact, Explanation, Quiz, QuizQuestion
 from studybus.contracts.requests import Step
+from studybus.text.plain import heading_of
 from studybus.text.pointers import find_pointer
 from studybus_services.router.set_questions import assigned_in
 from studybus_services.router.steps import Catalogue
@@ -65,6 +66,6 @@ def _topic(done: Sequence[Step], last: Artifact | None) -> str | None:
         citing = [last, *(last.questions if isinstance(last, Quiz) else ())] if last else []
         sections = [cited.section or "" for each in citing for cited in each.citations]
         sections = [section for section in sections if re.search(r"[^\W\d]", section)]  # A recording's are times.
-        topic = max(sections, key=sections.count).rsplit(" > ", 1)[-1][:80] if sections else "that"
+        topic = heading_of(max(sections, key=sections.count))[:80] if sections else "that"
     topic = " ".join(topic.translate(dict.fromkeys(map(ord, '"“”'))).split())
     return f"“{topic}”" if _NEEDS_QUOTES.search(topic) else topic

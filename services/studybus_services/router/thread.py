@@ -8,6 +8,7 @@ from studybus.agents.context import Context
 from studybus.contracts.history import GET_EXCHANGE, ById, Excerpt, Turn
 from studybus.contracts.requests import Step
 from studybus.errors import NotFound, Unavailable
+from studybus.text.plain import heading_of
 from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
 
 BY_TURNS = ("lesson", "hints")
@@ -34,7 +35,7 @@ class Thread:
     @property
     def subject(self) -> str | None:
         task = self.last.task if self.last else {}
-        topic = task.get("topic") or "".join(task.get("sections", ())[:1]).rsplit(" > ", 1)[-1] or task.get("document")
+        topic = task.get("topic") or heading_of("".join(task.get("sections", ())[:1])) or task.get("document")
         return without_follow_up(topic) if isinstance(topic, str) else None
 
     @property

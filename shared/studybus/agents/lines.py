@@ -7,6 +7,7 @@ from functools import cached_property
 from studybus.agents.context import Context
 from studybus.contracts.library import Passage
 from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Parts, Row, Sentence, Slice, Term
+from studybus.text.plain import heading_of
 from studybus.text.words import count_words, text_terms
 
 _MOST_OF_A_CHAIN = 60
@@ -85,7 +86,7 @@ async def read_lines(ctx: Context, passages: Sequence[Passage]) -> list[Line]:
 def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
     found: list[Line] = []
     for passage in passages:
-        heading = title = (passage.section or "").rsplit(" > ", 1)[-1]
+        heading = title = heading_of(passage.section)
         lines, last, title_end = dict[int, Line](), None, -9
         for part in parts.within(passage.id):
             if isinstance(part, Heading) and not part.quote.startswith("|"):

@@ -20,6 +20,7 @@ from studybus.contracts.pages import page_label
 from studybus.errors import Failed
 from studybus.models.engine import Prompt
 from studybus.text.decoding import decode
+from studybus.text.plain import heading_of
 
 Value = str | int | float | Sequence[Passage]
 _PARTS = ("system", "user", "material")
@@ -84,7 +85,7 @@ def numbered_sources(passages: Sequence[Passage]) -> str:
 
 
 def place_of(passage: Passage) -> str:
-    parts = (passage.document, passage.section and passage.section.rsplit(" > ", 1)[-1])
+    parts = (passage.document, heading_of(passage.section))
     role = None if passage.role == "material" else f"the {passage.role}"
     return ", ".join(filter(None, (role, *parts, page_label(passage.document, passage.page))))
 

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from studybus.contracts.artifacts import Artifact, Citation, Quiz, QuizQuestion
 from studybus.contracts.pages import page_label
 from studybus.exports.labels import verdict_label
+from studybus.text.plain import heading_of
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>$~|]|&(?=#?\w+;)|^[#+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
@@ -62,7 +63,7 @@ def _without_html(text: str) -> str:
 
 
 def place_of(citation: Citation) -> str:
-    heading = citation.section and citation.section.rsplit(" > ", 1)[-1]
+    heading = heading_of(citation.section)
     page = page_label(citation.document, citation.page)
     return ", ".join(filter(None, (citation.document, heading, page, citation.url)))
 

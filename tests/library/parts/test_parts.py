@@ -341,3 +341,27 @@ TODO: ask about the field trip"""
 )
 def test_a_meaning_is_told_from_a_name_an_aside_or_a_reminder(text, found):
     assert {term: meaning for term, meaning in meanings(text).items() if meaning} == found
+
+
+def test_a_title_across_a_tables_columns_is_a_heading_and_the_next_row_is_the_header():
+    title = "|  |  |  |\n|---|---|---|\n| Peaks of the far north |  |  |"
+    parts = read(f"{title}\n| Peak | Height | Rock |\n| Arn | 900 | slate |")
+    assert [each.text for each in parts.parts] == [
+        "Peaks of the far north",
+        "Peak, Height, Rock",
+        "Peak: Arn; Height: 900; Rock: slate",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("above", "rows"),
+    [
+        ("Peak|Height|Visitors", ["Peak: Arn; Height: 900 m; Visitors: 12%", "Peak: Bel; Height: 700 m; Visitors: 8%"]),
+        ("Peak|Height|above the sea|Visitors", ["Arn: 900 m; 12%", "Bel: 700 m; 8%"]),
+        ("Height|Visitors", ["Arn: 900 m; 12%", "Bel: 700 m; 8%"]),
+    ],
+    ids=["one-line-a-column", "a-wrapped-cell", "a-cell-too-few"],
+)
+def test_a_table_with_a_line_for_each_cell_has_a_header_only_where_that_is_certain(above, rows):
+    text = f"We climbed them all.|{above}|Arn|900 m|12%|Bel|700 m|8%".replace("|", "\n\n")
+    assert [each.text for each in read(text).of(Row)] == rows

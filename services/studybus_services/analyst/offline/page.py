@@ -9,6 +9,7 @@ from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Analysis
 from studybus.contracts.checking import Draft
 from studybus.contracts.parts import Row, Sentence
+from studybus.text.plain import heading_of
 from studybus.text.sentences import is_block, verbatim_spans
 
 PARAGRAPH_WORDS = 50
@@ -73,7 +74,7 @@ class Page:
         return Draft(artifact=analysis, sources=list(sources.values()), framing=self._framing)
 
     def _title_over(self, line: Line) -> str:
-        is_own = line.heading != (line.passage.section or "").rsplit(" > ", 1)[-1]
+        is_own = line.heading != heading_of(line.passage.section)
         return line.heading if self._is_titled or (is_own and _is_listed(line)) else ""
 
     def _cited(self, run: Sequence[Line]) -> str:

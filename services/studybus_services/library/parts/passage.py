@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any
 
 from studybus.contracts.library import Passage
@@ -18,7 +19,7 @@ from studybus.contracts.parts import (
     Term,
 )
 from studybus.text.back_matter import is_back_matter
-from studybus.text.plain import marked_phrases, plain_sentence
+from studybus.text.plain import heading_of, marked_phrases, plain_sentence
 from studybus.text.sentences import is_block, sentence_spans
 from studybus.text.words import count_words
 from studybus_services.library.parts import exercises, formulas, rows, standing
@@ -67,7 +68,7 @@ class _Reading:
     def __init__(self, passage: Passage, above: Above) -> None:
         self.passage, self.above = passage, above
         self.lines = lines_of(passage.text)
-        self._title = (passage.section or "").rsplit(" > ", 1)[-1]
+        self._title = heading_of(passage.section)
         self.parts: list[Part] = []
 
     def take(self) -> None:
@@ -77,6 +78,8 @@ class _Reading:
             return
         if not ITEM.match(quote) and (cells := rows.cells_of(quote)):
             self._row(line, cells)
+            return
+        if not ITEM.match(quote) and self._loose_cells(line):
             return
         self.above = Above(lead=self.above.lead if ITEM.match(quote) else None)
         if self._exercise(line):
@@ -96,6 +99,11 @@ class _Reading:
     def _row(self, line: Line, cells: list[str]) -> None:
         ruled = bool(self.lines) and rows.is_rule(self._quote(self.lines[0]))
         opens = len(cells) != self.above.columns or bool(self.parts and self.parts[-1].paragraph != line.paragraph)
+        if opens and not any(cells[1:]) and len(cells) > 1:
+            # A title that spans the columns. The header is the next row.
+            self.parts.append(Heading(**self._slice(line, cells[0])))
+            self.above = Above()
+            return
         if ruled or opens:
             named = ruled or rows.is_header(cells, tabbed="\t" in self._quote(line))
             self.above = Above(tuple(cells) if named else (), len(cells))
@@ -109,6 +117,23 @@ class _Reading:
             if len(cells) == 2 and all(re.search(r"[^\W\d]{2}", cell) for cell in cells) and count_words(cells[0]) < 7:
                 pair = self._slice(line, ": ".join(cells))
                 self.parts.append(Term(**pair, term=cells[0], meaning=cells[1], cue="listed"))
+
+    def _loose_cells(self, line: Line) -> bool:
+        """The lines over the first row are its header only where there is exactly one for each column."""
+        labels, amounts = rows.loose_cells(map(self._quote, chain([line], self.lines)))
+        last = self._last()
+        is_header = labels == amounts + 2 and not (isinstance(last, Sentence) and last.is_note)
+        if amounts < 2 or not (labels == 1 or is_header):
+            return False
+        own = [line, *(self.lines.pop(0) for _ in range(amounts))]
+        cells, whole = [plain_sentence(self._quote(x)) for x in own], Line(line.start, own[-1].end, line.paragraph)
+        if is_header:
+            self.above = Above(tuple(cells))
+            self.parts.append(Heading(**self._slice(whole, ", ".join(cells))))
+        else:
+            header = list(self.above.header) if len(self.above.header) == len(cells) else []
+            self.parts.append(Row(**self._slice(whole, rows.row_text(cells, header)), cells=cells, header=header))
+        return True
 
     def _exercise(self, line: Line) -> bool:
         following = [self._quote(each) for each in self.lines]

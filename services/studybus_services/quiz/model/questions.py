@@ -13,6 +13,7 @@ from studybus.contracts.library import Passage
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import ContextTooSmall, ModelUnavailable
 from studybus.models.engine import Prompt
+from studybus.text.plain import heading_of
 from studybus.text.questions import key_stands_out
 from studybus.text.words import count_words
 from studybus_services.quiz import forms, paper
@@ -156,7 +157,7 @@ class QuestionWriter:
     def _prompt(self, counts: dict[Form, int], sources: Sequence[Passage], asked: Sequence[QuizQuestion]) -> Prompt:
         ctx, task, scope = self.ctx, self.task, self.scope
         share = min(3000, ctx.model.context_tokens // 20)
-        weak = dict.fromkeys((each.section or "").rpartition(" > ")[2] for each in sources if scope.is_weak(each))
+        weak = dict.fromkeys(heading_of(each.section) for each in sources if scope.is_weak(each))
         purpose = "past_paper" if scope.sets_past_paper else "exam" if task.minutes else None
         listed = ", ".join(f"{count} {form}" for form, count in counts.items())
         past_paper = scope.exercises if scope.sets_past_paper else scope.past_paper

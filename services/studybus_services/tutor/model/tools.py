@@ -4,6 +4,7 @@ from studybus.agents.context import Context
 from studybus.calculation import shown
 from studybus.calculation.steps import Step, worked_out
 from studybus.errors import Invalid
+from studybus.text.plain import heading_of
 from studybus.text.quotes import fold
 from studybus.tools.tool import ToolReply, tool
 
@@ -29,7 +30,7 @@ async def search_material(ctx: Context, query: str) -> ToolReply:
 async def read_section(ctx: Context, document: str, heading: str = "") -> ToolReply:
     """Reads a section of the course, named as in the contents. With no heading, it reads the document."""
     sections = [each for each in await ctx.library.outline() if fold(each.document) == fold(document)]
-    wanted = fold(heading.rsplit(" > ", 1)[-1])
+    wanted = fold(heading_of(heading))
     under = [each for each in sections if not wanted or wanted in map(fold, (each.section or "").split(" > "))]
     if not under:
         raise Invalid(f"There is no such {'heading' if sections else 'document'}. Copy its name from the contents.")

@@ -12,6 +12,7 @@ from studybus.agents.lines import Line, length, read_lines
 from studybus.contracts.library import Found, Role
 from studybus.contracts.parts import Row
 from studybus.exports.markdown import literal
+from studybus.text.plain import heading_of
 from studybus.text.words import holds_name, respell, stem, terms, text_terms, words
 from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.markdown import Page
@@ -20,6 +21,11 @@ _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
 _ANSWER_WORDS, _READ_WORDS, _A_TAIL = 80, 130, 12
 _WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
 _PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
+_MOSTLY_RIGHT, _MISFIT = 8, 5
+"""To questions in students' own words, about four answers in five are right above these odds, and three below."""
+_WORTH_SHOWING = 0.3
+UNSURE = "This may only come near to what you asked. Check that it answers your question."
+NO_YES_OR_NO = "Saying yes or no needs a language model. These are the nearest sentences, and may not settle it."
 _OF_THE_EXAM = re.compile(r"(?i)\b(?:exam|test|midterm|final)")
 _DENIES = re.compile(r"\b(?:not?|never|cannot|without|neither|nor)\b|n['’]t\b|≠", re.IGNORECASE)
 
@@ -53,6 +59,11 @@ class Candidates:
         return is_jotted or is_close or (self.found.on_topic and bool(self.scores))
 
     @property
+    def is_near(self) -> bool:
+        """A question in everyday words shares few with its answer, which may then still be among the nearest."""
+        return bool(self.scores) and any((hit.similarity or 0) >= _WORTH_SHOWING for hit in self.found.hits)
+
+    @property
     def is_noted(self) -> bool:
         """Whether a line of notes, a row or a formula plainly fits, so that the reader need not be asked."""
         fits = asking.answer_shape(self.question, self.best.text) is not False
@@ -72,7 +83,7 @@ class Candidates:
         named |= _spelt_out(line, self.found.weights)
         typed = {meant: word for word, meant in self.found.respelt.items()}
         # Whatever has a section to itself is a thing, wherever it stands in the question.
-        titles = [set(terms((hit.passage.section or "").rpartition(" > ")[2])) for hit in self.found.hits]
+        titles = [set(terms(heading_of(hit.passage.section))) for hit in self.found.hits]
         things = [*(x for x in words(self.question) if {stem(x)} in titles), *asking.things_in(self.question)]
         return [typed.get(word, word) for word in things if not named.issuperset(terms(word))]
 
@@ -86,7 +97,7 @@ class Candidates:
             is_apart = line.is_terse or line.passage.document_id != chosen[0].passage.document_id
             is_near = self.scores[self.best] - score <= within / (1 + is_apart)
             is_near = is_near and line.passage.course == chosen[0].passage.course
-            if is_near and length(chosen) < budget - 6 and line.role != "question" and not _is_bare(line):
+            if is_near and length(chosen) < budget - 6 and line.role != "question":
                 chosen += [each for each in line.run() if all(each.text != other.text for other in chosen)]
         # "Is X the antidote for Y?" is half answered by the row that holds X, and needs Y's too.
         beside = (line for line in self.scores if line.passage is chosen[0].passage and line not in chosen)
@@ -173,9 +184,13 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
         chosen.insert(chosen.index(first) + 1, first.after)
     if (tail := chosen[-1].after) and tail.goes_on and tail.leans and tail.words < _A_TAIL:
         chosen.append(tail)  # A few words that lean on a sentence mostly finish what it says.
+    is_yes_or_no = bool(asking.YES_OR_NO.match(question))
     # Its spans for "why" and "how" are often wrong.
-    is_short = not asking.REASONING.search(question) and not asking.YES_OR_NO.match(question) and len(span.split()) < 9
-    page.quote(chosen, stress=span if is_short and odds > _SURE and candidates.held(first) >= _SETTLES else "")
+    is_short = not asking.REASONING.search(question) and not is_yes_or_no and len(span.split()) < 9
+    misfits = is_short and asking.answer_shape(question, f"is {span}") is False
+    is_sure = odds - _MISFIT * (misfits + is_yes_or_no + (first.role == "figure")) > _MOSTLY_RIGHT
+    page.quote(chosen, stress=span if is_short and is_sure and candidates.held(first) >= _SETTLES else "")
+    page.notices += [] if is_sure or page.notices else [NO_YES_OR_NO if is_yes_or_no else UNSURE]
     return True
 
 
@@ -215,19 +230,11 @@ async def read(ctx: Context, page: Page, asked: str, lines: Sequence[Line]) -> R
 
 
 def _doubts_loose_cells(page: Page, line: Line) -> bool:
-    """A label with bare amounts after it, each on a line of its own. Nothing says which amount is which."""
-    while _is_bare(line) and line.before:
-        line = line.before
-    cells = [line]
-    while (following := cells[-1].after) and _is_bare(following):
-        cells.append(following)
-    if len(cells) > 2:
-        page.doubt("This is from a table that has lost its columns. Look at it in the document.", cells)
-    return len(cells) > 2
-
-
-def _is_bare(line: Line) -> bool:
-    return line.is_terse and line.role == "statement" and not any(map(str.isalpha, line.text))
+    """Under no header, nothing says which amount is which."""
+    is_loose = isinstance(line.part, Row) and not line.part.header and "\n" in line.part.quote
+    if is_loose:
+        page.doubt("This is from a table that has lost its columns. Look at it in the document.", [line])
+    return is_loose
 
 
 def _is_note_on(line: Line, asked: Collection[str]) -> bool:

@@ -56,16 +56,18 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
             raise ctx.library.lacks(asked or None, empty=subject.material.empty)
     if not is_mentioned:
         candidates = await answers.look_up(ctx, asked)
-        if not candidates.on_topic and (is_topic or not await answers.is_surely_answered(ctx, page, candidates)):
+        is_on_topic = candidates.on_topic or (not is_topic and await answers.is_surely_answered(ctx, page, candidates))
+        if not is_on_topic:
             if await _doubts_a_problem(ctx, page, asked):
                 return
-            raise ctx.library.lacks(asked, empty=candidates.found.empty)
+            if is_topic or not candidates.is_near:
+                raise ctx.library.lacks(asked, empty=candidates.found.empty)
         is_term = subject is not None and asking.is_name(subject.name)
         # A term's words may all stand in a chapter that never treats it.
         lacks_term = is_term and is_topic and not candidates.is_noted
         # A note that sets two things apart says what neither is, and may hold a word of the term on each side.
         only_contrasts = is_term and "≠" in candidates.best.text
-        if not lacks_term and not only_contrasts and await answers.answer(ctx, page, candidates):
+        if is_on_topic and not lacks_term and not only_contrasts and await answers.answer(ctx, page, candidates):
             page.notices += [_NO_ANALOGY] * (approach == "analogy")
             return
         if await _doubts_a_problem(ctx, page, asked):

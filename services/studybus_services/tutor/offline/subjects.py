@@ -8,7 +8,7 @@ from functools import cached_property
 
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
-from studybus.agents.treatment import Treatment
+from studybus.agents.treatment import Treatment, lists_others
 from studybus.text.words import query_terms, respell, terms
 
 EXAMPLE = re.compile(
@@ -24,7 +24,6 @@ _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|pe
 _TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
 _ITSELF = re.compile(r"(?:It|They|Th(?:is|ese) (?:is|are)|Like|Just as|(?:You can t|T)hink of (?:it|them))\b")
 _PRONOUN = re.compile(r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b")
-_LISTS = re.compile(r", | and ")
 _TOPIC_WORDS, _COMPARED, _MOST_NOTES = 8000, 24, 12
 _LEADS = 0.4
 """A definition that is this sure comes first, whatever else is said."""
@@ -43,8 +42,7 @@ class Subject(Treatment):
 
         def is_own(line: Line) -> bool:
             turns_away = any(term.meaning and line.text.find(term.term) < 5 for term in line.defines)
-            # A heading such as "Cones and craters" has a part on each.
-            is_apart = _LISTS.search(line.heading) and not _LISTS.search(self.name) and not line.is_terse
+            is_apart = lists_others(self.name, line.heading) and not line.is_terse
             is_under = self.heads(line) and (not is_apart or (line.passage.id, line.part.paragraph) in paragraphs)
             return line in named or (line.goes_on and line.before in named and not turns_away) or is_under
 
