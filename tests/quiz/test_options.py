@@ -258,6 +258,7 @@ def test_what_a_thing_is_not_makes_a_worse_question():
         ("Storing sounds is called echoing, and the storing of images is called _____.", None),
         ("We favour _____: the storing of shapes and their colours.", "the storing of shapes and their colours"),
         ("We favour _____: this is what the eye does best of all.", None),
+        ("_____ was ruthless in his pursuit of the oil trade.", None),
         ("_____ failure follows long hours without any sleep.", None),
     ],
 )

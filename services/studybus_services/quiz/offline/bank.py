@@ -104,7 +104,7 @@ class Bank:
         # The rules give a list's items and a story's names little weight, which makes them no worse to ask.
         weight = max(self.weights[stem.entry], IN_NOTES * (stem.entry.home.sureness is None))
         # Fitted to the questions that a strict reader would use, as docs/quizzes.md describes.
-        odds = math.exp(0.25 + 0.6 * appeal + 0.9 * stem.quality) * (weight + 0.003) ** 0.45
+        odds = math.exp(0.7 * appeal + 1.3 * stem.quality) * (weight + 0.003) ** 0.45
         return Candidate(question, stem.part, odds / (1 + odds), stem.entry, stem.clues, asks_for_term)
 
 

@@ -13,9 +13,9 @@ from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.topic import Topic
 from studybus_services.quiz.scope import Place, Scope, place_of
 
-FOR_A_KEY_TERM = 0.2
+FOR_A_KEY_TERM = 0.5
 """A weak question is asked only for the sake of a likely key term: so much less will do for the likeliest."""
-WILL_DO = 0.42
+WILL_DO = 0.4
 NONSENSE = 0.15
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}

@@ -73,6 +73,7 @@ _IS_NAMED = re.compile(
 _GLOSSED = re.compile(rf"[^_]*{GAP}[”\"]?(?::|, or) (?P<said>(?:an?|the) [^_;:—,]{{30}}[^_;:—]*)\.")
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
 _WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_,;]|, (?=and |or |\w+,))+)[,.][^_]*")
+_OF_A_PERSON = re.compile(r"\b(?:s?he|his|her|who)\b")
 _ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
 _IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) (?:of (?:the )?)?{GAP}")
 _IN_A_LIST = re.compile(
@@ -150,7 +151,8 @@ class Stem:
             is_plural = verb in ("are", "were", "have") or (grammar.is_plural(self.answer) and not verb.endswith("s"))
             # After a singular, a word with no ending is mostly the rest of a longer name.
             is_inflected = is_plural or verb.endswith(("s", "ly")) or grammar.is_past(verb)
-            if verb in grammar.AUXILIARIES or (is_inflected and verb not in grammar.FUNCTION_WORDS):
+            is_a_verb = verb in grammar.AUXILIARIES or (is_inflected and verb not in grammar.FUNCTION_WORDS)
+            if is_a_verb and (is_plural or not _OF_A_PERSON.search(said)):
                 return Gloss("they", f"they {said}") if is_plural else Gloss("it", f"it {said}")
         return None
 
