@@ -286,3 +286,10 @@ async def test_a_label_is_asked_with_its_lists_title_in_notes_that_have_no_headi
     text = "Foxine\n- slows the heart\n- raises the pressure\n- antidote = a spoon of charcoal\n"
     asked = {each.question: each.key for each in (await quiz_on(text, forms=["written"])).questions}
     assert (asked["Foxine: antidote?"], any("“antidote”" in each for each in asked)) == ("a spoon of charcoal", False)
+
+
+async def test_a_quiz_on_everything_asks_from_each_document():
+    async with studying(notes.CHAPTER) as bus:
+        await add_text(bus, "soils.md", notes.FOUR_TERMS)
+        (quiz,) = (await bus.run("quiz", count=5)).artifacts
+    assert len({each.citations[0].document for each in quiz.questions}) == 2

@@ -66,6 +66,12 @@ def test_a_choice_between_statements_about_a_term_asks_for_the_statement(stem, f
     assert card_text_of(question, None).front.startswith(front)
 
 
+def test_a_key_with_a_gap_gives_way_to_the_whole_sentence():
+    gapped = {"question": "Which of these does “ATP” complete?", "options": ["_____ is a fuel."] * 4}
+    question = QUESTIONS[0].model_copy(update=gapped | {"explanation": "ATP is a fuel."})
+    assert card_text_of(question, None).back == "ATP is a fuel."
+
+
 async def test_a_front_is_one_card_in_a_course(stage):
     card = await stage.add("What is  ATP?")
     assert await stage.add("what is ATP?", "Other") == card

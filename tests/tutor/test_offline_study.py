@@ -356,3 +356,37 @@ async def test_a_question_in_everyday_words_gets_the_nearest_passages_and_one_fr
     (made,) = (await with_the_models("why did vessels sink by that coastal beacon")).artifacts
     assert (made.answered, "Orlen lighthouse" in made.text) == (False, True)
     assert (await with_the_models("how do bees make honey")).status == "declined"
+
+
+DYEING = """# Dyeing
+
+Wool takes colour well. Dyeing a fleece has four stages. First, the wool is scoured. Next, alum is stirred in. The wool
+is then simmered with madder. Finally, it is rinsed in a stream.
+
+Light harms the colour too. Woad keeps well without it. Madder reds are bleached by it, since their pigment breaks down.
+
+Hot baths felt the fibres, so they shrink. Merino suffers most. Cold baths leave the fibres open. They dye slowly.
+
+Colour is bound in three ways. In mordanting, a metal salt grips the dye. In vatting, the dye turns solid inside the
+fibre. In steaming, heat drives the dye inwards.
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown", "not_shown"),
+    [
+        (
+            "What are the stages of dyeing a fleece?",
+            "scoured. Next, alum is stirred in. The wool",
+            "Wool takes",
+        ),
+        ("madder reds", "Light harms the colour too. Woad keeps well without it. Madder reds are bleached", "may not"),
+        ("hot baths vs cold baths", "Cold baths leave the fibres open", "only mentions"),
+        ("mordanting vs vatting", "In vatting", "steaming"),
+    ],
+    ids=["a-series-whole-and-in-order", "what-it-stands-for", "two-undefined-things", "not-the-third-of-their-kind"],
+)
+async def test_sentences_keep_the_company_that_gives_them_their_meaning(asked, shown, not_shown):
+    async with studying(dyeing=DYEING) as harness:
+        made = await reply(harness, asked)
+    assert (shown in made.text, not_shown in made.text) == (True, False), made.text

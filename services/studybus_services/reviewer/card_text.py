@@ -59,7 +59,8 @@ def card_text_of(question: QuizQuestion, course: str | None) -> CardText:
 
 
 def back_of(question: QuizQuestion) -> str:
-    return f"{question.key}\n\n{question.explanation}".strip()
+    """A key that is a sentence with a gap is only of use beside its options."""
+    return f"{'' if _GAP.search(question.key) else question.key}\n\n{question.explanation}".strip()
 
 
 def _without_options(question: QuizQuestion) -> str:

@@ -365,3 +365,13 @@ def test_a_title_across_a_tables_columns_is_a_heading_and_the_next_row_is_the_he
 def test_a_table_with_a_line_for_each_cell_has_a_header_only_where_that_is_certain(above, rows):
     text = f"We climbed them all.|{above}|Arn|900 m|12%|Bel|700 m|8%".replace("|", "\n\n")
     assert [each.text for each in read(text).of(Row)] == rows
+
+
+def test_a_case_is_a_term_with_its_year_and_a_date_is_none():
+    notes = "- Varga 1990: a tenant may sublet\n- March 1991: the appeal was lost\n- Section 4: leases must be written"
+    assert meanings(notes) == {"Varga 1990": "a tenant may sublet"}
+
+
+def test_a_long_jotting_does_not_run_on_into_the_next_line():
+    notes = "Orlen rule -> ports never tax grain that only passes through on barges\nAsk about the essay on ferry tolls"
+    assert [each.text for each in read(notes).of(Sentence)] == notes.splitlines()

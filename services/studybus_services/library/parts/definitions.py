@@ -63,6 +63,7 @@ _LISTED = re.compile(
     r"(?P<term>[^:=|—()>→]{2,60}?)(?: ?\((?P<bracket>[^()]{1,60})\))?(?::+ | ?— ?| [-–=] |：| ?(?:-+>|=>|→) ?)"
     r"(?P<meaning>.+)"
 )
+_A_MONTH = re.compile(r"(?i)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter)\w* \d")
 _ALIAS = re.compile(
     r"[”\"]?(?:(?:, | \()(?:or|abbreviated)|,? \(?(?:(?:also|sometimes|often|commonly) )+(?:called|known as|termed"
     rf"|referred to as)) {ARTICLE}[“\"]?|[”\"]? \((?=[A-Za-z]\w*[A-Z]\w?\))"
@@ -127,6 +128,8 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
         return
     term, meaning = re.sub(rf"^{ARTICLE}", "", match["term"].strip()), match["meaning"]
     is_jotted = sentence.is_note or sentence.is_item or term in sentence.marked
+    # A case or a law is noted with its year.
+    name = re.sub(r"(?<=\w) (?:1\d|20)\d\d$", "", term) if is_jotted and not _A_MONTH.match(term) else term
     wordy = not meaning.isascii() or len(re.findall(r"\b[A-Za-z]{3,}", meaning)) > (not is_jotted)
     goes_on = "—" in meaning or re.match(r"(?:s?he|they|we|you|I) ", meaning)
     is_aside = (goes_on and not is_jotted) or standing.is_signpost(term)
@@ -134,8 +137,8 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
         wordy
         and not is_aside
         and not re.search("(?<![<>])=", meaning)
-        and (is_phrase(term) or (sentence.is_note and grammar.is_verb(term) and term.islower()))
-        and not re.search(r"\b\d+\b", term)
+        and (is_phrase(name) or (sentence.is_note and grammar.is_verb(term) and term.islower()))
+        and not re.search(r"\b\d+\b", name)
         and meaning[0] not in '“"'
     ):
         # An arrow may as well mean "leads to", so what follows it cannot stand for the term.

@@ -9,6 +9,7 @@ from studybus.text.sentences import sentence_spans, verbatim_spans
 ITEM = re.compile(r"[ \t]*(?:[-*+•▪◦‣–]|\d{1,3}[.)]|\(?[a-hA-H]\)|[a-h]\.)\s+")
 _OWN_LINE = re.compile(r"[ \t]*(?:\||#{1,6}\s|[A-H]\.\s|(?:Q|A|Answer|Ans)\d* ?[:.])|\S[^\t]*\t")
 PAIR = re.compile(r"[^.:=]{1,45}(?::+ | = | [-–—] | ?(?:-+>|=>|→))")
+_ARROW = re.compile(r"-+>|=>|→")
 _WRAPPED = 55
 """Prose that is wrapped by hand fills its lines to at least this many characters."""
 
@@ -42,6 +43,8 @@ def lines_of(text: str) -> list[Line]:
 def _breaks(last: str, line: str, width: int) -> bool:
     """`width` is that of the longest line."""
     if ITEM.match(line) or _OWN_LINE.match(line) or last.lstrip().startswith(("|", "#")) or "\t" in last.strip():
+        return True
+    if _ARROW.search(last) and line[0].isupper() and PAIR.match(last):
         return True
     if "$$" in (line.lstrip()[:2], last[-2:]):
         return True

@@ -21,6 +21,7 @@ _LEANS = re.compile(
     r"one \w+ is|the (?:other|former|latter|same|following(?= \w+,| year)|next|first|second|third)(?! (?-i:[A-Z]))|"
     r"the (?:result|reason|answer|problem|idea|process|method|rule|law)(?=,| is| was)|the \w+ (?:shows|depicts))\b"
     r"|^\W*(?:[\w’'-]+,? ){0,7}(?:this|these|such(?! as)|them|him|also|too|however|therefore|thus|instead)\b"
+    r"|^\W*(?:[\w’'-]+ ){2,4}(?:by|with|without|of|from|on) it\b"
     r"|^\W*(?:\w+ ){1,3}(?:day|week|month|year)s? (?:later|earlier)\b"
     r"|^\W*(?:when|while|after|before|once|if|because|since|although|though|as) (?:they|their)\b"
     r"|^\W*(?:for (?:example|instance)|in (?:turn|response)|so|later|dann|dies\w*|cel\w+|cet?t?e?s?|est[aeo]s?)\b"

@@ -73,7 +73,7 @@ class Entry:
         inner = Counter(use.name for _, use in self.uses if use.before and use.name.casefold() == term.casefold())
         if inner and not term.isupper():
             return inner.most_common(1)[0][0]
-        is_plain = term[1:].islower() and not re.match(r"\w+['’]s ", term)
+        is_plain = term[1:].islower() and not re.match(r"\w+['’]s |.* \d{4}$", term)
         return term[0].lower() + term[1:] if self.home.text.startswith(term) and is_plain else term
 
     @cached_property

@@ -68,11 +68,15 @@ class Selection:
             for best in sorted(weak, key=lambda each: -weak[each])[:1]:
                 self.last_resorts.append(best.question)
                 yield best
-        # Each term yields a little for every better one in its section. A short quiz can afford to spread the most.
-        better: dict[Place, dict[object, int]] = {}
+        # Each term yields a little for every better one in its section and document, most of all in a short quiz.
+        better: dict[Place | str, dict[object, int]] = {}
+        homes = {each: self._bank.glossary.passages[each.part.passage] for each in worths}
+        is_mixed = len({home.document_id for home in homes.values()}) > 1
         for each in sorted(worths, key=lambda each: -worths[each]):
-            ranks = better.setdefault(place_of(self._bank.glossary.passages[each.part.passage]), {})
-            worths[each] -= min(ranks.setdefault(each.entry or each, len(ranks)), 3) / self._size
+            places: list[Place | str] = [place_of(homes[each]), *[homes[each].document_id] * 2 * is_mixed]
+            for place in places:
+                ranks = better.setdefault(place, {})
+                worths[each] -= min(ranks.setdefault(each.entry or each, len(ranks)), 3) / self._size
         yield from sorted(worths, key=lambda each: -worths[each])
 
     def _worths(self, candidates: Iterable[Candidate]) -> dict[Candidate, float]:

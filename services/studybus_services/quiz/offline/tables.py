@@ -1,9 +1,10 @@
-"""Questions on a table. The wrong options are the other cells of the key's column."""
+"""Questions on a table or a timeline. The wrong options are the other cells of the key's column."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from studybus.contracts.parts import Exercise, Row, Slice, Term
+from studybus.contracts.parts import Exercise, Row, Sentence, Slice, Term
 from studybus.text.questions import fold_option
 from studybus.text.words import count_words, terms
 from studybus_services.quiz import paper
@@ -12,6 +13,9 @@ from studybus_services.quiz.offline.glossary import Glossary
 from studybus_services.quiz.offline.recall import self_marked
 
 MOST_CELL_WORDS = 25
+_DATED = re.compile(r"(1\d{3}|20\d\d)(?: ?(?:[:=–—]|-+>|→| -))? ([^\W\d].{2,140})")
+_ON_TO_A_YEAR = re.compile(r"(?: ?-+>| ?→|[;,]| \()(?:(?!-+>)[^→;,(])*\d{4}.*")
+"""Another year in a line of a timeline would point to its own."""
 
 _Asked = tuple[Slice, str, str]
 """A row, its question and its answer."""
@@ -27,7 +31,7 @@ def choices(glossary: Glossary) -> Iterator[Candidate]:
 def written(glossary: Glossary) -> Iterator[Candidate]:
     """These need no other rows to choose among."""
     for row, stem, key in (asked for column, _ in _columns(glossary) for asked in column):
-        if isinstance(row, Row):
+        if not isinstance(row, Exercise):
             yield Candidate(self_marked(stem, [(key, glossary.cite(row))]), row, 0.7)
 
 
@@ -40,8 +44,13 @@ def _columns(glossary: Glossary) -> Iterator[tuple[list[_Asked], float]]:
             for name, cell in zip(row.header[1:], row.cells[1:], strict=True):
                 # Nobody is expected to learn a table of measurements.
                 if _is_wordy(name) and _is_wordy(cell):
-                    subject = f"{row.header[0]}: {row.cells[0]}" if row.header[0] else row.cells[0]
-                    columns[section, *row.header, name].append((row, f"{subject}. {name}?", cell))
+                    stem = f"{row.header[0]}: {row.cells[0]}. {name}?"
+                    stem = stem if row.header[0] else f"What goes with “{row.cells[0]}” and “{name}”?"
+                    columns[section, *row.header, name].append((row, stem, cell))
+    for item in parts.of(Sentence):
+        dated = (item.is_item or item.is_note) and _DATED.fullmatch(item.text)
+        if dated and not re.search(r"\d{4}", event := _ON_TO_A_YEAR.sub("", dated[2]).rstrip(".")):
+            columns[glossary.passages[item.passage].document_id].append((item, f"In which year: “{event}”?", dated[1]))
     yield from ((column, 0.6) for column in columns.values())
     answered = defaultdict[str, list[_Asked]](list)
     for each in parts.of(Exercise):

@@ -16,9 +16,10 @@ from studybus.text.plain import heading_of
 from studybus.text.words import holds_name, respell, stem, terms, text_terms, words
 from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.markdown import Page
+from studybus_services.tutor.offline.setting_out import ANSWER_WORDS, set_out
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
-_ANSWER_WORDS, _READ_WORDS, _A_TAIL = 80, 130, 12
+_READ_WORDS = 130
 _WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
 _PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
 _MOSTLY_RIGHT, _MISFIT = 8, 5
@@ -152,7 +153,7 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     if best.is_terse and best.role == "signpost" and not _OF_THE_EXAM.search(question):
         return False  # A reminder names a subject, and says nothing of it.
     if unnamed := candidates.unnamed(best):
-        nearest = [x for x in candidates.likeliest(_ANSWER_WORDS // 2, within=2) if x.passage is best.passage]
+        nearest = [x for x in candidates.likeliest(ANSWER_WORDS // 2, within=2) if x.passage is best.passage]
         page.doubt(f"This is the nearest in your material, but it does not name “{literal(unnamed[0])}”.", nearest)
         return True
     if candidates.is_noted:
@@ -165,7 +166,7 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
         )
         is_title = candidates.found.weights.keys() - asking.facets(question) <= set(terms(best.heading))
         are_notes = 2 * sum(line.is_terse for line in under) >= len(under)
-        page.quote(under[:12] if is_title and are_notes else candidates.likeliest(_ANSWER_WORDS // 2, within=2))
+        page.quote(under[:12] if is_title and are_notes else candidates.likeliest(ANSWER_WORDS // 2, within=2))
         return True
     # No span says yes or no, so there the reader's doubt means nothing.
     is_settled = asking.YES_OR_NO.match(question) and candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
@@ -176,14 +177,7 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     odds, first, span = reading
     if _doubts_loose_cells(page, first):
         return True
-    chosen = candidates.likeliest(_ANSWER_WORDS, first)
-    lead = before.run() if (before := chosen[0].before) and before in chosen and not first.is_terse else []
-    if length([*lead, *first.run()]) <= _ANSWER_WORDS:
-        chosen = list(dict.fromkeys([*lead, *chosen]))  # A story is not told backwards.
-    if length(chosen) < _ANSWER_WORDS / 2 and first.after and first.after.teaches and not first.is_terse:
-        chosen.insert(chosen.index(first) + 1, first.after)
-    if (tail := chosen[-1].after) and tail.goes_on and tail.leans and tail.words < _A_TAIL:
-        chosen.append(tail)  # A few words that lean on a sentence mostly finish what it says.
+    chosen = set_out(first, candidates.likeliest(ANSWER_WORDS, first), candidates.found.weights)
     is_yes_or_no = bool(asking.YES_OR_NO.match(question))
     # Its spans for "why" and "how" are often wrong.
     is_short = not asking.REASONING.search(question) and not is_yes_or_no and len(span.split()) < 9

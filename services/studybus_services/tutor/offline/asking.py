@@ -54,6 +54,7 @@ _ANSWER_SHAPES = [
 ]
 _FACETS = frozenset(terms("formula equation definition meaning example steps stages types kinds parts causes unit"))
 YES_OR_NO = _pattern(r"\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b")
+COMPARES = _pattern(r"\b(?:vs|versus|differ\w*|compare)\b")
 REASONING = _pattern(rf"(?!{_MEASURE.pattern})\b(?:why|how)\b")
 EXAMPLE_WANTED = _pattern(r"\b(?:an|another|some|me|with|more) examples?\b")
 

@@ -46,7 +46,7 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     is_mentioned = subject is not None and is_topic and subject.is_named and not asking.asks_facet(subject.name)
     if subject:
         sides = [] if subject.definitions else asking.listed_subjects(subject.name)
-        if len(sides) in (2, 3, 4) and await _compare(ctx, page, sides):
+        if len(sides) in (2, 3, 4) and await _compare(ctx, page, sides, bool(asking.COMPARES.search(asked))):
             page.note([], subject.material.respelt)
             return
         if subject.is_treated or (is_mentioned and await _is_explained(ctx, page, subject)):
@@ -119,7 +119,7 @@ def _teach(page: Page, subject: Subject, approach: str) -> None:
     page.quote(example, "An example")
 
 
-async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
+async def _compare(ctx: Context, page: Page, names: list[str], is_asked_for: bool = False) -> bool:
     """Each side's definition. Half of a comparison must not pass for the whole."""
     noun = names[-1].rpartition(" ")[2]
     sides = []
@@ -144,8 +144,10 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
             page.quote(own, literal(own[0].heading))
         return True
     if not any(side.is_defined for side in treated):
-        shared = _noun_after(sides)
-        return shared is not None and await _compare(ctx, page, [f"{name} {shared}" for name in names])
+        if shared := _noun_after(sides):
+            return await _compare(ctx, page, [f"{name} {shared}" for name in names])
+        if not (is_asked_for and all(side.is_treated for side in sides)):
+            return False
     for side in treated:
         page.note(side.material.notices, side.material.respelt)
         page.quote(side.opening(1))
@@ -156,7 +158,7 @@ async def _compare(ctx: Context, page: Page, names: list[str]) -> bool:
     for side in treated:
         # A word may mean something else in another document.
         home = side.opening(1)[0].passage.document_id
-        elsewhere = (line for line in side.lines if line.passage.document_id != home)
+        elsewhere = (x for x in side.lines if x.passage.document_id != home or not side.is_spoken_of_in(x))
         page.quote(side.main_points({*page.used, *elsewhere}, "plain", 35), f"More on {literal(side.name)}")
     return True
 

@@ -113,7 +113,9 @@ class Page:
             return f"{first.quote}\n\n{self._cite(run[0])}"
         if len(run) > 1 and _is_item(run[0]):
             return "\n".join(f"- {escaped(line.text)} {self._cite(line)}" for line in run)
-        return f"{' '.join(escaped(line.text) for line in run)} {self._cite(*run)}"
+        # After the sentence that they tie it to, "Next," and "However," mean something again.
+        rest = (plain_sentence(line.part.quote) if line.role == "statement" else line.text for line in run[1:])
+        return f"{' '.join(map(escaped, (run[0].text, *rest)))} {self._cite(*run)}"
 
     def _cite(self, *run: Line) -> str:
         passage = run[0].passage

@@ -23,7 +23,9 @@ STEP = re.compile(r"^(?:First|Second|Third|Next|Then|Finally|Once|After|During)\
 _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")}
 _TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
 _ITSELF = re.compile(r"(?:It|They|Th(?:is|ese) (?:is|are)|Like|Just as|(?:You can t|T)hink of (?:it|them))\b")
-_PRONOUN = re.compile(r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b")
+_PRONOUN = re.compile(
+    r"(?i)(?:[\w-]+,? ){0,3}(?:its?|they|their|this|these|that|those|such|s?he|his|her)\b|(?:[\w-]+ ){4,5}it\b"
+)
 _TOPIC_WORDS, _COMPARED, _MOST_NOTES = 8000, 24, 12
 _LEADS = 0.4
 """A definition that is this sure comes first, whatever else is said."""
@@ -48,6 +50,10 @@ class Subject(Treatment):
 
         own = list(filter(is_own, self.lines))
         return self.lines if self.material.is_part or not own else own
+
+    def is_spoken_of_in(self, line: Line) -> bool:
+        """Unlike a sentence that only follows, which among things of one kind is mostly on the next of them."""
+        return line.is_terse or not self._named.isdisjoint(line.run())
 
     @property
     def notes(self) -> list[Line]:

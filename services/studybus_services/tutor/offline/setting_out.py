@@ -1,0 +1,41 @@
+"""The order in which the lines of an answer are shown, and those that complete them."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from studybus.agents.lines import Line, length
+from studybus.text.numbers import SPELT
+from studybus.text.words import stem
+
+ANSWER_WORDS = 80
+_MOST_OF_A_SERIES, _A_TAIL = 170, 12
+_COUNTED = re.compile(rf"\b{SPELT} (?:[\w-]+ )??([a-z]+s)\b")
+
+
+def set_out(first: Line, chosen: Sequence[Line], asked: Collection[str]) -> list[Line]:
+    """The answer with its neighbours, then the rest. A paragraph keeps its order, or its steps would change places."""
+    if first.is_terse:
+        return list(chosen)
+    block = first.run()
+
+    def completes(line: Line) -> bool:
+        """It is in a series, fills a gap of one line, briefly leans on the last, or adds to a bare answer."""
+        return (
+            (_opens_a_series(block, asked) and length(block) < _MOST_OF_A_SERIES)
+            or line.after in chosen
+            or (line.leans and line.words < _A_TAIL)
+            or (line.before is first and line.teaches and length(chosen) < ANSWER_WORDS / 2)
+        )
+
+    while (before := block[0].before) and before in chosen and length([*before.run(), *block]) <= ANSWER_WORDS:
+        block = [*before.run(), *block]
+    while (following := block[-1].after) and (following in chosen or (following.goes_on and completes(following))):
+        block.append(following)
+    rest = [] if _opens_a_series(block[:-1], asked) else [line for line in chosen if line not in block]
+    paragraphs = [(line.passage.id, line.part.paragraph) for line in rest]
+    return [*block, *sorted(rest, key=lambda x: (paragraphs.index((x.passage.id, x.part.paragraph)), x.part.start))]
+
+
+def _opens_a_series(lines: Sequence[Line], asked: Collection[str]) -> bool:
+    """As "It has four stages" does, where stages were asked for."""
+    return any(stem(noun) in asked for line in lines for noun in _COUNTED.findall(line.text))
