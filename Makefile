@@ -4,7 +4,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 DATA ?=
 
-.PHONY: demo up test lint eval test-models check-deploy check-platforms chaos bench lock
+.PHONY: demo up test test-browser lint eval test-models check-deploy check-platforms chaos bench lock
 
 demo: .venv/runtime
 	$(BIN)/studybus demo
@@ -14,7 +14,11 @@ up: .venv/runtime
 
 test: .venv/dev
 	scripts/test-tools.sh
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal --ignore tests/browser $(ARGS)
+
+test-browser: .venv/dev
+	scripts/test-tools.sh
+	$(BIN)/pytest -n auto --dist worksteal tests/browser $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
