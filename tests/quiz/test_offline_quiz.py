@@ -293,3 +293,11 @@ async def test_a_quiz_on_everything_asks_from_each_document():
         await add_text(bus, "soils.md", notes.FOUR_TERMS)
         (quiz,) = (await bus.run("quiz", count=5)).artifacts
     assert len({each.citations[0].document for each in quiz.questions}) == 2
+
+
+async def test_a_files_name_is_a_topic_for_all_of_it():
+    text = notes.CHAPTER.replace("# ", "# The Orlen survey of ", 1)
+    async with studying(None) as bus:
+        await add_text(bus, "orlen.md", text)
+        (quiz,) = (await bus.run("quiz", topic="Orlen", count=5)).artifacts
+    assert len(quiz.questions) == 5

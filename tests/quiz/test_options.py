@@ -337,3 +337,16 @@ def test_a_timelines_years_are_asked_among_each_other_and_none_shows_another():
         "1821": "Granary Act",
     }
     assert all(set(each.options) == set(dated) for each in dated.values())
+
+
+def test_a_lists_points_are_asked_with_none_left_out():
+    steps = ["Flatten the back", "Grind the bevel", "Hone it, then wipe this off", "Strop the edge"]
+    text = "Sharpening\n" + "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
+    (question,) = asked(text, forms=["written"])
+    assert [each.point for each in question.scheme] == steps
+
+
+def test_what_is_noted_of_a_case_is_asked_with_that_case_and_not_as_a_term():
+    text = "Orlen flood\n- causes: heavy rain on wet ground\n- effects: forty homes lost\n- response: a wider channel"
+    assert {each.question for each in asked(text, forms=["written"])} >= {"Orlen flood: response?"}
+    assert not any("means" in each.question for each in asked(text, forms=["written"]))

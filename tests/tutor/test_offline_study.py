@@ -390,3 +390,58 @@ async def test_sentences_keep_the_company_that_gives_them_their_meaning(asked, s
     async with studying(dyeing=DYEING) as harness:
         made = await reply(harness, asked)
     assert (shown in made.text, not_shown in made.text) == (True, False), made.text
+
+
+WORKSHOP = """# Workshop
+
+## Glues
+- Hot glues
+  - hide: sets fast, weak in damp
+  - pearl: cheap
+- Cold adh.
+  - casein: stains oak
+  - resin: fills gaps
+
+## Sharpening a chisel
+1. Flatten the back
+2. Grind the bevel
+3. Hone on the oilstone, then wipe it
+4. Strop the edge
+5. Test the chisel on pine
+
+## Kiln
+
+The kiln cycle (KC) dries planks evenly. First, vents are shut. Steam softens the outer layers. Next, heat rises by
+degrees. Fans carry damp away. Finally, everything cools overnight. Rushing splits thick stock.
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [
+        ("Which one stains oak?", "- Cold adh. [1]\n    - casein: stains oak [2]"),
+        ("cold adhesives", "- Cold adh. [1]\n    - casein: stains oak [2]\n    - resin: fills gaps [3]"),
+        ("What comes after honing on the oilstone?", "3. Hone on the oilstone, then wipe it [2]\n4. Strop the edge"),
+        ("When do I test or flatten?", "1. Flatten the back [1]\n2. Grind the bevel [2]\n3. Hone"),
+    ],
+    ids=["under-its-own-item", "with-those-under-it", "the-next-step", "steps-in-order"],
+)
+async def test_an_item_keeps_its_place_in_its_list(asked, shown):
+    async with studying(workshop=WORKSHOP) as harness:
+        made = await reply(harness, asked)
+    assert shown in made.text, made.text
+    assert made.verdict.issues == []
+
+
+async def test_step_by_step_leaves_out_no_step():
+    async with studying(workshop=WORKSHOP) as harness:
+        (made,) = (await harness.run("tutor", topic="KC", approach="step-by-step")).artifacts
+    steps = [line.split()[1] for line in made.text.splitlines() if line[:1].isdigit()]
+    assert steps == ["Vents", "Steam", "Heat", "Fans", "Everything"]
+
+
+async def test_an_answer_from_two_sections_says_which_each_sentence_is_from():
+    text = "# Timber\n\n## Oak\n\nBeetles are the usual pest in damp beams.\n\n## Pine\n\nWasps are the usual pest."
+    async with studying(timber=text) as harness:
+        made = await reply(harness, "Which is the usual pest?")
+    assert ("**Oak**\n\nBeetles" in made.text, "**Pine**\n\nWasps" in made.text) == (True, True)

@@ -84,7 +84,7 @@ def abbreviated(phrase: str, passages: Collection[Passage]) -> str | None:
         is_near = not set(terms(phrase)).isdisjoint(terms(passage.text))
         is_likely = not run[1:] or is_near or (len(letters) > 2 and _is_clipped(letters, [passage]))
         for found in spelt.findall(passage.text) if is_likely else ():
-            if found[-1].isupper() if run[1:] else found.isupper():
+            if found[-1].isupper() if len(run) > 2 else found.isupper():
                 return str(found)
     return None
 
@@ -94,9 +94,10 @@ def _letters(run: list[str]) -> str:
 
 
 def _is_clipped(word: str, passages: Collection[Passage]) -> bool:
-    """Words are cut short in jotted lines, which end with no full stop. In prose a shorter word is another word."""
+    """Words are cut short in jotted lines, which end with no full stop but their own. In prose they are other words."""
     lines = (line.strip() for passage in passages for line in passage.text.splitlines() if word in words(line))
-    return any(len(line) < _JOTTED and not line.endswith((".", "?", "!")) for line in lines)
+    ends = re.compile(rf"(?<!\b{re.escape(word)})\.$|[?!]$|(?:\w+\W+){{4}}\w+\.$", re.IGNORECASE)
+    return any(len(line) < _JOTTED and not ends.search(line) for line in lines)
 
 
 def _is_slip(word: str, known: str) -> bool:

@@ -45,7 +45,9 @@ def suggest(done: Sequence[Step], last: Artifact | None, catalogue: Catalogue) -
         return ["I don't know", "Stop the lesson"] if is_lesson else ["Another hint", "Show me the answer"]
     if done and done[-1].task.get("action") == "grade":
         return []  # The learner is in the middle of a quiz.
-    topic = _topic(done, last)
+    # Nothing can be made of a subject that the material has just been found to lack.
+    is_lacking = isinstance(last, Explanation) and not last.answered and last.engine == "offline"
+    topic = None if is_lacking else _topic(done, last)
     wording = _ON_TOPIC if topic else _ON_EVERYTHING
     agents = [name for name in _AFTER.get(ran[-1], _OTHERWISE) if name not in ran] if ran else []
     suggestions = [wording[name].format(topic) for name in agents if name in wording and name in catalogue]

@@ -502,3 +502,10 @@
 - what is the point of peer review
 - why do cold fronts bring rain
 - what did the Beveridge Report propose
+- compare the Virginia plan and the New Jersey plan
+- difference between the first five year plan and the second
+- Baruch plan vs Acheson plan
+- difference between a floor plan and a site plan
+- how do you treat that
+- and how is that prevented
+- how do u fix it

@@ -1,5 +1,6 @@
 """The parts that can be quoted, each with its passage and what must be quoted beside it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ from studybus.contracts.parts import Exercise, Figure, Formula, Heading, Parts, 
 from studybus.text.plain import heading_of
 from studybus.text.words import count_words, text_terms
 
+_NUMBERED = re.compile(r"(\d{1,2})[.)]\s")
 _MOST_OF_A_CHAIN = 60
 """In words, of three sentences that lean on one another."""
 
@@ -21,6 +23,8 @@ class Line:
     heading: str
     before: "Line | None" = field(default=None, repr=False)
     after: "Line | None" = field(default=None, repr=False)
+    outer: list["Line"] = field(default_factory=list, repr=False)
+    """The items that it is indented under, the outermost first."""
     is_under_title: bool = False
     """Whether it is the first line after a title within its passage."""
     introduced: list["Line"] = field(default_factory=list, repr=False)
@@ -52,7 +56,14 @@ class Line:
     def leans(self) -> bool:
         if isinstance(self.part, Sentence):
             return self.part.leans or any(term.start < self.part.start for term in self.defines)
-        return isinstance(self.part, Formula) and self.before is not None and self in self.before.introduced
+        is_introduced = self.before is not None and self in self.before.introduced
+        return isinstance(self.part, Formula) and is_introduced and not self.outer
+
+    @property
+    def number(self) -> str:
+        """That of an item in a numbered list."""
+        numbered = _NUMBERED.match(self.part.quote) if self.role != "exercise" else None
+        return numbered[1] if numbered else ""
 
     @property
     def is_terse(self) -> bool:
@@ -61,7 +72,9 @@ class Line:
     @property
     def goes_on(self) -> bool:
         """Whether it continues a paragraph of prose."""
-        return self.before is not None and self.before.part.paragraph == self.part.paragraph and not self.is_terse
+        if self.before is None or self.is_terse:
+            return False
+        return self.before.part.paragraph == self.part.paragraph and self.before.part.depth <= self.part.depth
 
     @property
     def teaches(self) -> bool:
@@ -72,11 +85,11 @@ class Line:
         return self.role in ("statement", "row") and not dangles and not (self.leans and not self.before)
 
     def run(self) -> list["Line"]:
-        """With what it leans on, as far back as a name is likely to be, and the list or formula that it introduces."""
+        """With what it stands under or leans on, as far back as a name is likely to be, and what it introduces."""
         lead = [self.before] if self.before and self.leans else []
         if lead and (first := lead[0].before) and lead[0].leans and length([first, *lead, self]) <= _MOST_OF_A_CHAIN:
             lead.insert(0, first)
-        return [*lead, self, *self.introduced[:12]]
+        return list(dict.fromkeys([*self.outer, *lead, self, *self.introduced[:12]]))
 
 
 async def read_lines(ctx: Context, passages: Sequence[Passage]) -> list[Line]:
@@ -87,7 +100,8 @@ def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
     found: list[Line] = []
     for passage in passages:
         heading = title = heading_of(passage.section)
-        lines, last, title_end = dict[int, Line](), None, -9
+        lines, title_end = dict[int, Line](), -9
+        last: Line | None = None
         for part in parts.within(passage.id):
             if isinstance(part, Heading) and not part.quote.startswith("|"):
                 heading, title_end = part.text, part.end
@@ -100,14 +114,16 @@ def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
                 # A few plain words over a list are the title of that list alone.
                 if last and last.part.start > title_end and part.paragraph > last.part.paragraph and _is_loose(part):
                     heading = title
-                lines[part.start] = line = Line(
-                    part, passage, heading, last, is_under_title=part.start <= title_end + 2
-                )
+                outer = [each for each in (*last.outer, last) if each.part.depth < part.depth] if last else []
+                line = Line(part, passage, heading, last, outer=outer, is_under_title=part.start <= title_end + 2)
+                lines[part.start] = line
+                for each in outer:
+                    each.introduced.append(line)
                 if last:
                     last.after = line
                 last = line
         for line in lines.values():
-            if isinstance(line.part, Sentence) and line.part.introduces:
+            if isinstance(line.part, Sentence) and line.part.introduces and not line.introduced:
                 line.introduced = [lines[each.start] for each in parts.introduced(line.part) if each.start in lines]
         found += lines.values()
     return found

@@ -1,6 +1,7 @@
 """The library's one reading of a document. Agents choose among its parts, and none parses the text again."""
 
 from functools import cached_property
+from itertools import takewhile
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
@@ -21,6 +22,7 @@ class Slice(Record):
     quote: str = Field(description="Exactly the passage's text from `start`")
     text: str = Field(description="As it is shown: without list marks, emphasis, links or references")
     paragraph: int = Field(default=0, description="Counts the passage's paragraphs, from 0")
+    depth: int = Field(default=0, description="In a list, how many items it is indented under")
 
     @property
     def end(self) -> int:
@@ -144,6 +146,8 @@ class Parts(Record):
         after = [each for each in flow if each.start >= part.end]
         if after and isinstance(after[0], Heading):
             after = after[1:]
+        if within := list(takewhile(lambda each: each.depth > part.depth, after)):
+            return within
         listed = [isinstance(each, Row | Formula) or (isinstance(each, Sentence) and each.is_item) for each in after]
         return after[: max(1, [*listed, False].index(False))]
 

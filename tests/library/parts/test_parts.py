@@ -375,3 +375,39 @@ def test_a_case_is_a_term_with_its_year_and_a_date_is_none():
 def test_a_long_jotting_does_not_run_on_into_the_next_line():
     notes = "Orlen rule -> ports never tax grain that only passes through on barges\nAsk about the essay on ferry tolls"
     assert [each.text for each in read(notes).of(Sentence)] == notes.splitlines()
+
+
+def test_an_indented_item_stands_under_the_item_above_it():
+    parts = read("Glues\n- hot:\n  - hide\n\t- rabbit skin\n  - pearl\n- cold\n - casein")
+    assert [(each.text, each.depth, each.lead) for each in parts.of(Sentence)] == [
+        ("hot:", 0, "Glues"),
+        ("hide", 1, "hot:"),
+        ("rabbit skin", 2, "hide"),
+        ("pearl", 1, "hot:"),
+        ("cold", 0, "Glues"),
+        ("casein", 0, "Glues"),
+    ]
+    assert [each.text for each in parts.introduced(parts.of(Sentence)[0])] == ["hide", "rabbit skin", "pearl"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "leans"),
+    [
+        ("Troops left the port of Orlen the following year.", True),
+        ("When Varga died that August, the guild split.", True),
+        ("Troops left the following year, in 1809.", False),
+        ("The guild won twelve seats in 1830.", True),
+        ("The heart pumps blood.", False),
+        ("The most common fault is a split.", True),
+        ("The most common fault in oak is a split.", False),
+        ("Madder reds are bleached by it.", True),
+    ],
+)
+def test_a_sentence_leans_where_its_time_or_its_subject_was_given_before(sentence, leans):
+    assert read(sentence).of(Sentence)[0].leans == leans
+
+
+def test_what_speaks_for_and_against_a_thing_is_not_its_meaning():
+    assert meanings("- dams: + steady power / - very costly\n- weir: a low wall across a river") == {
+        "weir": "a low wall across a river"
+    }

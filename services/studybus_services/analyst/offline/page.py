@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import count, groupby
 
 from studybus.agents.lines import Line, length
 from studybus.agents.quoting import escaped
@@ -59,7 +59,9 @@ class Page:
                 self.bullets(runs, numbered=numbered)
 
     def bullets(self, runs: Sequence[Sequence[Line]], *, numbered: bool = False) -> None:
-        marks = (f"{number}. " if numbered else "- " for number in range(1, len(runs) + 1))
+        numbers, shown = count(1), {line for run in runs for line in run}
+        depths = [len(shown.intersection(run[0].outer)) for run in runs]
+        marks = (f"{next(numbers)}. " if numbered and not depth else "    " * depth + "- " for depth in depths)
         self._blocks.append("\n".join(mark + self._cited(run) for mark, run in zip(marks, runs, strict=True)))
 
     def _table(self, columns: Sequence[str], rows: Sequence[Sequence[Line]]) -> None:

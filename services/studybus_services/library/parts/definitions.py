@@ -139,7 +139,7 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
         and not re.search("(?<![<>])=", meaning)
         and (is_phrase(name) or (sentence.is_note and grammar.is_verb(term) and term.islower()))
         and not re.search(r"\b\d+\b", name)
-        and meaning[0] not in '“"'
+        and not meaning.startswith(("“", '"', "+ ", "- "))  # A quotation, or what speaks for and against it.
     ):
         # An arrow may as well mean "leads to", so what follows it cannot stand for the term.
         is_arrow = re.search("[>→]", sentence.text[match.end("term") : match.start("meaning")])

@@ -70,10 +70,15 @@ class _Reading:
         self.lines = lines_of(passage.text)
         self._title = heading_of(passage.section)
         self.parts: list[Part] = []
+        self._items: list[tuple[int, str]] = []
+        """The indentation and text of the current item, after those of the items that it stands under."""
 
     def take(self) -> None:
         line = self.lines.pop(0)
         quote = self._quote(line)
+        indent = len(self.passage.text[: line.start].rpartition("\n")[2].expandtabs(4))
+        outer = [each for each in self._items if each[0] + 1 < indent]
+        self._items = [*outer, (indent, plain_sentence(quote))] if ITEM.match(quote) else []
         if rows.is_rule(quote) or not any(character.isalnum() for character in quote):
             return
         if not ITEM.match(quote) and (cells := rows.cells_of(quote)):
@@ -95,6 +100,10 @@ class _Reading:
             self.above = Above(lead=self.parts[-1].text)
         else:
             self._sentences(line)
+
+    @property
+    def _lead(self) -> str | None:
+        return self._items[-2][1] if self._items[1:] else self.above.lead
 
     def _row(self, line: Line, cells: list[str]) -> None:
         ruled = bool(self.lines) and rows.is_rule(self._quote(self.lines[0]))
@@ -159,7 +168,7 @@ class _Reading:
 
     def _formula(self, line: Line, formula: str, name: str | None, remark: str | None) -> None:
         before = self._last()
-        lead = before.text if isinstance(before, Sentence) and not before.is_item else self.above.lead
+        lead = before.text if isinstance(before, Sentence) and not before.is_item else self._lead
         after = self._quote(self.lines[0]) if self.lines else ""
         legend = plain_sentence(after[slice(*sentence_spans(after)[0])]) if _LEGEND.match(after) else remark
         fields = self._slice(line, formula if is_block(formula) else None)
@@ -174,7 +183,7 @@ class _Reading:
     def _sentences(self, line: Line) -> None:
         whole = self._quote(line)
         following = self._quote(self.lines[0]) if self.lines else ""
-        is_item, lead = bool(ITEM.match(whole)), self.above.lead
+        is_item, lead = bool(ITEM.match(whole)), self._lead
         is_one = _JOTTED.fullmatch(whole) or (is_item and _JOTTED_ITEM.fullmatch(whole))
         for start, end in [(0, len(whole))] if is_one else standing.with_rebuttals(whole, sentence_spans(whole)):
             fields = self._slice(Line(line.start + start, line.start + end, line.paragraph))
@@ -255,4 +264,5 @@ class _Reading:
             "quote": quote,
             "text": shown,
             "paragraph": line.paragraph,
+            "depth": len(self._items[1:]),
         }

@@ -2,7 +2,7 @@
 
 import re
 
-from studybus.text.grammar import FUNCTION_WORDS
+from studybus.text.grammar import FUNCTION_WORDS, is_past
 
 _CONNECTIVE = re.compile(
     r"(?:(?:However|Thus|Therefore|Hence|Moreover|Furthermore|Also|Additionally|In addition|In fact|Indeed|Finally|"
@@ -22,13 +22,19 @@ _LEANS = re.compile(
     r"the (?:result|reason|answer|problem|idea|process|method|rule|law)(?=,| is| was)|the \w+ (?:shows|depicts))\b"
     r"|^\W*(?:[\w’'-]+,? ){0,7}(?:this|these|such(?! as)|them|him|also|too|however|therefore|thus|instead)\b"
     r"|^\W*(?:[\w’'-]+ ){2,4}(?:by|with|without|of|from|on) it\b"
-    r"|^\W*(?:\w+ ){1,3}(?:day|week|month|year)s? (?:later|earlier)\b"
+    r"|^\W*the (?:most \w+|main|leading|chief|biggest) \w+ (?:is|are|was|were)\b"
     r"|^\W*(?:when|while|after|before|once|if|because|since|although|though|as) (?:they|their)\b"
     r"|^\W*(?:for (?:example|instance)|in (?:turn|response)|so|later|dann|dies\w*|cel\w+|cet?t?e?s?|est[aeo]s?)\b"
     r"|^\W*(?:[\w’'-]+ ){1,4}is (?:one|another|the (?:second|third|other))(?: example,|[.—]| and\b| example\.)"
     r"|^(?:これ|それ|この|その|这|它)",
     re.IGNORECASE,
 )
+_FROM_A_DATE = re.compile(
+    r"\b(?:(?:[Tt]he (?:following|next|previous|same)|[Tt]hat) (?:day|week|month|year"
+    r"|(?:Jan|Febr)uary|March|April|May|Ju(?:ne|ly)|August|[A-Z]\w+ber)|(?:day|week|month|year)s? (?:later|earlier))\b"
+)
+"""Such a sentence takes its date from whichever is shown before it."""
+_THE_THING_DID = re.compile(r"The [a-z]+ ([a-z]+)\b")
 _PRONOUN_FIRST = re.compile(r"(\w+) (?:[a-z\d]+ ){1,3}(?:s?he|they)\b")
 """As in "In 1912 she", where the first word names nobody."""
 _REBUTTAL = re.compile(r"(?:It|They|This|That|These)(?:['’]\w+| \w+)?(?: not|n['’]t| wrong| false)(?: so| true)?[.!]")
@@ -55,8 +61,12 @@ def without_connective(sentence: str) -> str:
 
 def leans(sentence: str) -> bool:
     """Whether it makes sense only after the sentence before."""
-    opening = _PRONOUN_FIRST.match(sentence)
-    return bool(_LEANS.search(sentence) or (opening and opening[1].casefold() in FUNCTION_WORDS))
+    opening, told = _PRONOUN_FIRST.match(sentence), _THE_THING_DID.match(sentence)
+    is_undated = _FROM_A_DATE.search(sentence) and not re.search(r"\d{4}", sentence)
+    # In a story, "The party won" is of the one that was named last.
+    is_told_on = told and is_past(told[1]) and told[1] not in FUNCTION_WORDS
+    is_a_pronoun = opening and opening[1].casefold() in FUNCTION_WORDS
+    return bool(_LEANS.search(sentence) or is_a_pronoun or is_undated or is_told_on)
 
 
 def with_rebuttals(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -20,6 +20,7 @@ DEFINING = ("listed", "stated", "named", "apposed")
 NOTES_SHARE = 0.2
 """Where this share of a document's lines give a meaning, it is notes, and all its terms are there to learn."""
 IN_NOTES = 0.4
+_ASPECTS = grammar.PREPOSITIONS | grammar.word_set("cause effect input output pro con advantage disadvantage")
 _LISTING = re.compile(r"(?: \([^()]*\))?(?:,|,? and| or|,? (?:whereas|while)) (?:an? |the )?")
 _EQUATING = re.compile(
     r"(?:(?:, | \()or|.*\b(?:called|termed|(?:known|referred to) as)| is| are|,? (?:such as|including))"
@@ -218,11 +219,13 @@ def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[tuple[Term, s
     ]
     size = Counter((each.passage, each.lead) for each in items.values())
     pairs = Counter((item.passage, item.lead) for each, item in listed if each.meaning)
+    # "Causes", "effects" and "inside" say what is noted of something else, and so do the words beside them.
+    of_aspects = {(item.passage, item.lead) for each, item in listed if grammar.singular(each.term.lower()) in _ASPECTS}
     return [
         (each, title)
         for each, item in listed
         if (title := item.lead or heading_of(passages[each.passage].section))
-        and 2 * pairs[item.passage, item.lead] < size[item.passage, item.lead]
+        and ((key := (item.passage, item.lead)) in of_aspects or 2 * pairs[key] < size[key])
         and " " not in each.term
         and not (each.term.istitle() or item.marked)
     ]

@@ -1,7 +1,7 @@
 """Written questions, which the learner marks against the material's own words."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from studybus.contracts.artifacts import Citation, MarkPoint, QuizQuestion
 from studybus.contracts.parts import Exercise, Sentence, Term
@@ -11,7 +11,7 @@ from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary, says_what_it_is
 from studybus_services.quiz.offline.stems import Stem
 
-MOST_ITEMS = 7
+MOST_ITEMS = 10
 
 
 def self_marked(
@@ -44,9 +44,13 @@ def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidat
 
 
 def _lists(glossary: Glossary) -> Iterator[Candidate]:
-    """The first items under a title. Of prose, nothing shows which sentences are its main points."""
-    items = (each for each in glossary.parts.of(Sentence) if each.stands_alone and each.is_item)
-    for title, own in groupby(items, lambda each: each.lead or heading_of(glossary.passages[each.passage].section)):
-        if title and len(listed := list(own)[:MOST_ITEMS]) > 1:
-            points = [(each.text, glossary.cite(each)) for each in listed]
-            yield Candidate(self_marked(f"Give the main points of “{title.rstrip(':')}”.", points), listed[0], 0.5)
+    """The items under a title, with none left out. Of prose, nothing shows which sentences are its main points."""
+    items = (each for each in glossary.parts.of(Sentence) if each.is_item and each.role == "statement")
+    lists = defaultdict[tuple[str, str], list[Sentence]](list)
+    for each in items:
+        lists[each.passage, each.lead or heading_of(glossary.passages[each.passage].section)].append(each)
+    for (_, title), listed in lists.items():
+        if title and len(listed) > 1:
+            which = "the main points" if len(listed) <= MOST_ITEMS else f"the first {MOST_ITEMS} points"
+            points = [(each.text, glossary.cite(each)) for each in listed[:MOST_ITEMS]]
+            yield Candidate(self_marked(f"Give {which} of “{title.rstrip(':')}”.", points), listed[0], 0.5)

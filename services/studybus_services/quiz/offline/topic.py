@@ -1,6 +1,7 @@
 """Whether a question is on a quiz's topic, and good enough for it."""
 
 import re
+from pathlib import Path
 
 from studybus.agents.treatment import is_heading_for, lists_others
 from studybus.text.words import holds_name, query_terms, respell, terms
@@ -62,9 +63,10 @@ class Topic:
         return candidate.quality >= SOUND and bool(is_set_out or not is_a_detail)
 
     def _is_a_chapter(self) -> bool:
-        """Whether it is the title over several sections, all of which are then on it."""
-        paths = {tuple((passage.section or "").split(" > ")[:2]) for passage in self._scope.passages}
-        return sum(self.words == set(terms(path[0])) for path in paths if path[1:]) >= SECTIONS_OF_A_CHAPTER
+        """Whether it is the title over several sections, or their file's name. All of them are then on it."""
+        paths = {(each.document, *(each.section or "").split(" > ")[:2]) for each in self._scope.passages}
+        names = ((Path(document).stem, title) for document, title, *below in paths if below)
+        return sum(self.words in map(frozenset, map(terms, each)) for each in names) >= SECTIONS_OF_A_CHAPTER
 
     def _is_in_its_section(self, candidate: Candidate) -> bool:
         name = self.subject.name if self.subject else self.name

@@ -131,5 +131,7 @@ def _names_a_subject(text: str, intent: str | None, match: Match, thread: Thread
     strange = [word for word in own_words(text) if word not in usual and not re.fullmatch(r"q?\d+|\w", word)]
     if intent in BY_TURNS:
         return len(own_words(text)) > 2 or bool(strange)
-    led_in = re.search(rf"(?i)\b(?:about|on|of|explain|get|understand)\s+(?:\w+\s+)?(?:{'|'.join(strange)})", text)
+    led_in = re.search(
+        rf"(?i)\b(?:about|on|of|after|explain|get|understand)\s+(?:\w+\s+)?(?:{'|'.join(strange)})", text
+    )
     return bool(strange) and (match.intents.get(intent or "", 0) < 0.2 + 0.12 * len(strange) or bool(led_in))

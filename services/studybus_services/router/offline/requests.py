@@ -23,7 +23,14 @@ from studybus_services.router.offline.matching import Matcher
 from studybus_services.router.offline.narrowing import narrow
 from studybus_services.router.offline.parameters import read_action, read_parameters
 from studybus_services.router.offline.pasted import split_message
-from studybus_services.router.offline.topics import Subject, find_question, find_subject, mentioned_topic, own_words
+from studybus_services.router.offline.topics import (
+    Subject,
+    asks_outright,
+    find_question,
+    find_subject,
+    mentioned_topic,
+    own_words,
+)
 from studybus_services.router.schemas import date_fields, missing_fields, subject_field, task_fields
 from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
 from studybus_services.router.thread import BY_TURNS, Thread, carrying, named_subject
@@ -92,7 +99,11 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
         name = TUTOR if in_doubt or (is_new and await _is_treated(ctx, clause.text)) else CHAT
     elif ctx.request.images and match.score < 0.6:
         name = TUTOR
-    elif name == PLANNER and is_question(clause.text) and not _OWN_AFFAIRS.search(clause.text):
+    elif (
+        name == PLANNER
+        and (is_question(clause.text) or asks_outright(clause.text))
+        and not _OWN_AFFAIRS.search(clause.text)
+    ):
         name = TUTOR if await _is_treated(ctx, clause.text) else name  # A wrong guess would replace the plan.
     return matcher.cards[name]
 

@@ -21,9 +21,9 @@ from studybus_services.tutor.offline.setting_out import ANSWER_WORDS, set_out
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
 _READ_WORDS = 130
 _WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
-_PLAIN, _SURE, _DOUBTFUL = 6, 4, -4
-_MOSTLY_RIGHT, _MISFIT = 8, 5
-"""To questions in students' own words, about four answers in five are right above these odds, and three below."""
+_STRESSED, _PLAIN, _SURE, _DOUBTFUL = 8, 6, 4, -4
+_MOSTLY_RIGHT, _MISFIT = 5, 5
+"""To questions in students' own words, about four answers in five are right above these odds, and half below."""
 _WORTH_SHOWING = 0.3
 UNSURE = "This may only come near to what you asked. Check that it answers your question."
 NO_YES_OR_NO = "Saying yes or no needs a language model. These are the nearest sentences, and may not settle it."
@@ -166,7 +166,8 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
         )
         is_title = candidates.found.weights.keys() - asking.facets(question) <= set(terms(best.heading))
         are_notes = 2 * sum(line.is_terse for line in under) >= len(under)
-        page.quote(under[:12] if is_title and are_notes else candidates.likeliest(ANSWER_WORDS // 2, within=2))
+        nearest = set_out(best, candidates.likeliest(ANSWER_WORDS // 2, within=2), question)
+        page.quote(under[:12] if is_title and are_notes else nearest)
         return True
     # No span says yes or no, so there the reader's doubt means nothing.
     is_settled = asking.YES_OR_NO.match(question) and candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
@@ -177,13 +178,14 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     odds, first, span = reading
     if _doubts_loose_cells(page, first):
         return True
-    chosen = set_out(first, candidates.likeliest(ANSWER_WORDS, first), candidates.found.weights)
+    chosen = set_out(first, candidates.likeliest(ANSWER_WORDS, first), question)
     is_yes_or_no = bool(asking.YES_OR_NO.match(question))
     # Its spans for "why" and "how" are often wrong.
     is_short = not asking.REASONING.search(question) and not is_yes_or_no and len(span.split()) < 9
     misfits = is_short and asking.answer_shape(question, f"is {span}") is False
     is_sure = odds - _MISFIT * (misfits + is_yes_or_no + (first.role == "figure")) > _MOSTLY_RIGHT
-    page.quote(chosen, stress=span if is_short and is_sure and candidates.held(first) >= _SETTLES else "")
+    is_stressed = is_short and is_sure and odds > _STRESSED and candidates.held(first) >= _SETTLES
+    page.quote(chosen, stress=span * is_stressed, titled=len({line.passage.section for line in chosen}) > 1)
     page.notices += [] if is_sure or page.notices else [NO_YES_OR_NO if is_yes_or_no else UNSURE]
     return True
 

@@ -46,7 +46,9 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     is_mentioned = subject is not None and is_topic and subject.is_named and not asking.asks_facet(subject.name)
     if subject:
         sides = [] if subject.definitions else asking.listed_subjects(subject.name)
-        if len(sides) in (2, 3, 4) and await _compare(ctx, page, sides, bool(asking.COMPARES.search(asked))):
+        if len(sides) in (2, 3, 4) and await _compare(
+            ctx, page, sides, bool(asking.COMPARES.search(f"{asked} {ctx.request.text}"))
+        ):
             page.note([], subject.material.respelt)
             return
         if subject.is_treated or (is_mentioned and await _is_explained(ctx, page, subject)):
@@ -113,8 +115,8 @@ def _teach(page: Page, subject: Subject, approach: str) -> None:
         page.quote(comparison := subject.illustration(COMPARISON, page.used), "A comparison")
         page.notices += [] if comparison or COMPARISON.search(page.text) else [_NO_ANALOGY]
     example = subject.illustration(EXAMPLE, page.used)
-    points = subject.main_points({*page.used, *example}, approach, 220 if approach == "technical" else 110)
-    in_steps = approach == "step-by-step"
+    in_steps, budget = approach == "step-by-step", 220 if approach == "technical" else 110
+    points = (subject.steps if in_steps else []) or subject.main_points({*page.used, *example}, approach, budget)
     page.quote(points, "Step by step" if in_steps else "Main points", numbered=in_steps)
     page.quote(example, "An example")
 
@@ -146,7 +148,7 @@ async def _compare(ctx: Context, page: Page, names: list[str], is_asked_for: boo
     if not any(side.is_defined for side in treated):
         if shared := _noun_after(sides):
             return await _compare(ctx, page, [f"{name} {shared}" for name in names])
-        if not (is_asked_for and all(side.is_treated for side in sides)):
+        if not (is_asked_for and len(treated) == len(sides)):
             return False
     for side in treated:
         page.note(side.material.notices, side.material.respelt)

@@ -13,6 +13,7 @@ from studybus.exports.markdown import literal
 from studybus.text.plain import plain_sentence
 from studybus.text.sentences import is_block, verbatim_spans
 from studybus.text.words import respell, terms
+from studybus_services.tutor.offline.setting_out import as_listed
 from studybus_services.tutor.offline.subjects import STEP
 
 
@@ -49,8 +50,19 @@ class Page:
         self.say(line)
         self.quote(nearest)
 
-    def quote(self, lines: Iterable[Line], heading: str = "", *, numbered: bool = False, stress: str = "") -> None:
-        """A paragraph, or a numbered step, for each run of lines that follow one another, and is new."""
+    def quote(
+        self,
+        lines: Iterable[Line],
+        heading: str = "",
+        *,
+        numbered: bool = False,
+        stress: str = "",
+        titled: bool = False,
+    ) -> None:
+        """A paragraph, or a numbered step, for each run of lines that follow one another, and is new.
+
+        With `titled`, each stands under its section's name, which may be all that says what it is about.
+        """
         runs: list[list[Line]] = []
         quoted, wanted = set(map(_place, self.used)), list[Line]()
         for line in (each for each in lines if _place(each) not in quoted):
@@ -61,7 +73,7 @@ class Page:
             if (
                 runs
                 and _carries_on(runs[-1][-1], line)
-                and (not numbered or line.is_terse or (line.leans and not STEP.match(line.text)))
+                and (not numbered or line.is_terse or (line.leans and not STEP.match(line.part.quote)))
             ):
                 runs[-1].append(line)
             else:
@@ -70,8 +82,9 @@ class Page:
             self._last = line
         if runs and heading:
             self.say(f"### {heading}")
-        for number, run in enumerate(runs, 1):
-            self._title_over(run[0], heading)
+        for number, run in enumerate((as_listed(each) if _is_item(each[0]) else each for each in runs), 1):
+            self.used.update(run)
+            self._title_over(run[0], heading, titled)
             shown = self._shown(run)
             if number == 1 and stress[:1].isalnum() and stress[-1].isalnum() and not verbatim_spans(shown):
                 shown = re.sub(rf"(?<![\w\[]){re.escape(stress)}(?!\w|[.,]\d)", r"**\g<0>**", shown, count=1)
@@ -92,11 +105,11 @@ class Page:
             artifact=artifact.model_copy(update=state), sources=[*self._sources.values()], framing=self._framing
         )
 
-    def _title_over(self, line: Line, heading: str) -> None:
+    def _title_over(self, line: Line, heading: str, titled: bool) -> None:
         """A bare note is about what its title names, and must not pass for a fact about something else."""
         part = line.part
         is_bare = isinstance(part, Sentence) and part.is_note and part.is_item and not (part.marked and line.defines)
-        title = line.heading if is_bare and terms(line.heading)[:1] != terms(line.text)[:1] else ""
+        title = line.heading if titled or (is_bare and terms(line.heading)[:1] != terms(line.text)[:1]) else ""
         if title and title != self._title and literal(title) != heading:
             self.say(f"**{literal(title)}**")
         self._title = title
@@ -112,7 +125,7 @@ class Page:
         if is_block(first.quote):
             return f"{first.quote}\n\n{self._cite(run[0])}"
         if len(run) > 1 and _is_item(run[0]):
-            return "\n".join(f"- {escaped(line.text)} {self._cite(line)}" for line in run)
+            return "\n".join(f"{_bullet(line)} {escaped(line.text)} {self._cite(line)}" for line in run)
         # After the sentence that they tie it to, "Next," and "However," mean something again.
         rest = (plain_sentence(line.part.quote) if line.role == "statement" else line.text for line in run[1:])
         return f"{' '.join(map(escaped, (run[0].text, *rest)))} {self._cite(*run)}"
@@ -131,6 +144,10 @@ class Page:
 def _place(line: Line) -> tuple[str, int]:
     """Each look-up reads its own lines, so they are told apart by this."""
     return line.passage.id, line.part.start
+
+
+def _bullet(line: Line) -> str:
+    return "    " * len(line.outer) + (f"{line.number}." if line.number else "-")
 
 
 def _is_item(line: Line) -> bool:

@@ -5,18 +5,20 @@ from collections.abc import Collection, Sequence
 
 from studybus.agents.lines import Line, length
 from studybus.text.numbers import SPELT
-from studybus.text.words import stem
+from studybus.text.words import stem, terms
 
 ANSWER_WORDS = 80
 _MOST_OF_A_SERIES, _A_TAIL = 170, 12
+_IN_TURN = re.compile(r"(?i)\b(?:after|before|next|then)\b")
 _COUNTED = re.compile(rf"\b{SPELT} (?:[\w-]+ )??([a-z]+s)\b")
 
 
-def set_out(first: Line, chosen: Sequence[Line], asked: Collection[str]) -> list[Line]:
+def set_out(first: Line, chosen: Sequence[Line], question: str) -> list[Line]:
     """The answer with its neighbours, then the rest. A paragraph keeps its order, or its steps would change places."""
     if first.is_terse:
-        return list(chosen)
-    block = first.run()
+        is_in_turn = first.number and _IN_TURN.search(question)
+        return [*chosen, *(each for each in (first.before, first.after) if is_in_turn and each and each.number)]
+    block, asked = first.run(), terms(question)
 
     def completes(line: Line) -> bool:
         """It is in a series, fills a gap of one line, briefly leans on the last, or adds to a bare answer."""
@@ -39,3 +41,16 @@ def set_out(first: Line, chosen: Sequence[Line], asked: Collection[str]) -> list
 def _opens_a_series(lines: Sequence[Line], asked: Collection[str]) -> bool:
     """As "It has four stages" does, where stages were asked for."""
     return any(stem(noun) in asked for line in lines for noun in _COUNTED.findall(line.text))
+
+
+def as_listed(items: Sequence[Line]) -> list[Line]:
+    """Indented or numbered items keep their order, and come with those above them and the steps between."""
+    if not any(line.outer or line.number for line in items):
+        return list(items)
+    listed = {each for line in items for each in (*line.outer, line)}
+    steps = sorted((line for line in listed if line.number), key=lambda line: line.part.start)
+    between = steps[0] if steps else None
+    while between and between.part.start < steps[-1].part.start:
+        listed.add(between)
+        between = between.after
+    return sorted(listed, key=lambda line: line.part.start)

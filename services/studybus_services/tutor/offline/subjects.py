@@ -19,7 +19,8 @@ COMPARISON = re.compile(
     r"compared? (?:it|this|them) to|likened to|thought of as|similar to an?|metaphor)\b|^(?:Like an?|Just as)\b",
     re.IGNORECASE,
 )
-STEP = re.compile(r"^(?:First|Second|Third|Next|Then|Finally|Once|After|During)\b|\b(?:begin|step|stage)s?\b")
+_IN_TURN = re.compile(r"(?:First|Second|Third|Next|Then|Finally)\b")
+STEP = re.compile(rf"^{_IN_TURN.pattern}|^(?:Once|After|During)\b|\b(?:begin|step|stage)s?\b")
 _STYLES = {"step-by-step": STEP, "technical": re.compile(r"[=∝≈]|\d ?(?:%|percent|[a-zA-Z]{1,3}\b)")}
 _TAKES_UP = re.compile(r"(?:It|They|Its|Their|This|These|That|In other words)\b")
 _ITSELF = re.compile(r"(?:It|They|Th(?:is|ese) (?:is|are)|Like|Just as|(?:You can t|T)hink of (?:it|them))\b")
@@ -54,6 +55,19 @@ class Subject(Treatment):
     def is_spoken_of_in(self, line: Line) -> bool:
         """Unlike a sentence that only follows, which among things of one kind is mostly on the next of them."""
         return line.is_terse or not self._named.isdisjoint(line.run())
+
+    @property
+    def steps(self) -> list[Line]:
+        """From "First" to "Finally" in a paragraph that names it, with none left out."""
+        for named in self.mentions:
+            paragraph = [
+                x for x in self.lines if x.passage is named.passage and x.part.paragraph == named.part.paragraph
+            ]
+            marked = [at for at, line in enumerate(paragraph) if _IN_TURN.match(line.part.quote)]
+            if len(marked) > 1:
+                opens = marked[0] if paragraph[marked[0]].part.quote.startswith("First") else max(marked[0] - 1, 0)
+                return paragraph[opens : marked[-1] + 1]
+        return []
 
     @property
     def notes(self) -> list[Line]:
@@ -139,7 +153,9 @@ class Subject(Treatment):
 
     def _run(self, line: Line) -> list[Line]:
         """A sentence that names the subject needs the one before only for a pronoun, or for the meaning itself."""
-        needs_before = _PRONOUN.match(line.text) or any(term.start < line.part.start for term in line.defines)
+        needs_before = (
+            _PRONOUN.match(line.text) or line.outer or any(term.start < line.part.start for term in line.defines)
+        )
         return line.run() if needs_before or line not in self._named else line.run()[line.run().index(line) :]
 
     def main_points(self, said: Collection[Line], approach: str, budget: int) -> list[Line]:
