@@ -148,3 +148,16 @@ async def test_the_cells_of_a_table_that_lost_its_shape_are_no_points():
     cells = "\n\n## Yields by Season\n\nYields by Season\n\nSpring Harvest\n\n6.5%\n\nPeriod 1\n\n"
     text = (await made(content=CHAPTER + cells, length="detailed")).text
     assert not re.search("Spring Harvest|6.5%|Period 1", text)
+
+
+async def test_notes_keep_their_indentation_and_their_steps_numbers():
+    steps = "Clamping\n1. spread the glue\n2. if it drips go to 4\n3. tighten\n4. wipe"
+    notes = f"Glues\n- hot\n  - hide glue sets fast\n\n{steps}"
+    text = (await made(content=notes, style="key-points")).text
+    assert re.search(r"hot \[\d]\n    - hide glue", text)
+    assert re.findall(r"(?m)^(\d)\. (\w+)", text)[-4:] == [
+        ("1", "spread"),
+        ("2", "if"),
+        ("3", "tighten"),
+        ("4", "wipe"),
+    ]

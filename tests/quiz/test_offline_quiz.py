@@ -301,3 +301,21 @@ async def test_a_files_name_is_a_topic_for_all_of_it():
         await add_text(bus, "orlen.md", text)
         (quiz,) = (await bus.run("quiz", topic="Orlen", count=5)).artifacts
     assert len(quiz.questions) == 5
+
+
+async def test_a_key_with_a_gap_after_its_article_passes_the_critic():
+    text = """Joiners plane long edges with a tool called a jointer, standing well back from the bench.
+Carvers scoop deep hollows with a tool called a gouge, tapping gently on the handle.
+Turners bore round holes with a tool called an auger, leaning hard on the brace.
+Coopers shave curved staves with a tool called a drawknife, pulling towards the chest.
+"""
+    (question,) = (await quiz_on(text, topic="auger")).questions
+    assert "called a(n) _____" in question.key
+
+
+async def test_the_title_over_a_list_in_plain_notes_is_a_topic():
+    text = "JOINTS\n- lap = boards overlap by half\n- butt = square ends meet\n- mitre = slanted cuts form a corner\n"
+    quiz = await quiz_on(
+        f"{text}\nFINISHES\n- wax = soft polish from bees\n- stain = dye that soaks in", topic="joints"
+    )
+    assert {each.citations[0].quote.split()[1] for each in quiz.questions} == {"lap", "butt", "mitre"}

@@ -36,6 +36,8 @@ async def _ready(value):
     [
         ("give me seven hard questions on chapter 3", "quiz", {"count": 7, "difficulty": "hard", "topic": "chapter 3"}),
         ("quiz me on hard water", "quiz", {"topic": "hard water"}),
+        ("quizz me on neutron stars", "quiz", {"topic": "neutron stars"}),
+        ("teach me the main sequence", "tutor", {"topic": "the main sequence"}),
         (
             "quiz me on World War 2, 3 easy ones please",
             "quiz",
@@ -209,6 +211,12 @@ async def test_embeddings_settle_doubt_and_the_examples_are_embedded_once():
         before = library.embedded
         await bench.route("zork", thread="other")
     assert library.embedded == before + 1
+
+
+@pytest.mark.parametrize("text", ["how old is the tide", "compare the tide plan and the harbour plan"])
+async def test_what_sounds_like_talk_or_a_plan_is_the_tutors_where_the_material_treats_it(text):
+    async with Bench(FakeLibrary(), router=Router) as bench:
+        assert [agent for agent, _ in await bench.route(text)] == ["tutor"]
 
 
 async def test_the_examples_embeddings_outlast_a_restart_but_not_damage(tmp_path):

@@ -445,3 +445,24 @@ async def test_an_answer_from_two_sections_says_which_each_sentence_is_from():
     async with studying(timber=text) as harness:
         made = await reply(harness, "Which is the usual pest?")
     assert ("**Oak**\n\nBeetles" in made.text, "**Pine**\n\nWasps" in made.text) == (True, True)
+
+
+async def test_a_function_in_plain_notes_is_quoted_whole_as_code():
+    code = "void deposit(int n) {\n    lock(&m);\n    balance += n;\n    unlock(&m);\n}"
+    async with studying(sync=f"SYNC\n- mutex = a lock with one owner\n\n{code}\n\n- race = timing decides") as harness:
+        made = await reply(harness, "deposit")
+    assert (made.text.startswith(f"```\n{code}\n```"), made.verdict.issues) == (True, [])
+
+
+async def test_a_question_on_a_column_gets_every_row():
+    table = "| Wood | Rots | Use |\n|---|---|---|\n| Oak | no | beams |\n| Ash | yes | oars |\n| Elm | yes | seats |"
+    async with studying(woods=table) as harness:
+        made = await reply(harness, "Which one rots?")
+    assert [line.split()[1] for line in made.text.splitlines() if line.endswith("] |")] == ["Oak", "Ash", "Elm"]
+
+
+async def test_a_lesson_takes_a_term_with_the_title_that_it_stands_under():
+    async with studying(os="# Deadlock\n\n- prevention = break one of its conditions") as harness:
+        await reply(harness, "deadlock", approach="lesson")
+        made = await reply(harness, "deadlock", approach="lesson", work="deadlock prevention")
+    assert made.text.startswith("Right")

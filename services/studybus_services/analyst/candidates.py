@@ -14,6 +14,7 @@ from studybus.contracts.parts import Sentence, Term
 from studybus.text.words import terms, words
 
 STRETCH_WORDS = 600
+MOST_STEPS = 12
 _DIGRESSES = re.compile(r"\b(?:[Yy]our?|I|my|me|[Ff]or (?:example|instance))\b|[“\"][^”\"]{40,}|!$|\d ?[=×]|= ?\d")
 """An anecdote, an example, a long quotation or a step of working."""
 _MEASUREMENT = re.compile(r"\b(?!(?:1\d|20)\d\ds?\b|\d\d?, \d{4})\d+\b")
@@ -51,11 +52,23 @@ def candidates_in(material: Material, lines: Sequence[Line]) -> list[Candidate]:
             by_line[line] = Candidate(line, len(by_line), (document, part), stretch, relevance, merit, pairs)
     for line, each in by_line.items():
         if line.teaches and not (lead := line.run()[0]).leans and lead.teaches:
-            each.run = [by_line[member] for member in line.run()]
+            each.run = [by_line[member] for member in _procedure(line) or line.run()]
     # Document by document, so that the longest does not decide what matters in the others.
     for _, own in groupby(by_line.values(), lambda each: each.part[0]):
         _favour_the_central(list(own))
     return list(by_line.values())
+
+
+def _procedure(line: Line) -> list[Line]:
+    """Jotted steps come all together or not at all, as one may send the reader to another by its number."""
+    step: Line | None = next((each for each in (*line.outer, line) if each.number and each.is_terse), None)
+    while step and step.before and (step.before.number or step.before.outer) and step.number != "1":
+        step = step.before
+    steps: list[Line] = []
+    while step and (step.number or (step.outer and step.outer[0] in steps)):
+        steps.append(step)
+        step = step.after
+    return steps if line in steps and len(steps) <= MOST_STEPS else []
 
 
 def _fitness(line: Line, place_in_section: int) -> float:

@@ -10,8 +10,8 @@ from studybus.text.words import words
 from studybus_services.critic.evidence import source_of
 
 NONE_PASSED = "No question passed its checks."
-_STANDS_IN = frozenset(("a", "an", "the", "it", "they"))
-"""What an option may have in place of the term that it describes."""
+_STANDS_IN = frozenset(("a", "an", "n", "the", "it", "they"))
+"""What an option may have in place of the term that it describes, "a(n)" included."""
 
 
 def keeping(quiz: Quiz, kept: Sequence[QuizQuestion], verdict: Verdict) -> Quiz:

@@ -509,3 +509,13 @@
 - how do you treat that
 - and how is that prevented
 - how do u fix it
+- how old is the earth
+- how old are the oldest fossils
+- how do you recover from a recession
+- how do you prevent corrosion
+- how do you get rid of a memory leak
+- whats reaction time
+- whats doubling time
+- show me the code for binary search
+- show me the pseudocode
+- show me the table of halogens

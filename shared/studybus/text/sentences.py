@@ -20,6 +20,7 @@ _LIST_NUMBER = re.compile(r"\s*(?:#+\s*)?\d{1,3}\.")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 _VERBATIM = re.compile(
     r"(?P<block>^[ \t]*(?P<fence>```|~~~)[^\n`]*\n.{0,20000}?^[ \t]*(?P=fence)[`~]*[ \t]*$"
+    r"|^\w[^\n{]{0,120} \{[ \t]*\n(?:(?:[ \t][^\n]{0,200})?\n){1,80}?\};?[ \t]*$"
     r"|^[ \t]*\$\$[^$]{1,2000}\$\$[ \t]*$|^[ \t]*\\\[(?:(?!\\\]).){1,2000}\\\][ \t]*$)"
     r"|`[^`\n]{1,300}`|\$\$[^$\n]{1,500}\$\$|\\\([^\n]{1,300}?\\\)"
     r"|(?<![\\\w])\$(?![\s$])[^$\n]{1,300}(?<![\s\\])\$(?!\d)",
@@ -33,9 +34,14 @@ def verbatim_spans(text: str) -> list[tuple[int, int]]:
 
 
 def is_block(sentence: str) -> bool:
-    """Whether it is a fenced block of code or a displayed formula, whose last line takes nothing after it."""
+    """Whether it is a block of code or a displayed formula, whose last line takes nothing after it."""
     found = _VERBATIM.fullmatch(sentence)
     return bool(found and found["block"])
+
+
+def is_code(sentence: str) -> bool:
+    """Fenced, or a function between its braces as plain notes have it."""
+    return sentence.startswith(("```", "~~~")) or (sentence.endswith(("}", "};")) and is_block(sentence))
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:

@@ -49,7 +49,7 @@ class Page:
         for (title, columns), own in groupby(lines, lambda line: (self._title_over(line), _columns(line))):
             runs: list[list[Line]] = []
             for line in own:
-                if not (runs and line.before is runs[-1][-1] and line.leans):
+                if not (runs and line.before is runs[-1][-1] and line.leans and not line.is_terse):
                     runs.append([])
                 runs[-1].append(line)
             self.heading(title, 3)
@@ -60,8 +60,14 @@ class Page:
 
     def bullets(self, runs: Sequence[Sequence[Line]], *, numbered: bool = False) -> None:
         numbers, shown = count(1), {line for run in runs for line in run}
-        depths = [len(shown.intersection(run[0].outer)) for run in runs]
-        marks = (f"{next(numbers)}. " if numbered and not depth else "    " * depth + "- " for depth in depths)
+        has_steps = any(line.number and line.is_terse for line in shown)
+
+        def mark_of(line: Line) -> str:
+            depth = len(shown.intersection(line.outer))
+            number = line.number if has_steps else next(numbers) if numbered and not depth else ""
+            return "    " * depth + (f"{number}. " if number else "- ")
+
+        marks = (mark_of(run[0]) for run in runs)
         self._blocks.append("\n".join(mark + self._cited(run) for mark, run in zip(marks, runs, strict=True)))
 
     def _table(self, columns: Sequence[str], rows: Sequence[Sequence[Line]]) -> None:

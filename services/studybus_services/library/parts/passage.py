@@ -20,7 +20,7 @@ from studybus.contracts.parts import (
 )
 from studybus.text.back_matter import is_back_matter
 from studybus.text.plain import heading_of, marked_phrases, plain_sentence
-from studybus.text.sentences import is_block, sentence_spans
+from studybus.text.sentences import is_block, is_code, sentence_spans
 from studybus.text.words import count_words
 from studybus_services.library.parts import exercises, formulas, rows, standing
 from studybus_services.library.parts.definitions import definitions_in
@@ -93,6 +93,8 @@ class _Reading:
             self.parts.append(BackMatter(**self._slice(line)))
         elif caption := _CAPTION.match(quote):
             self.parts.append(Figure(**self._slice(line), label=caption["label"]))
+        elif is_code(quote):
+            self._sentences(line)
         elif formula := formulas.whole_formula(quote if is_block(quote) else plain_sentence(quote)):
             self._formula(line, *formula)
         elif _TITLE.fullmatch(quote) or self._labels_list(quote) or (quote == self._title and self.lines):
@@ -242,7 +244,7 @@ class _Reading:
 
     def _role(self, line: str, quote: str, text: str, *, jotted: bool) -> SentenceRole:
         tests: tuple[tuple[SentenceRole, object], ...] = (
-            ("code", quote.startswith(("```", "~~~"))),
+            ("code", is_code(quote)),
             ("footnote", _FOOTNOTE.match(line)),
             ("objective", _OBJECTIVES.search(f"{self._title}\n{self.above.lead}\n{text}")),
             ("question", text.rstrip("\"”')").endswith(("?", "？", "؟"))),

@@ -84,4 +84,8 @@ class Topic:
         return any(holds_name(said, name) for name in names)
 
     def _path(self, candidate: Candidate) -> list[str]:
-        return (self._bank.glossary.passages[candidate.part.passage].section or "").split(" > ")
+        """With the title over its list, which plain notes have in place of a section."""
+        glossary, part = self._bank.glossary, candidate.part
+        item = glossary.sentences.get((part.passage, part.end))
+        lead = item.lead if item and glossary.is_in_notes(part) else None
+        return [*(glossary.passages[part.passage].section or "").split(" > "), *filter(None, [lead])]

@@ -99,7 +99,8 @@ class Matcher:
             )
             meant = near[0] if near else ""
             # A short word is one letter away from too many real ones: plan, plant; test, text.
-            is_slip = meant[-1:] == typed[-1] if len(meant) >= 7 else set(meant) == set(typed)
+            is_fumbled = sorted(meant) == sorted(typed) if len(meant) == len(typed) else set(meant) == set(typed)
+            is_slip = meant[-1:] == typed[-1] if len(meant) >= 7 else is_fumbled
             return meant if is_slip and meant[0] == typed[0] and meant != typed else word[0]
 
         return re.sub(r"(?<!\bon )(?<!\bof )(?<!\bthe )(?<!\babout )\b[A-Za-z]{4,20}\b", mended, text)

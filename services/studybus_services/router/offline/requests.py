@@ -46,6 +46,7 @@ _OWN_AFFAIRS = pattern(
     r"\b(?:i|i[\x27’]?m|me|my|we|our|(?:the|an?|study|revision) (?:plan|schedule)|"
     r"timetable|today|tomorrow|tonight|next)\b"
 )
+_PERSONAL = pattern(r"\b(?:i|me|my|your?|u|ur|this|studybus)\b")
 _COMPARED = pattern(r"\b(?:it|that|this)\b(?= (?:differ|compare|similar|relate|and\b))|(?<=\band\s)(?:it|that|this)\b")
 
 
@@ -89,14 +90,15 @@ async def read_offline(ctx: Context, cards: Sequence[AgentCard], thread: Thread,
 async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: bool) -> AgentCard:
     """A message that may be about a subject is the tutor's, which can say that the material does not cover it."""
     match, name = clause.match, clause.match.agent
-    if TUTOR not in matcher.cards or match.score >= 0.8:
+    is_impersonal = name == CHAT and is_question(clause.text) and not _PERSONAL.search(clause.text)
+    if TUTOR not in matcher.cards or (match.score >= 0.8 and not is_impersonal):
         return matcher.cards[name]
     if not is_english(clause.text) and CHAT in matcher.cards:  # Neither the examples nor the embeddings know it.
         name = TUTOR if len(clause.text.split()) > 3 or await _is_treated(ctx, clause.text) else CHAT
     elif name == CHAT and not is_fact and own_words(clause.text):
         is_new = any(word not in matcher.vocabulary[CHAT] for word in own_words(clause.text))
         in_doubt = match.score - match.agents[TUTOR] < 0.1
-        name = TUTOR if in_doubt or (is_new and await _is_treated(ctx, clause.text)) else CHAT
+        name = TUTOR if in_doubt or ((is_new or is_impersonal) and await _is_treated(ctx, clause.text)) else CHAT
     elif ctx.request.images and match.score < 0.6:
         name = TUTOR
     elif (

@@ -188,7 +188,9 @@ def _topic_start(text: str, tokens: list[re.Match[str]], cues: Collection[str]) 
         if not _frames(word, cues):
             if rest[:1] in (["on"], ["about"]) and not {"for", "the"}.intersection(said[:at]):
                 continue  # An unknown word for the thing asked for: "ten items about tides".
-            return tokens[at - (at > 0 and said[at - 1] in ("the", "my"))].start()
+            # Between "the" and the topic's noun, a word such as "main" or "simple" is part of its name.
+            named = at - (said[at - 2 : at - 1] == ["the"] and said[at - 1] not in STOP_WORDS | _NOUNS)
+            return tokens[named - (named > 0 and said[named - 1] in ("the", "my"))].start()
         is_verb = word in _VERBS and not (rest and rest[0] in {"me", "to", "and", "in", "report", "brief"} | _LEADS_IN)
         if (is_verb or (at and word in _LEADS_IN)) and (word not in ("of", "for") or not all(map(_frames, rest))):
             return tokens[at + 1].start() if rest else len(text)

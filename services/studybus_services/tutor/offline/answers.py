@@ -19,7 +19,7 @@ from studybus_services.tutor.offline.markdown import Page
 from studybus_services.tutor.offline.setting_out import ANSWER_WORDS, set_out
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
-_READ_WORDS = 130
+_READ_WORDS, _A_SHORT_TABLE = 130, 8
 _WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
 _STRESSED, _PLAIN, _SURE, _DOUBTFUL = 8, 6, 4, -4
 _MOSTLY_RIGHT, _MISFIT = 5, 5
@@ -101,8 +101,17 @@ class Candidates:
             if is_near and length(chosen) < budget - 6 and line.role != "question":
                 chosen += [each for each in line.run() if all(each.text != other.text for other in chosen)]
         # "Is X the antidote for Y?" is half answered by the row that holds X, and needs Y's too.
-        beside = (line for line in self.scores if line.passage is chosen[0].passage and line not in chosen)
-        return [*chosen, *(line for line in beside if chosen[0].role == "row" and is_row_for(line, self.question))]
+        beside = [line for line in self.scores if line.passage is chosen[0].passage and line.role == "row"]
+        named = [line for line in beside if chosen[0].role == "row" and is_row_for(line, self.question)]
+        return list(dict.fromkeys([*chosen, *named])) if named else self._with_whole_column(chosen, beside)
+
+    def _with_whole_column(self, chosen: list[Line], rows: Sequence[Line]) -> list[Line]:
+        """Asked about a column, and about no row by its name, one row would pass for the answer."""
+        first = chosen[0].part
+        if not isinstance(first, Row) or self.found.weights.keys().isdisjoint(terms(" ".join(first.header[1:]))):
+            return chosen
+        table = sorted((x for x in rows if x.part.paragraph == first.paragraph), key=lambda x: x.part.start)
+        return [*table, *(line for line in chosen if line not in table)] if len(table) <= _A_SHORT_TABLE else chosen
 
 
 def is_row_for(line: Line, asked: str) -> bool:

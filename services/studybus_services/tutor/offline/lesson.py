@@ -88,7 +88,7 @@ def _ask(page: Page, step: Step, state: Lesson) -> None:
 
 
 async def _mark(ctx: Context, page: Page, step: Step, reply: str, state: Lesson) -> Lesson:
-    right, key = _is_right(reply, step.keys), f"“{escaped(step.keys[0])}”"
+    right, key = _is_right(reply, [*step.keys, f"{step.line.heading} {step.keys[0]}"]), f"“{escaped(step.keys[0])}”"
     if not right and _SKIPS.fullmatch(reply):
         page.say(f"Skipped. The answer is {key}.")
         return state

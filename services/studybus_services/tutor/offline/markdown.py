@@ -123,7 +123,8 @@ class Page:
             body = (f"| {' | '.join(map(escaped, cells))} {marker} |" for cells, marker in rows)
             return "\n".join((header, "|" + " --- |" * len(first.cells), *body))
         if is_block(first.quote):
-            return f"{first.quote}\n\n{self._cite(run[0])}"
+            fence = "" if run[0].role != "code" or first.quote.startswith(("```", "~~~")) else "```"
+            return f"{fence}\n{first.quote}\n{fence}".strip() + f"\n\n{self._cite(run[0])}"
         if len(run) > 1 and _is_item(run[0]):
             return "\n".join(f"{_bullet(line)} {escaped(line.text)} {self._cite(line)}" for line in run)
         # After the sentence that they tie it to, "Next," and "However," mean something again.
