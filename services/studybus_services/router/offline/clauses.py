@@ -27,6 +27,10 @@ _JOIN = pattern(
     r"\b(?:and|n|plus|also|as well as|but)\b|[,;\n]|[.?!:]+(?=\s)|\s[-–—]\s|"
     r"(?<=\s)(?<!\bto\s)(?<!\byou\s)(?<!\bu\s)(?<!n\Wt\s)(?<!dont\s)(?=(?:quiz|test|give|make|ask) me\b)"
 )
+_TWO_SIDES = pattern(
+    r"\b((?:compare|between) (?:(?!(?:with|to|vs|and|them|these|those|both)\b)[^\s,.;?!]+ ){1,6})and\b"
+)
+"""That "and" joins no requests."""
 _GOES_FIRST = pattern(r"\b(?:first|beforehand|before that)\W*$")
 _MOST_PIECES = 24
 _ANNOUNCED, _UNANNOUNCED = 0.25, 0.6
@@ -97,7 +101,7 @@ def _asks(words: str, match: Match, *, announced: bool, is_first: bool) -> bool:
 
 
 def _pieces(text: str) -> list[_Piece]:
-    hidden = QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text)
+    hidden = _TWO_SIDES.sub(r"\1xxx", QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text))
     pieces, start, joins = list[_Piece](), 0, set[str]()
     for join in [*_JOIN.finditer(hidden), None]:
         end = join.start() if join else len(text)

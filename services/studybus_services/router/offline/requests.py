@@ -23,14 +23,7 @@ from studybus_services.router.offline.matching import Matcher
 from studybus_services.router.offline.narrowing import narrow
 from studybus_services.router.offline.parameters import read_action, read_parameters
 from studybus_services.router.offline.pasted import split_message
-from studybus_services.router.offline.topics import (
-    Subject,
-    asks_outright,
-    find_question,
-    find_subject,
-    mentioned_topic,
-    own_words,
-)
+from studybus_services.router.offline.topics import Subject, find_question, find_subject, mentioned_topic, own_words
 from studybus_services.router.schemas import date_fields, missing_fields, subject_field, task_fields
 from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
 from studybus_services.router.thread import BY_TURNS, Thread, carrying, named_subject
@@ -46,6 +39,7 @@ _OWN_AFFAIRS = pattern(
     r"\b(?:i|i[\x27’]?m|me|my|we|our|(?:the|an?|study|revision) (?:plan|schedule)|"
     r"timetable|today|tomorrow|tonight|next)\b"
 )
+_CONTRASTS = pattern(r"\b(?:compare|differences?|vs|versus)\b")
 _PERSONAL = pattern(r"\b(?:i|me|my|your?|u|ur|this|studybus)\b")
 _COMPARED = pattern(r"\b(?:it|that|this)\b(?= (?:differ|compare|similar|relate|and\b))|(?<=\band\s)(?:it|that|this)\b")
 
@@ -91,7 +85,8 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
     """A message that may be about a subject is the tutor's, which can say that the material does not cover it."""
     match, name = clause.match, clause.match.agent
     is_impersonal = name == CHAT and is_question(clause.text) and not _PERSONAL.search(clause.text)
-    if TUTOR not in matcher.cards or (match.score >= 0.8 and not is_impersonal):
+    contrasts = name == PLANNER and _CONTRASTS.search(clause.text)
+    if TUTOR not in matcher.cards or (match.score >= 0.8 and not is_impersonal and not contrasts):
         return matcher.cards[name]
     if not is_english(clause.text) and CHAT in matcher.cards:  # Neither the examples nor the embeddings know it.
         name = TUTOR if len(clause.text.split()) > 3 or await _is_treated(ctx, clause.text) else CHAT
@@ -101,11 +96,7 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
         name = TUTOR if in_doubt or ((is_new or is_impersonal) and await _is_treated(ctx, clause.text)) else CHAT
     elif ctx.request.images and match.score < 0.6:
         name = TUTOR
-    elif (
-        name == PLANNER
-        and (is_question(clause.text) or asks_outright(clause.text))
-        and not _OWN_AFFAIRS.search(clause.text)
-    ):
+    elif name == PLANNER and (contrasts or is_question(clause.text)) and not _OWN_AFFAIRS.search(clause.text):
         name = TUTOR if await _is_treated(ctx, clause.text) else name  # A wrong guess would replace the plan.
     return matcher.cards[name]
 
