@@ -328,7 +328,9 @@ def test_wrong_options_follow_the_close_readings_kinds():
 
 def test_a_timelines_years_are_asked_among_each_other_and_none_shows_another():
     lines = ["1802 Salt tax raised", "1807: port of Orlen burned -> siege of 1808", "1815 - Treaty of Vask"]
-    text = "Timeline\n" + "".join(f"- {line}\n" for line in [*lines, "1821 Granary Act (in force 1823)"])
+    text = "Timeline\n" + "".join(
+        f"- {line}\n" for line in [*lines, "1821 Granary Act (in force 1823)", "1500 men lost"]
+    )
     dated = {each.key: each for each in asked(text)}
     assert {year: each.question.split("“")[1][:-2] for year, each in dated.items()} == {
         "1802": "Salt tax raised",

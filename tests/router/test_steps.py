@@ -1,11 +1,14 @@
 import pytest
 from pydantic import BaseModel
 
+from studybus.contracts.artifacts import Explanation
 from studybus.contracts.envelope import Limits
+from studybus.contracts.requests import Step
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined, Failed
 from studybus.testing import Harness, ScriptedModel
 from studybus_services.router.agent import Router
+from studybus_services.router.suggestions import suggest
 from tests.router.bench import Bench, Echo, steps_of
 
 CHAIN = [{"agent": "tutor", "topic": "tides"}, {"agent": "quiz"}, {"agent": "analyst"}]
@@ -83,3 +86,9 @@ async def test_suggestions_route_to_another_step_on_the_same_topic(agent, topic)
             ((routed, task),) = steps_of(await bench.ask(suggestion, dry_run=True))
             assert routed == next(name for start, name in by_first_words.items() if suggestion.startswith(start))
             assert task.get("topic") == topic
+
+
+@pytest.mark.parametrize(("answered", "first"), [(True, "Quiz me on tides"), (False, "Quiz me on my notes")])
+def test_nothing_is_suggested_on_a_subject_that_the_material_lacks(answered, first):
+    reply = Explanation(title="Tides", text="…", engine="offline", answered=answered)
+    assert suggest([Step(agent="tutor", topic="tides")], reply, {"quiz": None})[0] == first

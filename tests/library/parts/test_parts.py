@@ -368,8 +368,8 @@ def test_a_table_with_a_line_for_each_cell_has_a_header_only_where_that_is_certa
 
 
 def test_a_case_is_a_term_with_its_year_and_a_date_is_none():
-    notes = "- Varga 1990: a tenant may sublet\n- March 1991: the appeal was lost\n- Section 4: leases must be written"
-    assert meanings(notes) == {"Varga 1990": "a tenant may sublet"}
+    notes = "- Marsh 1990: a tenant may sublet\n- March 1991: the appeal was lost\n- Section 4: leases must be written"
+    assert meanings(notes) == {"Marsh 1990": "a tenant may sublet"}
 
 
 def test_a_long_jotting_does_not_run_on_into_the_next_line():
@@ -411,3 +411,7 @@ def test_what_speaks_for_and_against_a_thing_is_not_its_meaning():
     assert meanings("- dams: + steady power / - very costly\n- weir: a low wall across a river") == {
         "weir": "a low wall across a river"
     }
+
+
+def test_a_list_of_bare_amounts_is_no_table():
+    assert [each.text for each in read("Small primes\n- 2\n- 3\n- 5").of(Sentence)] == ["2", "3", "5"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from studybus.contracts.parts import Cue, Sentence
 from studybus.text import grammar
+from studybus.text.date_words import MONTH
 from studybus_services.library.parts import standing
 from studybus_services.library.parts.phrases import (
     ADJECTIVE,
@@ -63,7 +64,7 @@ _LISTED = re.compile(
     r"(?P<term>[^:=|—()>→]{2,60}?)(?: ?\((?P<bracket>[^()]{1,60})\))?(?::+ | ?— ?| [-–=] |：| ?(?:-+>|=>|→) ?)"
     r"(?P<meaning>.+)"
 )
-_A_MONTH = re.compile(r"(?i)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter)\w* \d")
+_A_MONTH = re.compile(rf"(?i){MONTH} \d")
 _ALIAS = re.compile(
     r"[”\"]?(?:(?:, | \()(?:or|abbreviated)|,? \(?(?:(?:also|sometimes|often|commonly) )+(?:called|known as|termed"
     rf"|referred to as)) {ARTICLE}[“\"]?|[”\"]? \((?=[A-Za-z]\w*[A-Z]\w?\))"

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import asdict, dataclass
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 from studybus.contracts.library import Passage
@@ -84,7 +84,7 @@ class _Reading:
         if not ITEM.match(quote) and (cells := rows.cells_of(quote)):
             self._row(line, cells)
             return
-        if not ITEM.match(quote) and self._loose_cells(line):
+        if self._loose_cells(line):
             return
         self.above = Above(lead=self.above.lead if ITEM.match(quote) else None)
         if self._exercise(line):
@@ -131,7 +131,8 @@ class _Reading:
 
     def _loose_cells(self, line: Line) -> bool:
         """The lines over the first row are its header only where there is exactly one for each column."""
-        labels, amounts = rows.loose_cells(map(self._quote, chain([line], self.lines)))
+        quotes = map(self._quote, chain([line], self.lines))
+        labels, amounts = rows.loose_cells(takewhile(lambda each: not ITEM.match(each), quotes))
         last = self._last()
         is_header = labels == amounts + 2 and not (isinstance(last, Sentence) and last.is_note)
         if amounts < 2 or not (labels == 1 or is_header):

@@ -17,6 +17,8 @@ from studybus_services.quiz.offline.stems import Stem, definitions_of, mentions_
 LIKELY_KEY_TERM = 0.25
 MOST_STEMS = 3
 NEEDS_ITS_PAGE = 0.15
+"""Below this, a sentence that only uses a term is mostly of some example."""
+KEPT_TOPICS = 40
 
 
 class Bank:
@@ -29,9 +31,11 @@ class Bank:
 
     def candidates(self, form: Form, *, gentle: bool, topic: frozenset[str] = frozenset()) -> list[Candidate]:
         """With a topic, only the gaps for other terms in the sentences that name it."""
-        if (key := (form, gentle, topic)) not in self._made:
-            self._made[key] = _well_formed(self._mentions(topic, form, gentle) if topic else self._make(form, gentle))
-        return self._made[key]
+        if (made := self._made.get(key := (form, gentle, topic))) is None:
+            made = _well_formed(self._mentions(topic, form, gentle) if topic else self._make(form, gentle))
+            if not topic or len(self._made) < KEPT_TOPICS:
+                self._made[key] = made
+        return made
 
     def choices_on(self, subject: Entry, *, gentle: bool) -> list[Candidate]:
         """In its own quiz a term cannot be the key, so all that is said of it is tried as one."""

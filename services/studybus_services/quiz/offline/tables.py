@@ -13,7 +13,8 @@ from studybus_services.quiz.offline.glossary import Glossary
 from studybus_services.quiz.offline.recall import self_marked
 
 MOST_CELL_WORDS = 25
-_DATED = re.compile(r"(1\d{3}|20\d\d)(?: ?(?:[:=–—]|-+>|→| -))? ([^\W\d].{2,140})")
+_DATED = re.compile(r"(1\d{3}|20\d\d)(?: ?(?:[:=–—]|-+>|→| -)|(?= [A-Z])) ([^\W\d].{2,140})")
+"""A line of a timeline, unlike "2000 mg a day"."""
 _ON_TO_A_YEAR = re.compile(r"(?: ?-+>| ?→|[;,]| \()(?:(?!-+>)[^→;,(])*\d{4}.*")
 """Another year in a line of a timeline would point to its own."""
 

@@ -195,7 +195,7 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     is_sure = odds - _MISFIT * (misfits + is_yes_or_no + (first.role == "figure")) > _MOSTLY_RIGHT
     is_stressed = is_short and is_sure and odds > _STRESSED and candidates.held(first) >= _SETTLES
     page.quote(chosen, stress=span * is_stressed, titled=len({line.passage.section for line in chosen}) > 1)
-    page.notices += [] if is_sure or page.notices else [NO_YES_OR_NO if is_yes_or_no else UNSURE]
+    page.notices += [] if is_sure else [NO_YES_OR_NO if is_yes_or_no else UNSURE]
     return True
 
 

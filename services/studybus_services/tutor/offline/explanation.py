@@ -46,9 +46,8 @@ async def _explain(ctx: Context, page: Page, asked: str, approach: str) -> None:
     is_mentioned = subject is not None and is_topic and subject.is_named and not asking.asks_facet(subject.name)
     if subject:
         sides = [] if subject.definitions else asking.listed_subjects(subject.name)
-        if len(sides) in (2, 3, 4) and await _compare(
-            ctx, page, sides, bool(asking.COMPARES.search(f"{asked} {ctx.request.text}"))
-        ):
+        compares = bool(asking.COMPARES.search(f"{asked} {ctx.request.text}"))
+        if len(sides) in (2, 3, 4) and await _compare(ctx, page, sides, is_asked_for=compares):
             page.note([], subject.material.respelt)
             return
         if subject.is_treated or (is_mentioned and await _is_explained(ctx, page, subject)):
@@ -121,7 +120,7 @@ def _teach(page: Page, subject: Subject, approach: str) -> None:
     page.quote(example, "An example")
 
 
-async def _compare(ctx: Context, page: Page, names: list[str], is_asked_for: bool = False) -> bool:
+async def _compare(ctx: Context, page: Page, names: list[str], *, is_asked_for: bool = False) -> bool:
     """Each side's definition. Half of a comparison must not pass for the whole."""
     noun = names[-1].rpartition(" ")[2]
     sides = []
