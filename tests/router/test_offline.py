@@ -213,7 +213,9 @@ async def test_embeddings_settle_doubt_and_the_examples_are_embedded_once():
     assert library.embedded == before + 1
 
 
-@pytest.mark.parametrize("text", ["how old is the tide", "compare the tide plan and the harbour plan"])
+@pytest.mark.parametrize(
+    "text", ["how old is the tide", "compare the tide plan and the harbour plan", "when is the tide log due"]
+)
 async def test_what_sounds_like_talk_or_a_plan_is_the_tutors_where_the_material_treats_it(text):
     async with Bench(FakeLibrary(), router=Router) as bench:
         assert [agent for agent, _ in await bench.route(text)] == ["tutor"]

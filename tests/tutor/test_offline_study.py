@@ -406,6 +406,7 @@ WORKSHOP = """# Workshop
 1. Flatten the back
 2. Grind the bevel
 3. Hone on the oilstone, then wipe it
+   - light strokes
 4. Strop the edge
 5. Test the chisel on pine
 
@@ -421,7 +422,7 @@ degrees. Fans carry damp away. Finally, everything cools overnight. Rushing spli
     [
         ("Which one stains oak?", "- Cold adh. [1]\n    - casein: stains oak [2]"),
         ("cold adhesives", "- Cold adh. [1]\n    - casein: stains oak [2]\n    - resin: fills gaps [3]"),
-        ("What comes after honing on the oilstone?", "3. Hone on the oilstone, then wipe it [2]\n4. Strop the edge"),
+        ("What comes after honing on the oilstone?", "wipe it [2]\n    - light strokes [3]\n4. Strop the edge"),
         ("When do I test or flatten?", "1. Flatten the back [1]\n2. Grind the bevel [2]\n3. Hone"),
     ],
     ids=["under-its-own-item", "with-those-under-it", "the-next-step", "steps-in-order"],
@@ -466,3 +467,18 @@ async def test_a_lesson_takes_a_term_with_the_title_that_it_stands_under():
         await reply(harness, "deadlock", approach="lesson")
         made = await reply(harness, "deadlock", approach="lesson", work="deadlock prevention")
     assert made.text.startswith("Right")
+
+
+async def test_a_sentence_that_only_counts_the_kinds_comes_with_them():
+    load_reader(None)
+    async with Harness(Library(), Critic(), Tutor()) as harness:
+        text = DYEING.replace("Colour is bound in three ways", "There are three kinds of dye")
+        await add_text(harness, "dye.md", text)
+        (made,) = (await harness.run("tutor", topic="what are the 3 kinds of dye")).artifacts
+    assert (made.answered, "In steaming, heat drives" in made.text) == (True, True)
+
+
+async def test_initials_that_the_notes_spell_out_stand_for_nothing_else():
+    async with studying(lab="- EP (equivalence pt): acid equals base\n- end pt: the colour turns") as harness:
+        made = await reply(harness, "what is the end point")
+    assert (made.title, "the colour turns" in made.text.split("[1]")[0]) == ("What is the end point", True)

@@ -80,6 +80,10 @@ def abbreviated(phrase: str, passages: Collection[Passage]) -> str | None:
     """As "EEG" stands for a phrase, or "E.E.G." for "eeg". Letters fit by chance, unless a word stands near."""
     letters = _letters(run := phrase.split())
     spelt = re.compile(rf"(?i)\b{letters}\b" if run[1:] else rf"(?i)(?<![\w.]){'[.] ?'.join(letters)}\b[.]?")
+    # Where the material spells the initials out itself, they stand for nothing else.
+    given = re.compile(rf"(?i)\b{letters} ?[(=:] ?({letters[0]}[a-z]+)")
+    if run[1:] and any(x.lower()[:3] != run[0][:3] for passage in passages for x in given.findall(passage.text)):
+        return None
     for passage in passages:
         is_near = not set(terms(phrase)).isdisjoint(terms(passage.text))
         is_likely = not run[1:] or is_near or (len(letters) > 2 and _is_clipped(letters, [passage]))

@@ -29,6 +29,7 @@ from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
 from studybus_services.router.thread import BY_TURNS, Thread, carrying, named_subject
 from studybus_services.router.wishes import Message, Reading, Wish
 
+_HALF = 0.5
 _WHOLE_CLAUSE = ("message", "question", "request", "prompt")
 _PLAINLY_NAMED = pattern(
     r"\b(?:(?:plan|schedule|timetable|roadmap|revision) (?:for|on)|(?:doing|ready|progress) (?:in|on|with)|"
@@ -93,18 +94,23 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
     elif name == CHAT and not is_fact and own_words(clause.text):
         is_new = any(word not in matcher.vocabulary[CHAT] for word in own_words(clause.text))
         in_doubt = match.score - match.agents[TUTOR] < 0.1
-        name = TUTOR if in_doubt or ((is_new or is_impersonal) and await _is_treated(ctx, clause.text)) else CHAT
+        held = _HALF if is_new and is_question(clause.text) else 1
+        name = TUTOR if in_doubt or ((is_new or is_impersonal) and await _is_treated(ctx, clause.text, held)) else CHAT
     elif ctx.request.images and match.score < 0.6:
         name = TUTOR
     elif name == PLANNER and (contrasts or is_question(clause.text)) and not _OWN_AFFAIRS.search(clause.text):
         name = TUTOR if await _is_treated(ctx, clause.text) else name  # A wrong guess would replace the plan.
+    elif name == REVIEWER and match.score < _HALF and is_question(clause.text):
+        name = TUTOR if await _is_treated(ctx, clause.text) else name
     return matcher.cards[name]
 
 
-async def _is_treated(ctx: Context, text: str) -> bool:
+async def _is_treated(ctx: Context, text: str, held: float = 1) -> bool:
+    """Or whether one passage has more than the share `held` of its words."""
     with suppress(Unavailable, Failed):
         search = Search(query=text[:1000], course=ctx.request.course, limit=1)
-        return (await ctx.call(SEARCH, search, wait_seconds=2)).on_topic
+        found = await ctx.call(SEARCH, search, wait_seconds=2)
+        return found.on_topic or any(hit.coverage > held for hit in found.hits)
     return False
 
 

@@ -16,7 +16,7 @@ from studybus.text.plain import heading_of
 from studybus.text.words import holds_name, respell, stem, terms, text_terms, words
 from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.markdown import Page
-from studybus_services.tutor.offline.setting_out import ANSWER_WORDS, set_out
+from studybus_services.tutor.offline.setting_out import ANSWER_WORDS, only_announces, set_out
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
 _READ_WORDS, _A_SHORT_TABLE = 130, 8
@@ -24,7 +24,7 @@ _WORTH_READING, _SAYS_THE_SAME, _SETTLES = 0.25, 0.58, 0.6
 _STRESSED, _PLAIN, _SURE, _DOUBTFUL = 8, 6, 4, -4
 _MOSTLY_RIGHT, _MISFIT = 5, 5
 """To questions in students' own words, about four answers in five are right above these odds, and half below."""
-_WORTH_SHOWING = 0.3
+_WORTH_SHOWING, _ALL_BUT_A_WORD = 0.3, 0.85
 UNSURE = "This may only come near to what you asked. Check that it answers your question."
 NO_YES_OR_NO = "Saying yes or no needs a language model. These are the nearest sentences, and may not settle it."
 _OF_THE_EXAM = re.compile(r"(?i)\b(?:exam|test|midterm|final)")
@@ -177,9 +177,12 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
         are_notes = 2 * sum(line.is_terse for line in under) >= len(under)
         nearest = set_out(best, candidates.likeliest(ANSWER_WORDS // 2, within=2), question)
         page.quote(under[:12] if is_title and are_notes else nearest)
+        page.notices += [UNSURE] * (candidates.held(best) < _ALL_BUT_A_WORD)
         return True
     # No span says yes or no, so there the reader's doubt means nothing.
-    is_settled = asking.YES_OR_NO.match(question) and candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
+    is_yes_or_no = bool(asking.YES_OR_NO.match(question))
+    is_settled = is_yes_or_no and candidates.closeness.get(best, candidates.held(best)) >= _SETTLES
+    is_settled = is_settled or only_announces(best, question)
     if is_settled or not (reading := await _read_likeliest(ctx, page, candidates)):
         reading = Reading(0, best, "")
     if reading.odds <= _DOUBTFUL:
@@ -188,7 +191,6 @@ async def answer(ctx: Context, page: Page, candidates: Candidates) -> bool:
     if _doubts_loose_cells(page, first):
         return True
     chosen = set_out(first, candidates.likeliest(ANSWER_WORDS, first), question)
-    is_yes_or_no = bool(asking.YES_OR_NO.match(question))
     # Its spans for "why" and "how" are often wrong.
     is_short = not asking.REASONING.search(question) and not is_yes_or_no and len(span.split()) < 9
     misfits = is_short and asking.answer_shape(question, f"is {span}") is False

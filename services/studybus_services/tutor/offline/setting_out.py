@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from studybus.agents.lines import Line, length
 from studybus.text.numbers import SPELT
-from studybus.text.words import stem, terms
+from studybus.text.words import stem, terms, words
 
 ANSWER_WORDS = 80
 _MOST_OF_A_SERIES, _A_TAIL = 170, 12
@@ -16,9 +16,8 @@ _COUNTED = re.compile(rf"\b{SPELT} (?:[\w-]+ )??([a-z]+s)\b")
 def set_out(first: Line, chosen: Sequence[Line], question: str) -> list[Line]:
     """The answer with its neighbours, then the rest. A paragraph keeps its order, or its steps would change places."""
     if first.is_terse:
-        is_in_turn = first.number and _IN_TURN.search(question)
-        return [*chosen, *(each for each in (first.before, first.after) if is_in_turn and each and each.number)]
-    block, asked = first.run(), terms(question)
+        return [*chosen, *(_steps_beside(first) if first.number and _IN_TURN.search(question) else ())]
+    block, asked = first.run(), set(map(stem, words(question)))
 
     def completes(line: Line) -> bool:
         """It is in a series, fills a gap of one line, briefly leans on the last, or adds to a bare answer."""
@@ -36,6 +35,18 @@ def set_out(first: Line, chosen: Sequence[Line], question: str) -> list[Line]:
     rest = [] if _opens_a_series(block[:-1], asked) else [line for line in chosen if line not in block]
     paragraphs = [(line.passage.id, line.part.paragraph) for line in rest]
     return [*block, *sorted(rest, key=lambda x: (paragraphs.index((x.passage.id, x.part.paragraph)), x.part.start))]
+
+
+def only_announces(line: Line, question: str) -> bool:
+    """Such a sentence is no answer itself, so the reader would doubt it. The answer is what follows."""
+    is_short = line.words < _A_TAIL and line.after is not None and line.after.goes_on
+    fits = all(term in line.terms or term.isdigit() for term in terms(question))
+    return is_short and fits and _opens_a_series([line], set(map(stem, words(question))))
+
+
+def _steps_beside(step: Line) -> list[Line]:
+    before = step.before and [*step.before.outer, step.before][0]
+    return [each for each in (before, [step, *step.introduced][-1].after) if each and each.number]
 
 
 def _opens_a_series(lines: Sequence[Line], asked: Collection[str]) -> bool:
