@@ -8,6 +8,7 @@ from studybus.contracts.assignments import AssignedQuiz, ClassReport, QuestionRe
 from studybus.contracts.reviewing import Assignment
 from studybus.exports.labels import verdict_label
 from studybus.exports.markdown import place_of
+from studybus.text.plain import heading_of
 
 
 def assignment_line(assignment: Assignment) -> str:
@@ -77,7 +78,7 @@ def _sections(found: ClassReport) -> str:
     """A row for each member, and a column for each section, which a number stands for."""
     if not found.sections or not found.members:
         return ""
-    names = (each.section.rsplit(" > ", 1)[-1] if each.section else each.document for each in found.sections)
+    names = (heading_of(each.section) if each.section else each.document for each in found.sections)
     legend = [f"  {number:>2}  {name or 'General knowledge'}" for number, name in enumerate(names, 1)]
     rows = [("Class", [(each.marks, each.out_of) if each.out_of else None for each in found.sections])]
     rows += [(member.name, member.sections) for member in found.members]

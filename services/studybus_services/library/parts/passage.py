@@ -133,8 +133,7 @@ class _Reading:
         """The lines over the first row are its header only where there is exactly one for each column."""
         quotes = map(self._quote, chain([line], self.lines))
         labels, amounts = rows.loose_cells(takewhile(lambda each: not ITEM.match(each), quotes))
-        last = self._last()
-        is_header = labels == amounts + 2 and not (isinstance(last, Sentence) and last.is_note)
+        is_header = labels == amounts + 2 and not (isinstance(last := self._last(), Sentence) and last.is_note)
         if amounts < 2 or not (labels == 1 or is_header):
             return False
         own = [line, *(self.lines.pop(0) for _ in range(amounts))]

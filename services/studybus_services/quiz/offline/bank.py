@@ -56,9 +56,11 @@ class Bank:
         )
 
     def _mentions(self, topic: frozenset[str], form: Form, gentle: bool) -> Iterator[Candidate | None]:
+        if form not in ("choice", "cloze"):
+            return
         near = (entry for entry in self.weights if any(topic <= said for _, said in entry.said_in))
         for stem in (each for entry in near for each in mentions_of(entry, self.glossary, topic)):
-            if stem.quality > NEEDS_ITS_PAGE and form in ("choice", "cloze"):
+            if stem.quality > NEEDS_ITS_PAGE:
                 yield _cloze(stem) if form == "cloze" else self._for_the_term(stem, gentle)
 
     def _make(self, form: Form, gentle: bool) -> Iterator[Candidate | None]:

@@ -31,7 +31,7 @@ class Likeness:
         """`vectors` are of `to_embed`, and `kinds` come from the close reading."""
         self._glossary, self._vectors = glossary, vectors
         self._places = {entry: at for at, entry in enumerate(glossary.entries)}
-        self._kinds = {key_of(term): [x / (math.hypot(*kind) or 1) for x in kind] for term, kind in kinds.items()}
+        self._kinds = {key_of(term): _unit(kind) for term, kind in kinds.items()}
 
     def of_names(self, one: Entry, other: Entry) -> float:
         return self._cosine(self._places[one], self._places[other])
@@ -71,6 +71,11 @@ class Likeness:
 
     def _cosine(self, one: int, other: int) -> float:
         return _UNKNOWN if self._vectors is None else float(self._vectors[one] @ self._vectors[other])
+
+
+def _unit(kind: Sequence[int]) -> list[float]:
+    length = math.hypot(*kind) or 1
+    return [each / length for each in kind]
 
 
 def _nearness(here: Passage, there: Passage) -> float:

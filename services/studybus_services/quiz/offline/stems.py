@@ -193,7 +193,7 @@ def with_roots_in(stems: frozenset[str], others: frozenset[str]) -> frozenset[st
     return frozenset(one for one in stems if any(are_akin(one, other) for other in others))
 
 
-def is_general(sentence: Slice, glossary: Glossary) -> bool:
+def _is_general(sentence: Slice, glossary: Glossary) -> bool:
     """False where it seems to speak of one example, which the learner will not have at hand."""
     text = sentence.text
     return not (_is_worked(sentence, glossary) or _PARTICULAR.search(text) or _NEEDS_ITS_PAGE.search(text))
@@ -251,7 +251,7 @@ def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: f
         doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
         doubts += 0.4 * bool(_IS_NOT.search(text))
         doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text) + _vagueness(text, entry)
-        doubts += (0.15 if defines else 0.35) * (not is_general(opening, glossary))
+        doubts += (0.15 if defines else 0.35) * (not _is_general(opening, glossary))
         doubts += 0.4 * bool(_A_SUM.search(text)) + 0.2 * _is_worked(part, glossary)
         citation = passage.cite(passage.text[opening.start : part.end])
         yield Stem(entry, text, uses[0].name, part, citation, whole, sureness - doubts)

@@ -29,7 +29,8 @@ from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
 from studybus_services.router.thread import BY_TURNS, Thread, carrying, named_subject
 from studybus_services.router.wishes import Message, Reading, Wish
 
-_HALF = 0.5
+_HALF_ITS_WORDS = 0.5
+_UNSURE = 0.5
 _WHOLE_CLAUSE = ("message", "question", "request", "prompt")
 _PLAINLY_NAMED = pattern(
     r"\b(?:(?:plan|schedule|timetable|roadmap|revision) (?:for|on)|(?:doing|ready|progress) (?:in|on|with)|"
@@ -94,13 +95,13 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
     elif name == CHAT and not is_fact and own_words(clause.text):
         is_new = any(word not in matcher.vocabulary[CHAT] for word in own_words(clause.text))
         in_doubt = match.score - match.agents[TUTOR] < 0.1
-        held = _HALF if is_new and is_question(clause.text) else 1
+        held = _HALF_ITS_WORDS if is_new and is_question(clause.text) else 1
         name = TUTOR if in_doubt or ((is_new or is_impersonal) and await _is_treated(ctx, clause.text, held)) else CHAT
     elif ctx.request.images and match.score < 0.6:
         name = TUTOR
     elif name == PLANNER and (contrasts or is_question(clause.text)) and not _OWN_AFFAIRS.search(clause.text):
         name = TUTOR if await _is_treated(ctx, clause.text) else name  # A wrong guess would replace the plan.
-    elif name == REVIEWER and match.score < _HALF and is_question(clause.text):
+    elif name == REVIEWER and match.score < _UNSURE and is_question(clause.text):
         name = TUTOR if await _is_treated(ctx, clause.text) else name
     return matcher.cards[name]
 

@@ -1,7 +1,7 @@
 """The order in which the lines of an answer are shown, and those that complete them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from studybus.agents.lines import Line, length
 from studybus.text.numbers import SPELT
@@ -17,12 +17,12 @@ def set_out(first: Line, chosen: Sequence[Line], question: str) -> list[Line]:
     """The answer with its neighbours, then the rest. A paragraph keeps its order, or its steps would change places."""
     if first.is_terse:
         return [*chosen, *(_steps_beside(first) if first.number and _IN_TURN.search(question) else ())]
-    block, asked = first.run(), set(map(stem, words(question)))
+    block = first.run()
 
     def completes(line: Line) -> bool:
         """It is in a series, fills a gap of one line, briefly leans on the last, or adds to a bare answer."""
         return (
-            (_opens_a_series(block, asked) and length(block) < _MOST_OF_A_SERIES)
+            (_opens_a_series(block, question) and length(block) < _MOST_OF_A_SERIES)
             or line.after in chosen
             or (line.leans and line.words < _A_TAIL)
             or (line.before is first and line.teaches and length(chosen) < ANSWER_WORDS / 2)
@@ -32,7 +32,7 @@ def set_out(first: Line, chosen: Sequence[Line], question: str) -> list[Line]:
         block = [*before.run(), *block]
     while (following := block[-1].after) and (following in chosen or (following.goes_on and completes(following))):
         block.append(following)
-    rest = [] if _opens_a_series(block[:-1], asked) else [line for line in chosen if line not in block]
+    rest = [] if _opens_a_series(block[:-1], question) else [line for line in chosen if line not in block]
     paragraphs = [(line.passage.id, line.part.paragraph) for line in rest]
     return [*block, *sorted(rest, key=lambda x: (paragraphs.index((x.passage.id, x.part.paragraph)), x.part.start))]
 
@@ -41,7 +41,7 @@ def only_announces(line: Line, question: str) -> bool:
     """Such a sentence is no answer itself, so the reader would doubt it. The answer is what follows."""
     is_short = line.words < _A_TAIL and line.after is not None and line.after.goes_on
     fits = all(term in line.terms or term.isdigit() for term in terms(question))
-    return is_short and fits and _opens_a_series([line], set(map(stem, words(question))))
+    return is_short and fits and _opens_a_series([line], question)
 
 
 def _steps_beside(step: Line) -> list[Line]:
@@ -49,8 +49,9 @@ def _steps_beside(step: Line) -> list[Line]:
     return [each for each in (before, [step, *step.introduced][-1].after) if each and each.number]
 
 
-def _opens_a_series(lines: Sequence[Line], asked: Collection[str]) -> bool:
+def _opens_a_series(lines: Sequence[Line], question: str) -> bool:
     """As "It has four stages" does, where stages were asked for."""
+    asked = set(map(stem, words(question)))
     return any(stem(noun) in asked for line in lines for noun in _COUNTED.findall(line.text))
 
 
