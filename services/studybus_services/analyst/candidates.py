@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from statistics import fmean
 
-from studybus.agents.lines import Line
+from studybus.agents.lines import Line, terse_share
 from studybus.contracts.library import Material, Passage
 from studybus.contracts.parts import Sentence, Term
 from studybus.text.words import terms, words
 
 STRETCH_WORDS = 600
 MOST_STEPS = 12
-_DIGRESSES = re.compile(r"\b(?:[Yy]our?|I|my|me|[Ff]or (?:example|instance))\b|[“\"][^”\"]{40,}|!$|\d ?[=×]|= ?\d")
-"""An anecdote, an example, a long quotation or a step of working."""
+_DIGRESSES = re.compile(r"[“\"][^”\"]{40,}|!$")
+"""A long quotation, or an exclamation."""
 _MEASUREMENT = re.compile(r"\b(?!(?:1\d|20)\d\ds?\b|\d\d?, \d{4})\d+\b")
 
 
@@ -52,23 +52,13 @@ def candidates_in(material: Material, lines: Sequence[Line]) -> list[Candidate]:
             by_line[line] = Candidate(line, len(by_line), (document, part), stretch, relevance, merit, pairs)
     for line, each in by_line.items():
         if line.teaches and not (lead := line.run()[0]).leans and lead.teaches:
-            each.run = [by_line[member] for member in _procedure(line) or line.run()]
+            # Jotted steps come all together or not at all, as one may send the reader to another by its number.
+            steps = line.steps if line.is_terse else []
+            each.run = [by_line[member] for member in (steps if 0 < len(steps) <= MOST_STEPS else line.run())]
     # Document by document, so that the longest does not decide what matters in the others.
     for _, own in groupby(by_line.values(), lambda each: each.part[0]):
         _favour_the_central(list(own))
     return list(by_line.values())
-
-
-def _procedure(line: Line) -> list[Line]:
-    """Jotted steps come all together or not at all, as one may send the reader to another by its number."""
-    step: Line | None = next((each for each in (*line.outer, line) if each.number and each.is_terse), None)
-    while step and step.before and (step.before.number or step.before.outer) and step.number != "1":
-        step = step.before
-    steps: list[Line] = []
-    while step and (step.number or (step.outer and step.outer[0] in steps)):
-        steps.append(step)
-        step = step.after
-    return steps if line in steps and len(steps) <= MOST_STEPS else []
 
 
 def _fitness(line: Line, place_in_section: int) -> float:
@@ -78,8 +68,9 @@ def _fitness(line: Line, place_in_section: int) -> float:
         (not line.teaches, 0.1),
         (not line.is_terse and line.words < 7, 0.3),
         (line.words > 45, 0.7),
+        (line.goes_on and line.before and (line.before.is_particular or not line.before.teaches), 0.8),
         (not line.is_terse and _MEASUREMENT.search(line.text), 0.8),
-        (not line.is_terse and _DIGRESSES.search(line.text), 0.6),
+        (line.is_particular or (not line.is_terse and _DIGRESSES.search(line.text)), 0.5),
     )
     early = 0.6 / (1 + (1 + place_in_section) / 3) + 0.35 * len(heading & line.terms) / max(len(heading), 1)
     return math.exp(early) * math.prod(factor for found, factor in factors if found)
@@ -90,7 +81,7 @@ def _favour_the_central(found: Sequence[Candidate]) -> None:
     held = {(idea, each.line.passage.id) for each in found for idea in each.pairs | each.line.terms}
     passages, defined = Counter(idea for idea, _ in held), set()
     # Amid prose, a jotted line is more often a step of an example than a point or a definition.
-    are_notes = 4 * sum(each.line.is_terse for each in found) > len(found)
+    are_notes = terse_share([each.line for each in found]) > 0.1
     # A short opening part only leads in.
     has_preface = not are_notes and 10 * sum(each.part == found[0].part for each in found) < len(found)
     for each in found:
@@ -110,7 +101,7 @@ def _favour_the_central(found: Sequence[Candidate]) -> None:
 
 def _is_a_label(line: Line) -> bool:
     """A few words on a line of their own, such as a cell of a table that lost its shape."""
-    is_loose = isinstance(line.part, Sentence) and not line.part.is_item and not line.introduced
+    is_loose = isinstance(line.part, Sentence) and not line.is_item and not line.introduced
     return is_loose and line.words < 7 and not line.defines
 
 

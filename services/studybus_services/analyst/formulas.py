@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from studybus.agents.lines import Line
 from studybus.contracts.parts import Formula, Parts, Row
 
-_WORKED = re.compile(r"(?:solution|strategy|discussion|(?:worked )?example)\b", re.IGNORECASE)
 _LAYOUT = re.compile(r"\\(?:text|mathrm|mathbf)|[\s${}.,;\\]")
 
 
@@ -17,7 +16,7 @@ def formulas_in(parts: Parts, lines: Sequence[Line]) -> list[list[Line]]:
     for at, line in enumerate(lines):
         # Where a section sets its formulas apart, those within its sentences only repeat or rearrange them.
         is_apart = line.is_terse or (line.passage.document_id, line.passage.section) not in displaying
-        if (is_apart or line.defines) and not line.introduced and not _WORKED.match(line.heading):
+        if (is_apart or line.defines) and not line.introduced:
             for formula in _written(parts, line):
                 key, entry = _LAYOUT.sub("", formula), _entry(line, lines[at + 1 : at + 2])
                 if key not in best or len(entry) > len(best[key][1]):

@@ -66,6 +66,27 @@ class Line:
         return numbered[1] if numbered else ""
 
     @property
+    def steps(self) -> list["Line"]:
+        """The whole numbered list that it stands in, with the items under its steps. Empty outside one."""
+        step = next((each for each in (*self.outer, self) if each.number), None)
+        while step and step.before and (step.before.number or step.before.outer) and step.number != "1":
+            step = step.before
+        found: list[Line] = []
+        while step and (step.number or not set(found).isdisjoint(step.outer)):
+            found.append(step)
+            step = step.after
+        return found if self in found else []
+
+    @property
+    def is_item(self) -> bool:
+        return isinstance(self.part, Sentence) and self.part.is_item
+
+    @property
+    def is_particular(self) -> bool:
+        """Of prose. Notes are all jotted for oneself."""
+        return isinstance(self.part, Sentence) and self.part.is_particular and not self.is_terse
+
+    @property
     def is_terse(self) -> bool:
         return self.part.is_note if isinstance(self.part, Sentence) else self.role in ("row", "formula")
 
@@ -135,3 +156,8 @@ def _is_loose(part: Slice) -> bool:
 
 def length(lines: Sequence[Line]) -> int:
     return sum(line.words for line in lines)
+
+
+def terse_share(lines: Sequence[Line]) -> float:
+    """By words, since a table that has lost its columns leaves a line for every cell."""
+    return length([line for line in lines if line.is_terse]) / (length(lines) or 1)

@@ -36,6 +36,7 @@ class Sentence(Slice):
     role: SentenceRole = Field(default="statement", description="Only a statement asserts something about the subject")
     leans: bool = Field(default=False, description="It makes sense only after the sentence before")
     introduces: bool = Field(default=False, description="It is finished by the list, table or formula after it")
+    is_particular: bool = Field(default=False, description="It seems to be about one example, or about the reader")
     is_item: bool = False
     is_note: bool = Field(default=False, description="Jotted down, and not a whole sentence")
     lead: str | None = Field(default=None, description="The line that an item's list stands under")

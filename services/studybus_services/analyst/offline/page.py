@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count, groupby
+from itertools import count, groupby, pairwise
 
-from studybus.agents.lines import Line, length
+from studybus.agents.lines import Line
 from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Analysis
 from studybus.contracts.checking import Draft
-from studybus.contracts.parts import Row, Sentence
+from studybus.contracts.parts import Row
 from studybus.text.plain import heading_of
 from studybus.text.sentences import is_block, verbatim_spans
-
-PARAGRAPH_WORDS = 50
 
 
 class Page:
@@ -31,19 +29,13 @@ class Page:
             self._blocks.append(self._framing[-1])
 
     def paragraphs(self, lines: Sequence[Line]) -> None:
-        """Prose runs on until it is long and its passage ends. Notes, items and rows make lists."""
+        """Prose makes a paragraph for each section. Notes, items and rows make lists."""
         for (title, listed), own in groupby(lines, lambda line: (self._title_over(line), _is_listed(line))):
             if listed:
                 self.items(list(own))
                 continue
             self.heading(title, 3)
-            paragraphs: list[list[Line]] = []
-            for line in own:
-                last = paragraphs[-1] if paragraphs else []
-                if not last or (last[-1].passage is not line.passage and length(last) > PARAGRAPH_WORDS):
-                    paragraphs.append([])
-                paragraphs[-1].append(line)
-            self._blocks += map(self._cited, paragraphs)
+            self._blocks += (self._cited(list(each)) for _, each in groupby(own, lambda line: line.passage.section))
 
     def items(self, lines: Sequence[Line], *, numbered: bool = False) -> None:
         for (title, columns), own in groupby(lines, lambda line: (self._title_over(line), _columns(line))):
@@ -86,9 +78,13 @@ class Page:
         return line.heading if self._is_titled or (is_own and _is_listed(line)) else ""
 
     def _cited(self, run: Sequence[Line]) -> str:
-        first = len(self.quoted) + 1
-        self.quoted += run
-        return " ".join(f"{self._shown(line)} [{number}]" for number, line in enumerate(run, first))
+        """A gap is marked, or a sentence would seem to go on from one that it does not follow."""
+        pieces = []
+        for last, line in pairwise([None, *run]):
+            self.quoted.append(line)
+            gap = "… " if last and line.before is not last else ""
+            pieces.append(f"{gap}{self._shown(line)} [{len(self.quoted)}]")
+        return " ".join(pieces)
 
     def _shown(self, line: Line) -> str:
         if isinstance(line.part, Row):
@@ -102,7 +98,7 @@ class Page:
 
 
 def _is_listed(line: Line) -> bool:
-    return (line.is_terse and not is_block(line.text)) or (isinstance(line.part, Sentence) and line.part.is_item)
+    return (line.is_terse and not is_block(line.text)) or line.is_item
 
 
 def _columns(line: Line) -> list[str]:

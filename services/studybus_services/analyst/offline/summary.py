@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from studybus.agents.lines import Line, lines_in
+from studybus.agents.lines import Line, lines_in, terse_share
 from studybus.agents.lines import length as words_in
 from studybus.agents.treatment import Treatment
 from studybus.contracts.checking import Draft
@@ -63,7 +63,7 @@ def extract(task: AnalystTask, material: Material, parts: Parts, length: Length,
 
 
 def _write(task: AnalystTask, candidates: Sequence[Candidate], length: Length) -> Page:
-    is_terse = 2 * sum(each.line.is_terse for each in candidates) > len(candidates)
+    is_terse = terse_share([each.line for each in candidates]) > 1 / 3
     page = Page(is_titled=is_terse)
     # Notes are condensed already, so they get all the room that there is.
     budget = LENGTHS[task.length][1] * 4 // 5 if is_terse and not length.is_own else (length.aim + length.most) // 2

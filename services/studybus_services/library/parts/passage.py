@@ -27,7 +27,7 @@ from studybus_services.library.parts.definitions import definitions_in
 from studybus_services.library.parts.lines import ITEM, PAIR, Line, lines_of
 
 _CAPTION = re.compile(r"\W*(?P<label>(?:Figure|Fig\.|Table|Photo|Image)(?: \d[\d.-]*(?<!\.))?)[:.]\**\s|!\[")
-_FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:")
+_FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:|— ?[A-Z]")
 _TITLE = re.compile(r"#{1,6}\s.+|\*\*[^*]{1,120}(?<![.!])\*\*:?")
 _LEGAL = re.compile(
     r"©|\ball rights reserved\b|\b(?:licen[sc]ed|released|distributed|available) under (?:an? |the )?"
@@ -43,6 +43,7 @@ _JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(
 """So is such an item, whose full stops mostly end shortened words."""
 _ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: .*\d")
 _WILL_BE_EXAMINED = re.compile(r"(?i)\b(?:be|is|are) (?:\w+ )?(?:on|in) the (?:exam|midterm)\b")
+_WORKING = re.compile(r"(?i)(?:solution|strategy|discussion|(?:worked )?example)s?(?: (?:for|and) .*| ?[\d.]*)(?::.*)?")
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
 
 
@@ -69,6 +70,8 @@ class _Reading:
         self.passage, self.above = passage, above
         self.lines = lines_of(passage.text)
         self._title = heading_of(passage.section)
+        self._is_working = bool(_WORKING.fullmatch(self._title)) and not self._title.startswith("Discussion")
+        """Whether the last title opens a worked example. A whole section of discussion is a paper's."""
         self.parts: list[Part] = []
         self._items: list[tuple[int, str]] = []
         """The indentation and text of the current item, after those of the items that it stands under."""
@@ -100,6 +103,7 @@ class _Reading:
         elif _TITLE.fullmatch(quote) or self._labels_list(quote) or (quote == self._title and self.lines):
             self.parts.append(Heading(**self._slice(line, plain_sentence(quote.lstrip("# ")))))
             self.above = Above(lead=self.parts[-1].text)
+            self._is_working = bool(_WORKING.fullmatch(self.parts[-1].text))
         else:
             self._sentences(line)
 
@@ -174,7 +178,7 @@ class _Reading:
         after = self._quote(self.lines[0]) if self.lines else ""
         legend = plain_sentence(after[slice(*sentence_spans(after)[0])]) if _LEGEND.match(after) else remark
         fields = self._slice(line, formula if is_block(formula) else None)
-        general = formulas.is_general(formula)
+        general = formulas.is_general(formula) and not self._is_working
         self.parts.append(Formula(**fields, formula=formula, name=name, lead=lead, legend=legend, is_general=general))
 
     def _labels_list(self, quote: str) -> bool:
@@ -203,6 +207,7 @@ class _Reading:
                 role=role,
                 leans=standing.leans(text),
                 introduces=introduces,
+                is_particular=self._is_working or standing.is_particular(text, whole[max(0, start - 300) : start]),
                 is_item=is_item,
                 is_note=is_note,
                 lead=lead if is_item else None,
@@ -233,7 +238,7 @@ class _Reading:
         return next((each for each in apart if not (isinstance(each, Formula) and each.is_inline)), None)
 
     def _inline_formulas(self, sentence: Sentence) -> None:
-        for start, end in formulas.inline_formulas(sentence.quote):
+        for start, end in [] if self._is_working else formulas.inline_formulas(sentence.quote):
             line, formula = (
                 Line(sentence.start + start, sentence.start + end, sentence.paragraph),
                 sentence.quote[start:end],

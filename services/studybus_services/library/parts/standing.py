@@ -47,6 +47,8 @@ _SIGNPOST = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSITION = re.compile(r"\bimagine\b|^\W*(?:suppose|assume|consider|think)\b", re.IGNORECASE)
+_PARTICULAR = re.compile(r"\b(?:[Yy]our?|I|my|me|[Ff]or (?:example|instance))\b|\d ?[=×]|=[\\ ]*\d")
+_BROUGHT_IN = re.compile(r"\b[Aa]n? ((?:[a-z-]+ ?){1,3})")
 _FULL_STOP = re.compile(r"[.!。！।][\"'”’)*_]*(?: ?\[\d+\])*$")
 
 
@@ -67,6 +69,12 @@ def leans(sentence: str) -> bool:
     is_told_on = told and is_past(told[1]) and told[1] not in FUNCTION_WORDS
     is_a_pronoun = opening and opening[1].casefold() in FUNCTION_WORDS
     return bool(_LEANS.search(sentence) or is_a_pronoun or is_undated or is_told_on)
+
+
+def is_particular(sentence: str, before: str) -> bool:
+    """Whether it speaks of the reader or of one case, as "the cart" does where `before` has brought in "a cart"."""
+    brought_in = {word for phrase in _BROUGHT_IN.findall(before) for word in phrase.split()} - FUNCTION_WORDS
+    return bool(_PARTICULAR.search(sentence) or brought_in.intersection(re.findall(r"\b[Tt]he ([a-z]+)", sentence)))
 
 
 def with_rebuttals(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

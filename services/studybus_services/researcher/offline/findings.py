@@ -21,7 +21,6 @@ _EXPLAINS = re.compile(
     r"essential|crucial|critical|most (?:important|significant)|unlike|whereas|depends? on|concluded?)\b",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\b(?:[Yy]our?|[Ww]e)\b|\d ?[=×]|= ?\d")
 
 
 async def find_offline(ctx: Context, task: ResearcherTask, subtask: Subtask, notices: list[str]) -> list[Finding]:
@@ -75,7 +74,7 @@ def _standing(run: Sequence[Line], topic: str | None, brief: bool) -> float:
     factors = (
         (line.leans, 0.15),
         (not on_topic, 0.2),
-        (not line.is_terse and any(_ASIDE.search(each.text) for each in run), 0.25),
+        (any(each.is_particular for each in run), 0.25),
         (line.role == "row" or length(run) > 62, 0.4),
         (not line.goes_on or _is_insight(run, topic), 1.35),
         (line.passage.position == 0 and not line.before, 2),

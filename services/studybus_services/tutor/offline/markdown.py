@@ -8,7 +8,7 @@ from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Citation, Explanation, Lesson
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage
-from studybus.contracts.parts import Formula, Row, Sentence
+from studybus.contracts.parts import Row, Sentence
 from studybus.exports.markdown import literal
 from studybus.text.plain import plain_sentence
 from studybus.text.sentences import is_block, verbatim_spans
@@ -152,7 +152,7 @@ def _bullet(line: Line) -> str:
 
 
 def _is_item(line: Line) -> bool:
-    return line.part.is_item if isinstance(line.part, Sentence) else isinstance(line.part, Formula | Row)
+    return line.is_item or line.role in ("formula", "row")
 
 
 def _carries_on(last: Line, line: Line) -> bool:

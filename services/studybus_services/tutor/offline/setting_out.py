@@ -45,8 +45,8 @@ def only_announces(line: Line, question: str) -> bool:
 
 
 def _steps_beside(step: Line) -> list[Line]:
-    before = step.before and [*step.before.outer, step.before][0]
-    return [each for each in (before, [step, *step.introduced][-1].after) if each and each.number]
+    steps = [each for each in step.steps if each.number and each.outer == step.outer]
+    return steps[max(0, steps.index(step) - 1) : steps.index(step) + 2]
 
 
 def _opens_a_series(lines: Sequence[Line], question: str) -> bool:
@@ -60,9 +60,7 @@ def as_listed(items: Sequence[Line]) -> list[Line]:
     if not any(line.outer or line.number for line in items):
         return list(items)
     listed = {each for line in items for each in (*line.outer, line)}
-    steps = sorted((line for line in listed if line.number), key=lambda line: line.part.start)
-    between = steps[0] if steps else None
-    while between and between.part.start < steps[-1].part.start:
-        listed.add(between)
-        between = between.after
+    if numbered := sorted((line for line in listed if line.number), key=lambda line: line.part.start):
+        first, last = numbered[0], numbered[-1]
+        listed.update(each for each in first.steps if first.part.start < each.part.start < last.part.start)
     return sorted(listed, key=lambda line: line.part.start)

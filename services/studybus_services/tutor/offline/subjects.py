@@ -170,7 +170,7 @@ class Subject(Treatment):
                 + 2 * bool(style and style.search(line.part.quote))
                 + (1.0 if all(each.teaches for each in line.introduced) else -2.0) * bool(line.introduced)
                 - 1.0 * line.leans
-                - 1.2 * bool(EXAMPLE.search(line.text) or re.search(r"\b(?:[Yy]our?|I|[Ww]e)\b", line.text))
+                - 1.2 * bool(line.is_particular or EXAMPLE.search(line.text))
                 - max(0, line.words - (20 if approach == "simpler" else 35)) / (5 if approach == "simpler" else 20)
             )
 
