@@ -161,3 +161,20 @@ async def test_notes_keep_their_indentation_and_their_steps_numbers():
         ("3", "tighten"),
         ("4", "wipe"),
     ]
+
+
+async def test_a_summary_marks_what_it_skips_and_never_runs_across_sections():
+    analysis = await made(content=CHAPTER, length="detailed")
+    for paragraph in (each for each in analysis.text.split("\n\n") if not each.startswith("#")):
+        cited = [analysis.citations[int(number) - 1] for number in re.findall(r"\[(\d+)\]", paragraph)]
+        assert len({each.section for each in cited}) == 1
+        for number, after in re.findall(r"\[(\d+)\] (\S)", paragraph):
+            first, second = (each.quote for each in analysis.citations[int(number) - 1 :][:2])
+            assert (after == "…") == (f"{first} {second}" not in " ".join(CHAPTER.split()))
+    assert "…" in analysis.text
+
+
+async def test_a_table_that_lost_its_columns_does_not_make_a_chapter_notes():
+    cells = "\n\n".join(f"{subject(number % 6)} deposits" for number in range(70))
+    analysis = await made(content=f"{CHAPTER}\n\n{cells}", length="detailed")
+    assert all(each.quote.endswith(".") for each in analysis.citations)

@@ -78,6 +78,21 @@ async def test_a_second_right_option_can_be_claimed_after_a_dispute(page, learne
     await expect(page.locator(".feedback")).to_contain_text("Correct.")
 
 
+async def test_a_disputed_amount_can_be_claimed(page, learner):
+    await opened(page, learner)
+    await page.locator(".option").first.click()
+    await button(page, "Next question").click()
+    await type_in(page, "The missing words", "lysosomes")
+    await button(page, "Next question").click()
+    await type_in(page, "The result", "6 J")
+    await expect(page.locator(".feedback")).to_contain_text("(2.00 kg) × (3.0 m/s²) = 6 N")
+    await expect(button(page, "Mine is right too")).to_have_count(0)
+    await button(page, "Dispute this").click()
+    await button(page, "Check it again").click()
+    await button(page, "Mine is right too").click()
+    await expect(page.locator(".feedback")).to_contain_text("Correct.")
+
+
 async def test_an_exam_survives_a_reload_and_shows_its_keys_only_once_handed_in(page, learner):
     exam = await opened(page, learner, minutes=10)
     await expect(page.get_by_role("timer")).to_contain_text("left")

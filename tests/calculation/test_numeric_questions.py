@@ -33,3 +33,17 @@ def test_a_question_whose_numbers_must_stay_is_unchanged():
 def test_a_measurement_is_rounded_and_a_price_is_not():
     assert setting("[[q]]", "q/3", "C", ("q", "2e-9 C")).expected == "6.67 × 10⁻¹⁰ C"
     assert setting("[[p]]", "3*p", "", ("p", "$1,204.25")).expected == "3612.75"
+
+
+@pytest.mark.parametrize(
+    ("formula", "unit", "givens", "working"),
+    [
+        ("m*v^2/2", "J", [("m", "2 kg"), ("v", "3 m/s")], "m × v² / 2 = (2 kg) × (3 m/s)² / 2 = 9 J."),
+        ("(b-a)/a", "%", [("a", "$80"), ("b", "$90")], "(b − a) / a = ($90 − $80) / $80 = 12.5 %."),
+        ("-a*1e-3", "", [("a", "-20")], "-a × 1 × 10⁻³ = -(-20) × 1 × 10⁻³ = 0.02."),
+        ("F*cos(t)", "N", [("F", "4 N"), ("t", "60°")], "F × cos(t) = (4 N) × cos(60°) = 2 N."),
+        ("sqrt(A/pi)", "m", [("A", "3.14 m^2")], "√(A / π) = √((3.14 m²) / π) = 1 m."),
+    ],
+)
+def test_the_explanation_shows_the_values_put_in(formula, unit, givens, working):
+    assert setting("?", formula, unit, *givens).explanation == working

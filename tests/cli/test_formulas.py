@@ -8,6 +8,7 @@ from studybus_services.cli.rendering import console, markdown
     ("latex", "shown"),
     [
         (r"$F = k\frac{|q_1 q_2|}{r^2}$", "F = k (|q₁ q₂|)/r²"),
+        (r"$Q = mL_\text{f}$", "Q = mL_f"),
         (r"$\frac{a+b}{2c}$", "(a+b)/(2c)"),
         (r"$x^{n+1} + e^{-kt} + v_{max}$", "xⁿ⁺¹ + e^(-kt) + v_(max)"),
         (r"\(8.99\times10^{9}\,\text{N}\)", "8.99×10⁹ N"),

@@ -8,6 +8,7 @@ from studybus.models.engine import AttemptFailed
 from studybus.testing import ScriptedModel
 from studybus.text.words import estimate_tokens
 from studybus_services.critic.agent import Critic
+from studybus_services.reviewer.agent import Reviewer
 from tests.critic.reviewing import finding, items, shown
 from tests.quiz import notes
 from tests.quiz.quizzing import quiz_on, studying
@@ -70,6 +71,14 @@ async def test_spares_are_trimmed_and_each_quote_becomes_a_citation():
     assert [each.citations[0].quote for each in quiz.questions] == [QUOTE, "Erosion is the wearing away of a bed"]
     assert "right bee" in quiz.text
     assert "cat" not in quiz.text
+
+
+async def test_only_questions_for_cards_are_asked_to_do_without_their_options():
+    model = model_of(reply("ant", "bee"))
+    async with studying(notes.CHAPTER, Reviewer(), model=model) as bus:
+        await bus.run("reviewer", action="make-cards", count=1)
+        await bus.run("quiz", count=1)
+    assert ["flashcards" in writing(model)[at].user for at in (0, -1)] == [True, False]
 
 
 async def test_a_key_that_is_always_written_first_lands_on_every_letter():

@@ -136,6 +136,16 @@ async def test_a_learner_may_claim_a_gap_that_they_filled_but_no_other_question(
         await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=3, marks=1)
 
 
+async def test_an_amount_may_be_claimed_once_its_dispute_is_heard(stage):
+    await stage.answer(3, "6 J")
+    stage.critic.finding = "verified"
+    ruling = await stage.made(action="dispute", quiz=stage.quiz, number=3)
+    assert "give yourself its marks" in ruling.text
+    assert "Your score is 0 of 1, with 0 of 6 marks." in ruling.text
+    state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=3, marks=1)
+    assert (state.score.correct, await stage.cards()) == (1, [])
+
+
 def findings(*each):
     points = [{"number": at, "learner_words": w, "reason": "So.", "finding": f} for at, (w, f) in enumerate(each, 1)]
     return {"points": points}

@@ -86,7 +86,8 @@ async def test_a_term_is_held_back_like_a_number():
 
 
 @pytest.mark.parametrize(
-    ("marked", "standing", "cards"), [("wrong", "weak", [(ASKED, KEY)]), ("right", "untested", [])]
+    ("marked", "standing", "cards"),
+    [("wrong", "weak", [(ASKED, KEY)]), ("partly", "weak", [(ASKED, KEY)]), ("right", "untested", [])],
 )
 async def test_a_lessons_answers_reach_readiness_cards_and_the_next_turn(marked, standing, cards):
     drafts = [noted(ASKED, question=ASKED), noted(f"{OSMOSIS} {HINT}", marked=marked, answer=KEY, question=HINT), HINT]

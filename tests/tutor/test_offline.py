@@ -90,7 +90,13 @@ async def test_a_plain_file_is_not_read_as_markup_and_its_reference_marks_are_no
 
 
 @pytest.mark.parametrize(
-    ("topic", "title"), [("explain erosion", "Erosion"), ("mRNA", "mRNA"), (None, "Your material")]
+    ("topic", "title"),
+    [
+        ("explain erosion", "Erosion"),
+        ("mRNA", "mRNA"),
+        (None, "Your material"),
+        ("Erosion " * 20, "Erosion " * 11 + "Erosion…"),
+    ],
 )
 def test_the_title_is_the_topic(topic, title):
     assert title_for(topic) == title

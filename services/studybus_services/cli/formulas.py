@@ -30,6 +30,7 @@ def _written_out(latex: str) -> str | None:
     # The converter drops a macro that it does not know, and lays a matrix out flat.
     if "\\begin" in latex or not all(map(knows, re.findall(r"\\([A-Za-z]+)", latex))):
         return None
+    latex = re.sub(r"(?<=[_^])\\[A-Za-z]+\{[^{}]*\}", r"{\g<0>}", latex)
     scripted = re.sub(r"(?<!\\)([_^])", lambda sign: r"\raised " if sign[1] == "^" else r"\lowered ", latex)
     try:
         return " ".join(convert(scripted.replace("%", r"\%").replace(r"\\%", r"\%")).split())

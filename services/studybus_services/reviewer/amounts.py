@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 
 from studybus.calculation.quantities import CalculationError, Quantity, agrees, parse_quantity, quantity, registry
-from studybus.calculation.questions import result_of
+from studybus.calculation.questions import is_exact, result_of
+from studybus.calculation.typed_units import parse_like
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.errors import Invalid
 from studybus.text.numbers import CARDINALS, SCALES
@@ -12,6 +13,10 @@ from studybus.text.typed import PAUSE, unhedged
 from studybus.text.words import words
 
 TOLERANCE = 0.02
+_OF_AN_EXACT_KEY = 0.002
+"""No constant or measurement goes into a price or a count, so only rounding can excuse a difference."""
+_COLDEST_READING = 200
+"""A key of fewer kelvins is mostly a change of temperature, which is the same in °C."""
 _ROUGHLY = re.compile(rf"^(?:(?:about|approx\w*|around|roughly)\b{PAUSE})+", re.IGNORECASE)
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
@@ -24,6 +29,8 @@ def amount_in(question: QuizQuestion, answer: str) -> Quantity:
     """Raises Invalid for what is no amount, and for a bare number where the question leaves the unit open."""
     key = _key_amount(question)
     given, _ = _among_words(answer, key)
+    if (str(given.units), str(key.units)) == ("degree_Celsius", "kelvin") and key.magnitude < _COLDEST_READING:
+        return min(given, quantity(given.magnitude, "K"), key=lambda each: abs(each.to("K").magnitude - key.magnitude))
     if str(given.units) != "dimensionless" or key.dimensionless:
         return given
     names = "|".join(re.escape(name) for name in (f"{key.units:~P}", f"{key.units:P}", _unit_of(question)) if name)
@@ -33,35 +40,59 @@ def amount_in(question: QuizQuestion, answer: str) -> Quantity:
 
 
 def is_the_amount(question: QuizQuestion, answer: str) -> bool:
-    given, key, tolerance = amount_in(question, answer), _key_amount(question), _tolerance(question)
-    if str(given.units) == "dimensionless" and agrees(given, quantity(key.magnitude), tolerance):
-        return True  # 25 for 25%, or 30 for 30°.
-    return agrees(given, key, tolerance)
+    tolerance, key = _tolerance(question), _key_amount(question)
+    if not _is_within(question, answer, tolerance):
+        return False
+    return tolerance != TOLERANCE or not is_exact(key) or _is_rounded(question, answer, _OF_AN_EXACT_KEY)
 
 
 def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
     key = _key_amount(question)
     if is_the_amount(question, answer):
         unread = _among_words(answer, key)[1]
-        return f"Only the amount was marked, and not “{unread[:60]}”." if unread else ""
+        remarks = [f"Only the amount was marked, and not “{unread[:60]}”."] * bool(unread)
+        if not _is_rounded(question, answer, TOLERANCE / 4):
+            remarks.append(f"Yours is near enough to {question.key}, but not the same. Check where you rounded.")
+        return " ".join(remarks)
+    if _is_within(question, answer, _tolerance(question)):
+        return "Yours is close, but this one comes out exactly."
     given = amount_in(question, answer)
     shifted = (registry().Quantity(given.magnitude * 10.0**power, given.units) for power in range(-12, 13))
     is_shifted = any(agrees(each, key, _tolerance(question)) for each in shifted)
     return "The digits are right, but not the power of ten. Check each unit's prefix." if is_shifted else ""
 
 
+def _is_within(question: QuizQuestion, answer: str, tolerance: float) -> bool:
+    given = amount_in(question, answer)
+    return any(agrees(given, key, tolerance) for key in _keys_for(given, _key_amount(question)))
+
+
+def _is_rounded(question: QuizQuestion, answer: str, tolerance: float) -> bool:
+    """Whether it is the key to fewer figures, or within `tolerance` of it."""
+    given = amount_in(question, answer)
+    keys = (key.to(given.units).magnitude for key in _keys_for(given, _key_amount(question)))
+    # A half may be rounded either way.
+    rounded = {float(f"{key * nudge:.{n}g}") for key in keys for n in range(1, 10) for nudge in (1 - 1e-9, 1 + 1e-9)}
+    return given.magnitude in rounded or _is_within(question, answer, tolerance)
+
+
+def _keys_for(given: Quantity, key: Quantity) -> list[Quantity]:
+    """A bare 25 will do for 25%, and 30 for 30°."""
+    return [key, quantity(key.magnitude)] if str(given.units) == "dimensionless" else [key]
+
+
 def _among_words(answer: str, key: Quantity) -> tuple[Quantity, str]:
     """The amount in "about 16 µC on each", and the words after it. Some are units too, as "in" and "at" are."""
     said = _ROUGHLY.sub("", unhedged(answer)).split()
     try:
-        return parse_quantity(" ".join(said)), ""
+        return parse_like(" ".join(said), key), ""
     except CalculationError as error:
         readings = []
         for cut in range(max(1, len(said) - _MOST_WORDS_AFTER), len(said)):
             rest = " ".join(said[cut:])
             if _PLAIN_WORDS.fullmatch(rest) and not {*words(rest)} & _CHANGES_AN_AMOUNT:
                 with suppress(CalculationError):
-                    readings.append((parse_quantity(" ".join(said[:cut]).rstrip(",")), rest))
+                    readings.append((parse_like(" ".join(said[:cut]).rstrip(","), key), rest))
         fitting = [each for each in readings if each[0].dimensionality == key.dimensionality]
         # Without a unit that is known, the first of the words may be one that is misspelt.
         if not (readings := fitting or [each for each in readings if not each[0].unitless]):

@@ -198,8 +198,9 @@ class Answering(Service):
 
 
 def _may_be_claimed(quiz: Quiz, state: reviewing.QuizState, number: int) -> bool:
-    """Code cannot know every other name for a gap's key, nor that an option which it chose as wrong is so."""
-    answer = next((each for each in state.answers if each.number == number), None)
+    """Code cannot know every name for a gap's key. Other answers that it may mark wrongly are disputed first."""
+    answer, form = next((each for each in state.answers if each.number == number), None), question_of(quiz, number).form
+    is_disputed = any(each.number == number for each in state.rulings)
     if answer is None or answer.chosen_index is None:
-        return bool(answer and answer.given) and question_of(quiz, number).form == "cloze"
-    return quiz.engine == "offline" and any(each.number == number for each in state.rulings)
+        return bool(answer and answer.given) and (form == "cloze" or (form == "numeric" and is_disputed))
+    return quiz.engine == "offline" and is_disputed

@@ -37,6 +37,6 @@ def names_a_part(question: str) -> bool:
 
 def title_for(topic: str | None) -> str:
     title = without_request(topic or "Your material")
-    title = title if len(title) <= 100 else f"{title[:99].rstrip()}…"
+    title = title if len(title) <= 100 else f"{title[:100].rsplit(' ', 1)[0][:99]}…"
     # "mRNA" and "p53" keep their case.
     return title[0].upper() + title[1:] if re.match(r"[^\W\d_A-Z]+\b", title) else title

@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from studybus.calculation.notation import NUMBER, plain_notation
@@ -39,6 +39,11 @@ def quantity(amount: float, unit: str = "") -> Quantity:
 
 def parse_quantity(text: str) -> Quantity:
     """One amount and perhaps its unit, such as `3/4`, `$1,200`, `37.5 nC` or `F = 7.0 × 10⁻³ N`."""
+    return quantity(*split_amount(text))
+
+
+def split_amount(text: str) -> tuple[float, str]:
+    """The number, and what is written after it."""
     plain = plain_notation(re.split("[=≈]", text)[-1]) if len(text) <= _LONGEST else ""
     plain = re.sub(r"^([-+]?\d+),(\d+)", r"\1.\2", plain)  # Thousands are gone, so this comma is a decimal one.
     if not (found := _AMOUNT.fullmatch(plain)):
@@ -52,7 +57,7 @@ def parse_quantity(text: str) -> Quantity:
             amount = math.pow(amount, float(operand)) if operator == "^" else amount * math.pow(10, float(operand))
     except (ArithmeticError, ValueError):
         raise CalculationError(f"“{text[:60]}” has no value.") from None
-    return quantity(-amount if sign == "-" else amount, unit)
+    return -amount if sign == "-" else amount, unit
 
 
 def in_unit(value: Quantity, unit: str) -> Quantity:
@@ -79,6 +84,7 @@ def shown(value: Quantity, figures: int = 6) -> str:
     return f"{number} {format(value.units, '~P').removeprefix('1')}".strip()
 
 
+@lru_cache(maxsize=2000)
 def is_unit(name: str) -> bool:
     try:
         _unit(name)

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Mapping
 
 from studybus.calculation.expressions import evaluate
 from studybus.calculation.notation import NUMBER, plain_notation
@@ -10,6 +11,7 @@ from studybus.contracts.artifacts import Calculation, Given, QuizQuestion
 
 _PLACE = re.compile(r"\[\[\s*([^\[\]]+?)\s*\]\]")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "+")
+_SIGNS = {"*": "×", "-": "−"}
 _TRIES = 20
 
 
@@ -19,21 +21,24 @@ def result_of(calculation: Calculation) -> Quantity:
     return in_unit(evaluate(calculation.formula, inputs), calculation.unit)
 
 
+def is_exact(result: Quantity) -> bool:
+    """As prices, counts and index numbers are. They are no measurements, so three figures would be too few."""
+    return bool(result.dimensionless and abs(round(result.magnitude, 2) - result.magnitude) < 1e-9)
+
+
 def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
     """The question with the wording, key and explanation that follow from `calculation`. Raises CalculationError."""
     values = {given.name: _typeset(given.value) for given in calculation.givens}
     if missing := [name for name in _PLACE.findall(calculation.template) if name not in values]:
         raise CalculationError(f"“{missing[0][:40]}” stands in the question, and has no value.")
     result = result_of(calculation)
-    # Prices, counts and index numbers are not measurements, so three figures would be too few.
-    is_exact = result.dimensionless and abs(round(result.magnitude, 2) - result.magnitude) < 1e-9
-    expected = _typeset(shown(result, 9 if is_exact else 4 if result.dimensionless else 3))
-    inputs = ", ".join(f"`{name}` = {value}" for name, value in values.items())
+    expected = _typeset(shown(result, 9 if is_exact(result) else 4 if result.dimensionless else 3))
+    working = " = ".join((_written_out(calculation.formula, {}), _written_out(calculation.formula, values), expected))
     return question.model_copy(
         update={
             "question": _PLACE.sub(lambda place: values[place[1]], calculation.template),
             "expected": expected,
-            "explanation": f"{calculation.method} With {inputs}: `{calculation.formula}` = {expected}.".strip(),
+            "explanation": f"{calculation.method} {working}.".strip(),
             "calculation": calculation,
         }
     )
@@ -72,6 +77,19 @@ def _varied(given: Given, chance: random.Random) -> Given:
         return given
     currency = re.match("[$€£¥]?", given.value.strip())
     return given.model_copy(update={"value": f"{currency[0] if currency else ''}{number}{found[2]}"})
+
+
+def _written_out(formula: str, values: Mapping[str, str]) -> str:
+    """As on a blackboard, with these values in place of their names."""
+
+    def put_in(name: re.Match[str]) -> str:
+        value = values.get(name[0], "π" if name[0] == "pi" else name[0])
+        is_alone = formula[: name.start()].endswith("(") and formula[name.end() :].startswith(")")
+        return value if is_alone or re.fullmatch(r"[$€£¥]?[\w.,]+", value) else f"({value})"
+
+    formula = re.sub(r"\s*(\^|\*\*)\s*", "^", formula)
+    formula = re.sub(r"(?<=[\w)])(?<!\de)\s*([-+*/])\s*", lambda sign: f" {_SIGNS.get(sign[1], sign[1])} ", formula)
+    return _typeset(re.sub(r"(?<![\w.])[^\W\d]\w*", put_in, formula)).replace("sqrt(", "√(")
 
 
 def _typeset(value: str) -> str:

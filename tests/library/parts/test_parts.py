@@ -415,3 +415,27 @@ def test_what_speaks_for_and_against_a_thing_is_not_its_meaning():
 
 def test_a_list_of_bare_amounts_is_no_table():
     assert [each.text for each in read("Small primes\n- 2\n- 3\n- 5").of(Sentence)] == ["2", "3", "5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_particular"),
+    [
+        ("A sledge rests on ice. The sledge has no net force on it.", True),
+        ("Ice is slippery. The friction on it is small.", False),
+        ("Ice is slippery. You can glide on it.", True),
+        ("**Solution for (b)**\n\nFriction is negligible.", True),
+        ("**Solutions of salts**\n\nBrine freezes late.", False),
+        ("**Strategy**\n\nFriction is negligible.\n\n**Drag**\n\nDrag grows with speed.", False),
+    ],
+)
+def test_a_sentence_about_one_example_is_known_as_such(text, is_particular):
+    assert read(text).of(Sentence)[-1].is_particular is is_particular
+
+
+def test_a_formula_of_a_worked_example_is_not_general_unlike_one_in_a_papers_discussion():
+    found = (read("$$a = F/m$$", section=title).of(Formula)[0] for title in ("Example 2", "Discussion"))
+    assert [each.is_general for each in found] == [False, True]
+
+
+def test_the_name_under_a_quotation_states_nothing():
+    assert read("—A. Writer, Essays").of(Sentence)[0].role == "footnote"

@@ -83,10 +83,10 @@ async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, c
     _check_quiz(quiz)
     async with run.connect() as bus:
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
-        may_claim = ruling.outcome == "rejected" and not run.json and await _is_own_wrong_choice(bus, quiz, number)
+        marks = ruling.outcome == "rejected" and not run.json and await _marks_to_claim(bus, quiz, number)
     _show(run, ruling)
-    if may_claim:
-        run.note(f"If your answer is right too: studybus mark {quiz} {number} 1")
+    if marks:
+        run.note(f"If your answer is right too: studybus mark {quiz} {number} {marks}")
     return FAILED if ruling.outcome == "undecided" and not ruling.pending else 0
 
 
@@ -104,13 +104,14 @@ async def _is_own_gap(bus: "Client", quiz: str, number: int) -> bool:
     return isinstance(made, Quiz) and made.questions[number - 1].form == "cloze"
 
 
-async def _is_own_wrong_choice(bus: "Client", quiz: str, number: int) -> bool:
-    """In a quiz that was made offline."""
+async def _marks_to_claim(bus: "Client", quiz: str, number: int) -> int:
+    """Those of a disputed answer that code alone found wrong, or 0."""
     state = await bus.study.quiz_state(quiz)
-    is_wrong = any(
-        each.number == number and each.chosen_index is not None and not each.correct for each in state.answers
-    )
-    return is_wrong and not state.assignment and (await bus.artifact(quiz)).engine == "offline"
+    lost = next((each for each in state.answers if each.number == number and each.correct is False), None)
+    if lost is None or state.assignment or not isinstance(made := await bus.artifact(quiz), Quiz):
+        return 0
+    is_typed = bool(lost.given) and made.questions[number - 1].form != "written"
+    return lost.out_of * (is_typed or (lost.chosen_index is not None and made.engine == "offline"))
 
 
 def _check_quiz(quiz: str) -> None:

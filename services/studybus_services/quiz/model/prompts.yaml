@@ -99,8 +99,8 @@ numeric: |
   A problem with one numerical answer, in a situation and with numbers of your own. You do no arithmetic: a program puts
   in the values, works out the key, and later sets the problem again with other values.
   - `givens` holds every quantity that the formula needs, constants too. A `name` is plain letters and digits (q1,
-    theta). A `value` is a number and its unit in plain text: 3.0 nC, 30°, 8.99e9 N*m^2/C^2. Money is $12.50, and a
-    count is a bare number. A change of temperature is in K, or is two temperatures: °C always means a reading.
+    theta). A `value` is a number and its unit in plain text: 3.0 nC, 30°, 8.99e9 N*m^2/C^2. Money is $12.50, a rate
+    is 5%, and a count is a bare number. A change of temperature is in K, or is two temperatures: °C always means a reading.
   - `low` and `high` bound other values that would do, in the same unit. Any combination within the bounds must leave
     the problem realistic and its wording true. For a constant, or a value that must stay, give 0 and 0.
   - `question` has [[name]] where each value stands, outside any dollar signs, and never the value itself. State in this
@@ -121,6 +121,10 @@ exam: >-
   They are part of a timed mock exam. If there is a past paper, follow its style and level, but copy none of its
   questions, and take no fact from it: its options are mostly false. If there is a syllabus, ask nothing that it puts
   outside the exam.
+
+cards: >-
+  They become flashcards, which show the question without its options. So each must call for one short answer when
+  read alone: no "which of these", and no choice between cases.
 
 past_paper: >-
   The learner wants to sit the past paper, so these are its own questions, with its wording, numbers and

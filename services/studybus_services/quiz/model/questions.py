@@ -159,6 +159,7 @@ class QuestionWriter:
         share = min(3000, ctx.model.context_tokens // 20)
         weak = dict.fromkeys(heading_of(each.section) for each in sources if scope.is_weak(each))
         purpose = "past_paper" if scope.sets_past_paper else "exam" if task.minutes else None
+        purpose = "cards" if ctx.callers_task.get("action") == "make-cards" else purpose
         listed = ", ".join(f"{count} {form}" for form, count in counts.items())
         past_paper = scope.exercises if scope.sets_past_paper else scope.past_paper
         if only_choice := list(counts) == ["choice"]:

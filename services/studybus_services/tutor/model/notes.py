@@ -14,7 +14,7 @@ _MOST_COVERED = 30
 
 
 class Notes(BaseModel):
-    marked: Literal["right", "wrong", "none"] | None = None
+    marked: Literal["right", "partly", "wrong", "none"] | None = None
     answer: str | None = None
     taught: str | None = None
     question: str | None = None
@@ -37,7 +37,7 @@ def split(reply: str) -> tuple[str, Notes | None]:
 def key_of(lesson: Lesson | None, notes: Notes) -> tuple[str, str] | None:
     """The question that this turn marked, and its right answer."""
     question, answer = lesson and lesson.question, (notes.answer or "").strip()
-    return (question, answer) if question and answer and notes.marked in ("right", "wrong") else None
+    return (question, answer) if question and answer and notes.marked in ("right", "partly", "wrong") else None
 
 
 def advanced(lesson: Lesson, notes: Notes, *, told: bool) -> Lesson:
@@ -52,7 +52,7 @@ def advanced(lesson: Lesson, notes: Notes, *, told: bool) -> Lesson:
             "question": (notes.question or "").strip()[:1000] or None,
             "covered": covered[-_MOST_COVERED:],
             "right": lesson.right + (marked == "right"),
-            "wrong": lesson.wrong + (marked == "wrong"),
+            "wrong": lesson.wrong + (marked in ("partly", "wrong")),
             "finished": notes.finished,
         }
     )

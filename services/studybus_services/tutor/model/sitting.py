@@ -202,7 +202,7 @@ def _standing(lesson: Lesson | None) -> str:
         return "It begins now."
     lines = [
         f"Taught so far: {'; '.join(lesson.covered) or 'nothing'}.",
-        f"They got {lesson.right} right and {lesson.wrong} wrong.",
+        f"They got {lesson.right} wholly right, and {lesson.wrong} not.",
         f"The question that waited: {lesson.question}" if lesson.question else "No question waited.",
     ]
     return "\n".join(lines)

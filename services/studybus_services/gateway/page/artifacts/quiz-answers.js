@@ -71,7 +71,7 @@ export function feedback(answer, { form: kind, marking, markOwn, byTeacher, isDo
   let verdict = correct ? "Correct." : marks ? `Partly right: ${marks} of ${outOf}.` : "Not quite.";
   if (waiting) verdict = marking ? "Marking your answer…" : byTeacher ? "Your teacher will mark this." : "Mark this one yourself.";
   else if (given === null && chosen === null) verdict = "Left blank.";
-  const claim = kind === "cloze" ? given && "Mine means the same" : isDoubted && chosen !== null && "Mine is right too";
+  const claim = kind === "cloze" ? given && "Mine means the same" : isDoubted && (given || chosen !== null) && "Mine is right too";
   const mayClaim = claim && correct === false && !byTeacher && !answer.withdrawn;
   const quotes = waiting && citations.map(({ quote }) => h("blockquote", phrase(quote)));
   return h(

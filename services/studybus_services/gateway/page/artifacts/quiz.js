@@ -135,7 +135,8 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
       tell("cards");
       show(number, ".feedback");
     };
-    const isDoubted = quiz.engine === "offline" && state.rulings.some((each) => each.number === number);
+    const isByCode = asked.form === "numeric" || (asked.form === "choice" && quiz.engine === "offline");
+    const isDoubted = isByCode && state.rulings.some((each) => each.number === number);
     return [
       h("div.stem", { tabindex: -1, "data-first": !typing }, h("p.overline", heading), prose(asked.question)),
       asked.options.length ? optionList(asked, answer, canAnswer, pick) : typing?.element,

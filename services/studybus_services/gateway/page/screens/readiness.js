@@ -49,7 +49,9 @@ export async function readinessScreen() {
   );
 }
 
-function outlook({ tested, mastery, forecast, exam_date: exam }) {
+function outlook({ sections, tested, mastery, forecast, exam_date: exam }) {
+  const examined = new Set(sections.filter((section) => section.exam_date === exam).map((section) => section.document));
+  const isPartial = sections.some((section) => !examined.has(section.document));
   const figure = (label, value) => h("div", h("dt", label), h("dd", value));
   const about = (share) => (share === null ? "Not known yet" : `About ${percent(share)}`);
   const note = exam
@@ -58,11 +60,11 @@ function outlook({ tested, mastery, forecast, exam_date: exam }) {
   return [
     h(
       "dl.outlook",
-      figure("Material tested", percent(tested)),
+      figure("Material tested, by length", percent(tested)),
       figure("Of that, known today", about(mastery)),
       exam && figure(`On exam day, ${day(exam)}`, about(forecast)),
     ),
-    h("p.muted", note),
+    h("p.muted", note, exam && isPartial && [" That exam is on ", own([...examined].join(", ")), "."]),
   ];
 }
 

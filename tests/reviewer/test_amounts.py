@@ -1,0 +1,68 @@
+"""Marking amounts as students really type them."""
+
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from studybus.errors import Invalid
+from studybus_services.reviewer.amounts import is_the_amount, remarks_on_amount
+from tests.reviewer.forms import typed
+
+RIGHT = {
+    "389 J/(kg*K)": "389 J/kg°C; 389 J/kgC; 389 J/kg/C; 389 J/kg K; 389 J/kg ºC; 389 j/kg/k; 0.389 J/gC; "
+    "389 J kg-1 K-1; 389 joules per kilogram per degree",
+    "3 m/s^2": "3 ms^-2; 3 ms⁻²; 3 m/s2; 3 m s-2; 3 m/s/s",
+    "12 N*m": "12 Nm; 12 N.m; 12 N-m",
+    "4 kg*m/s": "4 kgm/s; 4 Ns",
+    "20 degC": "20 C; 20 degrees; 20 degrees Celsius; 20 deg c; 20℃; 68 F; 293.15 K",
+    "20 K": "20 °C; 20 C",
+    "300 K": "26.85 °C",
+    "27 kJ": "27 kj; 27 KJ; 27000 j",
+    "2 A": "2 amps; 2 a",
+    "3 mol/L": "3 mol/dm3; 3 moldm^-3; 3 M",
+    "5 ms": "5 ms; 0.005 s",
+    "117.5": "117.5; 118; 117; 117.4",
+    "12.5 %": "12.5; 12.5%; 0.125",
+}
+WRONG = {
+    "389 J/(kg*K)": "389 J/kg; 389 J/gC; 389 kJ/kg K",
+    "3 m/s^2": "3 ms^-1; 3 m/s",
+    "12 N*m": "12 N; 12 N/m",
+    "300 K": "300 °C",
+    "20 degC": "20 F; 20 K",
+    "5 MJ": "5 mj; 5 mJ",
+    "117.5": "118.5; 116; 120",
+    "640": "650",
+}
+
+
+def keyed(key):
+    return typed("numeric", "How much?", key)
+
+
+def pairs(table):
+    return [(key, answer) for key, answers in table.items() for answer in answers.split("; ")]
+
+
+@pytest.mark.parametrize(("key", "answer"), pairs(RIGHT))
+def test_a_right_amount_is_right_however_it_is_typed(key, answer):
+    assert (is_the_amount(keyed(key), answer), remarks_on_amount(keyed(key), answer)) == (True, "")
+
+
+@pytest.mark.parametrize(("key", "answer"), pairs(WRONG))
+def test_no_reading_makes_a_wrong_amount_right(key, answer):
+    assert not is_the_amount(keyed(key), answer)
+
+
+def test_an_amount_that_is_only_near_is_said_to_be():
+    assert is_the_amount(keyed("389 J"), "394 J")
+    assert "near enough to 389 J" in remarks_on_amount(keyed("389 J"), "394 J")
+    assert "comes out exactly" in remarks_on_amount(keyed("117.5"), "118.5")
+
+
+@given(st.text("mskgJKCN°/^-12 ().", max_size=14))
+def test_no_unit_makes_up_for_other_digits(unit):
+    with contextlib.suppress(Invalid):
+        assert not is_the_amount(keyed("389 J/(kg*K)"), f"7.31 J{unit}")
