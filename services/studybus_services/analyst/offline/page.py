@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count, groupby, pairwise
+from itertools import count, groupby
 
 from studybus.agents.lines import Line
 from studybus.agents.quoting import escaped
@@ -79,10 +79,10 @@ class Page:
 
     def _cited(self, run: Sequence[Line]) -> str:
         """A gap is marked, or a sentence would seem to go on from one that it does not follow."""
-        pieces = []
-        for last, line in pairwise([None, *run]):
+        pieces: list[str] = []
+        for line in run:
+            gap = "… " if pieces and line.before is not self.quoted[-1] else ""
             self.quoted.append(line)
-            gap = "… " if last and line.before is not last else ""
             pieces.append(f"{gap}{self._shown(line)} [{len(self.quoted)}]")
         return " ".join(pieces)
 

@@ -40,8 +40,7 @@ _STATED = re.compile(
 _INVERTED = re.compile(r"(?P<meaning>(?:The|An?) [^,;:]{12,120}) (?P<verb>is|are) the (?P<rest>.+)")
 _NAMED = re.compile(
     r"\b(?:called|known as|termed|referred to as|refer to (?:\w+ ){1,4}as|dubbed|designated"
-    r"|(?<!is )(?<!are )defined? (?:\w+ )?to be"
-    r"|said to be(?: in)?|what \w+ calls?|calls? (?:(?:this|these)(?: \w+(?= \w+ \w+[,.]| an? | the ))?|it|them)"
+    r"|said to be(?: in)?|what \w+ calls?|calls? (?:this|these|it|them)"
     rf"|(?<![Aa]s )the (?:term|name)) (?:its |their |{ARTICLE})[“\"]?"
 )
 _NAMING_VERB = re.compile(r",? (?:is|are|was|were|became|came to be)(?: (?:\w+ly|also|often|sometimes|now|then))* $")

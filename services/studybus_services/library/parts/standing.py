@@ -8,6 +8,7 @@ _CONNECTIVE = re.compile(
     r"(?:(?:However|Thus|Therefore|Hence|Moreover|Furthermore|Also|Additionally|In addition|In fact|Indeed|Finally|"
     r"First|Second|Third|Next|Then|Now|So|Again|Similarly|Likewise|Meanwhile|Nevertheless|Nonetheless|Instead|Rather|"
     r"Conversely|Consequently|As a result|In contrast|By contrast|On the other hand|In other words|That is|Of course|"
+    r"In the same way|"
     r"In summary|In short|In general|In particular|Importantly|Interestingly|Specifically|More specifically|Still|"
     r"Yet|Lastly|Simply put|Put simply|In essence|In sum|As (?:(?:we|you)(?: have|['’]ve| may| will| might)? )?"
     r"(?:\w+ly |just )?(?:saw|seen|learned|recall|discussed|mentioned|noted)(?: (?:\w+ly|earlier|above|before))?"
@@ -18,11 +19,11 @@ _CONNECTIVE = re.compile(
 _LEANS = re.compile(
     r"^\W*(?:(?:[\w’'-]+ ){0,6}[\w’'-]+, )?(?:it(?! is (?:\w+ ){1,2}(?:that|to)\b)|its|they|their|he|his|she|her|"
     r"that|those|both(?= (?:are|were|have|of)\b)|each(?= (?:is|has|of)\b)|(?:many |on the )?others?|another|here|then|"
-    r"one \w+ is|the (?:other|former|latter|same|following(?= \w+,| year)|next|first|second|third)(?! (?-i:[A-Z]))|"
-    r"the (?:result|reason|answer|problem|idea|process|method|rule|law)(?=,| is| was)|the \w+ (?:shows|depicts))\b"
+    r"one \w+ is|the (?:other|former|latter|same|next|first|second|third)(?! (?-i:[A-Z]))|"
+    r"the (?:result|reason|answer|problem|idea|process|method|rule|law)(?=,| is| was)|the \w+ shows)\b"
     r"|^\W*(?:[\w’'-]+,? ){0,7}(?:this|these|such(?! as)|them|him|also|too|however|therefore|thus|instead)\b"
     r"|^\W*(?:[\w’'-]+ ){2,4}(?:by|with|without|of|from|on) it\b"
-    r"|^\W*the (?:most \w+|main|leading|chief|biggest) \w+ (?:is|are|was|were)\b"
+    r"|^\W*the (?:most \w+|main) \w+ (?:is|are|was|were)\b"
     r"|^\W*(?:when|while|after|before|once|if|because|since|although|though|as) (?:they|their)\b"
     r"|^\W*(?:for (?:example|instance)|in (?:turn|response)|so|later|dann|dies\w*|cel\w+|cet?t?e?s?|est[aeo]s?)\b"
     r"|^\W*(?:[\w’'-]+ ){1,4}is (?:one|another|the (?:second|third|other))(?: example,|[.—]| and\b| example\.)"
@@ -41,7 +42,7 @@ _REBUTTAL = re.compile(r"(?:It|They|This|That|These)(?:['’]\w+| \w+)?(?: not|n
 _SIGNPOST = re.compile(
     r"\b(?:this|next|previous|later|earlier|last) (?:chapter|section|module|text|book|lecture|video|page|examples?)\b"
     r"|https?://|\bwww\.|©|\b(?:click|let['’]s|let us|we will|we shall|we['’]ll|you will learn)\b"
-    r"|\b(?:shown|see|seen|illustrated) (?:in|here|below|above)\b|\bjust (?:given|described|discussed)\b"
+    r"|\b(?:shown|see|seen|illustrated) (?:in|here|below|above)\b"
     r"|\b(?:described|discussed|mentioned|noted) (?:above|below|earlier|later)\b"
     r"|\bthe (?:figure|diagram)\b|\b(?:fig(?:ure|\.)|table) \d|^(?:To see|TODO|Now|Try|Read|Look|See)\b",
     re.IGNORECASE,

@@ -33,8 +33,8 @@ _EMPTY_WORDS = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | {"n", "called", "
 _PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]| \+ ")
 _A_SUM = re.compile(r"=[\\ ]*\d")
 _NEEDS_ITS_PAGE = re.compile(
-    r"\b(?:Figure|Fig\.|Table) \d|\b(?:previously(?! \w)|earlier|the (?:following|latter|former))\b"
-    r"|\b(?i:our|this|the) (?:(?:\w+ )?example|case|chapter|section|figure|table)\b|\bthe two\.?$|\b\d\.[A-Z]\b|:$"
+    r"\b(?:Figure|Fig\.|Table) \d|\b(?:earlier|the (?:following|latter|former))\b"
+    r"|\b(?i:our|this|the) (?:(?:\w+ )?example|case|chapter|section|figure|table)\b|\bthe two\.?$|:$"
 )
 _TIES = re.compile(
     r", (?:however|therefore|too|then|on the other hand|for example|(?:(?:as )?shown in|like) (?:Figure|Table) \d+)"
@@ -49,7 +49,7 @@ _ADDS = re.compile(r"^(?:Another|Other) (?=\w+ (?:\w+ )?of )")
 _OPENS_VAGUELY = re.compile(
     r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these|them|such(?! as))\b"
 )
-_TERM = rf"(?:[Tt]he |[Aa]\(n\) |its |their )?[“\"]?{GAP}[”\"]?(?:, (?:or|also|sometimes|often) [^,]+(?=,|\.$))?"
+_TERM = rf"(?:[Tt]he |[Aa]\(n\) )?[“\"]?{GAP}[”\"]?(?:, or [^,]+(?=,))?"
 _CALLED = rf"(?:\w+ly |also |often |sometimes )?(?:called|known as|termed|referred to as) {_TERM}"
 _NAMED = rf"{_CALLED}\.”?"
 _HAPPENS = [
@@ -57,8 +57,8 @@ _HAPPENS = [
     for pattern in (
         rf"(?:In|During|With|According to) {_TERM}, (?!an? [^,]*, )([^_]+)\.",
         rf"{_TERM},? (?:(?:occurs?|happens?|arises?|is) (?:when|if)|(?:states|holds|says|means) that) ([^_]+)\.",
-        rf"([^_]+?)(?:,|—|,? (?:in|through|via)) ?(?:an?|the) (?:\w+ )?\w+ (?:that is )?{_NAMED}",
-        rf"([^_]+?)(?:[.;] Th|; th|, wh)(?:is|ese|ich)(?: \w+)? (?:is|are) {_NAMED}",
+        rf"([^_.]+?)(?:,|,? in) (?:an?|the) (?:\w+ )?\w+ (?:that is )?{_NAMED}",
+        rf"([^_.]+?)(?:[.;] Th|; th|, wh)(?:is|ese|ich)(?: \w+)? (?:is|are) {_NAMED}",
         rf"(?:When|If) ([^_]+), (?:it|this) is {_NAMED}",
         rf"[^_]* (?:is|as|called) {_TERM}, (?:when|during which) ([^_]+)\.",
         rf"[^_]*{_TERM},? (?:in which|wherein|whereby|(?:which (?:means|holds|states)|meaning) that) ([^_]+)\.",
@@ -68,9 +68,9 @@ _HAPPENS = [
 _NAMES_ANOTHER = r"[^_]*(?:called|known as) [^_]{9}"
 _IS_NAMED = re.compile(
     rf"(?!When |If |In |Because |{_NAMES_ANOTHER})"
-    rf"(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}(?:[,.]”?| because)[^_]*"
+    rf"(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}[,.][^_]*"
 )
-_GLOSSED = re.compile(rf"[^_]*{GAP}[”\"]?(?::|, or) (?P<said>(?:an?|the) [^_;:—,]{{30}}[^_;:—]*)\.")
+_GLOSSED = re.compile(rf"[^_]*{GAP}[”\"]?: (?P<said>(?:an?|the) [^_;:—,]{{30}}[^_;:—]*)\.")
 _DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
 _WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_,;]|, (?=and |or |\w+,))+)[,.][^_]*")
 _OF_A_PERSON = re.compile(r"\b(?:s?he|his|her|who)\b")
