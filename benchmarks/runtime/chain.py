@@ -5,10 +5,11 @@ Each LangGraph worker has a SQLite file of its own, so that none waits for anoth
 
 import os
 import statistics
+from functools import partial
 
 from benchmarks.findings import Finding, interleaved, ratios, sized, spread
 from benchmarks.runtime import job
-from benchmarks.runtime.sides import LangGraph, Studybus, describe, spawn
+from benchmarks.runtime.sides import Bare, LangGraph, Studybus, describe, spawn
 from benchmarks.runtime.stage import collector, default_bus
 from studybus.bus.streams import EVENTS, HANDOFFS, REQUESTS
 
@@ -22,21 +23,22 @@ async def measure():
         bus.configure(**tracing)
         ours = await Studybus.over(bus, {name: each.pid for name, each in (await spawn(bus)).items()})
         files = [bus.folder / f"langgraph{number}.sqlite3" for number in range(CORES)]
-        async with LangGraph.running(files, bus.environment) as theirs:
+        await ours.round((job.TURNS + 1) * AT_ONCE, AT_ONCE)  # Fills the threads.
+        before = await _stored(bus)
+        await ours.round(ALONE, 1)
+        stored = [(now - was) / ALONE for now, was in zip(await _stored(bus), before, strict=True)]
+        async with LangGraph.running(files, bus.environment) as theirs, Bare.repeating(ours, bus.environment) as bare:
 
             def rounds(count, *load):
-                return interleaved(count, lambda: ours.round(*load), lambda: theirs.round(*load))
+                return interleaved(count, *(partial(side.round, *load) for side in (ours, theirs, bare)))
 
-            await rounds(1, (job.TURNS + 1) * AT_ONCE, AT_ONCE)  # Fills the threads.
-            before = await _stored(bus)
-            loaded = await rounds(ROUNDS, LOADED, AT_ONCE)
-            stored = [(now - was) / (ROUNDS * LOADED) for now, was in zip(await _stored(bus), before, strict=True)]
-            alone = await rounds(ROUNDS, ALONE, 1)
+            await rounds(1, (job.TURNS + 1) * AT_ONCE, AT_ONCE)
+            loaded, alone = await rounds(ROUNDS, LOADED, AT_ONCE), await rounds(ROUNDS, ALONE, 1)
     writes, handoffs, size = stored
     return [
         *(
             Finding(name, f"{describe(busy, AT_ONCE)}; p50 {spread([one.latency for one in single])} ms alone")
-            for name, busy, single in zip(("studybus", "LangGraph"), loaded, alone, strict=True)
+            for name, busy, single in zip(("studybus", "LangGraph", "Our messages alone"), loaded, alone, strict=True)
         ),
         Finding(
             "A request of studybus",
@@ -54,5 +56,7 @@ async def _stored(bus):
 
 
 def _compared(name, sides, figure, target, meets):
-    shares = ratios(*([getattr(one, figure) for one in rounds] for rounds in sides))
-    return Finding(f"{name}, over LangGraph's", spread(shares, 2), target, meets(statistics.median(shares)))
+    ours, theirs, bare = ([getattr(one, figure) for one in rounds] for rounds in sides)
+    shares = ratios(ours, theirs)
+    said = f"{spread(shares, 2)}; our messages alone {spread(ratios(bare, theirs), 2)}"
+    return Finding(f"{name}, over LangGraph's", said, target, meets(statistics.median(shares)))

@@ -13,8 +13,10 @@ from dataclasses import dataclass
 import orjson
 
 from benchmarks.findings import percentile, spread
-from benchmarks.runtime import job
-from benchmarks.runtime.stage import cpu_seconds, drive, family_cpu_seconds
+from benchmarks.runtime import bare_chain, job
+from benchmarks.runtime.stage import cpu_seconds, default_bus, drive, family_cpu_seconds
+from studybus.bus import subjects
+from studybus.bus.streams import declare_everything
 
 AGENTS = {name: f"benchmarks.runtime.agents:{name.title()}" for name in ("author", "checker")}
 SERVICES = {"history": "history", "router": "router"} | AGENTS
@@ -82,13 +84,34 @@ class Studybus(Side):
     async def ask(self, place):
         request = {"id": uuid.uuid4().hex, "thread": "thread", "steps": [{"agent": "author", "text": job.QUESTION}]}
         end = self._waiting[request["id"]] = asyncio.get_running_loop().create_future()
-        await self._js.publish(f"studybus.v1.requests.learner{place}", orjson.dumps(request))
+        await self._js.publish(self._door(place), orjson.dumps(request))
         assert (await end)["artifacts"][0]["text"] == job.TEXT
         return request["id"]
+
+    def _door(self, place):
+        return f"studybus.v1.requests.learner{place}"
 
     async def _hear(self, message):
         end = orjson.loads(message.data)
         self._waiting.pop(end["request"]).set_result(end)
+
+
+class Bare(Studybus):
+    """It repeats the last request of `ours`, on a NATS of its own."""
+
+    @classmethod
+    @contextlib.asynccontextmanager
+    async def repeating(cls, ours, environment):
+        script = orjson.dumps(await bare_chain.last_request(ours._js))
+        async with default_bus() as bus:
+            await declare_everything(bus.client.link.js, bus.settings, bare_chain.SERVICES)
+            commands = [("bare_chain", bus.nats.url, name) for name in bare_chain.SERVICES]
+            async with _workers(commands, environment, script + b"\n") as workers:
+                pids = {name: worker.pid for name, worker in zip(bare_chain.SERVICES, workers, strict=True)}
+                yield await cls.over(bus, pids)
+
+    def _door(self, _place):
+        return subjects.handoffs(bare_chain.STAGES[0])
 
 
 class LangGraph(Side):
@@ -97,21 +120,10 @@ class LangGraph(Side):
     @classmethod
     @contextlib.asynccontextmanager
     async def running(cls, databases, environment):
-        workers = []
-        try:
-            for database in databases:
-                command = (sys.executable, "-m", "benchmarks.runtime.langgraph_chain", database)
-                pipes = dict.fromkeys(("stdin", "stdout"), asyncio.subprocess.PIPE)
-                workers.append(await asyncio.create_subprocess_exec(*command, env=environment, limit=2**24, **pipes))
-                await _answer(workers[-1])
+        async with _workers([("langgraph_chain", database) for database in databases], environment) as workers:
             side = cls({f"worker {number}": worker.pid for number, worker in enumerate(workers, 1)})
             side.workers = workers
             yield side
-        finally:
-            for worker in workers:
-                with contextlib.suppress(ProcessLookupError):
-                    worker.kill()
-                await worker.wait()
 
     async def load(self, requests, at_once):
         return [each for worker in self.order(requests, at_once) for each in (await _answer(worker))[1]]
@@ -124,10 +136,27 @@ class LangGraph(Side):
         return busy
 
 
+@contextlib.asynccontextmanager
+async def _workers(commands, environment, first_line=b""):
+    workers, pipes = [], dict.fromkeys(("stdin", "stdout"), asyncio.subprocess.PIPE)
+    try:
+        for module, *arguments in commands:
+            command = (sys.executable, "-m", f"benchmarks.runtime.{module}", *arguments)
+            workers.append(await asyncio.create_subprocess_exec(*command, env=environment, limit=2**24, **pipes))
+            workers[-1].stdin.write(first_line)
+            await _answer(workers[-1])
+        yield workers
+    finally:
+        for worker in workers:
+            with contextlib.suppress(ProcessLookupError):
+                worker.kill()
+            await worker.wait()
+
+
 async def _answer(worker):
     if line := await worker.stdout.readline():
         return json.loads(line)
-    raise RuntimeError("A LangGraph worker ended.")
+    raise RuntimeError("A worker ended.")
 
 
 def describe(rounds, at_once):
