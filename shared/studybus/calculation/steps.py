@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from studybus.calculation.expressions import evaluate
 from studybus.calculation.notation import NUMBER, plain_notation
 from studybus.calculation.quantities import CalculationError, Quantity, in_unit, is_unit, parse_quantity, quantity
+from studybus.calculation.typed_units import parse_like
 
 MOST_STEPS = 40
 _COARSEST = 0.05
@@ -39,10 +40,10 @@ def worked_out(steps: Sequence[Step]) -> dict[str, Quantity]:
     return values
 
 
-def written_amount(text: str) -> Quantity:
-    """As `parse_quantity`, but what is counted, as in "20 sticks", is left out."""
+def written_amount(text: str, like: "Quantity | None" = None) -> Quantity:
+    """As `parse_like`, but what is counted, as in "20 sticks", is left out."""
     try:
-        return parse_quantity(text)
+        return parse_quantity(text) if like is None else parse_like(text, like)
     except CalculationError:
         counted = re.fullmatch(r"(.*\d)\s+[^\W\d]{3,}(?:[ /][^\W\d]+)*", text.strip())
         if counted is None:
@@ -55,7 +56,7 @@ def rounds_to(computed: Quantity, written: str, tolerance: float) -> bool:
 
     Where only one of the two has a unit, their numbers are compared.
     """
-    stated = written_amount(written)
+    stated = written_amount(written, computed)
     try:
         amounts = [computed.to(stated.units).magnitude]
     except (TypeError, ArithmeticError):  # Pint's errors of dimension are TypeErrors.

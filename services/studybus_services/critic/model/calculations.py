@@ -10,7 +10,7 @@ from pydantic import Field
 from studybus.agents import solving
 from studybus.agents.context import Context
 from studybus.agents.writer import affordable_calls
-from studybus.calculation import Quantity, evaluate, shown
+from studybus.calculation import CalculationError, Quantity, evaluate, shown
 from studybus.calculation.steps import rounds_to, written_amount
 from studybus.contracts.library import Passage
 from studybus.errors import ModelUnavailable
@@ -50,8 +50,8 @@ class BlindSolution(solving.Solution):
 
 def miscalculation(calculation: Calculation) -> str | None:
     """Raises CalculationError where it cannot be read."""
-    written_amount(calculation.result)
     if not calculation.expression.strip():
+        written_amount(calculation.result)
         return None
     value = evaluate(calculation.expression)
     if rounds_to(value, calculation.result, STEP_TOLERANCE) or _holds_for_differences(calculation):
@@ -93,13 +93,14 @@ def _disagreement(stated: Calculation, value: Quantity, working: str) -> str | N
     # Which way counts as positive is a convention, so the sign is the reviewer's to judge.
     opposite = type(value)(-value.magnitude, value.units)
     readings = dict.fromkeys((stated.result, _CELSIUS.sub("K", stated.result)))
-    if any(rounds_to(each, written, RESULT_TOLERANCE) for each in (value, opposite) for written in readings):
-        return None
+    with contextlib.suppress(CalculationError):  # Its unit could be read only as one of another kind.
+        if any(rounds_to(each, written, RESULT_TOLERANCE) for each in (value, opposite) for written in readings):
+            return None
     found = _like(value, stated.result)
     return f"Solved again from the problem, {stated.asked_for} is {found}, not {stated.result} ({working})."
 
 
 def _like(value: Quantity, written: str) -> str:
-    with contextlib.suppress(TypeError):  # Pint's errors of dimension are TypeErrors.
-        return shown(value.to(written_amount(written).units), 4)
+    with contextlib.suppress(TypeError, CalculationError):  # Pint's errors of dimension are TypeErrors.
+        return shown(value.to(written_amount(written, value).units), 4)
     return shown(value, 4)
