@@ -288,6 +288,22 @@ async def test_a_label_is_asked_with_its_lists_title_in_notes_that_have_no_headi
     assert (asked["Foxine: antidote?"], any("“antidote”" in each for each in asked)) == ("a spoon of charcoal", False)
 
 
+async def test_a_remark_under_a_note_is_asked_with_that_note_and_never_as_a_term():
+    text = "foxine: slows the heart\n - risk: a sudden fall in pressure\nhepril: thins the blood\n"
+    asked = {each.question: each.key for each in (await quiz_on(text, forms=["written"])).questions}
+    assert asked["foxine: risk?"] == "a sudden fall in pressure"
+    assert not any("“risk”" in each for each in asked)
+
+
+async def test_a_word_of_its_title_is_a_topic_for_a_whole_page_of_notes():
+    meanings = {"ebb": "water going out", "flood": "water coming in", "neap": "smallest monthly range"}
+    meanings |= {"bore": "wave running up a river", "slack": "moment with no current"}
+    async with studying("") as bus:
+        await add_text(bus, "geo6.txt", "GEO lec 6 - tides\n\n" + "\n".join(map(": ".join, meanings.items())))
+        (quiz,) = (await bus.run("quiz", topic="tides", count=5)).artifacts
+    assert len(quiz.questions) == 5
+
+
 async def test_a_quiz_on_everything_asks_from_each_document():
     async with studying(notes.CHAPTER) as bus:
         await add_text(bus, "soils.md", notes.FOUR_TERMS)

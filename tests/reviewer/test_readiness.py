@@ -3,7 +3,9 @@ import datetime as dt
 import pytest
 
 from studybus.contracts import reviewing
+from studybus.contracts.library import Section
 from studybus_services.reviewer.mastery import Mastery, Try
+from studybus_services.reviewer.readiness import Tally, readiness_of
 from tests.reviewer.stage import PASSAGES, START
 
 
@@ -61,6 +63,13 @@ async def test_replacing_a_document_keeps_progress_on_the_sections_that_remain(s
         for name, section in enumerate(["Cell biology > Membranes", "Cell biology > Energy"])
     ]
     assert await stage.standings() == ["untested", "weak"]
+
+
+def test_progress_on_untitled_notes_stays_when_they_are_read_again_with_a_title():
+    day = dt.date(2030, 1, 1)
+    outline = [Section(document="geo.txt", document_id="d", section="Tides", words=100)]
+    tried = Tally(None, "geo.txt", None, [Try(day, 0, could_guess=False)])
+    assert [each.standing for each in readiness_of(outline, [tried], day).sections] == ["weak"]
 
 
 async def test_sections_and_documents_of_one_name_are_kept_apart(stage):

@@ -35,6 +35,11 @@ async def _ready(value):
     ("text", "agent", "task"),
     [
         ("give me seven hard questions on chapter 3", "quiz", {"count": 7, "difficulty": "hard", "topic": "chapter 3"}),
+        ("great depression", "tutor", {"topic": "great depression"}),
+        ("ok first order vs second order", "tutor", {"topic": "first order vs second order"}),
+        ("great now just explain tides", "tutor", {"topic": "tides"}),
+        ("well whats a neap tide", "tutor", {"topic": "whats a neap tide"}),
+        ("test me on the tide stuff", "quiz", {"topic": "the tide"}),
         ("quiz me on hard water", "quiz", {"topic": "hard water"}),
         ("quizz me on neutron stars", "quiz", {"topic": "neutron stars"}),
         ("teach me the main sequence", "tutor", {"topic": "the main sequence"}),

@@ -128,6 +128,20 @@ async def test_more_goes_on_with_what_follows_the_last_sentence_that_names_it():
     assert replies[2].text.startswith("Your material has no more")
 
 
+async def test_why_not_is_about_the_subject_where_the_thread_has_no_quiz():
+    story = "The Salt League never won. Ships were few that year. Rain fell for weeks. Food ran short in the town."
+    async with studying(march=story) as harness:
+        made = await reply(harness, "the Salt League", follow_up="mistake")
+    assert "Salt League" in made.text
+
+
+async def test_a_numbered_heading_is_a_heading_for_its_subject():
+    text = "# Coasts\n\n## 14.6 Abrasion\n\nWaves throw stones at a cliff. The stones wear its foot away."
+    async with studying(cliffs=text) as harness:
+        made = await reply(harness, "abrasion")
+    assert (made.answered, made.notices) == (True, [])
+
+
 DRUGS = """# Week 4
 
 ## Foxine

@@ -58,6 +58,8 @@ def readiness_of(
         by_heading[section.document, _heading(section.section)].append(index)
     for tally in results:
         named = by_heading[tally.document, _heading(tally.section)]
+        if not (named or tally.section):  # Text that stood under no heading may since have been given a title.
+            named = [at for at, each in enumerate(outline) if each.document == tally.document][:1]
         named = [index for index in named if course_key(tally.course) in ("", course_key(outline[index].course))]
         # A heading that is the only one of its name is the same section, even if the title above it was changed.
         for index in named if len(named) == 1 else (at for at in named if outline[at].section == tally.section):

@@ -12,7 +12,7 @@ _SURELY = 0.4
 _NAME_DROPPED = 0.06
 """The parts keep every proper name as a term, even where nothing is said of it."""
 _FRAMES = frozenset(map(name_key, ("in", "with", "during", "under", "by", "through", "according to")))
-_LISTS = re.compile(r", | and ")
+_LISTS = re.compile(r", | (?:and|[+&]) ")
 _GLOSS_AFTER = re.compile(
     r"[”\"]?(?: \([^()]*\))?(?::| ?—|, (?:an?|the|or|which|meaning|(?:in|during) which)\b| \((?!Fig))"
 )
@@ -125,6 +125,7 @@ class Treatment:
 def is_heading_for(name: str, headings: str) -> bool:
     """The name must open a heading or be half of it: "Europe on the eve of war" is not about the war."""
     wanted = set(query_terms(name))
+    headings = re.sub(r"(?:^|(?<=> ))[\d.]+ ", "", headings) if name[:1].isalpha() else headings
     pieces = [terms(piece) for piece in (*headings.split(" > "), *re.split(r"[>:,]| and ", headings))]
     return bool(wanted) and any(
         wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) > len(piece))

@@ -439,3 +439,26 @@ def test_a_formula_of_a_worked_example_is_not_general_unlike_one_in_a_papers_dis
 
 def test_the_name_under_a_quotation_states_nothing():
     assert read("—A. Writer, Essays").of(Sentence)[0].role == "footnote"
+
+
+PLAIN_NOTES = """TIDES
+spring tide: sun and moon in line, big range. twice a month
+ - danger: strong currents
+neap - sun pulls across the moon so the range is much smaller
+tsunami NOT a tide at all
+wind onshore (storms, surges, low pressure) -> level goes up
+wind offshore -> level goes down
+
+boat trip on the 4th, waders WILL be on it
+essay due fri"""
+
+
+def test_plain_notes_keep_a_line_for_each_note_with_its_title_and_what_stands_under_it():
+    parts = read(PLAIN_NOTES)
+    assert [each.quote for each in parts.parts if not isinstance(each, Term)] == [
+        line.strip() for line in PLAIN_NOTES.splitlines() if line
+    ]
+    assert [each.text for each in parts.of(Heading)] == ["TIDES"]
+    assert [(each.text, each.lead[:11]) for each in parts.of(Sentence) if each.depth] == [
+        ("danger: strong currents", "spring tide")
+    ]

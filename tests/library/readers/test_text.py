@@ -78,3 +78,21 @@ def test_a_numbered_title_opens_a_section_of_plain_text_and_stays_in_it():
         (text, headings, False)
         for text, headings in zip(paragraphs, [(), *[("Lecture 1 - ice",)] * 3, ("LECTURE 2",)], strict=True)
     ]
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [
+        ("GEO 101 lec 6 - tides!!\n\n", "GEO 101 lec 6 - tides!!"),
+        ("tides\n14 Oct\n\n", "tides"),
+        ("wk 6 tides\n- twice a day\n", "wk 6 tides"),
+        ("The sea rises twice a day.\n\n", None),
+        ("The sea rises twice a day, when the moon\nstands over it or under it.\n\n", None),
+        ("tide: the sea's rise\n\n", None),
+        ("tide\tthe sea's rise\n\n", None),
+    ],
+)
+def test_a_short_first_line_is_the_title_of_plain_notes_and_stays_in_them(opening, title):
+    blocks = read_text(opening + "ebb = going out\nflood = coming in\nneap = small\nspring = large\n").blocks
+    assert {tuple(block.headings) for block in blocks} == {(title,) if title else ()}
+    assert blocks[0].text.startswith(opening.split("\n")[0])

@@ -10,6 +10,7 @@ ITEM = re.compile(r"[ \t]*(?:[-*+•▪◦‣–]|\d{1,3}[.)]|\(?[a-hA-H]\)|[a-h
 _OWN_LINE = re.compile(r"[ \t]*(?:\||#{1,6}\s|[A-H]\.\s|(?:Q|A|Answer|Ans)\d* ?[:.])|\S[^\t]*\t")
 PAIR = re.compile(r"[^.:=]{1,45}(?::+ | = | [-–—] | ?(?:-+>|=>|→))")
 _ARROW = re.compile(r"-+>|=>|→")
+_ENDS_AS_PROSE = re.compile(r"[.!?:;。]\W{0,3}(?:\[\d+\])?$|[a-z]\. [A-Z]", re.MULTILINE)
 _WRAPPED = 55
 """Prose that is wrapped by hand fills its lines to at least this many characters."""
 
@@ -32,7 +33,8 @@ def lines_of(text: str) -> list[Line]:
         gap = bool(found) and text.count("\n", found[-1].end, start) > 1
         is_inside = any(opens < match.start() < closes for opens, closes in blocks)
         is_edge = any(match.start() <= opens <= start or closes == found[-1].end for opens, closes in blocks if found)
-        if found and (is_inside or not (gap or is_edge or _breaks(last, line, width))):
+        is_prose = _ENDS_AS_PROSE.search(text[match.start() :].split("\n\n", 1)[0])
+        if found and (is_inside or not (gap or is_edge or _breaks(last, line, width, is_prose=bool(is_prose)))):
             found[-1].end = end
         else:
             found.append(Line(start, end, found[-1].paragraph + gap if found else 0))
@@ -40,20 +42,21 @@ def lines_of(text: str) -> list[Line]:
     return found
 
 
-def _breaks(last: str, line: str, width: int) -> bool:
-    """`width` is that of the longest line."""
+def _breaks(last: str, line: str, width: int, *, is_prose: bool) -> bool:
+    """`width` is that of the longest line. Wrapped prose comes to a full stop further down, and notes need not."""
     if ITEM.match(line) or _OWN_LINE.match(line) or last.lstrip().startswith(("|", "#")) or "\t" in last.strip():
         return True
-    if _ARROW.search(last) and line[0].isupper() and PAIR.match(last):
+    if _ARROW.search(last) and (_ARROW.search(line) if not is_prose else line[0].isupper() and PAIR.match(last)):
         return True
     if "$$" in (line.lstrip()[:2], last[-2:]):
         return True
     if PAIR.match(line) and (last.endswith(".") or (len(last) < _WRAPPED and PAIR.match(last))):
         return True
-    is_cut = last.rsplit(" ", 1)[-1] in FUNCTION_WORDS and not (len(last) < _WRAPPED and PAIR.match(last))
+    may_wrap = len(last) >= _WRAPPED or (is_prose and not PAIR.match(last))
+    is_cut = may_wrap and last.rsplit(" ", 1)[-1] in FUNCTION_WORDS
     if last.endswith(",") or is_cut or (line[0] == " " and ITEM.match(last)):
         return False
-    if len(last) < _WRAPPED or any(end == len(last) for _, end in sentence_spans(f"{last} {line}")):
+    if not is_prose or len(last) < _WRAPPED or any(end == len(last) for _, end in sentence_spans(f"{last} {line}")):
         return True
     had_room = len(last) + len(line.split()[0]) < 0.8 * width
     return bool(PAIR.match(line) and (had_room or PAIR.match(last) or ITEM.match(last)))

@@ -81,7 +81,9 @@ class _Reading:
         quote = self._quote(line)
         indent = len(self.passage.text[: line.start].rpartition("\n")[2].expandtabs(4))
         outer = [each for each in self._items if each[0] + 1 < indent]
-        self._items = [*outer, (indent, plain_sentence(quote))] if ITEM.match(quote) else []
+        # A note that gives a meaning stands over the items that are indented below it, if only by one space.
+        noted = [(indent - 1, plain_sentence(quote))] if _JOTTED_ITEM.fullmatch(quote) and PAIR.match(quote) else []
+        self._items = [*outer, (indent, plain_sentence(quote))] if ITEM.match(quote) else noted
         if rows.is_rule(quote) or not any(character.isalnum() for character in quote):
             return
         if not ITEM.match(quote) and (cells := rows.cells_of(quote)):
@@ -100,7 +102,7 @@ class _Reading:
             self._sentences(line)
         elif formula := formulas.whole_formula(quote if is_block(quote) else plain_sentence(quote)):
             self._formula(line, *formula)
-        elif _TITLE.fullmatch(quote) or self._labels_list(quote) or (quote == self._title and self.lines):
+        elif _TITLE.fullmatch(quote) or self._labels_list(line) or (quote == self._title and self.lines):
             self.parts.append(Heading(**self._slice(line, plain_sentence(quote.lstrip("# ")))))
             self.above = Above(lead=self.parts[-1].text)
             self._is_working = bool(_WORKING.fullmatch(self.parts[-1].text))
@@ -174,17 +176,25 @@ class _Reading:
 
     def _formula(self, line: Line, formula: str, name: str | None, remark: str | None) -> None:
         before = self._last()
-        lead = before.text if isinstance(before, Sentence) and not before.is_item else self._lead
+        brings_in = (
+            isinstance(before, Sentence) and not before.is_item and not (before.is_note and PAIR.match(before.text))
+        )
+        lead = before.text if before and brings_in else self._lead
         after = self._quote(self.lines[0]) if self.lines else ""
         legend = plain_sentence(after[slice(*sentence_spans(after)[0])]) if _LEGEND.match(after) else remark
         fields = self._slice(line, formula if is_block(formula) else None)
         general = formulas.is_general(formula) and not self._is_working
         self.parts.append(Formula(**fields, formula=formula, name=name, lead=lead, legend=legend, is_general=general))
 
-    def _labels_list(self, quote: str) -> bool:
-        """Whether it is a few words over a list, and no sentence."""
-        is_label = count_words(quote) <= 8 and not ITEM.match(quote) and quote[-1] not in ".!?:。"
-        return is_label and bool(self.lines and ITEM.match(self._quote(self.lines[0])))
+    def _labels_list(self, line: Line) -> bool:
+        """Whether it is a few words over a list, or over a paragraph of notes, and no sentence."""
+        quote = self._quote(line)
+        if not self.lines or ITEM.match(quote) or PAIR.match(quote) or quote[-1] in ".!?:。":
+            return False
+        below = self.lines[0]
+        opens = below.paragraph == line.paragraph and all(each.paragraph < line.paragraph for each in self.parts)
+        most = 8 if ITEM.match(self._quote(below)) else 3 if opens and PAIR.match(self._quote(below)) else 0
+        return count_words(quote) <= most
 
     def _sentences(self, line: Line) -> None:
         whole = self._quote(line)

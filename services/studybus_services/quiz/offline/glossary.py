@@ -175,10 +175,11 @@ class Glossary:
         return self.passages[part.passage].cite(part.quote)
 
     def is_in_notes(self, part: Slice) -> bool:
-        return self.passages[part.passage].document_id in self._notes
+        return self.passages[part.passage].document_id in self.notes
 
     @cached_property
-    def _notes(self) -> set[str]:
+    def notes(self) -> set[str]:
+        """The documents that are notes."""
         lines, meanings = Counter[str](), Counter[str]()
         for part in self.parts.parts:
             document = self.passages[part.passage].document_id
@@ -225,7 +226,7 @@ def _labels(parts: Parts, passages: Mapping[str, Passage]) -> list[tuple[Term, s
         (each, title)
         for each, item in listed
         if (title := item.lead or heading_of(passages[each.passage].section))
-        and ((key := (item.passage, item.lead)) in of_aspects or 2 * pairs[key] < size[key])
+        and ((key := (item.passage, item.lead)) in of_aspects or pairs[key] < max(2, size[key] / 2))
         and " " not in each.term
         and not (each.term.istitle() or item.marked)
     ]

@@ -38,7 +38,9 @@ def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidat
             yield Candidate(self_marked(exercise.stem, [(exercise.answer, glossary.cite(exercise))]), exercise, 0.9)
     for label, title in glossary.labels:
         if label.meaning:
-            question = self_marked(f"{title.rstrip(':')}: {label.term}?", [(label.meaning, glossary.cite(label))])
+            question = self_marked(
+                f"{title.partition(': ')[0].rstrip(':')}: {label.term}?", [(label.meaning, glossary.cite(label))]
+            )
             yield Candidate(question, label, 0.9)
     yield from _lists(glossary)
 

@@ -63,7 +63,11 @@ class Topic:
         return candidate.quality >= SOUND and bool(is_set_out or not is_a_detail)
 
     def _is_a_chapter(self) -> bool:
-        """Whether it is the title over several sections, or their file's name. All of them are then on it."""
+        """Whether it is the title over several sections, or their file's name, or of a page of notes."""
+        noted = (each for each in self._scope.passages if each.document_id in self._bank.glossary.notes)
+        titles = {(each.section or "").split(" > ")[0] for each in noted}
+        if self.words and any(self.words <= set(terms(each)) and not lists_others(self.name, each) for each in titles):
+            return True
         paths = {(each.document, *(each.section or "").split(" > ")[:2]) for each in self._scope.passages}
         names = ((Path(document).stem, title) for document, title, *below in paths if below)
         return sum(self.words in map(frozenset, map(terms, each)) for each in names) >= SECTIONS_OF_A_CHAPTER

@@ -2,7 +2,9 @@
 
 import re
 
+from studybus.text.grammar import word_set
 from studybus.text.numbers import SPELT, whole_number
+from studybus.text.words import STOP_WORDS
 
 
 def pattern(source: str) -> re.Pattern[str]:
@@ -14,11 +16,41 @@ NUMBER = rf"(?:\d{{1,6}}(?:[.,]\d{{1,2}})?|{SPELT}|dozen\b|couple\b)"
 EXAM = r"(?:exams?|tests?|finals?|midterms?|quiz|mocks?|boards|assessments?|examination)"
 QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”')
 
+TEACHING_VERBS = word_set(
+    """explain explaining teach reteach describe define clarify understand summarize summarise summarizing
+    summarising condense shorten analyze analyse research researching investigate learn master memorize memorise eli5"""
+)
+"""Their object is the topic, whatever its words: "explain simple harmonic motion"."""
+ASKED_FOR = word_set(
+    """quiz test questions question qs mcq mcqs problems exercises drill practice practise blanks plan schedule
+    timetable summary overview recap gist tldr outline points takeaways ideas notes guide sheet cheatsheet analysis
+    report brief sources evidence flashcards flashcard cards deck review explanation analogy example examples hint
+    hints lesson mock exam"""
+)
+FRAME = (
+    (STOP_WORDS | ASKED_FOR | TEACHING_VERBS)
+    | word_set(
+        """give gimme get make create build write generate prepare put together come set start take see turn convert
+    show tell say ask throw hit find look go going walk talk break sum list help check try let lets want wanna need like
+    know got dont im ive id ill whats cant still really please pls plz thanks u now today first next another ones
+    bit lot quick quickly short shorter long longer briefly detailed detail details depth deep full simple
+    simpler simply plain easy easier hard harder tough tougher difficult tricky medium mixed difficulty basic
+    basics beginner advanced technical step steps terms words english multiple choice fill blank calculation written
+    answer timed pop exams final finals midterm style key main important bullet bullets study studying revise revision
+    cheat formula flash day days week weeks month months hour hours minute minutes min mins page paragraph sentence
+    sentences lines new different using use based covering citations references knowledge understanding myself remember
+    understood learned learnt confused lost stuck way time round ok okay afterwards something stuff things weak
+    due topics ready mistakes wrong missed tomorrow mean asking"""
+    )
+) - {"why", "how"}
+
 FILLER = pattern(
     r"^(?:[\W_]*?(?:hi|hey|hello|yo|ok|okay|alright|so|well|um+|hm+|wait|oh|great|cool|thanks|thank you|"
     r"please|pls|plz|now|also|just|and|but|then|first|firstly|maybe|actually|quickly|kindly)\b(?![-’]| for\b))"
     r"*[\s,.!:;)*•-]*"
 )
+_MAY_NAME = pattern(r"\b(?:great|cool|well|just|first|wait) (?=([a-z]+))(?!compare|wh|how)")
+"""These open a name as often as a request: "great depression", "first law"."""
 POLITE = pattern(
     r"^(?:(?:can|could|would|will) (?:you|u|ya)(?: please| pls| also| just| maybe)* |"
     r"let's |(?:can|could|may) (?:i|we) (?=get|have|do))"
@@ -39,7 +71,9 @@ REFUSAL = pattern(
 
 def opening(text: str) -> str:
     """The text from its first word that matters."""
-    return FILLER.sub("", text, count=1) or text.strip()
+    rest = FILLER.sub("", text, count=1)
+    last = next((each for each in _MAY_NAME.finditer(text) if each.end() == len(text) - len(rest)), None)
+    return text[last.start() :] if last and last[1].lower() not in FRAME else rest or text.strip()
 
 
 def command(text: str) -> str:

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from studybus.text.grammar import word_set
 from studybus.text.words import STOP_WORDS, stem
 from studybus_services.router.offline.grammar import (
+    ASKED_FOR,
     EXAM,
+    FRAME,
     NUMBER,
     QUOTED,
+    TEACHING_VERBS,
     command,
     is_question,
     is_statement,
@@ -17,33 +20,6 @@ from studybus_services.router.offline.grammar import (
     pattern,
 )
 
-_VERBS = word_set(
-    """explain explaining teach reteach describe define clarify understand summarize summarise summarizing
-    summarising condense shorten analyze analyse research researching investigate learn master memorize memorise eli5"""
-)
-"""Their object is the topic, whatever its words: "explain simple harmonic motion"."""
-_NOUNS = word_set(
-    """quiz test questions question qs mcq mcqs problems exercises drill practice practise blanks plan schedule
-    timetable summary overview recap gist tldr outline points takeaways ideas notes guide sheet cheatsheet analysis
-    report brief sources evidence flashcards flashcard cards deck review explanation analogy example examples hint
-    hints lesson mock exam"""
-)
-_FRAME = (
-    (STOP_WORDS | _NOUNS | _VERBS)
-    | word_set(
-        """give gimme get make create build write generate prepare put together come set start take see turn convert
-    show tell say ask throw hit find look go going walk talk break sum list help check try let lets want wanna need like
-    know got dont im ive id ill whats cant still really please pls plz thanks u now today first next another ones
-    bit lot quick quickly short shorter long longer briefly detailed detail details depth deep full simple
-    simpler simply plain easy easier hard harder tough tougher difficult tricky medium mixed difficulty basic
-    basics beginner advanced technical step steps terms words english multiple choice fill blank calculation written
-    answer timed pop exams final finals midterm style key main important bullet bullets study studying revise revision
-    cheat formula flash day days week weeks month months hour hours minute minutes min mins page paragraph sentence
-    sentences lines new different using use based covering citations references knowledge understanding myself remember
-    understood learned learnt confused lost stuck way time round ok okay afterwards something stuff things weak
-    due topics ready mistakes wrong missed tomorrow mean asking"""
-    )
-) - {"why", "how"}
 _ONWARD = word_set("through thru over down about understand explain")
 _LEADS_IN = word_set("on about regarding covering of over from through for")
 _OPENS_TAIL = word_set("with in using like for to but and at as from by into down up more thanks briefly simply")
@@ -57,7 +33,7 @@ _EVERYTHING = pattern(
     r"(?: (?:that )?(?:i|we)(?:'ve| have)?(?: just)? (?:uploaded|added|sent|have|covered|read)| so far)?"
 )
 _IN_MATERIAL = pattern(
-    rf" (?:from|in|of|using|based on) (?:my|the|our) (?:\w+ )?{_MATERIAL}$|"
+    rf" (?:from|in|of|using|based on) (?:my|the|our) (?:\w+ )?{_MATERIAL}$| stuff$|"
     rf"^(?:(?:my|the|our|this) )?(?:{_MATERIAL}|section|part|everything|topic|concept) (?:on|about|of) "
 )
 _REFERS = pattern(
@@ -133,7 +109,9 @@ def find_question(text: str) -> Subject:
 def asks_outright(text: str) -> bool:
     """It opens with a verb of teaching."""
     said = [_plain(word) for word in _TOKEN.findall(command(text))[:3]]
-    return bool(said) and (said[0] in _VERBS or (said[0] in _FRAME - STOP_WORDS and not _ONWARD.isdisjoint(said[1:])))
+    return bool(said) and (
+        said[0] in TEACHING_VERBS or (said[0] in FRAME - STOP_WORDS and not _ONWARD.isdisjoint(said[1:]))
+    )
 
 
 def own_words(text: str) -> list[str]:
@@ -160,13 +138,15 @@ def _plain(word: str) -> str:
 
 
 def _frames(word: str, cues: Collection[str] = ()) -> bool:
-    return bool(_AMOUNT.fullmatch(word)) or _plain(word) in _FRAME or stem(_plain(word)) in cues
+    return bool(_AMOUNT.fullmatch(word)) or _plain(word) in FRAME or stem(_plain(word)) in cues
 
 
 def _topic_span(text: str, cues: Collection[str]) -> tuple[int, int]:
     tokens = list(_TOKEN.finditer(text, len(text) - len(command(text)) if text.endswith(command(text)) else 0))
     asking = (
-        at for at, each in enumerate(tokens) if _plain(each[0]) in _VERBS | _NOUNS or stem(_plain(each[0])) in cues
+        at
+        for at, each in enumerate(tokens)
+        if _plain(each[0]) in TEACHING_VERBS | ASKED_FOR or stem(_plain(each[0])) in cues
     )
     anchor = next(asking, 0)
     start = _topic_start(text, tokens[anchor:], cues)
@@ -189,9 +169,11 @@ def _topic_start(text: str, tokens: list[re.Match[str]], cues: Collection[str]) 
             if rest[:1] in (["on"], ["about"]) and not {"for", "the"}.intersection(said[:at]):
                 continue  # An unknown word for the thing asked for: "ten items about tides".
             # Between "the" and the topic's noun, a word such as "main" or "simple" is part of its name.
-            named = at - (said[at - 2 : at - 1] == ["the"] and said[at - 1] not in STOP_WORDS | _NOUNS)
+            named = at - (said[at - 2 : at - 1] == ["the"] and said[at - 1] not in STOP_WORDS | ASKED_FOR)
             return tokens[named - (named > 0 and said[named - 1] in ("the", "my"))].start()
-        is_verb = word in _VERBS and not (rest and rest[0] in {"me", "to", "and", "in", "report", "brief"} | _LEADS_IN)
+        is_verb = word in TEACHING_VERBS and not (
+            rest and rest[0] in {"me", "to", "and", "in", "report", "brief"} | _LEADS_IN
+        )
         if (is_verb or (at and word in _LEADS_IN)) and (word not in ("of", "for") or not all(map(_frames, rest))):
             return tokens[at + 1].start() if rest else len(text)
     return len(text)

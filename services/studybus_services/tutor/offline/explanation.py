@@ -1,6 +1,7 @@
 """Teaching with no model: the material's own sentences, chosen and set in order."""
 
 from studybus.agents.context import Context
+from studybus.agents.turns import latest_quiz
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material
 from studybus.contracts.tasks import TutorTask
@@ -18,7 +19,8 @@ _SAME_AGAIN = "This is the same as before. Ask for more, for an example, or abou
 
 async def quote(ctx: Context, task: TutorTask) -> Draft:
     page, asked = Page(), asking.tidied(task.topic)
-    if task.follow_up == "mistake":
+    # With no quiz in the thread, "why not?" is about its subject.
+    if task.follow_up == "mistake" and (task.number or not asked or latest_quiz(ctx)):
         await follow_ups.explain_mistake(ctx, page, task.number)
     elif task.approach == "lesson":
         await lesson.take_turn(ctx, page, asked, task.work)

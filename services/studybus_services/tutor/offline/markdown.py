@@ -152,11 +152,13 @@ def _bullet(line: Line) -> str:
 
 
 def _is_item(line: Line) -> bool:
-    return line.is_item or line.role in ("formula", "row")
+    is_over_items = line.is_terse and line.after is not None and line in line.after.outer
+    return line.is_item or is_over_items or line.role in ("formula", "row")
 
 
 def _carries_on(last: Line, line: Line) -> bool:
     if is_block(last.part.quote) or is_block(line.part.quote) or last.passage.id != line.passage.id:
         return False
     alike = (last.role == "row", _is_item(last)) == (line.role == "row", _is_item(line))
-    return alike and last.part.paragraph == line.part.paragraph and (last.after is line or _is_item(last))
+    is_beside = last.part.paragraph == line.part.paragraph or (last.is_terse and last in line.outer)
+    return alike and is_beside and (last.after is line or _is_item(last))
