@@ -53,6 +53,19 @@ async def test_material_that_fits_is_written_in_one_streamed_call_and_checked():
     assert [event.type for event in events] == ["delta"]
 
 
+@pytest.mark.parametrize(
+    ("topic", "context", "is_shown"),
+    [("strikes", 200_000, [True, True]), ("strikes", 6000, [True, False]), ("Unrest", 200_000, [True, False])],
+)
+async def test_the_model_reads_around_what_a_search_finds_as_far_as_there_is_room(topic, context, is_shown):
+    filler = "The harbour was busy with ships in those years. " * 20
+    parts = ("Strikes spread, and strikes were banned.", "The dockers downed tools.", "One of the strikes failed.")
+    story = "# Port\n\n## Unrest\n\n" + "\n\n".join(f"{filler}{each}" for each in parts)
+    model = ScriptedModel(otherwise=faithful, context_tokens=context)
+    await analyse([story + "\n\n## Weather\n\n" + f"{filler}Fog came.\n\n" * 8], model, topic=topic, length="brief")
+    assert [each in model.requests[0].prompt.material for each in ("downed tools", "Fog came")] == is_shown
+
+
 async def test_sixty_pages_are_all_read_within_a_context_of_4096_tokens():
     assert len(SIXTY_PAGES.split()) > 24_000
     model = ScriptedModel(otherwise=lambda request: faithful(request, 100), context_tokens=4096)

@@ -3,11 +3,12 @@
 import asyncio
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from studybus.agents.context import Context
+from studybus.agents.sections import read_sections
 from studybus.contracts.artifacts import Form
 from studybus.contracts.library import Material, Passage, Section
 from studybus.contracts.parts import Exercise, Formula
@@ -85,15 +86,6 @@ def form_of(exercise: Exercise) -> Form:
     if (has_options or "true or false" in exercise.stem.lower()) and (exercise.marks or 1) <= 2:
         return "choice"
     return "cloze" if ANY_GAP.search(exercise.stem) else "numeric" if _AMOUNT.search(exercise.stem) else "written"
-
-
-async def read_sections(ctx: Context, sections: Sequence[Section], max_words: int) -> Material:
-    by_document = defaultdict(list)
-    for section in sections:
-        by_document[section.document_id].append(section.section or "")
-    read = await asyncio.gather(*(ctx.library.read(name, paths, max_words) for name, paths in by_document.items()))
-    passages = [passage for material in read for passage in material.passages]
-    return Material(passages=passages, notices=read[0].notices if read else [])
 
 
 async def _material(ctx: Context, task: QuizTask, scope: Scope, left_out: set[Place], max_words: int) -> Material:

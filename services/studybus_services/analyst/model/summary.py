@@ -19,6 +19,7 @@ from studybus_services.analyst.formulas import formulas_in
 from studybus_services.analyst.lengths import left_out, noting_length
 from studybus_services.analyst.material import LENGTHS, Length, length_for, read, title_for
 from studybus_services.analyst.model import condensing, editing
+from studybus_services.analyst.model.surroundings import with_surroundings
 
 PARTS_A_HOP = 4
 MOST_PARTS = 32
@@ -39,8 +40,10 @@ async def write(ctx: Context, task: AnalystTask) -> Draft | Reading:
     material = await read(ctx, task)
     if not material.passages and task.topic is None:
         raise ctx.library.lacks(None, empty=True)
-    if len(ctx.model.fit(material.passages, _blank(ctx, task), _reply_tokens(task))) == len(material.passages):
-        return await _compose(ctx, task, material, material.passages, [[each] for each in material.passages])
+    is_searched = task.topic and task.content is None and task.style != "formula-sheet"
+    for shown in (await with_surroundings(ctx, material) if is_searched else material.passages, material.passages):
+        if len(ctx.model.fit(shown, _blank(ctx, task), _reply_tokens(task))) == len(shown):
+            return await _compose(ctx, task, material, shown, [[each] for each in shown])
     # Half of the calls are left for writing and checking, and each part must have room for a sentence.
     most_parts = min(MOST_PARTS, ctx.model.calls_left // 2, _room_for_notes(ctx, task) // SENTENCE_TOKENS)
     return await read_on(ctx, task, material, Reading(most_parts=max(1, most_parts)))

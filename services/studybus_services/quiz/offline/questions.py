@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from studybus.agents.context import Context
+from studybus.agents.sections import read_sections
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Passage, Section
@@ -14,14 +15,14 @@ from studybus_services.quiz import paper
 from studybus_services.quiz.offline.banks import Banks
 from studybus_services.quiz.offline.past_paper import NO_KEYS, set_past_paper
 from studybus_services.quiz.offline.selection import Selection
-from studybus_services.quiz.scope import Scope, load_scope, place_of, read_sections
+from studybus_services.quiz.scope import Scope, load_scope, place_of
 
 MOST_WORDS = 24_000
 """Read for one quiz, so that a course of any size takes about as long as a long chapter."""
 LEAST_WORDS = 600
 WEAK = "Little was found to ask about this, so the question may be a weak one. Try a wider topic."
 SOME_WEAK = "Your material defines few terms, so weak questions make up {} of these."
-NO_CALCULATIONS = "Calculations need a language model, so you are asked for the formulas instead."
+NO_CALCULATIONS = "Calculations need a language model. Only where your material names a formula is that asked instead."
 
 
 async def draft_offline(ctx: Context, task: QuizTask, banks: Banks) -> Draft:
