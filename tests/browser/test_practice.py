@@ -1,6 +1,8 @@
 """Every form of question, the timed exam, cards and readiness, on a desktop and a phone."""
 
+import asyncio
 import datetime as dt
+import re
 
 import pytest
 import pytest_asyncio
@@ -54,6 +56,27 @@ async def test_every_form_is_answered_and_a_written_one_is_marked_by_its_writer(
     await expect(page.locator(".feedback")).to_contain_text("Partly right: 2 of 3.")
     await button(page, "See your score").click()
     await expect(page.locator(".ring")).to_have_text("4 of 6")
+
+
+async def test_an_answer_given_while_another_is_being_marked_is_sent_for_marking_too(page, learner):
+    async def with_a_model(route):
+        await route.fulfill(json=await (await route.fetch()).json() | {"model_marks": True})
+
+    held = asyncio.Queue()
+    await page.route(re.compile(r"/quizzes/\w+$"), with_a_model)
+    await page.route("**/marking*", lambda route: held.put_nowait(route))
+    await learner.bus.add(sample.CHAPTER)
+    await opened(page, learner, "quiz", count=2, forms=["written"])
+    for onward in ("Next question", None):
+        await page.get_by_label("Your answer").fill("Something moves")
+        await button(page, "Check").click()
+        await expect(page.locator(".feedback")).to_contain_text("Marking your answer")
+        if onward:
+            await button(page, onward).click()
+    for _ in range(2):
+        await (await asyncio.wait_for(held.get(), 60)).continue_()
+    await expect(page.locator(".feedback")).to_contain_text("Mark this one yourself.")
+    assert held.empty()
 
 
 async def test_another_name_for_a_gap_can_be_claimed(page, learner):
@@ -187,6 +210,42 @@ async def test_cards_stay_as_typed_and_catch_up_with_what_happened_elsewhere(pag
     await learner.bus.study.delete_card(before[0].id)
     await button(page, "Good 3").click()
     await expect(page.locator(".review")).to_contain_text("2 to go")
+
+
+async def test_a_typed_answer_to_a_card_is_graded_or_else_left_to_the_learner(page, learner):
+    quiz = await opened(page, learner)
+    await learner.bus.study.answer(quiz.id, 3, "5 N")
+    await page.goto("/#/review")
+    first = await page.locator(".flashcard").inner_text()
+    assert await faults_of(page) == []
+    await type_in(page, "Your answer", "-1 N")
+    await expect(page.locator(".feedback")).to_contain_text("Not quite. You wrote: -1 N")
+    await page.keyboard.press("Space")
+    await expect(page.get_by_label("Your answer")).to_have_value("")
+    [card] = await learner.bus.study.cards()
+    assert card.front != first.strip()
+    await type_in(page, "Your answer", card.back.partition("\n")[0])
+    await expect(page.locator(".feedback")).to_contain_text("Correct.")
+    await button(page, "Next card Space").click()
+    await expect(page.locator(".review")).to_contain_text("1 card done")
+
+    await learner.bus.study.add_card("Ion", "A charged atom")
+    await page.reload()
+    await type_in(page, "Your answer", "an atom with charge")
+    await expect(page.locator(".feedback")).to_contain_text("Judge this one yourself.")
+    await button(page, "Good 3").click()
+    await expect(page.locator(".review")).to_contain_text("1 card done")
+
+
+async def test_an_amount_that_cannot_be_saved_says_so_and_does_not_hold_up_the_exam(page, learner):
+    await opened(page, learner, minutes=10)
+    await page.get_by_role("button", name="Question 3").click()
+    await page.get_by_label("The result").fill("6")
+    await expect(page.locator("form [role=status]").first).to_contain_text("Not saved yet. Give the unit")
+    await button(page, "Hand in").click()
+    await expect(page.locator("dialog")).to_contain_text("What you typed last is not saved.")
+    await button(page.locator("dialog"), "Hand in").click()
+    await expect(page.locator(".ring")).to_have_text("0 of 6")
 
 
 async def test_readiness_forecasts_and_quizzes_on_exactly_the_next_section(page, learner):

@@ -29,6 +29,9 @@ from studybus_services.critic.figures import missing_figures
         ("1 eV is 1.6e-18 J", "1 eV = 1.6 × 10⁻¹⁹ J", ["18"]),
         (r"$U=\frac12CV^2$", "U = 1/2 CV^2", []),
         (r"$U=\frac13CV^2$", "U = 1/2 CV^2", ["3"]),
+        ("It is 1.72 × 10⁻⁸", r"${1.{72 \times 10^{- 8}}}$", []),
+        ("It is 8.36 J", r"$\text{=\ 8}.{36}$ J", []),
+        ("It is 12", r"$\frac{1}{2}$", ["12"]),
         ("It had 250 ships.", "In May 12 250 ships sailed.", []),
     ],
 )

@@ -23,7 +23,8 @@ OPERATORS = Case(403, 403, 403, 403)
 
 _NAMES = {
     PRIVATE: """get_request follow_request replay_request trace_request control_request get_thread delete_thread forget
-        get_image edit_card delete_card review_card refit_plan drop_plan tick_task start_task export_calendar""",
+        get_image edit_card delete_card review_card answer_card refit_plan drop_plan tick_task start_task
+        export_calendar""",
     SHARED: """get_document get_document_text get_original get_passage find_passage list_figures list_passage_figures
         get_figure get_page play_recording rename_course get_class get_assignment get_artifact export_markdown
         get_quiz_state answer_question open_quiz mark_written""",
@@ -50,6 +51,7 @@ BODIES = {
     "answer_question": {"choice": "A"},
     "mark_own": {"marks": 0.5},  # What no choice can have earned: the same marks again would be taken for a repeat.
     "edit_card": {"front": "Mine now"},
+    "answer_card": {"answer": "Back"},
     "review_card": {"rating": "easy"},
     "refit_plan": {"hours_per_day": 3},
     "tick_task": {"completed": True},

@@ -65,6 +65,36 @@ def test_what_a_typed_term_is_forgiven(key, answer, result):
     assert found == result
 
 
+@pytest.mark.parametrize(
+    ("stem", "key", "right", "wrong"),
+    [
+        (
+            "It was passed in the year _____.",
+            "1767",
+            ["in 1767", "the year 1767"],
+            ["before 1767", "1767 BC", "1767 or 1768"],
+        ),
+        (
+            "The flood drowned _____ people.",
+            "five",
+            ["5 people", "five villagers"],
+            ["five hundred", "over 5", "15 people"],
+        ),
+        ("It lasts _____ days.", "5", ["5 days"], ["5 weeks", "5 fortnights"]),
+        ("The letters were written by _____.", "Ada Roth", ["A. Roth", "by Ada Roth"], ["B. Roth", "Ada"]),
+        (
+            "Unlike active transport, salt will spread out by _____.",
+            "diffusion",
+            ["by diffusion"],
+            ["active diffusion"],
+        ),
+    ],
+)
+def test_a_gap_may_be_answered_with_the_words_around_it(stem, key, right, wrong):
+    question = CLOZE.model_copy(update={"question": stem, "expected": key})
+    assert [each for each in (*right, *wrong) if typed.names_the_key(question, each)] == right
+
+
 async def test_a_slip_is_forgiven_unless_it_is_another_word_of_the_course(stage):
     forgiven = await stage.answer(2, "lyposomes")
     assert (forgiven.correct, forgiven.remarks) == (True, "It is spelt “Lysosomes”.")
@@ -86,9 +116,11 @@ def test_an_amount_is_marked_with_its_unit_and_a_tolerance(answer, right):
         ("about 6 N in total", True, "not “in total”"),
         ("I think it's 6 kg m/s^2, to the left.", True, "not “to the left.”"),
         ("roughly 6 N", True, ""),
-        ("6 J in all", False, ""),
-        ("60 dB", False, ""),
-        ("6 °C", False, ""),
+        ("6 J in all", False, "another kind"),
+        ("60 dB", False, "another kind"),
+        ("6 °C", False, "another kind"),
+        ("-6 N", False, "not the sign"),
+        ("7 N", False, ""),
         ("6 kN", False, "power of ten"),
     ],
 )

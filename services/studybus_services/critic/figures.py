@@ -13,6 +13,8 @@ from studybus.text.words import words
 _NUMBER = re.compile(r"\d{1,3}(?:[ ,.]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]+")
 _SHORT_FRACTION = re.compile(r"\\[dt]?frac ?(\d) ?(\d)")
+_BRACED_POINT = re.compile(r"(?<=\d)(?:[{}]|\\text)*\.(?:[{}]|\\text)*(?=\d)")
+"""LaTeX that was converted from MathML has braces anywhere, as in 1.{72}."""
 _EXPONENT = re.compile(r"(?<=\d)[eE]([-+−]?\d{1,3})\b")
 _LABEL = re.compile(r"^\W*[^\W\d]+ \d{1,2}[*_]*(?::|\.[*_]| [–—-] )")
 # Subscripts, and the powers of a symbol or a unit, name things. They are no amounts.
@@ -74,7 +76,7 @@ def _amounts(text: str) -> list[str]:
 def _spelt_out(text: str) -> str:
     """Powers of ten and fractions in one notation, so that each holds the same numbers."""
     text = _SHORT_FRACTION.sub(r"\1/\2 ", _SUPERSCRIPT.sub(_raised, text))
-    return _EXPONENT.sub(r" × 10^\1", text)
+    return _EXPONENT.sub(r" × 10^\1", _BRACED_POINT.sub(".", text))
 
 
 def _raised(power: re.Match[str]) -> str:

@@ -136,12 +136,12 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
                 raise Invalid(HANDED_IN, code="handed_in")
         asked, answer = await self._asked(ctx, task), await self._answer(ctx, task)
         if state and not asked.typed:
-            _quiz, number, choice, _text = await self._question(ctx, task)
+            _quiz, _number, choice, _text = await self._question(ctx, task)
             # Words that name no option may end ungraded, which shows the key and records nothing.
             response = response_to(choice, answer) if state.assignment else _response(choice, answer)
             if response.chosen is not None or gives_up(choice, answer):
                 grade = offline.marked(choice, Mark(response.chosen == choice.answer_index))
-                return Continue(self.graded, saved=grade.model_copy(update={"title": f"Question {number}"}))
+                return Continue(self.graded, saved=grade)
         if (question := asked.typed) and (question.form != "written" or gives_up(question, answer)):
             response = response_to(question, answer)
             earned = await mark(self.host, ctx.request.learner, ctx.request.course, question, response)
@@ -164,6 +164,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
             return Reply(grade)
         quiz, number, question, text = await self._question(ctx, task)
         response = _response(question, await self._answer(ctx, task))
+        grade = grade.model_copy(update={"title": f"Question {number}"})
         if grade.outcome != "ungraded":
             share = float(correct) if grade.marks is None else grade.marks / grade.out_of
             earned = Mark(share, "\n".join(markdown.faults_of(grade)))

@@ -40,10 +40,12 @@ def amount_in(question: QuizQuestion, answer: str) -> Quantity:
 
 
 def is_the_amount(question: QuizQuestion, answer: str) -> bool:
-    tolerance, key = _tolerance(question), _key_amount(question)
-    if not _is_within(question, answer, tolerance):
-        return False
-    return tolerance != TOLERANCE or not is_exact(key) or _is_rounded(question, answer, _OF_AN_EXACT_KEY)
+    tolerance, is_near = _tolerance(question), _is_within(question, answer, _tolerance(question))
+    if tolerance != TOLERANCE:
+        return is_near
+    if is_exact(_key_amount(question)):
+        return is_near and _is_rounded(question, answer, _OF_AN_EXACT_KEY)
+    return _is_rounded(question, answer, TOLERANCE)
 
 
 def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
@@ -57,6 +59,10 @@ def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
     if _is_within(question, answer, _tolerance(question)):
         return "Yours is close, but this one comes out exactly."
     given = amount_in(question, answer)
+    if given.dimensionality != key.dimensionality:
+        return "That is a unit of another kind of quantity."
+    if agrees(registry().Quantity(-given.magnitude, given.units), key, _tolerance(question)):
+        return "The size is right, but not the sign."
     shifted = (registry().Quantity(given.magnitude * 10.0**power, given.units) for power in range(-12, 13))
     is_shifted = any(agrees(each, key, _tolerance(question)) for each in shifted)
     return "The digits are right, but not the power of ten. Check each unit's prefix." if is_shifted else ""
@@ -68,11 +74,12 @@ def _is_within(question: QuizQuestion, answer: str, tolerance: float) -> bool:
 
 
 def _is_rounded(question: QuizQuestion, answer: str, tolerance: float) -> bool:
-    """Whether it is the key to fewer figures, or within `tolerance` of it."""
+    """Whether it is the key to two figures or more, or within `tolerance` of it."""
     given = amount_in(question, answer)
-    keys = (key.to(given.units).magnitude for key in _keys_for(given, _key_amount(question)))
+    alike = (key for key in _keys_for(given, _key_amount(question)) if key.dimensionality == given.dimensionality)
+    keys = (key.to(given.units).magnitude for key in alike)
     # A half may be rounded either way.
-    rounded = {float(f"{key * nudge:.{n}g}") for key in keys for n in range(1, 10) for nudge in (1 - 1e-9, 1 + 1e-9)}
+    rounded = {float(f"{key * nudge:.{n}g}") for key in keys for n in range(2, 10) for nudge in (1 - 1e-9, 1 + 1e-9)}
     return given.magnitude in rounded or _is_within(question, answer, tolerance)
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
+from studybus.calculation.quantities import is_unit
 from studybus.contracts.artifacts import QuizQuestion
-from studybus.text.numbers import CARDINALS
+from studybus.text.numbers import CARDINALS, SCALES
+from studybus.text.questions import ANY_GAP
 from studybus.text.quotes import fold
 from studybus.text.typed import unhedged
 from studybus.text.words import STOP_WORDS, name_key, words
@@ -16,6 +18,9 @@ _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
 _SIGN = re.compile(r"[+#<>=]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)|(?<=\d)[./](?=\d)")
 _WITH_ANOTHER_NAME = re.compile(r"([^()]+) \(([^()]+)\)\.?")
 _LINKS = ("a", "an", "the", "is", "are", "means")
+_AROUND = 4
+_OPENERS = ("in", "on", "at", "by", "the")
+_QUALIFIERS = frozenset({"not", "no", "non", "or", "and", "bc", "bce", *SCALES})
 _LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es"), ("ex", "ices"), ("ix", "ices"))
 
 
@@ -30,7 +35,7 @@ def names_the_key(question: QuizQuestion, answer: str) -> bool:
         (len(key) == len(typed) and all(map(_same_word, key, typed)))
         or ("".join(key).isalpha() and "".join(key) == "".join(typed))
         for key in _keys(question, answer)
-        for typed in readings
+        for typed in (*readings, *_cores(readings[1], key, question))
     )
 
 
@@ -58,6 +63,22 @@ def slip_in(question: QuizQuestion, answer: str) -> str | None:
     return None
 
 
+def _cores(typed: list[str], key: list[str], question: QuizQuestion) -> Iterator[list[str]]:
+    """Without the words that stand around the gap, as in "in the year 1767", or what a number counts."""
+    if len(sides := ANY_GAP.split(question.question)) != 2 or not _QUALIFIERS.isdisjoint(typed):
+        return
+    before, after = {*words(sides[0])[-_AROUND:], *_OPENERS}, set(words(sides[1])[:_AROUND])
+    is_a_number = len(key) == 1 and key[0].isdigit() and sum(map(str.isdigit, typed)) == 1
+    for start in range(len(typed) - len(key) + 1):
+        rest = typed[start + len(key) :]
+        # Where the question names a unit, another may not take its place.
+        is_counted = (
+            is_a_number and len(rest) == 1 and not is_unit(rest[0]) and not any(map(is_unit, after - STOP_WORDS))
+        )
+        if before.issuperset(typed[:start]) and (after.issuperset(rest) or is_counted):
+            yield typed[start : start + len(key)]
+
+
 def _keys(question: QuizQuestion, answer: str) -> Iterator[list[str]]:
     for key in (question.key, *question.accepted, *_abbreviations(question)):
         if _SIGN.findall(fold(key)) == _SIGN.findall(fold(answer)) and (said := _words(key)):
@@ -74,9 +95,11 @@ def _abbreviations(question: QuizQuestion) -> list[str]:
 
 
 def _reworded(key: list[str], question: QuizQuestion) -> Iterator[list[str]]:
-    """Such as "flow of blood", "elastic PE", or the key without a last noun that the question gives."""
+    """Such as "flow of blood", "J. Watt", "elastic PE", or the key without a last noun that the question gives."""
     *modifiers, noun = key
     yield [noun, "of", *modifiers]
+    if question.key.istitle():
+        yield [*(name[0] for name in modifiers), noun]
     if len(key) > 2:
         yield [*key[:-2], key[-2][0] + noun[0]]
     is_given = any(_same_word(noun, word) for word in words(question.question))

@@ -27,6 +27,7 @@ def registry() -> "pint.UnitRegistry[Any]":
     import pint
 
     units: pint.UnitRegistry[Any] = pint.UnitRegistry(autoconvert_offset_to_baseunit=True)
+    units.formatter.default_sort_func = None  # Sorted, Ω·m would read as milliohms.
     units.define("dollar = 1 = _ = USD = euro = EUR")
     return units
 
@@ -45,6 +46,7 @@ def parse_quantity(text: str) -> Quantity:
 def split_amount(text: str) -> tuple[float, str]:
     """The number, and what is written after it."""
     plain = plain_notation(re.split("[=≈]", text)[-1]) if len(text) <= _LONGEST else ""
+    plain = re.sub(r"(?<=\d)\s*[xX*]\s*10(?=-\d)", "*10^", plain)  # In one amount, 10-4 can only be a power.
     plain = re.sub(r"^([-+]?\d+),(\d+)", r"\1.\2", plain)  # Thousands are gone, so this comma is a decimal one.
     if not (found := _AMOUNT.fullmatch(plain)):
         raise CalculationError(f"“{text[:60]}” is not a number, or a number with its unit.")
@@ -94,7 +96,7 @@ def is_unit(name: str) -> bool:
 
 
 def _unit(text: str) -> "pint.Unit":
-    text = text.strip()
+    text = text.strip().replace("1/", "/", text.strip().startswith("1/"))
     try:
         if not text or (len(text) <= _LONGEST and _UNIT.fullmatch(text)):
             return registry().parse_units(f"1{text}" if text.startswith("/") else text)

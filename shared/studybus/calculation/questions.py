@@ -1,17 +1,21 @@
 """A numeric question, set from its calculation: code puts in the numbers and works out the key."""
 
+import math
 import random
 import re
+import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 
 from studybus.calculation.expressions import evaluate
 from studybus.calculation.notation import NUMBER, plain_notation
-from studybus.calculation.quantities import CalculationError, Quantity, in_unit, shown
+from studybus.calculation.quantities import CalculationError, Quantity, in_unit, parse_quantity, quantity, shown
 from studybus.contracts.artifacts import Calculation, Given, QuizQuestion
 
 _PLACE = re.compile(r"\[\[\s*([^\[\]]+?)\s*\]\]")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "+")
 _SIGNS = {"*": "×", "-": "−"}
+_GREEK = {unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεηθκμπρστφω"} | {"lambda": "λ"}
 _TRIES = 20
 
 
@@ -23,7 +27,11 @@ def result_of(calculation: Calculation) -> Quantity:
 
 def is_exact(result: Quantity) -> bool:
     """As prices, counts and index numbers are. They are no measurements, so three figures would be too few."""
-    return bool(result.dimensionless and abs(round(result.magnitude, 2) - result.magnitude) < 1e-9)
+    return bool(
+        result.dimensionless
+        and abs(result.magnitude) < 1e9
+        and abs(round(result.magnitude, 2) - result.magnitude) < 1e-9
+    )
 
 
 def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
@@ -38,7 +46,7 @@ def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
         update={
             "question": _PLACE.sub(lambda place: values[place[1]], calculation.template),
             "expected": expected,
-            "explanation": f"{calculation.method} {working}.".strip(),
+            "explanation": f"{calculation.method} {_conversions(calculation, result)}{working}.".strip(),
             "calculation": calculation,
         }
     )
@@ -79,11 +87,28 @@ def _varied(given: Given, chance: random.Random) -> Given:
     return given.model_copy(update={"value": f"{currency[0] if currency else ''}{number}{found[2]}"})
 
 
+def _conversions(calculation: Calculation, result: Quantity) -> str:
+    """The givens in SI units, where their numbers as they stand would not give the result's."""
+    amounts = {each.name: parse_quantity(each.value) for each in calculation.givens}
+    with suppress(CalculationError):
+        bare = evaluate(calculation.formula, {name: quantity(each.magnitude) for name, each in amounts.items()})
+        if math.isclose(bare.magnitude, result.magnitude):
+            return ""
+    converted = []
+    for given in calculation.givens:
+        own, base = amounts[given.name], amounts[given.name].to_base_units()
+        if not (own.dimensionless or own.check("[temperature]") or math.isclose(own.magnitude, base.magnitude)):
+            named = own.to_unprefixed()
+            plain = named if math.isclose(named.magnitude, base.magnitude) else base
+            converted.append(_typeset(f"{given.value} = {shown(plain, 4)}"))
+    return f"In SI units, {' and '.join(converted)}. " if converted else ""
+
+
 def _written_out(formula: str, values: Mapping[str, str]) -> str:
     """As on a blackboard, with these values in place of their names."""
 
     def put_in(name: re.Match[str]) -> str:
-        value = values.get(name[0], "π" if name[0] == "pi" else name[0])
+        value = values.get(name[0], _GREEK.get(name[0], name[0]))
         is_alone = formula[: name.start()].endswith("(") and formula[name.end() :].startswith(")")
         return value if is_alone or re.fullmatch(r"[$€£¥]?[\w.,]+", value) else f"({value})"
 

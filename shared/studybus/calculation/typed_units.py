@@ -34,6 +34,8 @@ def _readings(unit: str) -> Iterator[str]:
     ]
     if len(factors) > _MOST_FACTORS or not sides[-1].strip() or any(_FACTOR.sub("", side) for side in sides):
         return
+    if re.fullmatch(r"m\w", unit) and is_unit(unit):
+        return  # Alone, mΩ is milliohms and no metre ohm.
     ways = ([_raised(units, power, sign) for units in _units_in(name)] for name, power, sign in factors)
     yield from map("*".join, product(*ways))
 

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from studybus.card_files.found import MOST_BYTES, TOO_LARGE
 from studybus.client.study import Today
 from studybus.contracts.records import Course, Id, Input
-from studybus.contracts.reviewing import Card, Cards, Graded, Imported, QuizState, Rating, Readiness, Text
+from studybus.contracts.reviewing import Card, Cards, Grade, Graded, Imported, QuizState, Rating, Readiness, Text
 from studybus_services.gateway.bodies import whole_body
 from studybus_services.gateway.downloads import download
 from studybus_services.gateway.state import Bus, InCourse, InZone, State
@@ -25,6 +25,10 @@ class Repeatable(Input):
 
 class Choice(Repeatable):
     choice: Text = Field(description="A letter, which always means a position, an option's text, or a typed answer")
+
+
+class Typed(Repeatable):
+    answer: Text
 
 
 class Marks(Input):
@@ -126,6 +130,14 @@ async def delete_card(card: Id, bus: Bus) -> None:
 @router.post("/cards/{card}/reviews")
 async def review_card(card: Id, body: Recall, bus: Bus, timezone: InZone = None) -> Card:
     return await bus.study.review_card(card, body.rating, attempt=body.attempt, timezone=timezone)
+
+
+@router.post("/cards/{card}/answers")
+async def answer_card(card: Id, body: Typed, bus: Bus, state: State, timezone: InZone = None) -> Grade:
+    """Grades a typed answer, which counts as the card's review unless it is `ungraded`."""
+    found = await bus.study.card(card)
+    state.requests.spend(bus.learner)
+    return await bus.study.written_answer(body.answer, card=found.id, attempt=body.attempt, timezone=timezone)
 
 
 @router.get("/readiness")

@@ -52,7 +52,7 @@ def judge(findings: SchemeFindings, question: QuizQuestion, answer: str) -> Grad
             return grade.model_copy(update={"notices": [notice], "scheme": scheme})
         earned += point.marks * {"stated": 1, "partly": 0.5}.get(found.finding, 0)
         if found.finding == "contradicted" and said:
-            mistakes.append(f"You wrote “{said}”, but the scheme has: {point.point}")
+            mistakes.append(f"You wrote “{said}”, but a full answer needs this: {point.point}")
         elif found.finding != "stated":
             missing.append(point.point + (f" ({found.reason})" if found.finding == "partly" else ""))
     share = earned / max(sum(point.marks for point in scheme), 1)

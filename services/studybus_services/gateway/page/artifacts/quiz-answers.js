@@ -49,20 +49,22 @@ export function typedAnswer(question, answer, give, next) {
     "data-first": true,
   });
   let [saved, timer, saving] = [(box.value = answer?.given ?? ""), 0, Promise.resolve()];
+  const unsaved = h("p.muted", { role: "status" });
   async function save() {
     const text = box.value.trim();
+    unsaved.textContent = "";
     if (!text || text === saved) return;
-    await give(text);
+    await give(text).catch((error) => ((unsaved.textContent = `Not saved yet. ${error.message}`), Promise.reject(error)));
     saved = text;
   }
   // In order, so that an earlier draft never overwrites a later one.
   const flush = () => (clearTimeout(timer), (saving = saving.then(save, save)));
-  // Half an amount is no mistake yet. Moving on reports what cannot be read.
+  // Half an amount is no mistake yet, but the learner should see that it is not saved. Moving on is refused.
   const quietly = () => flush().catch(() => {});
   if (next) box.addEventListener("input", () => (clearTimeout(timer), (timer = setTimeout(quietly, SAVE_MS))));
   const check = !next && h("div.actions.end", h("button.primary", "Check"));
   const submit = () => (next ? next() : box.value.trim() && give(box.value));
-  return { element: form(".stack", submit, field(LABELS[question.form], box), check), flush: next ? flush : () => {} };
+  return { element: form(".stack", submit, field(LABELS[question.form], box), next ? unsaved : check), flush: next ? flush : () => {} };
 }
 
 export function feedback(answer, { form: kind, marking, markOwn, byTeacher, isDoubted }) {

@@ -197,19 +197,26 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
   async function markWritten() {
     if (marking || sitting() || !state.model_marks || !state.score.unmarked) return;
     marking = true;
-    await attempt(async () => take(await post(`${path}/marking`, null, { timezone })));
+    const sent = new Set();
+    const unsent = () => state.answers.filter(({ number, correct }) => correct === null && !sent.has(number));
+    // Others may be answered while the model marks. One that it could not mark is left to the learner.
+    while (unsent().length) {
+      unsent().forEach(({ number }) => sent.add(number));
+      await attempt(async () => (await post(`${path}/marking`, null, { timezone }), refresh()));
+    }
     marking = false;
     tell("cards");
     if (!typing && !element.querySelector("textarea")) show(current, ".feedback, .score");
   }
 
   async function handIn() {
-    await typing?.flush();
+    const unsaved = await Promise.resolve(typing?.flush()).then(() => "", (error) => `What you typed last is not saved. ${error.message} `);
     const blank = numbers.filter(isOpen).length;
-    const warning = `${blank ? `${counted(blank, "question")} will score nothing. ` : ""}No answer can be changed afterwards.`;
+    const warning = `${unsaved}${blank ? `${counted(blank, "question")} will score nothing. ` : ""}No answer can be changed afterwards.`;
     if (!(await confirmed("Hand the exam in?", warning, "Hand in", "Go on with it"))) return;
     if (state.model_marks) toast("Marking your exam…");
     take(await post(`${path}/hand-in`, null, { timezone }));
+    typing = null;
     tell("cards");
     await go(null);
   }

@@ -1,6 +1,7 @@
 // Going through today's cards, or cramming some: space turns one, and the number keys rate it.
 
 import { sourceButton } from "../artifacts/sources.js";
+import { answerForm } from "../parts/card-answer.js";
 import { cardSide } from "../parts/card-side.js";
 import { button, empty, fill, h, isTyping } from "../parts/dom.js";
 import { notice, toast } from "../parts/feedback.js";
@@ -24,10 +25,12 @@ export async function reviewScreen(id, signal) {
   let [total, rating] = [queue.length, false];
   const [count, bar] = [h("p.muted"), h("progress", { max: total || 1, "aria-label": "Cards done" })];
   const [face, controls] = [h("div.flashcard", { tabindex: 0, "data-first": true }), h("div.ratings")];
+  const typing = h("div");
 
   function show() {
     count.textContent = queue.length ? `${queue.length} to go` : "";
     Object.assign(bar, { max: total || 1, value: total - queue.length, hidden: !total });
+    fill(typing, queue.length && !cramming && answerForm(queue[0], graded));
     if (queue.length) {
       fill(face, cardSide(queue[0].front));
       fill(controls, button(".primary", ["Show the answer", h("kbd", "Space")], turn));
@@ -40,7 +43,23 @@ export async function reviewScreen(id, signal) {
     face.focus();
   }
 
+  /** A grade that could be given is the card's review, so nothing is left to rate. */
+  function graded(card, grade, said) {
+    if (card !== queue[0]) return;
+    if (!face.querySelector(".back")) turn();
+    face.querySelector(".back").before(said);
+    if (grade.outcome === "ungraded") return;
+    const next = async () => {
+      const due = grade.outcome === "correct" ? [] : (await get("cards", { due: true, course, timezone })).cards;
+      queue.push(...due.filter(({ id }) => id === card.id));
+      queue.shift();
+      show();
+    };
+    fill(controls, button(".primary", ["Next card", h("kbd", "Space")], next));
+  }
+
   function turn() {
+    fill(typing);
     const [card, attempt] = [queue[0], newId()];
     const source = card.notice ? notice("warn", card.notice) : card.citations.slice(0, 1).map(sourceButton);
     const back = h("div.back", { tabindex: -1 }, cardSide(card.back), source);
@@ -91,6 +110,7 @@ export async function reviewScreen(id, signal) {
     cramming && h("p.muted", "Nothing here changes when a card is due."),
     bar,
     face,
+    typing,
     controls,
   );
 }

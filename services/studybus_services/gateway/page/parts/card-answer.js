@@ -1,0 +1,28 @@
+// Typing the answer to a card, to have it graded.
+
+import { newId, post, timezone } from "../state/api.js";
+import { form, h, own } from "./dom.js";
+
+const VERDICTS = { correct: "Correct.", partial: "Partly right.", incorrect: "Not quite.", ungraded: "Judge this one yourself." };
+
+/** `graded(card, grade, said)` gets the grade, and an element that tells it. */
+export function answerForm(card, graded) {
+  const unaided = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+  const label = { placeholder: "Type your answer, if you like", "aria-label": "Your answer" };
+  const check = async ({ answer }) => {
+    const grade = await post(`cards/${card.id}/answers`, { answer, attempt: newId() }, { timezone });
+    graded(card, grade, told(grade, answer));
+  };
+  const box = h("input", { ...unaided, ...label, name: "answer", required: true, maxlength: 4000, dir: "auto" });
+  return form(".card-answer", check, box, h("button", "Check"));
+}
+
+function told({ outcome, expected, missing, mistakes, notices }, answer) {
+  const lacks = missing.filter((point) => point !== expected).map((point) => `Missing: ${point}`);
+  return h(
+    `div.feedback.${outcome === "ungraded" ? "" : outcome === "correct" ? "right" : "wrong"}`,
+    { role: "status" },
+    h("p", h("strong", VERDICTS[outcome]), h("span.muted", " You wrote: "), own(answer)),
+    outcome !== "ungraded" && [...lacks, ...mistakes, ...notices].map((remark) => h("p", own(remark))),
+  );
+}
