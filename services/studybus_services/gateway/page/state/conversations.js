@@ -146,6 +146,7 @@ function markRead() {
 }
 
 export function standingOf(thread) {
+  if (thread.id.startsWith("answers-")) return "read"; // A typed answer's grade is shown where it was typed.
   const open = runsIn(thread.id).filter((run) => run.open);
   if (open.length) return open.some((run) => run.paused) ? "paused" : "working";
   return new Date(thread.updated) > new Date(kept.get("read", {})[thread.id] ?? kept.get("since")) ? "unread" : "read";
