@@ -81,6 +81,13 @@ async def test_only_questions_for_cards_are_asked_to_do_without_their_options():
     assert ["flashcards" in writing(model)[at].user for at in (0, -1)] == [True, False]
 
 
+async def test_the_writer_reads_around_a_topics_passages_and_the_critic_only_what_it_needs():
+    model = model_of(reply("ant", "bee"))
+    await quiz_on(f"## Banks\n\n{QUOTE}\n\n## Weather\n\nFog comes in spring.", model=model, topic="erosion", count=1)
+    read = [(request.role, "Fog comes" in request.prompt.material) for request in model.requests]
+    assert set(read) == {("write", True), ("check", False)}
+
+
 async def test_a_key_that_is_always_written_first_lands_on_every_letter():
     quiz = await quiz_on(notes.CHAPTER, model=model_of(reply(*ANIMALS[:10])), count=8)
     assert sorted(question.answer_index for question in quiz.questions) == [0, 0, 1, 1, 2, 2, 3, 3]

@@ -29,6 +29,8 @@ RIGHT = {
     "50 Hz": "50 1/s",
     "5 ms": "5 ms; 0.005 s",
     "117.5": "117.5; 118; 117; 117.4",
+    "72000": "$72k; 72 grand; 72 thousand dollars; $0.072 million; 7200000 cents",
+    "3.0476 dollar": "$3.05; 305 cents; 3.048",
     "12.5 %": "12.5; 12.5%; 0.125",
 }
 WRONG = {
@@ -41,7 +43,8 @@ WRONG = {
     "117.5": "118.5; 116; 120",
     "18.6 W": "18 W; 20 W",
     "9.4e-7 ohm*m": "9.4e-7 mΩ",
-    "640": "650",
+    "640": "650; 640 cents; 640k; 640%",
+    "3.0476 dollar": "$3.00; $3.04; $3.10",
 }
 
 
@@ -66,7 +69,20 @@ def test_no_reading_makes_a_wrong_amount_right(key, answer):
 def test_an_amount_that_is_only_near_is_said_to_be():
     assert is_the_amount(keyed("389 J"), "394 J")
     assert "near enough to 389 J" in remarks_on_amount(keyed("389 J"), "394 J")
-    assert "comes out exactly" in remarks_on_amount(keyed("117.5"), "118.5")
+    assert "further off than rounding" in remarks_on_amount(keyed("117.5"), "118.5")
+
+
+@pytest.mark.parametrize(
+    "answer", ["128", "128m", "128 million gallons", "128,000,000", "a surplus of 128", "128/week"]
+)
+def test_a_count_may_come_with_its_scale_and_with_what_it_counts(answer):
+    assert is_the_amount(typed("numeric", "What is the surplus, in millions of gallons?", "128"), answer)
+
+
+@pytest.mark.parametrize("answer", ["128 or 130", "not 128", "128 and a half", "128 times 2"])
+def test_words_that_may_change_a_count_are_not_passed_over(answer):
+    with pytest.raises(Invalid, match="Nothing was recorded"):
+        is_the_amount(keyed("128"), answer)
 
 
 @given(st.text("mskgJKCN°/^-12 ().", max_size=14))

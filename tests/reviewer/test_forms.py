@@ -46,6 +46,7 @@ async def stage():
         ("1859", "1858", "wrong"),
         ("-5", "5", "wrong"),
         ("osmosis", "not osmosis", "wrong"),
+        ("osmosis", "by osmosys", "slip"),
         ("cell wall", "its the cell wall i think", "right"),
         ("osmosis", "Um, I guess it’s osmosys?", "slip"),
         ("osmosis", "I think it's not osmosis", "wrong"),

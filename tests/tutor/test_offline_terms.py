@@ -174,3 +174,10 @@ async def test_each_row_that_a_question_names_is_shown(asked):
     async with studying(drugs=DRUGS) as harness:
         made = await reply(harness, asked)
     assert all(each in made.text for each in ("| Hepril | vein | protein salt", "| Warfil | mouth | leaf extract"))
+
+
+async def test_notes_on_lines_of_their_own_are_never_run_together():
+    notes = "SLATE (grey)\ncleavage = splits flat, about 25%\nfoliation = in layers, about 5%\nused on roofs"
+    async with studying(rocks=notes) as harness:
+        made = await reply(harness, "slate")
+    assert [line[:2] for line in made.text.splitlines() if "%" in line] == ["- ", "- "]

@@ -15,7 +15,7 @@ from studybus.errors import Declined
 from studybus.exports.markdown import printed
 from studybus.text.questions import question_fault
 from studybus_services.quiz import forms, paper
-from studybus_services.quiz.model.questions import QuestionWriter, words_to_read
+from studybus_services.quiz.model.questions import QuestionWriter, widened, words_to_read
 from studybus_services.quiz.offline.banks import Banks
 from studybus_services.quiz.offline.questions import draft_offline
 from studybus_services.quiz.scope import load_scope
@@ -42,10 +42,14 @@ class QuizWriter(Writer[QuizTask]):
         scope = await load_scope(ctx, task, words_to_read(task))
         if not scope.passages and task.topic is None:
             raise ctx.library.lacks(None, empty=True)
-        writer = QuestionWriter(ctx, task, scope)
+        found = scope.passages
+        writer = QuestionWriter(ctx, task, await widened(ctx, task, scope))
         questions = await writer.write()
         notices = [paper.PAST_PAPER, WORKED_KEYS] if scope.sets_past_paper else scope.notices
-        return _draft(writer, questions, list(writer.shown.values()), notices if scope.passages else [UNSOURCED])
+        # The critic reads its sources twice, so it is spared those that only stood around the topic.
+        needed = {*(each.id for each in found), *(cited.passage for each in questions for cited in each.citations)}
+        sources = [passage for passage in writer.shown.values() if passage.id in needed]
+        return _draft(writer, questions, sources, notices if found else [UNSOURCED])
 
     async def write_offline(self, ctx: Context, task: QuizTask) -> Draft:
         return await draft_offline(ctx, task, self._banks)

@@ -1,34 +1,24 @@
 """Marking a typed amount, by code."""
 
 import re
-from contextlib import suppress
 
 from studybus.calculation.quantities import CalculationError, Quantity, agrees, parse_quantity, quantity, registry
-from studybus.calculation.questions import is_exact, result_of
-from studybus.calculation.typed_units import parse_like
+from studybus.calculation.questions import is_exact, is_money, result_of
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.errors import Invalid
-from studybus.text.numbers import CARDINALS, SCALES
-from studybus.text.typed import PAUSE, unhedged
-from studybus.text.words import words
+from studybus_services.reviewer.typed_amounts import figures_in, read_amount
 
 TOLERANCE = 0.02
 _OF_AN_EXACT_KEY = 0.002
 """No constant or measurement goes into a price or a count, so only rounding can excuse a difference."""
 _COLDEST_READING = 200
 """A key of fewer kelvins is mostly a change of temperature, which is the same in °C."""
-_ROUGHLY = re.compile(rf"^(?:(?:about|approx\w*|around|roughly)\b{PAUSE})+", re.IGNORECASE)
-_MOST_WORDS_AFTER = 8
-_PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
-_CHANGES_AN_AMOUNT = frozenset(
-    {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi", "half"}
-) - {"one"}
 
 
 def amount_in(question: QuizQuestion, answer: str) -> Quantity:
     """Raises Invalid for what is no amount, and for a bare number where the question leaves the unit open."""
     key = _key_amount(question)
-    given, _ = _among_words(answer, key)
+    given, _ = read_amount(answer, key, question.question)
     if (str(given.units), str(key.units)) == ("degree_Celsius", "kelvin") and key.magnitude < _COLDEST_READING:
         return min(given, quantity(given.magnitude, "K"), key=lambda each: abs(each.to("K").magnitude - key.magnitude))
     if str(given.units) != "dimensionless" or key.dimensionless:
@@ -43,7 +33,7 @@ def is_the_amount(question: QuizQuestion, answer: str) -> bool:
     tolerance, is_near = _tolerance(question), _is_within(question, answer, _tolerance(question))
     if tolerance != TOLERANCE:
         return is_near
-    if is_exact(_key_amount(question)):
+    if is_exact(key := _key_amount(question)) or is_money(key):
         return is_near and _is_rounded(question, answer, _OF_AN_EXACT_KEY)
     return _is_rounded(question, answer, TOLERANCE)
 
@@ -51,13 +41,13 @@ def is_the_amount(question: QuizQuestion, answer: str) -> bool:
 def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
     key = _key_amount(question)
     if is_the_amount(question, answer):
-        unread = _among_words(answer, key)[1]
+        unread = read_amount(answer, key, question.question)[1]
         remarks = [f"Only the amount was marked, and not “{unread[:60]}”."] * bool(unread)
         if not _is_rounded(question, answer, TOLERANCE / 4):
             remarks.append(f"Yours is near enough to {question.key}, but not the same. Check where you rounded.")
         return " ".join(remarks)
     if _is_within(question, answer, _tolerance(question)):
-        return "Yours is close, but this one comes out exactly."
+        return "Yours is close, but further off than rounding would make it."
     given = amount_in(question, answer)
     if given.dimensionality != key.dimensionality:
         return "That is a unit of another kind of quantity."
@@ -79,32 +69,14 @@ def _is_rounded(question: QuizQuestion, answer: str, tolerance: float) -> bool:
     alike = (key for key in _keys_for(given, _key_amount(question)) if key.dimensionality == given.dimensionality)
     keys = (key.to(given.units).magnitude for key in alike)
     # A half may be rounded either way.
-    rounded = {float(f"{key * nudge:.{n}g}") for key in keys for n in range(2, 10) for nudge in (1 - 1e-9, 1 + 1e-9)}
+    nudged = (key * nudge for key in keys for nudge in (1 - 1e-9, 1 + 1e-9))
+    rounded = {float(f"{key:.{figures}g}") for key in nudged for figures in range(max(2, figures_in(answer)), 10)}
     return given.magnitude in rounded or _is_within(question, answer, tolerance)
 
 
 def _keys_for(given: Quantity, key: Quantity) -> list[Quantity]:
     """A bare 25 will do for 25%, and 30 for 30°."""
     return [key, quantity(key.magnitude)] if str(given.units) == "dimensionless" else [key]
-
-
-def _among_words(answer: str, key: Quantity) -> tuple[Quantity, str]:
-    """The amount in "about 16 µC on each", and the words after it. Some are units too, as "in" and "at" are."""
-    said = _ROUGHLY.sub("", unhedged(answer)).split()
-    try:
-        return parse_like(" ".join(said), key), ""
-    except CalculationError as error:
-        readings = []
-        for cut in range(max(1, len(said) - _MOST_WORDS_AFTER), len(said)):
-            rest = " ".join(said[cut:])
-            if _PLAIN_WORDS.fullmatch(rest) and not {*words(rest)} & _CHANGES_AN_AMOUNT:
-                with suppress(CalculationError):
-                    readings.append((parse_like(" ".join(said[:cut]).rstrip(","), key), rest))
-        fitting = [each for each in readings if each[0].dimensionality == key.dimensionality]
-        # Without a unit that is known, the first of the words may be one that is misspelt.
-        if not (readings := fitting or [each for each in readings if not each[0].unitless]):
-            raise Invalid(f"{error.message} Nothing was recorded.") from None
-        return readings[0]
 
 
 def _key_amount(question: QuizQuestion) -> Quantity:

@@ -6,7 +6,7 @@ from studybus.contracts.artifacts import Quiz, QuizQuestion, Verdict
 from studybus.contracts.checking import Review
 from studybus.contracts.reviewing import QuizState, Ruling
 from studybus.exports.markdown import literal
-from studybus_services.reviewer.markdown import quoted
+from studybus_services.reviewer.markdown import quoted, told
 
 Decision = Literal["upheld", "rejected", "undecided"]
 _CLAIM = "If your answer means the same as the key, you can give yourself its marks."
@@ -38,8 +38,7 @@ def ruling(
     source = quoted(question.citations) if unquoted and outcome != "upheld" else ""
     lost = any(each.number == number and each.given and each.correct is False for each in state.answers)
     claim = _CLAIM if lost and outcome == "rejected" and question.form in ("cloze", "numeric") else ""
-    marks = f", with {state.score.marks:g} of {state.score.out_of} marks" * (state.score.out_of != state.score.total)
-    score = f"Your score is {state.score.correct} of {state.score.answered}{marks}." if state.score.answered else ""
+    score = f"Your score is {told(state.score)}." if state.score.answered else ""
     unread = engine == "offline" and outcome == "rejected"
     return Ruling(
         title=f"Dispute of question {number}",

@@ -100,8 +100,13 @@ def explained(grade: Grade, working: str = "") -> Grade:
 
 
 def with_score(grade: Grade, score: Score) -> Grade:
-    so_far = f"Your score so far is {score.correct} of {score.answered - score.unmarked}."
-    return grade.model_copy(update={"text": f"{grade.text}\n\n{so_far}"})
+    return grade.model_copy(update={"text": f"{grade.text}\n\nYour score so far is {told(score)}."})
+
+
+def told(score: Score) -> str:
+    """Questions, and marks too where the two differ."""
+    marks = f", with {score.marks:g} of {score.out_of} marks" if score.out_of != score.total else ""
+    return f"{score.correct} of {score.answered - score.unmarked}{marks}"
 
 
 def quoted(citations: Sequence[Citation]) -> str:

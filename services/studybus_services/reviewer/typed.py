@@ -55,11 +55,12 @@ def options_named(question: QuizQuestion, answer: str) -> list[int]:
 
 def slip_in(question: QuizQuestion, answer: str) -> str | None:
     """The one word that keeps the answer from being the key, if it may be a slip of spelling."""
-    typed = _words(unhedged(answer))
+    said = _words(unhedged(answer))
     for key in _keys(question, answer):
-        other = [pair for pair in zip(key, typed, strict=False) if not _same_word(*pair)]
-        if len(key) == len(typed) and len(other) == 1 and _may_be_a_slip(*other[0]):
-            return other[0][1]
+        for typed in (said, *_cores(said, key, question)):
+            other = [pair for pair in zip(key, typed, strict=False) if not _same_word(*pair)]
+            if len(key) == len(typed) and len(other) == 1 and _may_be_a_slip(*other[0]):
+                return other[0][1]
     return None
 
 

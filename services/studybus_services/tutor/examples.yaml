@@ -519,3 +519,6 @@
 - show me the code for binary search
 - show me the pseudocode
 - show me the table of halogens
+- list all the noble gases
+- list every cause of the war
+- can you list all the hormones

@@ -34,19 +34,26 @@ def is_exact(result: Quantity) -> bool:
     )
 
 
+def is_money(result: Quantity) -> bool:
+    return str(result.units) == "dollar"
+
+
 def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
     """The question with the wording, key and explanation that follow from `calculation`. Raises CalculationError."""
     values = {given.name: _typeset(given.value) for given in calculation.givens}
     if missing := [name for name in _PLACE.findall(calculation.template) if name not in values]:
         raise CalculationError(f"“{missing[0][:40]}” stands in the question, and has no value.")
     result = result_of(calculation)
-    expected = _typeset(shown(result, 9 if is_exact(result) else 4 if result.dimensionless else 3))
-    working = " = ".join((_written_out(calculation.formula, {}), _written_out(calculation.formula, values), expected))
+    expected = _key(result, calculation)
+    converted = {name: _typeset(value) for name, value in _in_si_units(calculation, result).items()}
+    steps = (_written_out(calculation.formula, each) for each in ({}, values | converted))
+    conversions = " and ".join(f"{values[name]} = {value}" for name, value in converted.items())
+    working = f"In SI units, {conversions}. " * bool(converted) + " = ".join((*steps, expected))
     return question.model_copy(
         update={
             "question": _PLACE.sub(lambda place: values[place[1]], calculation.template),
             "expected": expected,
-            "explanation": f"{calculation.method} {_conversions(calculation, result)}{working}.".strip(),
+            "explanation": f"{calculation.method} {working}.".strip(),
             "calculation": calculation,
         }
     )
@@ -87,21 +94,29 @@ def _varied(given: Given, chance: random.Random) -> Given:
     return given.model_copy(update={"value": f"{currency[0] if currency else ''}{number}{found[2]}"})
 
 
-def _conversions(calculation: Calculation, result: Quantity) -> str:
-    """The givens in SI units, where their numbers as they stand would not give the result's."""
+def _key(result: Quantity, calculation: Calculation) -> str:
+    signs = [sign for each in calculation.givens for sign in re.findall("[$€£¥]", each.value)]
+    if is_money(result) and signs and 0.1 <= result.magnitude < 1e12:
+        return f"{signs[0]}{result.magnitude:,.2f}".removesuffix(".00")
+    return _typeset(shown(result, 9 if is_exact(result) else 4 if result.dimensionless else 3))
+
+
+def _in_si_units(calculation: Calculation, result: Quantity) -> dict[str, str]:
+    """The givens that must be converted, if their numbers as they stand would not give the result's."""
     amounts = {each.name: parse_quantity(each.value) for each in calculation.givens}
     with suppress(CalculationError):
         bare = evaluate(calculation.formula, {name: quantity(each.magnitude) for name, each in amounts.items()})
         if math.isclose(bare.magnitude, result.magnitude):
-            return ""
-    converted = []
-    for given in calculation.givens:
-        own, base = amounts[given.name], amounts[given.name].to_base_units()
+            return {}
+    converted = {}
+    for name, own in amounts.items():
+        base, named = own.to_base_units(), own.to_unprefixed()
         if not (own.dimensionless or own.check("[temperature]") or math.isclose(own.magnitude, base.magnitude)):
-            named = own.to_unprefixed()
             plain = named if math.isclose(named.magnitude, base.magnitude) else base
-            converted.append(_typeset(f"{given.value} = {shown(plain, 4)}"))
-    return f"In SI units, {' and '.join(converted)}. " if converted else ""
+            if plain is base and len(base.dimensionality) > 2:
+                return {}  # Nobody writes a kWh in kg·m²/s².
+            converted[name] = shown(plain, 4)
+    return converted
 
 
 def _written_out(formula: str, values: Mapping[str, str]) -> str:

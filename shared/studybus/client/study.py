@@ -94,19 +94,22 @@ class Study(ValidatingCaller):
     async def mark_written(self, quiz: str, *, timezone: str | None = None) -> QuizState:
         """Has the model, if there is one, mark the written answers that wait. Any that it cannot mark wait on."""
         state = await self.quiz_state(quiz)
-        waiting = [each for each in state.answers if each.correct is None and not each.withdrawn]
-        if state.is_hidden or not state.model_marks or not waiting:
+        if state.is_hidden or not state.model_marks or not _waiting(state):
             return state
         if state.assignment:
             thread = f"assignment-{quiz}"  # The thread that made it is the teacher's.
         else:
             made_by = (await self._client.call(GET_ARTIFACT, ById(id=quiz))).request
             thread = (await self._client.exchange(made_by)).thread
-        for each in waiting:
+        sent = set[int]()
+        # More may be answered meanwhile, by a learner who then leaves.
+        while each := next((each for each in _waiting(state) if each.number not in sent), None):
+            sent.add(each.number)
             step = {"agent": "reviewer", "action": "grade", "quiz": quiz, "number": each.number, "answer": each.given}
             text = f"Mark my answer to question {each.number}."
             await self._client.ask(text, steps=[step], thread=thread, timezone=_zone(timezone))
-        return await self.quiz_state(quiz)
+            state = await self.quiz_state(quiz)
+        return state
 
     async def mark_own(self, quiz: str, number: int, marks: float, *, timezone: str | None = None) -> QuizState:
         """Records the marks that the learner gives a written answer which waits to be marked, or a filled gap."""
@@ -261,6 +264,10 @@ class Study(ValidatingCaller):
             return kind.model_validate(finished.artifacts[0].model_dump())
         error = finished.error or Problem(code=finished.status, message=f"The request was {finished.status}.")
         raise (Declined if finished.status == "declined" else Failed)(error.message, code=error.code)
+
+
+def _waiting(state: QuizState) -> list[reviewing.Answered]:
+    return [each for each in state.answers if each.correct is None and not each.withdrawn]
 
 
 async def forget_exams(client: "Client", thread: str) -> None:

@@ -449,6 +449,9 @@ tsunami NOT a tide at all
 wind onshore (storms, surges, low pressure) -> level goes up
 wind offshore -> level goes down
 
+slack: no current. 20 min or so. Best for diving
+ebb = out. strong at the bar/mouth
+
 boat trip on the 4th, waders WILL be on it
 essay due fri"""
 
@@ -458,7 +461,12 @@ def test_plain_notes_keep_a_line_for_each_note_with_its_title_and_what_stands_un
     assert [each.quote for each in parts.parts if not isinstance(each, Term)] == [
         line.strip() for line in PLAIN_NOTES.splitlines() if line
     ]
-    assert [each.text for each in parts.of(Heading)] == ["TIDES"]
+    assert ([each.text for each in parts.of(Heading)], parts.of(Formula)) == (["TIDES"], [])
     assert [(each.text, each.lead[:11]) for each in parts.of(Sentence) if each.depth] == [
         ("danger: strong currents", "spring tide")
     ]
+
+
+@pytest.mark.parametrize("note", ["neaps?? ask in class", "EXAM: know the terms"])
+def test_a_reminder_in_notes_states_and_defines_nothing(note):
+    assert (read(note).of(Sentence)[0].stands_alone, read(note).of(Term)) == (False, [])

@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 from studybus.agents.context import Context
 from studybus.agents.lines import lines_in
+from studybus.agents.surroundings import with_surroundings
 from studybus.agents.writer import affordable_calls
 from studybus.contracts.artifacts import Analysis
 from studybus.contracts.checking import Draft
@@ -19,7 +21,6 @@ from studybus_services.analyst.formulas import formulas_in
 from studybus_services.analyst.lengths import left_out, noting_length
 from studybus_services.analyst.material import LENGTHS, Length, length_for, read, title_for
 from studybus_services.analyst.model import condensing, editing
-from studybus_services.analyst.model.surroundings import with_surroundings
 
 PARTS_A_HOP = 4
 MOST_PARTS = 32
@@ -40,8 +41,9 @@ async def write(ctx: Context, task: AnalystTask) -> Draft | Reading:
     material = await read(ctx, task)
     if not material.passages and task.topic is None:
         raise ctx.library.lacks(None, empty=True)
-    is_searched = task.topic and task.content is None and task.style != "formula-sheet"
-    for shown in (await with_surroundings(ctx, material) if is_searched else material.passages, material.passages):
+    searched = task.topic if task.content is None and task.style != "formula-sheet" else None
+    wider = await with_surroundings(ctx, material, searched) if searched else material.passages
+    for shown in (wider, material.passages):
         if len(ctx.model.fit(shown, _blank(ctx, task), _reply_tokens(task))) == len(shown):
             return await _compose(ctx, task, material, shown, [[each] for each in shown])
     # Half of the calls are left for writing and checking, and each part must have room for a sentence.
@@ -88,6 +90,8 @@ async def _compose(
 ) -> Draft:
     """The model sees `shown`, each of which stands for the real passages of its pool."""
     length = length_for(task, material.passages, ctx.request.text)
+    # What stands around a topic's passages may hold more of it, or nothing.
+    length = replace(length, most=max(length.most, length_for(task, shown, ctx.request.text).most))
     text = await ctx.model.text(_prompt(ctx, task, shown, length), max_tokens=_reply_tokens(task))
     if editing.size(text) < 0.9 * length.least and affordable_calls(ctx) >= 3:
         with contextlib.suppress(ModelUnavailable):

@@ -15,7 +15,9 @@ _OPERATOR = re.compile(r"[/×÷*^·√∑∫]| [-+−–x] ")
 _INLINE = re.compile(r"(?<![\\\w$])\$(?![\s$])[^$\n]{1,300}(?<![\s\\])\$(?![\d$])|\\\([^\n]{1,300}?\\\)")
 _TOKEN = r"(?![^\W\d_][a-z]{2,}\b|(?:is|of|in|to|as|at|or|if|so|by|on|we|an?)\b)[^\s,;:$]+"
 _PLAIN = re.compile(rf"(?<!\S){_TOKEN} ?[=≈∝] ?{_TOKEN}(?: {_TOKEN})*")
-_LABEL = re.compile(r"(?P<name>[^=:$]{2,60}): +(?P<rest>.+)|(?P<words>(?:[^\W\d_][a-z]{2,} )+)(?P<after>\S{1,3} ?=.+)")
+_LABEL = re.compile(
+    r"(?P<name>[^=:$]{2,60}): +(?P<rest>.+)|(?P<words>(?:[^\W\d_][a-z]{2,} )+)(?![a-z]{3})(?P<after>\S{1,3} ?=.+)"
+)
 _MEASURED = re.compile(r"\d[.,]\d|\d{3}|\d\d ?(?:\\ |\\text|[A-Za-z%°])|\$\d")
 
 
@@ -45,7 +47,8 @@ def whole_formula(text: str) -> Written | None:
         return None
     left, right = (len(set(_WORD.findall(side)) - _FUNCTIONS) for side in sides)
     in_symbols = left <= 1 and right <= 1 and re.search(r"[\w/*^]", _WORD.sub("", sides[1]))
-    in_words = left <= 5 and right <= 8 and _OPERATOR.search(sides[1]) and not re.search(r"\b(?:the|is|are)\b", text)
+    is_short = left <= 5 and right <= 8 and not re.search(r"\b(?:the|is|are)\b", text)
+    in_words = is_short and _OPERATOR.search(sides[1].partition(". ")[0])
     return Written(text, name, legend) if in_symbols or in_words else None
 
 

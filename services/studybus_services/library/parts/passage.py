@@ -41,7 +41,7 @@ _JOTTED = re.compile(r"[^.?。\n]{1,100}[^.!?。]")
 """A short line without a full stop is one note, whatever it exclaims on the way."""
 _JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(?<![.!?])\)")
 """So is such an item, whose full stops mostly end shortened words."""
-_ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: .*\d")
+_ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: ")
 _WILL_BE_EXAMINED = re.compile(r"(?i)\b(?:be|is|are) (?:\w+ )?(?:on|in) the (?:exam|midterm)\b")
 _WORKING = re.compile(r"(?i)(?:solution|strategy|discussion|(?:worked )?example)s?(?: (?:for|and) .*| ?[\d.]*)(?::.*)?")
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
@@ -200,7 +200,7 @@ class _Reading:
         whole = self._quote(line)
         following = self._quote(self.lines[0]) if self.lines else ""
         is_item, lead = bool(ITEM.match(whole)), self._lead
-        is_one = _JOTTED.fullmatch(whole) or (is_item and _JOTTED_ITEM.fullmatch(whole))
+        is_one = _JOTTED.fullmatch(whole) or ((is_item or PAIR.match(whole)) and _JOTTED_ITEM.fullmatch(whole))
         for start, end in [(0, len(whole))] if is_one else standing.with_rebuttals(whole, sentence_spans(whole)):
             fields = self._slice(Line(line.start + start, line.start + end, line.paragraph))
             quote = fields["quote"]
@@ -262,7 +262,7 @@ class _Reading:
             ("code", is_code(quote)),
             ("footnote", _FOOTNOTE.match(line)),
             ("objective", _OBJECTIVES.search(f"{self._title}\n{self.above.lead}\n{text}")),
-            ("question", text.rstrip("\"”')").endswith(("?", "？", "؟"))),
+            ("question", text.rstrip("\"”')").endswith(("?", "？", "؟")) or (jotted and "??" in text)),
             ("signpost", standing.is_signpost(text) or (_ON_THE_EXAM if jotted else _WILL_BE_EXAMINED).search(text)),
             ("supposition", standing.is_supposition(text)),
             ("fragment", _LEGEND.match(text) and text[0].islower() if jotted else standing.is_fragment(text)),

@@ -34,7 +34,8 @@ from_material:
     $rejected
     </rejected>
 
-    An empty topic means the whole of the sources. Give most questions to the focus, if there is one, and pitch them
+    An empty topic means the whole of the sources. Otherwise pass over those that are off it, and if it lists several
+    subjects, ask about each. Give most questions to the focus, if there is one, and pitch them
     to what is known of the learner. Ask nothing that was already asked, even in other words. Where questions were
     rejected, yours replace them: avoid the faults named. Write in the language of the learner's request, or if that
     is empty, of the sources or else the topic. Put the best questions first.
@@ -108,7 +109,7 @@ numeric: |
     its sign means.
   - `formula` is one expression in those names, with + - * / ^ ( ), pi, sqrt, abs, sin, cos, tan, asin, acos, atan, ln,
     log and exp. The program converts units, so put in no conversion factor, not even 100 for a percentage.
-  - `unit` is the answer's, such as mN, kJ, % or dollar, and empty for a pure number.
+  - `unit` is the answer's, such as mN, kJ, % or dollar, and empty for a pure number, such as one in millions.
   - `method` says in one to three sentences which law applies and how it is rearranged. It holds no value and no result.
   - `marks` is 2 for one step, and up to 6.
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from studybus.agents.context import Context
+from studybus.agents.surroundings import with_surroundings
 from studybus.agents.writer import affordable_calls
 from studybus.contracts.artifacts import Form, Issue, QuizQuestion
 from studybus.contracts.library import Passage
@@ -31,6 +32,15 @@ Batch = list[QuizQuestion] | ModelUnavailable
 def words_to_read(task: QuizTask) -> int:
     """An exam may ask about anything, so it reads all of a few chapters."""
     return max(4000 + 400 * forms.size(task), EXAM_WORDS if task.minutes else 0)
+
+
+async def widened(ctx: Context, task: QuizTask, scope: Scope) -> Scope:
+    """Only for one call: several share the passages out, and some would get none on the topic."""
+    is_one_call = len(forms.with_spares(forms.wanted(task, scope.mix))) <= MOST_A_CALL
+    if not (task.topic and is_one_call) or task.minutes or task.sections or scope.sets_past_paper:
+        return scope
+    material = scope.material.model_copy(update={"passages": list(scope.passages)})
+    return replace(scope, passages=await with_surroundings(ctx, material, task.topic))
 
 
 @dataclass

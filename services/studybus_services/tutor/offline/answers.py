@@ -98,7 +98,8 @@ class Candidates:
             is_apart = line.is_terse or line.passage.document_id != chosen[0].passage.document_id
             is_near = self.scores[self.best] - score <= within / (1 + is_apart)
             is_near = is_near and line.passage.course == chosen[0].passage.course
-            if is_near and length(chosen) < budget - 6 and line.role != "question":
+            is_a_reminder = line.role == "question" or (line.is_terse and line.role == "signpost")
+            if is_near and length(chosen) < budget - 6 and not is_a_reminder:
                 chosen += [each for each in line.run() if all(each.text != other.text for other in chosen)]
         # "Is X the antidote for Y?" is half answered by the row that holds X, and needs Y's too.
         beside = [line for line in self.scores if line.passage is chosen[0].passage and line.role == "row"]

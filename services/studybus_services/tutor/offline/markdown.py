@@ -152,8 +152,8 @@ def _bullet(line: Line) -> str:
 
 
 def _is_item(line: Line) -> bool:
-    is_over_items = line.is_terse and line.after is not None and line in line.after.outer
-    return line.is_item or is_over_items or line.role in ("formula", "row")
+    """Notes that ran on in one paragraph would read as one."""
+    return line.is_item or line.is_terse
 
 
 def _carries_on(last: Line, line: Line) -> bool:

@@ -4,18 +4,21 @@ from studybus.agents.context import Context
 from studybus.agents.sections import read_sections
 from studybus.contracts.library import Material, Passage, Section
 from studybus.text.back_matter import is_back_matter
+from studybus.text.words import name_key
 
 MOST_WORDS = 25_000
 _TOKENS_A_WORD = 4
 """With room for the instructions, the reply and the sources' labels."""
 
 
-async def with_surroundings(ctx: Context, material: Material) -> list[Passage]:
+async def with_surroundings(ctx: Context, material: Material, topic: str) -> list[Passage]:
     """The whole documents of its best passages if they fit, or else their chapters, or else their sections."""
-    relevance, found = material.relevance, {each.id: each for each in material.passages}
-    if material.is_part or len(set(relevance.values())) < 2:
-        return material.passages
-    best = [each for each in material.passages if 2 * relevance[each.id] >= max(relevance.values())]
+    found = {each.id: each for each in material.passages}
+    headings = {name_key(heading) for each in material.passages for heading in _path(each)[1:]}
+    if material.is_part or not found or name_key(topic) in headings:
+        return material.passages  # The writer's own heading says what belongs to it.
+    top = max(material.relevance.get(name, 1) for name in found)
+    best = [each for each in material.passages if 2 * material.relevance.get(each.id, 1) >= top]
     outline = [each for each in await ctx.library.outline() if not is_back_matter(each.section)]
     room = min(MOST_WORDS, ctx.model.context_tokens // _TOKENS_A_WORD)
     for depth in range(1, max(len(_path(each)) for each in best) + 1):

@@ -1,0 +1,74 @@
+"""Finding the amount in what a learner typed."""
+
+import re
+from contextlib import suppress
+
+from studybus.calculation.notation import plain_notation
+from studybus.calculation.quantities import CalculationError, Quantity, quantity, split_amount
+from studybus.calculation.questions import is_money
+from studybus.calculation.typed_units import parse_like
+from studybus.errors import Invalid
+from studybus.text.numbers import CARDINALS, SCALES
+from studybus.text.typed import PAUSE, unhedged
+from studybus.text.words import words
+
+_ROUGHLY = re.compile(rf"^(?:(?:about|approx\w*|around|roughly)\b{PAUSE})+", re.IGNORECASE)
+_MOST_WORDS_AFTER = 8
+_PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
+_CHANGES_AN_AMOUNT = frozenset(
+    {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi", "half"}
+) - {"one"}
+_NAMED = re.compile(r"(?i)(?:an? )?[a-z]+ of (?=\W{0,2}\d)")
+_FACTORS = SCALES | {"k": 1e3, "grand": 1e3, "m": 1e6, "bn": 1e9, "cent": 0.01, "pence": 0.01, "p": 0.01}
+_IN_A_SCALE = re.compile(rf"(?i)\b(?:in|many) ({'|'.join(SCALES)})")
+
+
+def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
+    """The amount, and the words beside it that were not read. Raises Invalid where there is none."""
+    said = _ROUGHLY.sub("", unhedged(answer))
+    if (is_money(key) or str(key.units) == "dimensionless") and (plain := _price_or_count(said, key, asked)):
+        return plain
+    return _among_words(said.split(), key)
+
+
+def figures_in(answer: str) -> int:
+    """How many figures its last decimal number shows, as 3.00 does three. 0 where there is none."""
+    decimals = re.findall(r"\d*\.\d+", plain_notation(answer))
+    return len(decimals[-1].replace(".", "").lstrip("0")) if decimals else 0
+
+
+def _price_or_count(said: str, key: Quantity, asked: str) -> tuple[Quantity, str] | None:
+    """As in "$72k", "305 cents" and "a surplus of 390 melons per week". The key has no unit to be "per"."""
+    named = _NAMED.match(said)
+    try:
+        amount, after = split_amount(said[named.end() if named else 0 :])
+    except CalculationError:
+        return None
+    first, *rest = words(after) or [""]
+    factor = _FACTORS.get(first.removesuffix("s"))
+    unread = [word for word in (rest if factor else words(after)) if word not in ("dollars", "euros", "pounds")]
+    if not re.fullmatch(r"(?:[^\W\d]|[\s/,.'’])*", after) or {*unread} & (_CHANGES_AN_AMOUNT - {"per"} | {"percent"}):
+        return None
+    amounts = [amount * (factor or 1)]
+    # Asked in millions, both 128 and 128 million say the same.
+    amounts += [amounts[0] / SCALES[scale[1].lower()] for scale in _IN_A_SCALE.finditer(asked)]
+    nearest = min(amounts, key=lambda each: abs(each - key.magnitude))
+    return quantity(float(f"{nearest:.12g}")), named[0].strip() if named else " ".join(unread)
+
+
+def _among_words(said: list[str], key: Quantity) -> tuple[Quantity, str]:
+    """The amount in "about 16 µC on each", and the words after it. Some are units too, as "in" and "at" are."""
+    try:
+        return parse_like(" ".join(said), key), ""
+    except CalculationError as error:
+        readings = []
+        for cut in range(max(1, len(said) - _MOST_WORDS_AFTER), len(said)):
+            rest = " ".join(said[cut:])
+            if _PLAIN_WORDS.fullmatch(rest) and not {*words(rest)} & _CHANGES_AN_AMOUNT:
+                with suppress(CalculationError):
+                    readings.append((parse_like(" ".join(said[:cut]).rstrip(","), key), rest))
+        fitting = [each for each in readings if each[0].dimensionality == key.dimensionality]
+        # Without a unit that is known, the first of the words may be one that is misspelt.
+        if not (readings := fitting or [each for each in readings if not each[0].unitless]):
+            raise Invalid(f"{error.message} Nothing was recorded.") from None
+        return readings[0]
