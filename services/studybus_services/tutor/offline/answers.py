@@ -212,7 +212,9 @@ async def is_surely_answered(ctx: Context, page: Page, candidates: Candidates) -
 
 async def _read_likeliest(ctx: Context, page: Page, candidates: Candidates) -> Reading | None:
     """The best line alone, then among the next best unless it plainly answers. The odds are weighed with ours."""
-    question, best, lines = candidates.question, candidates.best.run(), candidates.likeliest(_READ_WORDS, within=6)
+    question, best = candidates.question, candidates.best.run()
+    # The reader cannot choose among notes.
+    lines = [x for x in candidates.likeliest(_READ_WORDS, within=6) if x in best or not x.is_terse or x.leans]
     if not (alone := await read(ctx, page, question, best)):
         return None
     is_enough = alone.odds > _PLAIN or lines == best
