@@ -79,7 +79,7 @@ def test_a_count_may_come_with_its_scale_and_with_what_it_counts(answer):
     assert is_the_amount(typed("numeric", "What is the surplus, in millions of gallons?", "128"), answer)
 
 
-@pytest.mark.parametrize("answer", ["128 or 130", "not 128", "128 and a half", "128 times 2"])
+@pytest.mark.parametrize("answer", ["128 or 130", "not 128", "half of 128", "128 and a half", "128 times 2"])
 def test_words_that_may_change_a_count_are_not_passed_over(answer):
     with pytest.raises(Invalid, match="Nothing was recorded"):
         is_the_amount(keyed("128"), answer)

@@ -47,7 +47,8 @@ def _price_or_count(said: str, key: Quantity, asked: str) -> tuple[Quantity, str
     first, *rest = words(after) or [""]
     factor = _FACTORS.get(first.removesuffix("s"))
     unread = [word for word in (rest if factor else words(after)) if word not in ("dollars", "euros", "pounds")]
-    if not re.fullmatch(r"(?:[^\W\d]|[\s/,.'’])*", after) or {*unread} & (_CHANGES_AN_AMOUNT - {"per"} | {"percent"}):
+    is_changed = {*unread, *words(named[0] if named else "")} & (_CHANGES_AN_AMOUNT - {"per"} | {"percent"})
+    if is_changed or not re.fullmatch(r"(?:[^\W\d]|[\s/,.'’])*", after):
         return None
     amounts = [amount * (factor or 1)]
     # Asked in millions, both 128 and 128 million say the same.

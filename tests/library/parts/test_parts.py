@@ -432,8 +432,8 @@ def test_a_sentence_about_one_example_is_known_as_such(text, is_particular):
     assert read(text).of(Sentence)[-1].is_particular is is_particular
 
 
-def test_a_formula_of_a_worked_example_is_not_general_unlike_one_in_a_papers_discussion():
-    found = (read("$$a = F/m$$", section=title).of(Formula)[0] for title in ("Example 2", "Discussion"))
+def test_a_formula_of_a_worked_example_is_not_general_unlike_one_in_a_section_on_solutions():
+    found = (read("$$a = F/m$$", section=title).of(Formula)[0] for title in ("Example 2", "Solutions"))
     assert [each.is_general for each in found] == [False, True]
 
 

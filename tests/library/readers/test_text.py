@@ -88,6 +88,7 @@ def test_a_numbered_title_opens_a_section_of_plain_text_and_stays_in_it():
         ("wk 6 tides\n- twice a day\n", "wk 6 tides"),
         ("The sea rises twice a day.\n\n", None),
         ("The sea rises twice a day, when the moon\nstands over it or under it.\n\n", None),
+        ("Tides\n-----\n\n", "Tides"),
         ("tide: the sea's rise\n\n", None),
         ("tide\tthe sea's rise\n\n", None),
     ],

@@ -6,7 +6,7 @@ write:
     - Use only the sources. Keep their terms, names and numbers exactly, and add no fact of your own.
     - Cover all that the sources say of the topic, from the first to the last, giving room by importance. Where a focus
       is given, give it most of the room. Leave out what is off the topic, and anecdotes, captions and references.
-    - If the request asks for a form of its own, such as a timeline or a table, use that, and not the form that is named after it.
+    - If the request asks for a form of its own, such as a timeline or a table, use that in place of the usual one.
     - End each sentence that states a fact with the number of its source, like this. [2]
     - Write plainly and in your own words, about the subject and not about "the text". Use Markdown, with maths between
       dollar signs. Begin with the content: no title, preamble or closing offer.

@@ -35,7 +35,7 @@ class Page:
                 self.items(list(own))
                 continue
             self.heading(title, 3)
-            self._blocks += (self._cited(list(each)) for _, each in groupby(own, lambda line: line.passage.section))
+            self._blocks += (self._cited(list(each)) for _, each in groupby(own, _paragraph_of))
 
     def items(self, lines: Sequence[Line], *, numbered: bool = False) -> None:
         for (title, columns), own in groupby(lines, lambda line: (self._title_over(line), _columns(line))):
@@ -95,6 +95,11 @@ class Page:
         if (term := self.bold.get(line)) and not verbatim_spans(text):
             return re.sub(rf"(?<!\w){re.escape(term)}(?!\w)", r"**\g<0>**", text, count=1)
         return text
+
+
+def _paragraph_of(line: Line) -> tuple[str, str | int]:
+    """Its section or, in text with none, a few passages."""
+    return line.passage.document_id, line.passage.section or line.passage.position // 4
 
 
 def _is_listed(line: Line) -> bool:

@@ -27,7 +27,7 @@ from studybus_services.library.parts.definitions import definitions_in
 from studybus_services.library.parts.lines import ITEM, PAIR, Line, lines_of
 
 _CAPTION = re.compile(r"\W*(?P<label>(?:Figure|Fig\.|Table|Photo|Image)(?: \d[\d.-]*(?<!\.))?)[:.]\**\s|!\[")
-_FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:|— ?[A-Z]")
+_FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:|—[A-Z]")
 _TITLE = re.compile(r"#{1,6}\s.+|\*\*[^*]{1,120}(?<![.!])\*\*:?")
 _LEGAL = re.compile(
     r"©|\ball rights reserved\b|\b(?:licen[sc]ed|released|distributed|available) under (?:an? |the )?"
@@ -43,7 +43,9 @@ _JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(
 """So is such an item, whose full stops mostly end shortened words."""
 _ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: ")
 _WILL_BE_EXAMINED = re.compile(r"(?i)\b(?:be|is|are) (?:\w+ )?(?:on|in) the (?:exam|midterm)\b")
-_WORKING = re.compile(r"(?i)(?:solution|strategy|discussion|(?:worked )?example)s?(?: (?:for|and) .*| ?[\d.]*)(?::.*)?")
+_EXAMPLE = re.compile(r"(?i)(?:worked )?example ?[\d.]*(?::.*)?")
+_WORKING = re.compile(rf"{_EXAMPLE.pattern}|(?:solution|strategy|discussion)(?: for \W?\w\W?| and \w+)?:?")
+"""Within a passage. As a section's title, these words may be its subject."""
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
 
 
@@ -70,8 +72,8 @@ class _Reading:
         self.passage, self.above = passage, above
         self.lines = lines_of(passage.text)
         self._title = heading_of(passage.section)
-        self._is_working = bool(_WORKING.fullmatch(self._title)) and not self._title.startswith("Discussion")
-        """Whether the last title opens a worked example. A whole section of discussion is a paper's."""
+        self._is_working = bool(_EXAMPLE.fullmatch(self._title))
+        """Whether the last title opens a worked example."""
         self.parts: list[Part] = []
         self._items: list[tuple[int, str]] = []
         """The indentation and text of the current item, after those of the items that it stands under."""

@@ -8,9 +8,8 @@ _CONNECTIVE = re.compile(
     r"(?:(?:However|Thus|Therefore|Hence|Moreover|Furthermore|Also|Additionally|In addition|In fact|Indeed|Finally|"
     r"First|Second|Third|Next|Then|Now|So|Again|Similarly|Likewise|Meanwhile|Nevertheless|Nonetheless|Instead|Rather|"
     r"Conversely|Consequently|As a result|In contrast|By contrast|On the other hand|In other words|That is|Of course|"
-    r"In the same way|"
     r"In summary|In short|In general|In particular|Importantly|Interestingly|Specifically|More specifically|Still|"
-    r"Yet|Lastly|Simply put|Put simply|In essence|In sum|As (?:(?:we|you)(?: have|['’]ve| may| will| might)? )?"
+    r"Yet|Lastly|Simply put|In the same way|In essence|In sum|As (?:(?:we|you)(?: have|['’]ve| may| will| might)? )?"
     r"(?:\w+ly |just )?(?:saw|seen|learned|recall|discussed|mentioned|noted)(?: (?:\w+ly|earlier|above|before))?"
     r"(?: in (?:an?|the|this) (?:\w+ )?(?:chapter|section|module|lecture))?),"
     r"|But|And|Yet|Thus|Note that|Notice that|Recall that|Remember that) (?=\w)"
@@ -48,7 +47,7 @@ _SIGNPOST = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSITION = re.compile(r"\bimagine\b|^\W*(?:suppose|assume|consider|think)\b", re.IGNORECASE)
-_PARTICULAR = re.compile(r"\b(?:[Yy]our?|I|my|me|[Ff]or (?:example|instance))\b|\d ?[=×]|=[\\ ]*\d")
+_PARTICULAR = re.compile(r"\b(?:[Yy]our?|my|me|[Ff]or (?:example|instance))\b|\d ?[=×]|=[\\ ]*\d")
 _BROUGHT_IN = re.compile(r"\b[Aa]n? ((?:[a-z-]+ ?){1,3})")
 _FULL_STOP = re.compile(r"[.!。！।][\"'”’)*_]*(?: ?\[\d+\])*$")
 

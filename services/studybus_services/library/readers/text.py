@@ -17,10 +17,9 @@ _NUMBERED_HEADING = re.compile(
     r"(?im)^(?:chapter|lecture|lesson|week|unit|module|topic) ?\d{1,3}(?:\.\d+)?(?: ?[-–—:.(][^\n.!?]{0,80})? *$"
 )
 """As in "Lecture 3 - tides". Several in one paragraph are a list of contents."""
-_TITLE = re.compile(
-    r"\s*((?![-*•#])(?:(?!: | = )[^\t\n]){3,70}(?<![.?,;:\s])) *\n(?:.{0,20}\n)?(?: *\n|[-*•] )(?:\s*.+\n){4}"
-)
+_TITLE = re.compile(r"(?![-*•#])((?:(?!: | = )[^\t\n]){3,70}(?<![.?,;:\s])) *\n(?:\w.{0,19}\n)?(?: *\n|[-*•] )")
 """The short line with which a page of notes opens, over a gap or a list. Its date may stand between."""
+_LINES_OF_A_PAGE = 5
 _LOWEST_LEVEL = 7
 _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 
@@ -50,7 +49,8 @@ def write_markdown(text: str, blocks: Blocks) -> None:
 
 def read_text(text: str) -> Reading:
     blocks = Blocks()
-    if (title := _TITLE.match(text)) and not _NUMBERED_HEADING.match(title[1]):
+    title, lines = _TITLE.match(text.lstrip()), sum(bool(line.strip()) for line in text.split("\n"))
+    if title and lines >= _LINES_OF_A_PAGE and not _NUMBERED_HEADING.match(title[1]):
         blocks.enter(1, title[1])
     for paragraph in _PARAGRAPH_GAP.split(text):
         source = paragraph.strip()

@@ -35,10 +35,10 @@ from_material:
     </rejected>
 
     An empty topic means the whole of the sources. Otherwise pass over those that are off it, and if it lists several
-    subjects, ask about each. Give most questions to the focus, if there is one, and pitch them
-    to what is known of the learner. Ask nothing that was already asked, even in other words. Where questions were
-    rejected, yours replace them: avoid the faults named. Write in the language of the learner's request, or if that
-    is empty, of the sources or else the topic. Put the best questions first.
+    subjects, ask about each. Give most questions to the focus, if there is one, and pitch them to what is known of the
+    learner. Ask nothing that was already asked, even in other words. Where questions were rejected, yours replace them:
+    avoid the faults named. Write in the language of the learner's request, or if that is empty, of the sources or else
+    the topic. Put the best questions first.
 
 from_knowledge:
   system: |
@@ -101,7 +101,8 @@ numeric: |
   in the values, works out the key, and later sets the problem again with other values.
   - `givens` holds every quantity that the formula needs, constants too. A `name` is plain letters and digits (q1,
     theta). A `value` is a number and its unit in plain text: 3.0 nC, 30°, 8.99e9 N*m^2/C^2. Money is $12.50, a rate
-    is 5%, and a count is a bare number. A change of temperature is in K, or is two temperatures: °C always means a reading.
+    is 5%, and a count is a bare number. A change of temperature is in K, or is two temperatures: °C always means a
+    reading.
   - `low` and `high` bound other values that would do, in the same unit. Any combination within the bounds must leave
     the problem realistic and its wording true. For a constant, or a value that must stay, give 0 and 0.
   - `question` has [[name]] where each value stands, outside any dollar signs, and never the value itself. State in this

@@ -1,6 +1,7 @@
 """Whether a question is on a quiz's topic, and good enough for it."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from studybus.agents.treatment import is_heading_for, lists_others
@@ -25,7 +26,8 @@ class Topic:
         said = [frozenset(terms(passage.text)) for passage in scope.passages]
         is_named = bool(self.words) and 2 * sum(self.words <= each for each in said) >= len(said)
         is_a_name = self._is_written and len(self.name.split()) < 3 and not scope.material.is_part
-        self.is_one_thing = (is_named or is_a_name or self.subject is not None) and not self._is_a_chapter()
+        is_a_title = self._is_a_chapter() or self._titles_notes()
+        self.is_one_thing = (is_named or is_a_name or self.subject is not None) and not is_a_title
         """Unlike a chapter's name or "the causes of the war", which no sentence need name."""
 
     @property
@@ -62,12 +64,16 @@ class Topic:
         is_set_out = entry and entry.home.cue == "listed" and self._is_in_its_section(candidate)
         return candidate.quality >= SOUND and bool(is_set_out or not is_a_detail)
 
+    def _titles_notes(self) -> bool:
+        """Whether it stands in the one title over a whole page of notes."""
+        glossary, titles = self._bank.glossary, defaultdict(set)
+        for each in (x for x in glossary.passages.values() if x.document_id in glossary.notes):
+            titles[each.document_id].add((each.section or "").split(" > ")[0])
+        only = (title for title, *others in titles.values() if not others and not lists_others(self.name, title))
+        return bool(self.words) and any(self.words <= set(terms(title)) for title in only)
+
     def _is_a_chapter(self) -> bool:
-        """Whether it is the title over several sections, or their file's name, or of a page of notes."""
-        noted = (each for each in self._scope.passages if each.document_id in self._bank.glossary.notes)
-        titles = {(each.section or "").split(" > ")[0] for each in noted}
-        if self.words and any(self.words <= set(terms(each)) and not lists_others(self.name, each) for each in titles):
-            return True
+        """Whether it is the title over several sections, or their file's name. All of them are then on it."""
         paths = {(each.document, *(each.section or "").split(" > ")[:2]) for each in self._scope.passages}
         names = ((Path(document).stem, title) for document, title, *below in paths if below)
         return sum(self.words in map(frozenset, map(terms, each)) for each in names) >= SECTIONS_OF_A_CHAPTER
