@@ -34,6 +34,7 @@ def test_wrong_usage_gives_one_json_value_too(arguments):
         (["explain", "tides"], 2, "studybus ask"),
         (["ask", " "], 1, "nothing to ask"),
         (["answer", "my quiz", "1", "a"], 1, "printed under the quiz"),
+        (["answer", "my quiz", "1", "-5 km/h", "--written"], 1, "printed under the quiz"),
     ],
 )
 def test_a_slip_is_told_what_to_do(arguments, code, told, tmp_path):

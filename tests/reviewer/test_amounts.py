@@ -66,6 +66,14 @@ def test_no_reading_makes_a_wrong_amount_right(key, answer):
     assert not is_the_amount(keyed(key), answer)
 
 
+@pytest.mark.parametrize(
+    ("asked", "key", "is_right"),
+    [("What is the profit?", "8", False), ("The profit?", "-8", True), ("The loss?", "8", True)],
+)
+def test_a_loss_is_not_a_profit(asked, key, is_right):
+    assert {is_the_amount(typed("numeric", asked, key), each) for each in ("$8 loss", "a loss of 8?")} == {is_right}
+
+
 def test_an_amount_that_is_only_near_is_said_to_be():
     assert is_the_amount(keyed("389 J"), "394 J")
     assert "near enough to 389 J" in remarks_on_amount(keyed("389 J"), "394 J")

@@ -20,12 +20,13 @@ _CHANGES_AN_AMOUNT = frozenset(
 ) - {"one"}
 _NAMED = re.compile(r"(?i)(?:an? )?[a-z]+ of (?=\W{0,2}\d)")
 _FACTORS = SCALES | {"k": 1e3, "grand": 1e3, "m": 1e6, "bn": 1e9, "cent": 0.01, "pence": 0.01, "p": 0.01}
+_LOSS = re.compile(r"(?i)\b(?:los[est]|deficit)")
 _IN_A_SCALE = re.compile(rf"(?i)\b(?:in|many) ({'|'.join(SCALES)})")
 
 
 def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
     """The amount, and the words beside it that were not read. Raises Invalid where there is none."""
-    said = _ROUGHLY.sub("", unhedged(answer))
+    said = _ROUGHLY.sub("", unhedged(answer)).rstrip("? ")
     if (is_money(key) or str(key.units) == "dimensionless") and (plain := _price_or_count(said, key, asked)):
         return plain
     return _among_words(said.split(), key)
@@ -50,7 +51,8 @@ def _price_or_count(said: str, key: Quantity, asked: str) -> tuple[Quantity, str
     is_changed = {*unread, *words(named[0] if named else "")} & (_CHANGES_AN_AMOUNT - {"per"} | {"percent"})
     if is_changed or not re.fullmatch(r"(?:[^\W\d]|[\s/,.'’])*", after):
         return None
-    amounts = [amount * (factor or 1)]
+    is_a_loss = _LOSS.search(said) and (key.magnitude < 0 or not _LOSS.search(asked))
+    amounts = [(-abs(amount) if is_a_loss else amount) * (factor or 1)]
     # Asked in millions, both 128 and 128 million say the same.
     amounts += [amounts[0] / SCALES[scale[1].lower()] for scale in _IN_A_SCALE.finditer(asked)]
     nearest = min(amounts, key=lambda each: abs(each - key.magnitude))

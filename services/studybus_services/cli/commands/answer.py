@@ -1,5 +1,6 @@
 """`studybus answer`, `hand-in`, `mark` and `dispute`."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
@@ -16,7 +17,16 @@ if TYPE_CHECKING:
     from studybus.client.client import Client
 
 
-@click.command()
+class _TakesNegatives(click.Command):
+    """Click would read the answer "-12%" as an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        negative = [] if "--" in args else [each for each in args if re.match(r"-[$€£]?\.?\d", each)]
+        moved = [*(each for each in args if each not in negative), "--", *negative]
+        return super().parse_args(ctx, moved if negative else args)
+
+
+@click.command(cls=_TakesNegatives)
 @click.argument("quiz")
 @click.argument("number", type=int)
 @click.argument("choice")
