@@ -1,6 +1,7 @@
 """Router, author, checker, author, router, on every core: as four services and NATS, and as a LangGraph worker a core.
 
 Each LangGraph worker has a SQLite file of its own, so that none waits for another's lock. Both sides export spans.
+A third side, `bare_chain.py`, shows what our messages cost alone.
 """
 
 import os
