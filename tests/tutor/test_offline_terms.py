@@ -181,3 +181,10 @@ async def test_notes_on_lines_of_their_own_are_never_run_together():
     async with studying(rocks=notes) as harness:
         made = await reply(harness, "slate")
     assert [line[:2] for line in made.text.splitlines() if "%" in line] == ["- ", "- "]
+
+
+async def test_a_step_has_its_neighbours_though_its_list_begins_part_way():
+    notes = "- kit\n    - a sieve\n2. dry the soil overnight\n3. weigh the soil\n4. sieve the soil"
+    async with studying(lab=notes) as harness:
+        made = await reply(harness, "what comes after dry the soil overnight?")
+    assert "weigh the soil" in made.text

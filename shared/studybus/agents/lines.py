@@ -68,9 +68,10 @@ class Line:
     @property
     def steps(self) -> list["Line"]:
         """The whole numbered list that it stands in, with the items under its steps. Empty outside one."""
-        step = next((each for each in (*self.outer, self) if each.number), None)
-        while step and step.before and (step.before.number or step.before.outer) and step.number != "1":
-            step = step.before
+        step = line = next((each for each in (*self.outer, self) if each.number), None)
+        while line and line.before and (line.before.number or line.before.outer) and line.number != "1":
+            line = line.before
+            step = line if line.number else step
         found: list[Line] = []
         while step and (step.number or not set(found).isdisjoint(step.outer)):
             found.append(step)

@@ -99,7 +99,9 @@ def _unit(text: str) -> "pint.Unit":
     text = text.strip().replace("1/", "/", text.strip().startswith("1/"))
     try:
         if not text or (len(text) <= _LONGEST and _UNIT.fullmatch(text)):
-            return registry().parse_units(f"1{text}" if text.startswith("/") else text)
+            unit = registry().parse_units(f"1{text}" if text.startswith("/") else text)
+            registry().get_dimensionality(unit)  # It parses a product with decibels, and then fails on it.
+            return unit
     except Exception:  # Pint's parser raises errors of many built-in kinds.
         pass
     raise CalculationError(f"“{text[:60]}” is not a unit that is known here.")

@@ -433,8 +433,8 @@ def test_a_sentence_about_one_example_is_known_as_such(text, is_particular):
 
 
 def test_a_formula_of_a_worked_example_is_not_general_unlike_one_in_a_section_on_solutions():
-    found = (read("$$a = F/m$$", section=title).of(Formula)[0] for title in ("Example 2", "Solutions"))
-    assert [each.is_general for each in found] == [False, True]
+    found = (read("$$a = F/m$$", section=title).of(Formula)[0] for title in ("Example 2", "Solution", "Solutions"))
+    assert [each.is_general for each in found] == [False, False, True]
 
 
 def test_the_name_under_a_quotation_states_nothing():

@@ -43,9 +43,9 @@ _JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(
 """So is such an item, whose full stops mostly end shortened words."""
 _ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: ")
 _WILL_BE_EXAMINED = re.compile(r"(?i)\b(?:be|is|are) (?:\w+ )?(?:on|in) the (?:exam|midterm)\b")
-_EXAMPLE = re.compile(r"(?i)(?:worked )?example ?[\d.]*(?::.*)?")
+_EXAMPLE = re.compile(r"(?i)(?:solution|(?:worked )?example) ?[\d.]*(?::.*)?")
 _WORKING = re.compile(rf"{_EXAMPLE.pattern}|(?:solution|strategy|discussion)(?: for \W?\w\W?| and \w+)?:?")
-"""Within a passage. As a section's title, these words may be its subject."""
+"""Within a passage. As a section's title, "Strategy" or "Discussion" may be its subject."""
 _LEGEND = re.compile(r"(?:where|[Hh]ere|in which)\b")
 
 

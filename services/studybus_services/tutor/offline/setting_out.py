@@ -45,7 +45,7 @@ def only_announces(line: Line, question: str) -> bool:
 
 
 def _steps_beside(step: Line) -> list[Line]:
-    steps = [each for each in step.steps if each.number and each.outer == step.outer]
+    steps = [each for each in step.steps or [step] if each.number and each.outer == step.outer]
     return steps[max(0, steps.index(step) - 1) : steps.index(step) + 2]
 
 
