@@ -84,11 +84,11 @@ class Studybus(Side):
     async def ask(self, place):
         request = {"id": uuid.uuid4().hex, "thread": "thread", "steps": [{"agent": "author", "text": job.QUESTION}]}
         end = self._waiting[request["id"]] = asyncio.get_running_loop().create_future()
-        await self._js.publish(self._door(place), orjson.dumps(request))
+        await self._js.publish(self._subject(place), orjson.dumps(request))
         assert (await end)["artifacts"][0]["text"] == job.TEXT
         return request["id"]
 
-    def _door(self, place):
+    def _subject(self, place):
         return f"studybus.v1.requests.learner{place}"
 
     async def _hear(self, message):
@@ -110,7 +110,7 @@ class Bare(Studybus):
                 pids = {name: worker.pid for name, worker in zip(bare_chain.SERVICES, workers, strict=True)}
                 yield await cls.over(bus, pids)
 
-    def _door(self, _place):
+    def _subject(self, _place):
         return subjects.handoffs(bare_chain.STAGES[0])
 
 

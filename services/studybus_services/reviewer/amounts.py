@@ -1,6 +1,7 @@
 """Marking a typed amount, by code."""
 
 import re
+from dataclasses import dataclass
 
 from studybus.calculation.quantities import CalculationError, Quantity, agrees, parse_quantity, quantity, registry
 from studybus.calculation.questions import is_exact, is_money, result_of
@@ -30,53 +31,63 @@ def amount_in(question: QuizQuestion, answer: str) -> Quantity:
 
 
 def is_the_amount(question: QuizQuestion, answer: str) -> bool:
-    tolerance, is_near = _tolerance(question), _is_within(question, answer, _tolerance(question))
-    if tolerance != TOLERANCE:
-        return is_near
-    if is_exact(key := _key_amount(question)) or is_money(key):
-        return is_near and _is_rounded(question, answer, _OF_AN_EXACT_KEY)
-    return _is_rounded(question, answer, TOLERANCE)
+    return _Comparison.of(question, answer).is_right()
 
 
 def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
-    key = _key_amount(question)
-    if is_the_amount(question, answer):
+    compared = _Comparison.of(question, answer)
+    given, key, tolerance = compared.given, compared.key, compared.tolerance
+    if compared.is_right():
         unread = read_amount(answer, key, question.question)[1]
         remarks = [f"Only the amount was marked, and not “{unread[:60]}”."] * bool(unread)
-        if not _is_rounded(question, answer, TOLERANCE / 4):
+        if not compared.is_rounded(TOLERANCE / 4):
             remarks.append(f"Yours is near enough to {question.key}, but not the same. Check where you rounded.")
         return " ".join(remarks)
-    if _is_within(question, answer, _tolerance(question)):
+    if compared.is_within(tolerance):
         return "Yours is close, but further off than rounding would make it."
-    given = amount_in(question, answer)
     if given.dimensionality != key.dimensionality:
         return "That is a unit of another kind of quantity."
-    if agrees(registry().Quantity(-given.magnitude, given.units), key, _tolerance(question)):
+    if agrees(registry().Quantity(-given.magnitude, given.units), key, tolerance):
         return "The size is right, but not the sign."
     shifted = (registry().Quantity(given.magnitude * 10.0**power, given.units) for power in range(-12, 13))
-    is_shifted = any(agrees(each, key, _tolerance(question)) for each in shifted)
+    is_shifted = any(agrees(each, key, tolerance) for each in shifted)
     return "The digits are right, but not the power of ten. Check each unit's prefix." if is_shifted else ""
 
 
-def _is_within(question: QuizQuestion, answer: str, tolerance: float) -> bool:
-    given = amount_in(question, answer)
-    return any(agrees(given, key, tolerance) for key in _keys_for(given, _key_amount(question)))
+@dataclass(frozen=True)
+class _Comparison:
+    given: Quantity
+    figures: int
+    key: Quantity
+    tolerance: float
 
+    @classmethod
+    def of(cls, question: QuizQuestion, answer: str) -> "_Comparison":
+        tolerance = question.calculation.tolerance if question.calculation else TOLERANCE
+        return cls(amount_in(question, answer), figures_in(answer), _key_amount(question), tolerance)
 
-def _is_rounded(question: QuizQuestion, answer: str, tolerance: float) -> bool:
-    """Whether it is the key to two figures or more, or within `tolerance` of it."""
-    given = amount_in(question, answer)
-    alike = (key for key in _keys_for(given, _key_amount(question)) if key.dimensionality == given.dimensionality)
-    keys = (key.to(given.units).magnitude for key in alike)
-    # A half may be rounded either way.
-    nudged = (key * nudge for key in keys for nudge in (1 - 1e-9, 1 + 1e-9))
-    rounded = {float(f"{key:.{figures}g}") for key in nudged for figures in range(max(2, figures_in(answer)), 10)}
-    return given.magnitude in rounded or _is_within(question, answer, tolerance)
+    def is_right(self) -> bool:
+        if self.tolerance != TOLERANCE:
+            return self.is_within(self.tolerance)
+        if is_exact(self.key) or is_money(self.key):
+            return self.is_within(TOLERANCE) and self.is_rounded(_OF_AN_EXACT_KEY)
+        return self.is_rounded(TOLERANCE)
 
+    def is_within(self, tolerance: float) -> bool:
+        return any(agrees(self.given, key, tolerance) for key in self._keys())
 
-def _keys_for(given: Quantity, key: Quantity) -> list[Quantity]:
-    """A bare 25 will do for 25%, and 30 for 30°."""
-    return [key, quantity(key.magnitude)] if str(given.units) == "dimensionless" else [key]
+    def is_rounded(self, tolerance: float) -> bool:
+        """Whether it is the key to two figures or more, or within `tolerance` of it."""
+        alike = (key for key in self._keys() if key.dimensionality == self.given.dimensionality)
+        keys = (key.to(self.given.units).magnitude for key in alike)
+        # A half may be rounded either way.
+        nudged = (key * nudge for key in keys for nudge in (1 - 1e-9, 1 + 1e-9))
+        rounded = {float(f"{key:.{figures}g}") for key in nudged for figures in range(max(2, self.figures), 10)}
+        return self.given.magnitude in rounded or self.is_within(tolerance)
+
+    def _keys(self) -> list[Quantity]:
+        """A bare 25 will do for 25%, and 30 for 30°."""
+        return [self.key, quantity(self.key.magnitude)] if str(self.given.units) == "dimensionless" else [self.key]
 
 
 def _key_amount(question: QuizQuestion) -> Quantity:
@@ -88,7 +99,3 @@ def _key_amount(question: QuizQuestion) -> Quantity:
 
 def _unit_of(question: QuizQuestion) -> str:
     return question.calculation.unit if question.calculation else ""
-
-
-def _tolerance(question: QuizQuestion) -> float:
-    return question.calculation.tolerance if question.calculation else TOLERANCE

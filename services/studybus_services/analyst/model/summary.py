@@ -42,8 +42,8 @@ async def write(ctx: Context, task: AnalystTask) -> Draft | Reading:
     if not material.passages and task.topic is None:
         raise ctx.library.lacks(None, empty=True)
     searched = task.topic if task.content is None and task.style != "formula-sheet" else None
-    wider = await with_surroundings(ctx, material, searched) if searched else material.passages
-    for shown in (wider, material.passages):
+    wider = [await with_surroundings(ctx, material, searched)] if searched else []
+    for shown in (*wider, material.passages):
         if len(ctx.model.fit(shown, _blank(ctx, task), _reply_tokens(task))) == len(shown):
             return await _compose(ctx, task, material, shown, [[each] for each in shown])
     # Half of the calls are left for writing and checking, and each part must have room for a sentence.

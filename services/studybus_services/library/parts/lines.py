@@ -33,8 +33,7 @@ def lines_of(text: str) -> list[Line]:
         gap = bool(found) and text.count("\n", found[-1].end, start) > 1
         is_inside = any(opens < match.start() < closes for opens, closes in blocks)
         is_edge = any(match.start() <= opens <= start or closes == found[-1].end for opens, closes in blocks if found)
-        is_prose = _ENDS_AS_PROSE.search(text[match.start() :].split("\n\n", 1)[0])
-        if found and (is_inside or not (gap or is_edge or _breaks(last, line, width, is_prose=bool(is_prose)))):
+        if found and (is_inside or not (gap or is_edge or _breaks(last, line, width, text[match.start() :]))):
             found[-1].end = end
         else:
             found.append(Line(start, end, found[-1].paragraph + gap if found else 0))
@@ -42,10 +41,12 @@ def lines_of(text: str) -> list[Line]:
     return found
 
 
-def _breaks(last: str, line: str, width: int, *, is_prose: bool) -> bool:
-    """`width` is that of the longest line. Wrapped prose comes to a full stop further down, and notes need not."""
+def _breaks(last: str, line: str, width: int, rest: str) -> bool:
+    """`width` is that of the longest line, and `rest` is the text from `line` on."""
     if ITEM.match(line) or _OWN_LINE.match(line) or last.lstrip().startswith(("|", "#")) or "\t" in last.strip():
         return True
+    # Wrapped prose comes to a full stop further down, and notes need not.
+    is_prose = bool(_ENDS_AS_PROSE.search(rest.split("\n\n", 1)[0]))
     if _ARROW.search(last) and (_ARROW.search(line) if not is_prose else line[0].isupper() and PAIR.match(last)):
         return True
     if "$$" in (line.lstrip()[:2], last[-2:]):

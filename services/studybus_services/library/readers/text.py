@@ -49,8 +49,8 @@ def write_markdown(text: str, blocks: Blocks) -> None:
 
 def read_text(text: str) -> Reading:
     blocks = Blocks()
-    title, lines = _TITLE.match(text.lstrip()), sum(bool(line.strip()) for line in text.split("\n"))
-    if title and lines >= _LINES_OF_A_PAGE and not _NUMBERED_HEADING.match(title[1]):
+    title = _TITLE.match(text.lstrip())
+    if title and not _NUMBERED_HEADING.match(title[1]) and _count_lines(text) >= _LINES_OF_A_PAGE:
         blocks.enter(1, title[1])
     for paragraph in _PARAGRAPH_GAP.split(text):
         source = paragraph.strip()
@@ -72,3 +72,7 @@ _INLINE = MarkdownIt("commonmark")
 def _title(heading: Token) -> str:
     parts = _INLINE.parseInline(_HEADING_ID.sub("", heading.content))[0].children or []
     return "".join(" " if part.type == "softbreak" else part.content for part in parts if part.type != "html_inline")
+
+
+def _count_lines(text: str) -> int:
+    return sum(bool(line.strip()) for line in text.split("\n"))
