@@ -1,4 +1,5 @@
 import asyncio
+import sqlite3
 
 import pytest
 import sqlalchemy as sa
@@ -46,6 +47,15 @@ async def test_replicas_that_start_together_migrate_once(tmp_path, database_url)
     assert await replicas[0].read(run("SELECT count(*) FROM history_version")) == 1
     for replica in replicas:
         await replica.close()
+
+
+async def test_a_new_sqlite_file_that_another_replica_holds_is_waited_for(tmp_path):
+    other = sqlite3.connect(tmp_path / "history.sqlite3", isolation_level=None)
+    other.execute("BEGIN IMMEDIATE")
+    asyncio.get_running_loop().call_later(0.5, other.close)
+    database = await opened(tmp_path, "")
+    assert await database.read(run("PRAGMA journal_mode")) == "wal"
+    await database.close()
 
 
 async def test_a_database_of_a_newer_release_is_refused_untouched(tmp_path, database_url):

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -22,6 +23,7 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 _POSTGRESQL_WRITERS = 6
 _READERS = 4
+_SQLITE_WAIT_SECONDS = 15
 # SQLSTATE classes that pass: connection, read-only, rollback, resources, operator, system.
 _PASSING_STATES = ("08", "25", "40", "53", "55", "57", "58")
 _LOCK = Prepared(
@@ -203,12 +205,28 @@ def _postgresql_engine(url: sa.URL) -> sa.Engine:
 
 
 def _sqlite_engine(url: sa.URL) -> sa.Engine:
-    engine = sa.create_engine(url, connect_args={"timeout": 15, "isolation_level": None}, hide_parameters=True)
+    arguments = {"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None}
+    engine = sa.create_engine(url, connect_args=arguments, hide_parameters=True)
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
+        _use_write_ahead_log(connection)
         # NORMAL survives a killed process; only a power cut can take back the last commits.
-        for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
+        for pragma in ("synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """SQLite's own timeout does not cover this switch, at which replicas meet on a new file."""
+    deadline = time.monotonic() + _SQLITE_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+        else:
+            return
