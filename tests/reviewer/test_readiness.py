@@ -15,17 +15,26 @@ from tests.reviewer.stage import PASSAGES, START
         ([1], True, 0, "unsure"),
         ([1], False, 0, "unsure"),
         ([1, 1], True, 0, "unsure"),
-        ([1, 1], False, 0, "strong"),
-        ([1, 1, 1], True, 0, "strong"),
-        ([1, 1, 1], True, 30, "fading"),
-        ([1, 1, 1, 0], True, 0, "unsure"),
+        ([1, 1], False, 0, "unsure"),
+        ([1, 1], False, 30, "unsure"),
+        ([1] * 4, False, 0, "unsure"),
+        ([1] * 5, True, 0, "strong"),
+        ([1] * 5, True, 30, "fading"),
+        ([1, 1, 1, 1, 0], False, 0, "unsure"),
         ([1] * 9 + [0], True, 0, "strong"),
         ([1, 0.4], False, 0, "weak"),
     ],
 )
 def test_a_level_weighs_the_number_of_answers_guessing_and_time(shares, could_guess, days_ago, level):
     day = START.date() - dt.timedelta(days_ago)
-    assert Mastery([[Try(day, share, could_guess)] for share in shares]).level(START.date()) == level
+    assert Mastery([[Try(day, share, could_guess)] for share in shares], 900).level(START.date()) == level
+
+
+@pytest.mark.parametrize(("words", "needed"), [(20, 3), (199, 3), (200, 4), (250, 5), (5000, 5)])
+def test_a_short_section_takes_fewer_answers_to_be_strong_but_never_two(words, needed):
+    right = [Try(START.date(), 1, could_guess=False)]
+    levels = [Mastery([right] * count, words).level(START.date()) for count in (needed - 1, needed)]
+    assert levels == ["unsure", "strong"]
 
 
 async def test_the_forecast_is_for_exam_day_and_the_weakest_comes_next(stage):
@@ -49,10 +58,14 @@ async def test_a_weak_section_is_mended_on_a_later_day_and_not_by_repeating_the_
     await stage.answer(1, "b")
     await stage.review(card, "good")
     assert (await stage.standings())[0] == "weak"
-    for standing in ("untested", "untested", "strong"):
-        stage.wait(2)
-        await stage.review(card, "good")
-        assert (await stage.standings())[0] == standing
+    stage.wait(2)
+    await stage.review(card, "good")
+    assert (await stage.standings())[0] == "untested"
+
+
+def test_one_fact_does_not_make_a_section_strong_however_often_it_is_recalled():
+    history = [Try(START.date() - dt.timedelta(days), 1, could_guess=False) for days in range(10)]
+    assert Mastery([history], 900).level(START.date()) == "unsure"
 
 
 async def test_replacing_a_document_keeps_progress_on_the_sections_that_remain(stage):

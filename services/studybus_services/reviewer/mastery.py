@@ -11,6 +11,9 @@ from studybus.contracts.reviewing import Level
 GUESS = 0.25
 PASSING_SHARE = 0.75
 STRONG, FADED = 0.72, 0.6
+# Someone who knows half of a section gets two typed answers right one time in four, and five choices one time in ten.
+# A short section does not bear five questions, and fewer cover it.
+FEWEST_QUESTIONS, ENOUGH_QUESTIONS, WORDS_A_QUESTION = 3, 5, 50
 # Recall falls to 90% in this many days, and takes twice as long for each further day on which it was right.
 STABLE_DAYS = 7
 SUPERSEDED_WEIGHT = 0.25
@@ -31,6 +34,8 @@ History = Sequence[Try]
 @dataclass(frozen=True)
 class Mastery:
     histories: Sequence[History]
+    words: int
+    """The section's length."""
 
     @property
     def correct(self) -> int:
@@ -51,7 +56,8 @@ class Mastery:
             return "untested"
         if sum(history[0].share for history in self.histories) < PASSING_SHARE * len(self.histories):
             return "weak"
-        if self._when_tested() < STRONG:
+        needed = min(max(FEWEST_QUESTIONS, self.words // WORDS_A_QUESTION), ENOUGH_QUESTIONS)
+        if len(self.histories) < needed or self._when_tested() < STRONG:
             return "unsure"
         return "strong" if (self.on(today) or 0) >= FADED else "fading"
 

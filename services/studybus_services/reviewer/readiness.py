@@ -64,7 +64,7 @@ def readiness_of(
         # A heading that is the only one of its name is the same section, even if the title above it was changed.
         for index in named if len(named) == 1 else (at for at in named if outline[at].section == tally.section):
             histories[index].append(tally.history)
-    sections = [_standing(section, Mastery(histories[at]), today, exams) for at, section in enumerate(outline)]
+    sections = [_standing(each, Mastery(histories[at], each.words), today, exams) for at, each in enumerate(outline)]
     taught = [each for each in sections if each.answered or not is_back_matter(each.section)]
     exam = min((each.exam_date for each in taught if each.exam_date), default=None)
     open_ = [each for each in taught if each.level != "strong" and (each.answered or each.words >= FEWEST_WORDS)]
