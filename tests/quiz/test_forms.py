@@ -1,8 +1,14 @@
 """Cloze, numeric and written questions from a model, through the real critic."""
 
-import pytest
+from collections import Counter
 
+import pytest
+from hypothesis import given as given_shares
+from hypothesis import strategies as st
+
+from studybus.contracts.tasks import QuizTask
 from studybus.testing import ScriptedModel
+from studybus_services.quiz.forms import MINUTES, mix_of, wanted
 from tests.critic.reviewing import finding, items
 from tests.quiz.quizzing import quiz_on
 
@@ -129,3 +135,29 @@ async def test_a_small_context_is_asked_for_one_form_at_a_time():
     examples = {"cloze": CLOZE, "numeric": numeric(), "written": WRITTEN}
     quiz = await quiz_on(NOTES, model=ScriptedModel(otherwise=answer, context_tokens=4096), forms=[*examples], count=3)
     assert ([question.form for question in quiz.questions], quiz.verdict.status) == ([*examples], "verified")
+
+
+def several(question, *endings):
+    return [question | {"question": f"{question['question']} {ending}"} for ending in endings]
+
+
+@pytest.mark.parametrize(
+    ("gaps", "made", "is_told"),
+    [
+        (several(CLOZE, "Why?", "How?"), {"written": 3, "cloze": 1}, False),
+        ([CLOZE | {"quote": "Salt helps."}, *several(CLOZE, "How?")], {"written": 3, "cloze": 1}, False),
+        ([], {"written": 4}, True),
+    ],
+    ids=["all pass", "a spare of its own form", "none to be had"],
+)
+async def test_repeats_of_a_form_are_its_share(gaps, made, is_told):
+    model = model_of({"written": several(WRITTEN, "Say.", "Tell.", "Show.", "Argue."), "cloze": gaps})
+    quiz = await quiz_on(NOTES, model=model, forms=["written", "written", "written", "cloze"], count=4)
+    assert Counter(question.form for question in quiz.questions) == made
+    assert ("Gap questions: you asked for 1, and this has 0." in quiz.notices) == is_told
+
+
+@given_shares(st.lists(st.sampled_from([*MINUTES]), min_size=1, max_size=20), st.integers(1, 2))
+def test_shares_that_divide_the_count_are_kept_exactly(shares, times):
+    task = QuizTask(forms=shares, count=len(shares) * times)
+    assert Counter(wanted(task, mix_of(task, [], has_formulas=False))) == Counter(shares * times)

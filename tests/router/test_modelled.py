@@ -28,6 +28,29 @@ async def test_one_small_call_sees_the_cards_and_the_thread():
     assert "## router" not in model.requests[1].prompt.system
 
 
+@pytest.mark.parametrize(
+    ("named", "task"),
+    [
+        (["3 written", "1 cloze"], {"forms": ["written"] * 3 + ["cloze"], "count": 4}),
+        (["15 choice", "5 numeric"], {"forms": ["choice"] * 15 + ["numeric"] * 5, "count": 20}),
+        (["written", "cloze"], {"forms": ["written", "cloze"]}),
+        (["2 written", "cloze"], {"forms": ["written", "written", "cloze"]}),
+        (["6 numeric"], {"forms": ["numeric"], "count": 6}),
+        (["100 numeric"], {"forms": ["numeric"], "count": 40}),
+        (["0 written"], {}),
+    ],
+)
+async def test_the_model_says_how_many_of_each_form_and_code_adds_them_up(named, task):
+    proposed = {"agent": "quiz", "fields": [{"name": "forms", "value": each} for each in named]}
+    async with Bench(model=ScriptedModel(route(proposed))) as bench:
+        assert await bench.route("quiz me") == [("quiz", task)]
+
+
+async def test_the_rest_of_a_total_are_choices():
+    async with Bench(model=ScriptedModel(route(step("quiz", count="4", forms="1 written")))) as bench:
+        assert await bench.route("quiz me") == [("quiz", {"count": 4, "forms": ["written"] + ["choice"] * 3})]
+
+
 async def test_bad_fields_are_clamped_or_dropped_and_no_option_can_be_set():
     proposed = step("quiz", count="900", difficulty="brutal", options='{"history": true}', id="x", depth="0", topic="")
     async with Bench(model=ScriptedModel(route(proposed))) as bench:

@@ -75,7 +75,8 @@ class QuizWriter(Writer[QuizTask]):
             return await self._instead(ctx, task, by_model)
         if paper.PAST_PAPER not in notices:
             questions = forms.in_exam_order(task, forms.without_spares(task, questions))
-            notices = [*notices, *paper.shortfall(task, questions, by_model=by_model)]
+            lacking = paper.shortfall(task, questions, by_model=by_model) or forms.stood_in_for(task, questions)
+            notices = [*notices, *lacking]
         elif by_model:
             exercises = (await load_scope(ctx, task, words_to_read(task))).exercises
             notices = [*notices, *paper.unset(exercises, questions)]

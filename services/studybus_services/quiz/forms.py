@@ -19,7 +19,7 @@ FULL = 0.9
 def mix_of(task: QuizTask, past_paper: Sequence[Form], *, has_formulas: bool) -> dict[Form, float]:
     """Each form's share: as asked, or in an exam as the past paper has them."""
     if task.forms or not task.minutes:
-        return dict.fromkeys(task.forms or ["choice"], 1)
+        return dict(Counter(task.forms or ["choice"]))
     usual = {form: share for form, share in USUAL_MIX.items() if has_formulas or form != "numeric"}
     return dict(Counter(past_paper)) or usual
 
@@ -35,9 +35,10 @@ def wanted(task: QuizTask, mix: Mapping[Form, float], kept: Sequence[QuizQuestio
 
 
 def with_spares(forms: Sequence[Form]) -> list[Form]:
-    """A quarter more, and at least two, to stand in for those that the critic drops."""
-    mix, more = Counter(forms), list(forms)
-    for _ in range(max(2, math.ceil(len(forms) / 4)) if forms else 0):
+    """A quarter more, and at least two, to stand in for those that the critic drops: first one of each form."""
+    mix, total = Counter(forms), len(forms) + max(2, math.ceil(len(forms) / 4))
+    more = [*forms, *mix][:total]
+    while 0 < len(more) < total:
         more.append(next_form(mix, more))
     return more
 
@@ -48,11 +49,26 @@ def next_form(mix: Mapping[Form, float], so_far: Sequence[Form]) -> Form:
 
 
 def without_spares(task: QuizTask, questions: Sequence[QuizQuestion]) -> list[QuizQuestion]:
-    taken: list[QuizQuestion] = []
+    """Where forms were asked for, a spare of another form stands in only if a form has none of its own."""
+    shares = Counter(wanted(task, Counter(task.forms)) if task.forms else ())
+    within, beyond = list[QuizQuestion](), list[QuizQuestion]()
     for question in questions:
+        shares[question.form] -= 1
+        (within if shares[question.form] >= 0 else beyond).append(question)
+    taken: list[QuizQuestion] = []
+    for question in [*within, *beyond]:
         if not is_full(task, taken):
             taken.append(question)
     return taken
+
+
+def stood_in_for(task: QuizTask, questions: Sequence[QuizQuestion]) -> list[str]:
+    """A notice for each form that came short, where the task names every question's form."""
+    asked, made = Counter(task.forms if len(task.forms) == task.count else ()), Counter(each.form for each in questions)
+    return [
+        f"{form.replace('cloze', 'gap').title()} questions: you asked for {asked[form]}, and this has {made[form]}."
+        for form in asked - made
+    ]
 
 
 def in_exam_order(task: QuizTask, questions: Sequence[QuizQuestion]) -> list[QuizQuestion]:

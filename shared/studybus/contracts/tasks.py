@@ -37,7 +37,11 @@ class QuizTask(Input):
     count: int = Field(default=5, ge=1, le=40)
     difficulty: Literal["easy", "medium", "hard", "mixed"] = "medium"
     focus: list[Phrase] = Field(default=[], max_length=20, description="Parts of the topic to ask about most")
-    forms: list[Form] = Field(default=[], max_length=4, description="By default choice alone, or a mix in a timed exam")
+    forms: list[Form] = Field(
+        default=[],
+        max_length=200,
+        description="By default choice alone, or a mix in a timed exam. Repeats of a form count as its share",
+    )
     minutes: int | None = Field(default=None, ge=1, le=240, description="Makes it a timed exam of this length")
     document: Phrase | None = Field(default=None, description="Ask from this document alone: its exact name, or its id")
     sections: list[str] = Field(

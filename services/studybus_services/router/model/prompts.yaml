@@ -42,6 +42,8 @@ route:
     - Set only the fields that the learner gave. Defaults and remembered facts are filled in afterwards. Write each
       value as text, and repeat a list field's name for each item. Give a number as the learner did, even outside its
       range: code sees to that.
+    - Where the learner says how many questions of each form a quiz is to have, put that number before each of its
+      forms, as in "4 numeric" and "2 choice". Give count only if they give a total.
     - A topic stays in the learner's language and words, without the words of the request around it. For the tutor,
       a question keeps its full wording.
     - Leave the topic out when the learner means all of their material ("my notes", "everything"). Where they mean one

@@ -20,13 +20,13 @@ from studybus.text.dates import find_date
 from studybus.text.quotes import find_quote
 from studybus_services.router import memory
 from studybus_services.router.schemas import date_fields, task_fields
-from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
+from studybus_services.router.steps import CHAT, PLANNER, QUIZ, REVIEWER, TUTOR
 from studybus_services.router.thread import BY_TURNS, Thread
 from studybus_services.router.wishes import MAX_OWN_CHARACTERS, PLANNER_READS, Message, Reading, Wish, mostly_pasted
 
 _REPLY_TOKENS = 1000
 _SHOWN = ("type", "enum", "minimum", "maximum", "default", "format", "description")
-_SET_BY_CODE = {TUTOR: ("work",), PLANNER: ("message", *PLANNER_READS), "quiz": ("sections",)}
+_SET_BY_CODE = {TUTOR: ("work",), PLANNER: ("message", *PLANNER_READS), QUIZ: ("sections",)}
 _LEVELS = ("beginner", "basics", "intermediate", "advanced")
 _APPROACHES = ("plain", "analogy", "step-by-step", "technical", "hints")
 
@@ -146,6 +146,8 @@ def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message, t
             values[setting.name] = [*values.get(setting.name, ()), setting.value] if is_list else setting.value
     for name in fields.keys() & date_fields(card):
         values[name] = _date_phrase(values.get(name), ctx.today, message.own)
+    if card.name == QUIZ and "forms" in values:
+        values = _with_shares(values)
     follows_up = step.follows_up or "follow_up" in values or any(each.from_thread for each in step.fields)
     if card.name == PLANNER and step.follows_up:
         earlier = next((each.task.get("message") for each in thread.waiting if each.agent == PLANNER), None)
@@ -162,6 +164,18 @@ def _wish(ctx: Context, step: ProposedStep, card: AgentCard, message: Message, t
         has_content = thread.pasted and "content" in task_fields(card)
         values |= {"content": thread.pasted} if has_content else {"topic": thread.subject} if card.name == TUTOR else {}
     return Wish(card, values, follows_up)
+
+
+def _with_shares(values: dict[str, Any]) -> dict[str, Any]:
+    """A quiz step repeats a form for its share. A model gives the number instead, as it miscounts long lists."""
+    counted = [re.findall(r"(\d{0,3})\s*(.+)", each.strip())[0] for each in values["forms"]]
+    forms = [form for number, form in counted for _ in range(int(number or 1))]
+    if forms and all(number for number, _ in counted):
+        total = re.fullmatch(r"\d{1,3}", values.get("count", "").strip())
+        # In "ten questions, two of them written", the rest are of the usual form.
+        forms += ["choice"] * (int(total[0]) - len(forms) if total else 0)
+        values = values | {"count": len(forms)}
+    return values | {"forms": forms if len(set(forms)) > 1 else forms[:1]}
 
 
 def _date_phrase(proposed: str | None, today: dt.date, own: str) -> str | None:
