@@ -41,13 +41,8 @@ def test_a_measurement_is_rounded_and_a_price_is_not():
         ("m*v^2/2", "J", [("m", "2 kg"), ("v", "3 m/s")], "m × v² / 2 = (2 kg) × (3 m/s)² / 2 = 9 J."),
         ("(b-a)/a", "%", [("a", "$80"), ("b", "$90")], "(b − a) / a = ($90 − $80) / $80 = 12.5 %."),
         ("-a*1e-3", "", [("a", "-20")], "-a × 1 × 10⁻³ = -(-20) × 1 × 10⁻³ = 0.02."),
-        ("I*t", "C", [("I", "2 A"), ("t", "5 min")], "In SI units, 5 min = 300 s. I × t = (2 A) × (300 s) = 600 C."),
-        (
-            "q/t",
-            "A",
-            [("q", "6 mC"), ("t", "2 s")],
-            "In SI units, 6 mC = 0.006 C. q / t = (0.006 C) / (2 s) = 0.003 A.",
-        ),
+        ("I*t", "C", [("I", "2 A"), ("t", "5 min")], "I × t = (2 A) × (300 s) = 600 C."),
+        ("q/t", "A", [("q", "6 mC"), ("t", "2 s")], "q / t = (0.006 C) / (2 s) = 0.003 A."),
         ("E/2", "J", [("E", "2 kWh")], "E / 2 = (2 kWh) / 2 = 3600000 J."),
         ("p*n", "dollar", [("p", "£0.333"), ("n", "4000")], "p × n = £0.333 × 4000 = £1,332."),
         ("v*t", "km", [("v", "4 km/h"), ("t", "2 h")], "v × t = (4 km/h) × (2 h) = 8 km."),
@@ -57,4 +52,10 @@ def test_a_measurement_is_rounded_and_a_price_is_not():
     ],
 )
 def test_the_explanation_shows_the_values_put_in(formula, unit, givens, working):
-    assert setting("?", formula, unit, *givens).explanation == working
+    assert setting("?", formula, unit, *givens).explanation.endswith(f". So {working}")
+
+
+def test_the_working_says_what_each_symbol_stands_for_before_it_uses_it():
+    question = setting("[[rho]], [[V]]", "rho*V*g", "N", ("rho", "900 kg/m^3"), ("V", "2 L"), ("g", "10 m/s^2"))
+    assert question.explanation.startswith("Let ρ = 900 kg/m³; V = 2 L = 0.002 m³; g = 10 m/s². So ρ × V × g = ")
+    assert setting("?", "2*3", "").explanation == "2 × 3 = 6."

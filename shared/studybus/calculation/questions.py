@@ -47,8 +47,11 @@ def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
     expected = _key(result, calculation)
     converted = {name: _typeset(value) for name, value in _in_si_units(calculation, result).items()}
     steps = (_written_out(calculation.formula, each) for each in ({}, values | converted))
-    conversions = " and ".join(f"{values[name]} = {value}" for name, value in converted.items())
-    working = f"In SI units, {conversions}. " * bool(converted) + " = ".join((*steps, expected))
+    # The question shows values alone, so the symbols are new to the learner.
+    symbols = "; ".join(
+        " = ".join(filter(None, (_GREEK.get(name, name), value, converted.get(name)))) for name, value in values.items()
+    )
+    working = f"Let {symbols}. So " * bool(symbols) + " = ".join((*dict.fromkeys(steps), expected))
     return question.model_copy(
         update={
             "question": _PLACE.sub(lambda place: values[place[1]], calculation.template),

@@ -100,9 +100,9 @@ numeric: |
   A problem with one numerical answer, in a situation and with numbers of your own. You do no arithmetic: a program puts
   in the values, works out the key, and later sets the problem again with other values.
   - `givens` holds every quantity that the formula needs, constants too. A `name` is plain letters and digits (q1,
-    theta). A `value` is a number and its unit in plain text: 3.0 nC, 30°, 8.99e9 N*m^2/C^2. Money is $12.50, a rate
-    is 5%, and a count is a bare number. A change of temperature is in K, or is two temperatures: °C always means a
-    reading.
+    theta). The learner sees it in the working, so use the sources' symbol or, if they have none, a word (price). A
+    `value` is a number and its unit in plain text: 3.0 nC, 30°, 8.99e9 N*m^2/C^2. Money is $12.50, a rate is 5%, and
+    a count is a bare number. A change of temperature is in K, or is two temperatures: °C always means a reading.
   - `low` and `high` bound other values that would do, in the same unit. Any combination within the bounds must leave
     the problem realistic and its wording true. For a constant, or a value that must stay, give 0 and 0.
   - `question` has [[name]] where each value stands, outside any dollar signs, and never the value itself. State in this
@@ -111,7 +111,8 @@ numeric: |
   - `formula` is one expression in those names, with + - * / ^ ( ), pi, sqrt, abs, sin, cos, tan, asin, acos, atan, ln,
     log and exp. The program converts units, so put in no conversion factor, not even 100 for a percentage.
   - `unit` is the answer's, such as mN, kJ, % or dollar, and empty for a pure number, such as one in millions.
-  - `method` says in one to three sentences which law applies and how it is rearranged. It holds no value and no result.
+  - `method` says in one to three sentences which law applies and how it is rearranged. It names each quantity in
+    words, with no symbol that it does not explain, and holds no value and no result.
   - `marks` is 2 for one step, and up to 6.
 
 written: |
