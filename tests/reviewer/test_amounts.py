@@ -33,10 +33,26 @@ RIGHT = {
     "3.0476 dollar": "$3.05; 305 cents; 3.048",
     "12.5 %": "12.5; 12.5%; 0.125",
 }
+IN_WORDS = {
+    "8 dollar": "eight dollars; Eight; about eight bucks; I think it's eight; eight hundred cents",
+    "3.05 dollar": "three dollars and five cents; 3 dollars 5 cents; three point oh five",
+    "12 N": "twelve newtons; twelve N; twelve newtons to the left",
+    "-4 m/s": "minus four metres per second; negative 4 m/s",
+    "21 m/s^2": "twenty-one metres per second squared; twenty one m/s^2",
+    "105": "a hundred and five; one hundred five",
+    "1500": "fifteen hundred; one thousand, five hundred; one and a half thousand",
+    "2350000": "two million three hundred and fifty thousand; two point three five million",
+    "0.5 s": "half a second; one half second; point five seconds; zero point five s; nought point five s",
+    "-0.5 s": "minus point five seconds; minus half a second",
+    "500000 J": "half a million joules; 0.5 million J; five hundred kilojoules",
+    "2.5 h": "two and a half hours",
+    "12 %": "twelve percent; twelve per cent; twelve",
+    "1 A": "one amp",
+}
 WRONG = {
     "389 J/(kg*K)": "389 J/kg; 389 J/gC; 389 kJ/kg K",
     "3 m/s^2": "3 ms^-1; 3 m/s",
-    "12 N*m": "12 N; 12 N/m",
+    "12 N*m": "12 N; 12 N/m; twelve newtons; twenty Nm; minus twelve Nm",
     "300 K": "300 °C; 300 dBm",
     "20 degC": "20 F; 20 K",
     "5 MJ": "5 mj; 5 mJ",
@@ -44,7 +60,7 @@ WRONG = {
     "18.6 W": "18 W; 20 W",
     "9.4e-7 ohm*m": "9.4e-7 mΩ",
     "640": "650; 640 cents; 640k; 640%",
-    "3.0476 dollar": "$3.00; $3.04; $3.10",
+    "3.0476 dollar": "$3.00; $3.04; $3.10; three point zero zero; three dollars and fifty cents",
 }
 
 
@@ -59,6 +75,36 @@ def pairs(table):
 @pytest.mark.parametrize(("key", "answer"), pairs(RIGHT))
 def test_a_right_amount_is_right_however_it_is_typed(key, answer):
     assert (is_the_amount(keyed(key), answer), remarks_on_amount(keyed(key), answer)) == (True, "")
+
+
+@pytest.mark.parametrize(("key", "answer"), pairs(IN_WORDS))
+def test_a_right_amount_may_be_written_in_words(key, answer):
+    assert is_the_amount(keyed(key), answer)
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "unread"),
+    [
+        ("8 dollar", "It costs eight dollars", "It costs"),
+        ("8 dollar", "price per kilo: about $8", "price per kilo:"),
+        ("12 N", "the force is 12 N upwards", "the force is … upwards"),
+    ],
+)
+def test_an_amount_may_end_a_sentence_whose_words_are_not_marked(key, answer, unread):
+    assert is_the_amount(keyed(key), answer)
+    assert f"not “{unread}”" in remarks_on_amount(keyed(key), answer)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *("two thirds", "two fortieths", "two dozen", "two fifty", "two or three", "a million and a half"),
+        *("not two", "half of four", "the price is not 2", "half the price is 2", "the loss is 2"),
+    ],
+)
+def test_words_that_are_no_plain_number_are_refused_and_not_guessed_at(answer):
+    with pytest.raises(Invalid, match="Nothing was recorded"):
+        is_the_amount(keyed("2"), answer)
 
 
 @pytest.mark.parametrize(("key", "answer"), pairs(WRONG))

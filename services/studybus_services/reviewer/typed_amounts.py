@@ -11,8 +11,10 @@ from studybus.errors import Invalid
 from studybus.text.numbers import CARDINALS, SCALES
 from studybus.text.typed import PAUSE, unhedged
 from studybus.text.words import words
+from studybus_services.reviewer.spelt_amounts import in_figures
 
 _ROUGHLY = re.compile(rf"^(?:(?:about|approx\w*|around|roughly)\b{PAUSE})+", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?i)(?:[a-z]+ ){0,6}[a-z]+(?::| is| are| be| costs?) ")
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
 _CHANGES_AN_AMOUNT = frozenset(
@@ -20,22 +22,32 @@ _CHANGES_AN_AMOUNT = frozenset(
 ) - {"one"}
 _NAMED = re.compile(r"(?i)(?:an? )?[a-z]+ of (?=\W{0,2}\d)")
 _FACTORS = SCALES | {"k": 1e3, "grand": 1e3, "m": 1e6, "bn": 1e9, "cent": 0.01, "pence": 0.01, "p": 0.01}
+_CURRENCIES = ("dollar", "euro", "pound")
 _LOSS = re.compile(r"(?i)\b(?:los[est]|deficit)")
 _IN_A_SCALE = re.compile(rf"(?i)\b(?:in|many) ({'|'.join(SCALES)})")
 
 
 def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
     """The amount, and the words beside it that were not read. Raises Invalid where there is none."""
-    said = _ROUGHLY.sub("", unhedged(answer)).rstrip("? ")
-    if (is_money(key) or str(key.units) == "dimensionless") and (plain := _price_or_count(said, key, asked)):
-        return plain
-    return _among_words(said.split(), key)
+    lead_in, rest = _split_lead_in(unhedged(answer))
+    said = _ROUGHLY.sub("", in_figures(rest)).rstrip("? ")
+    plain = _price_or_count(said, key, asked) if is_money(key) or str(key.units) == "dimensionless" else None
+    amount, unread = plain or _among_words(said.split(), key)
+    return amount, " … ".join(filter(None, (lead_in, unread)))
 
 
 def figures_in(answer: str) -> int:
     """How many figures its last decimal number shows, as 3.00 does three. 0 where there is none."""
-    decimals = re.findall(r"\d*\.\d+", plain_notation(answer))
+    decimals = re.findall(r"\d*\.\d+", plain_notation(in_figures(answer)))
     return len(decimals[-1].replace(".", "").lstrip("0")) if decimals else 0
+
+
+def _split_lead_in(said: str) -> tuple[str, str]:
+    """As in "the price is $8", unless those words could change the amount or its sign."""
+    found = _LEAD_IN.match(said)
+    if not found or _LOSS.search(found[0]) or {*words(found[0])} & (_CHANGES_AN_AMOUNT - {"per"}):
+        return "", said
+    return found[0].strip(), said[found.end() :]
 
 
 def _price_or_count(said: str, key: Quantity, asked: str) -> tuple[Quantity, str] | None:
@@ -47,7 +59,7 @@ def _price_or_count(said: str, key: Quantity, asked: str) -> tuple[Quantity, str
         return None
     first, *rest = words(after) or [""]
     factor = _FACTORS.get(first.removesuffix("s"))
-    unread = [word for word in (rest if factor else words(after)) if word not in ("dollars", "euros", "pounds")]
+    unread = [word for word in (rest if factor else words(after)) if word.removesuffix("s") not in _CURRENCIES]
     is_changed = {*unread, *words(named[0] if named else "")} & (_CHANGES_AN_AMOUNT - {"per"} | {"percent"})
     if is_changed or not re.fullmatch(r"(?:[^\W\d]|[\s/,.'’])*", after):
         return None

@@ -15,7 +15,7 @@ _MOST_FACTORS, _MOST_JOINED, _MOST_READINGS = 5, 3, 300
 def parse_like(text: str, wanted: Quantity) -> Quantity:
     """As `parse_quantity`, but a unit that is unknown or of another kind is read as one of that kind, if it can be."""
     amount, unit = split_amount(text)
-    unit = _DEGREES.sub(lambda found: f"°{found[1].upper()}", unit)
+    unit = _DEGREES.sub(lambda found: f"°{found[1].upper()}", re.sub(r"(?i)^per ?cent\b", "%", unit))
     for reading in islice(_readings(unit), 0 if wanted.dimensionless else _MOST_READINGS):
         with suppress(CalculationError):
             if (found := quantity(amount, reading)).dimensionality == wanted.dimensionality:
