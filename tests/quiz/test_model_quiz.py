@@ -88,6 +88,19 @@ async def test_the_writer_reads_around_a_topics_passages_and_the_critic_only_wha
     assert set(read) == {("write", True), ("check", False)}
 
 
+@pytest.mark.parametrize("on_topic", [1, 6], ids=["calls in turn", "calls at once"])
+@pytest.mark.parametrize("step", [{"agent": "quiz", "count": 12}, {"agent": "reviewer", "action": "make-cards"}])
+async def test_several_calls_read_the_surroundings_once_between_them_and_each_has_the_topic(step, on_topic):
+    banks = "".join(f"\n\n## Bank {n}\n\n" + f"{QUOTE} It took {n} years. " * 14 for n in range(on_topic))
+    model = model_of(reply(*ANIMALS[:8]), reply(*ANIMALS[8:]))
+    async with studying(LONG + banks, Reviewer(), model=model) as bus:
+        await bus.ask(steps=[step | {"topic": "erosion"}])
+    read = [prompt.material for prompt in writing(model)]
+    assert [QUOTE in each for each in read] == [True, True]
+    assert {sum(f"valley {n} " in each for each in read) for n in range(47)} == {1}
+    assert not any("valley 3 " in each.prompt.material for each in model.requests if each.role == "check")
+
+
 async def test_a_key_that_is_always_written_first_lands_on_every_letter():
     quiz = await quiz_on(notes.CHAPTER, model=model_of(reply(*ANIMALS[:10])), count=8)
     assert sorted(question.answer_index for question in quiz.questions) == [0, 0, 1, 1, 2, 2, 3, 3]

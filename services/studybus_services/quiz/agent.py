@@ -43,7 +43,7 @@ class QuizWriter(Writer[QuizTask]):
         if not scope.passages and task.topic is None:
             raise ctx.library.lacks(None, empty=True)
         found = scope.passages
-        writer = QuestionWriter(ctx, task, await widened(ctx, task, scope))
+        writer = QuestionWriter(ctx, task, scope, await widened(ctx, task, scope))
         questions = await writer.write()
         notices = [paper.PAST_PAPER, WORKED_KEYS] if scope.sets_past_paper else scope.notices
         # The critic reads its sources twice, so it is spared those that only stood around the topic.
@@ -59,7 +59,7 @@ class QuizWriter(Writer[QuizTask]):
         if forms.is_enough(task, kept) or paper.PAST_PAPER in draft.artifact.notices:
             return None
         scope = replace(await load_scope(ctx, task, words_to_read(task)), passages=draft.sources)
-        writer = QuestionWriter(ctx, task, scope, kept, review.faults)
+        writer = QuestionWriter(ctx, task, scope, draft.sources, kept, review.faults)
         replacements = await writer.write()
         return _draft(writer, [*kept, *replacements], draft.sources, draft.artifact.notices) if replacements else None
 

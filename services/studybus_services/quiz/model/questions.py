@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from studybus.agents.context import Context
 from studybus.agents.surroundings import with_surroundings
@@ -34,13 +35,12 @@ def words_to_read(task: QuizTask) -> int:
     return max(4000 + 400 * forms.size(task), EXAM_WORDS if task.minutes else 0)
 
 
-async def widened(ctx: Context, task: QuizTask, scope: Scope) -> Scope:
-    """Only for one call: several share the passages out, and some would get none on the topic."""
-    is_one_call = len(forms.with_spares(forms.wanted(task, scope.mix))) <= MOST_A_CALL
-    if not (task.topic and is_one_call) or task.minutes or task.sections or scope.sets_past_paper:
-        return scope
+async def widened(ctx: Context, task: QuizTask, scope: Scope) -> Sequence[Passage]:
+    """Not for an exam, as that would bring back the sections which are not examined."""
+    if not task.topic or task.minutes or task.sections or scope.sets_past_paper:
+        return scope.passages
     material = scope.material.model_copy(update={"passages": list(scope.passages)})
-    return replace(scope, passages=await with_surroundings(ctx, material, task.topic))
+    return await with_surroundings(ctx, material, task.topic)
 
 
 @dataclass
@@ -50,6 +50,8 @@ class QuestionWriter:
     ctx: Context
     task: QuizTask
     scope: Scope
+    reading: Sequence[Passage]
+    """The scope's passages, and perhaps those around them."""
     kept: Sequence[QuizQuestion] = ()
     rejected: Sequence[Issue] = ()
     shown: dict[str, Passage] = field(default_factory=dict)
@@ -82,6 +84,10 @@ class QuestionWriter:
             raise batches[0]
         return [question for batch in batches if isinstance(batch, list) for question in batch]
 
+    def _found(self) -> set[str]:
+        """The ids of the passages on the topic, as against those around them."""
+        return {passage.id for passage in self.scope.passages}
+
     def _most_a_call(self, wanted: Sequence[Form]) -> int:
         longest = max((TOKENS_A_QUESTION[form] for form in wanted), default=1)
         return max(1, min(MOST_A_CALL, self.ctx.model.reply_tokens(10**6) // longest))
@@ -100,20 +106,23 @@ class QuestionWriter:
         return ordered[len(self.kept) :]
 
     async def _round(self, wanted: Sequence[Form], taken: Sequence[QuizQuestion]) -> list[QuizQuestion]:
-        """A batch that fails costs only its own questions."""
-        shares, passages = self._shares(wanted), self.scope.passages
+        """The batches share the surroundings out, so those are paid for once. One that fails costs only its own."""
+        shares, passages, found = self._shares(wanted), self.scope.passages, self._found()
         words = sum(count_words(passage.text) for passage in passages)
         batches: list[Batch] = []
         if len(passages) >= len(shares) and words >= WORDS_A_QUESTION * len(wanted):
             async with asyncio.TaskGroup() as group:
-                parts = zip(shares, _parts(passages, len(shares)), strict=True)
+                parts = zip(shares, _parts(self.reading, len(shares), found), strict=True)
                 running = [group.create_task(self._batch(share, part, taken)) for share, part in parts]
             batches = [each.result() for each in running]
         else:
             # They draw on the same ground, so each must know what the others asked.
-            for share in shares:
-                batches.append(await self._batch(share, passages, [*_mixed(batches), *taken]))
-                if not batches[-1] or isinstance(batches[-1], ModelUnavailable):
+            around = [each.id for each in self.reading if each.id not in found]
+            for turn, share in enumerate(shares):
+                own = around[len(around) * turn // len(shares) : len(around) * (turn + 1) // len(shares)]
+                part = [each for each in self.reading if each.id in found or each.id in own]
+                batches.append(await self._batch(share, part, [*_mixed(batches), *taken]))
+                if not (batches[-1] or around) or isinstance(batches[-1], ModelUnavailable):
                     break
         failures = [batch for batch in batches if isinstance(batch, ModelUnavailable)]
         if failures and not _mixed(batches) and not taken:
@@ -158,9 +167,12 @@ class QuestionWriter:
         return await asyncio.to_thread(lambda: [each.made(sources) for each in written])
 
     def _fitting(self, part: Sequence[Passage], prompt: Prompt, max_tokens: int) -> list[Passage]:
-        """As much as fits, taken evenly, and first from weak sections and from what no earlier quiz drew on."""
-        used, is_weak = self.scope.earlier.passages, self.scope.is_weak
-        ranked = sorted(enumerate(part), key=lambda at: (not is_weak(at[1]), at[1].id in used, at[0] * 0.618034 % 1))
+        """As much as fits, taken evenly: first from the topic, its weak sections, and what no earlier quiz drew on."""
+        found, used, is_weak = self._found(), self.scope.earlier.passages, self.scope.is_weak
+        ranked = sorted(
+            enumerate(part),
+            key=lambda at: (at[1].id not in found, not is_weak(at[1]), at[1].id in used, at[0] * 0.618034 % 1),
+        )
         fitting = {each.id for each in self.ctx.model.fit([passage for _, passage in ranked], prompt, max_tokens)}
         return [passage for passage in part if passage.id in fitting]
 
@@ -199,9 +211,11 @@ class QuestionWriter:
         )
 
 
-def _parts(passages: Sequence[Passage], number: int) -> list[Sequence[Passage]]:
-    size = len(passages)
-    return [passages[size * part // number : size * (part + 1) // number] for part in range(number)]
+def _parts(reading: Sequence[Passage], number: int, found: set[str]) -> list[Sequence[Passage]]:
+    """Stretches of `reading` that each hold as many of the passages on the topic."""
+    places = [at for at, each in enumerate(reading) if each.id in found]
+    cuts = [places[len(places) * part // number] for part in range(1, number)]
+    return [reading[start:end] for start, end in pairwise([0, *cuts, len(reading)])]
 
 
 def _mixed(batches: Sequence[Batch]) -> list[QuizQuestion]:
