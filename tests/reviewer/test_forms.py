@@ -206,8 +206,9 @@ async def test_a_model_marks_an_exams_written_answer_only_after_it_is_handed_in(
         step = {"action": "grade", "quiz": stage.quiz, "number": 4, "answer": "They give energy"}
         assert (await stage.made(**step)).held
         await stage.call(reviewing.HAND_IN, quiz=stage.quiz)
-        assert (await stage.made(**step)).marks == 2
-        assert (await stage.state()).answers[3].remarks == "Missing: They have two membranes"
+        grade = await stage.made(**step)
+        assert (grade.marks, grade.remarks) == (2, "Missing: They have two membranes")
+        assert (await stage.state()).answers[3].remarks == grade.remarks
 
 
 async def test_an_exam_gives_nothing_away_until_it_is_handed_in(stage):

@@ -167,7 +167,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         grade = grade.model_copy(update={"title": f"Question {number}"})
         if grade.outcome != "ungraded":
             share = float(correct) if grade.marks is None else grade.marks / grade.out_of
-            earned = Mark(share, "\n".join(markdown.faults_of(grade)))
+            earned = Mark(share, grade.remarks)
             recorded = await self.change(
                 learner, zone, lambda deck: Marksheet(deck, quiz).record(number, text, attempt, response, earned)
             )

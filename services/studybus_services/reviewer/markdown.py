@@ -79,24 +79,21 @@ def new_cards(made: Sequence[Card], task: ReviewerTask, quiz: Quiz) -> Artifact:
     )
 
 
-def faults_of(grade: Grade) -> list[str]:
-    return [*(f"Missing: {point}" for point in grade.missing if point != grade.expected), *grade.mistakes]
-
-
 def explained(grade: Grade, working: str = "") -> Grade:
     opening = "**Mark this one yourself**, against the scheme and the source." if grade.held else _GRADES[grade.outcome]
     opening = "**Your teacher will mark this.**" if grade.by_teacher else opening
     marks = f" {grade.marks:g} of {grade.out_of} marks." if grade.marks is not None and grade.out_of > 1 else ""
     scheme = grade.scheme if grade.outcome == "ungraded" else []
+    faults = [*(f"Missing: {point}" for point in grade.missing if point != grade.expected), *grade.mistakes]
     blocks = (
         opening + marks,
-        "\n".join(f"- {literal(fault)}" for fault in faults_of(grade)),
+        "\n".join(f"- {literal(fault)}" for fault in faults),
         f"The answer: {grade.expected}",
         working,
         "\n".join(f"- {point.point} ({_counted(point.marks, 'mark')})" for point in scheme),
         quoted(grade.citations),
     )
-    return grade.model_copy(update={"text": "\n\n".join(filter(None, blocks))})
+    return grade.model_copy(update={"text": "\n\n".join(filter(None, blocks)), "remarks": "\n".join(faults)})
 
 
 def with_score(grade: Grade, score: Score) -> Grade:

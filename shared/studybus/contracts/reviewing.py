@@ -195,6 +195,7 @@ class Grade(Artifact):
     expected: str
     missing: list[str] = []
     mistakes: list[str] = []
+    remarks: str = Field(default="", description="`missing` and `mistakes` as plain text, one remark a line")
     marks: float | None = None
     out_of: int = 1
     scheme: list[MarkPoint] = Field(default=[], description="To mark it by, where it is ungraded")

@@ -17,12 +17,11 @@ export function answerForm(card, graded) {
   return form(".card-answer", check, box, h("button", "Check"));
 }
 
-function told({ outcome, expected, missing, mistakes, notices }, answer) {
-  const lacks = missing.filter((point) => point !== expected).map((point) => `Missing: ${point}`);
+function told({ outcome, remarks, notices }, answer) {
   return h(
     `div.feedback.${outcome === "ungraded" ? "" : outcome === "correct" ? "right" : "wrong"}`,
     { role: "status" },
     h("p", h("strong", VERDICTS[outcome]), h("span.muted", " You wrote: "), own(answer)),
-    outcome !== "ungraded" && [...lacks, ...mistakes, ...notices].map((remark) => h("p", own(remark))),
+    outcome !== "ungraded" && [...remarks.split("\n"), ...notices].map((remark) => remark && h("p", own(remark))),
   );
 }
