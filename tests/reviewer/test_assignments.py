@@ -375,3 +375,12 @@ async def test_a_letter_that_is_sent_to_be_graded_is_marked_as_that_option(room)
     grade = (await room.step("teacher", action="grade", quiz=room.quiz, number=1, answer="b")).artifacts[0]
     assert grade.outcome == "correct"
     assert (await room.state("teacher")).answers[0].chosen_index == 1
+
+
+async def test_no_claim_is_offered_in_assigned_work_but_to_the_teacher_who_tries_it(room):
+    await room.assign(forms=["cloze"])
+    step = {"agent": "reviewer", "action": "grade", "quiz": room.quiz, "number": 2, "answer": "sacs"}
+    for learner, is_offered in (("first", False), ("teacher", True)):
+        [grade] = (await room.harness.ask("2 is sacs", steps=[step], learner=learner)).artifacts
+        assert any("studybus mark" in notice for notice in grade.notices) == is_offered
+        assert (await room.state(learner)).answers[0].claimable == is_offered

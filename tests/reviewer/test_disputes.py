@@ -50,13 +50,14 @@ async def test_a_card_that_the_learner_mended_is_kept(stage):
 @pytest.mark.parametrize(
     ("finding", "outcome"), [("verified", "rejected"), ("unchecked", "undecided"), ("fail", "undecided")]
 )
-async def test_any_other_finding_changes_nothing(stage, finding, outcome):
+async def test_any_other_finding_changes_no_mark_and_no_card(stage, finding, outcome):
     stage.critic.finding = finding
     await stage.answer(1, "a")
-    before = (await stage.state(), await stage.cards())
+    opened = {"rulings": True, "answers": {0: {"claimable"}}}
+    before = ((await stage.state()).model_dump(exclude=opened), await stage.cards())
     assert (await dispute(stage)).outcome == outcome
     state = await stage.state()
-    assert (state.model_copy(update={"rulings": []}), await stage.cards()) == before
+    assert (state.model_dump(exclude=opened), await stage.cards()) == before
     assert [(each.number, each.outcome) for each in state.rulings] == [(1, outcome)]
 
 

@@ -2,7 +2,7 @@
 
 from studybus_services.reviewer.agent import Reviewer
 from tests.reviewer.forms import Setter
-from tests.reviewer.stage import Planner, Shelves
+from tests.reviewer.stage import Judge, Planner, Shelves
 from tests.reviewer.test_commands import run
 from tests.support.bus import Bus
 
@@ -26,3 +26,20 @@ async def test_an_exam_is_sat_handed_in_and_marked_and_a_file_is_imported(tmp_pa
         (deck := tmp_path / "deck.csv").write_text("Ion,A charged atom\nMole,An amount\n")
         assert await run(bus, "cards", "import", str(deck)) == "Added 2 cards.\n"
         assert [card["front"] for card in await run(bus, "cards", "cram", "atoms", "--json")] == ["Ion"]
+
+
+async def test_the_terminal_offers_the_claims_that_the_reviewer_does(tmp_path):
+    async with Bus(tmp_path) as bus:
+        await bus.serve_with_core(Reviewer(), Shelves(), Planner(), Setter(), critic := Judge())
+        quiz = (await bus.client.ask(steps=[{"agent": "setter"}])).artifacts[0].id
+        critic.finding = "verified"
+        for command, is_offered in (
+            (["answer", quiz, "1", "no idea"], False),
+            (["dispute", quiz, "1"], False),
+            (["answer", quiz, "2", "sacs"], True),
+            (["answer", quiz, "2", "sacs", "--written"], True),
+            (["answer", quiz, "2", "lysosomes", "--written"], False),
+            (["answer", quiz, "3", "6 J"], False),
+            (["dispute", quiz, "3"], True),
+        ):
+            assert (f"studybus mark {quiz} {command[2]} 1" in await run(bus, *command)) == is_offered, command

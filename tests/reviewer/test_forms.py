@@ -1,3 +1,4 @@
+import contextlib
 import json
 
 import pytest
@@ -170,13 +171,49 @@ async def test_a_learner_may_claim_a_gap_that_they_filled_but_no_other_question(
 
 
 async def test_an_amount_may_be_claimed_once_its_dispute_is_heard(stage):
-    await stage.answer(3, "6 J")
+    assert not (await stage.answer(3, "6 J")).claimable
     stage.critic.finding = "verified"
     ruling = await stage.made(action="dispute", quiz=stage.quiz, number=3)
-    assert "give yourself its marks" in ruling.text
+    assert (await stage.state()).answers[0].claimable
     assert "Your score is 0 of 1, with 0 of 6 marks." in ruling.text
     state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=3, marks=1)
-    assert (state.score.correct, await stage.cards()) == (1, [])
+    assert (state.score.correct, state.answers[0].claimable, await stage.cards()) == (1, False, [])
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "claimable"),
+    [
+        (1, "b", (False, True)),
+        (1, "I don't know", (False, False)),
+        (2, "suicide sacs", (True, True)),
+        (2, "I don't know", (False, False)),
+        (3, "6 J", (False, True)),
+        (4, "I don't know", (False, False)),
+    ],
+)
+async def test_a_claim_is_offered_exactly_where_it_would_be_granted(stage, number, answer, claimable):
+    before = (await stage.answer(number, answer)).claimable
+    stage.critic.finding = "verified"
+    await stage.made(action="dispute", quiz=stage.quiz, number=number)
+    assert (before, (await stage.state()).answers[0].claimable) == claimable
+    with contextlib.suppress(Invalid):
+        await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=number, marks=1)
+    assert (await stage.state()).score.marks == claimable[1]
+
+
+async def test_a_dispute_in_a_conversation_says_how_to_claim(stage):
+    await stage.answer(3, "6 J")
+    stage.critic.finding = "verified"
+    step = {"agent": "reviewer", "action": "dispute", "quiz": stage.quiz, "number": 3}
+    [ruling] = (await stage.harness.ask("I dispute question 3", steps=[step])).artifacts
+    assert any(f"studybus mark {stage.quiz} 3 1" in notice for notice in ruling.notices)
+    assert not any("studybus mark" in notice for notice in (await stage.state()).rulings[0].notices)
+
+
+async def test_a_claim_can_be_taken_back(stage):
+    await stage.answer(2, "suicide sacs")
+    for marks in (1, 0):
+        assert (await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=2, marks=marks)).score.marks == marks
 
 
 def findings(*each):

@@ -64,7 +64,7 @@ def how_to_mark(quiz: str, number: int, out_of: int) -> str:
 
 
 def how_to_claim(quiz: str, number: int, out_of: int) -> str:
-    return f"If yours means the same: studybus mark {quiz} {number} {out_of}"
+    return f"If yours is right too: studybus mark {quiz} {number} {out_of}"
 
 
 def feedback(graded: Answered, *, by_teacher: bool = False) -> str:
@@ -102,7 +102,7 @@ def results(state: QuizState) -> str:
         lines.append("Correct." if answer.correct else feedback(answer, by_teacher=by_teacher))
         if answer.correct is None and not by_teacher:
             lines.append(how_to_mark(state.quiz, answer.number, answer.out_of))
-        elif answer.given and not (answer.correct or by_teacher) and state.questions[answer.number - 1].form == "cloze":
+        elif answer.claimable:
             lines.append(how_to_claim(state.quiz, answer.number, answer.out_of))
         blocks.append("\n".join(lines))
     rows = [
@@ -141,7 +141,7 @@ async def _ask(bus: "Client", quiz: Quiz, number: int, question: QuizQuestion, b
         say(why)
         if graded.correct is None and not by_teacher:
             await _mark_own(bus, quiz, graded)
-        elif question.form == "cloze" and not graded.correct and not by_teacher:
+        elif graded.claimable:
             say(how_to_claim(quiz.id, number, graded.out_of))
         return True
     return choice is not None

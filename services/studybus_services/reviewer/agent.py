@@ -5,7 +5,7 @@ from studybus.agents.context import Context
 from studybus.agents.outcomes import Continue, Delegate, Outcome, Reply
 from studybus.contracts.artifacts import Form, Quiz, QuizQuestion
 from studybus.contracts.checking import CRITIC, Draft, Review
-from studybus.contracts.reviewing import CardQuery, Grade, Heard, QuizState, Rating, ReviewerTask, Ruling
+from studybus.contracts.reviewing import Answered, CardQuery, Grade, Heard, QuizState, Rating, ReviewerTask, Ruling
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined, Failed, Invalid, ModelUnavailable
 from studybus_services.reviewer import disputes, markdown, offline
@@ -125,6 +125,9 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
             ruling = ruling.model_copy(update={"notices": [ctx.result.error.message]})
         heard = Heard(**ruling.model_dump(include={"number", "outcome", "text", "notices"}))
         await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).keep(heard))
+        for answer in (await self.look(learner, zone, lambda deck: Marksheet(deck, quiz).state())).answers:
+            if answer.number == number:
+                _offer_claim(ctx, quiz.id, answer)
         return Reply(ruling)
 
     async def grade(self, ctx: Context, task: ReviewerTask) -> Outcome:
@@ -172,9 +175,7 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
                 learner, zone, lambda deck: Marksheet(deck, quiz).record(number, text, attempt, response, earned)
             )
             grade = markdown.with_score(grade, recorded.score)
-            if ctx.request.text and question.form == "cloze" and not correct:
-                command = f"studybus mark {quiz.id} {number} {question.marks}"
-                ctx.notice(f"If yours means the same, say so in the quiz, or with `{command}`.")
+            _offer_claim(ctx, quiz.id, recorded)
         elif question.form == "written":
             if not quiz.minutes:
                 await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).hold(number, response, attempt))
@@ -222,6 +223,13 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         _quiz, _number, question, text = await self._question(ctx, task)
         wrong = [option for option in question.options if option != question.key]
         return Asked(question.question, question.key, question.citations, wrong, text.question)
+
+
+def _offer_claim(ctx: Context, quiz: str, answer: Answered) -> None:
+    """Only in a conversation: a quiz's own page and commands read `claimable` themselves."""
+    if ctx.request.text and answer.claimable:
+        command = f"studybus mark {quiz} {answer.number} {answer.out_of}"
+        ctx.notice(f"If yours is right too, say so in the quiz, or with `{command}`.")
 
 
 def _response(question: QuizQuestion, answer: str) -> Response:

@@ -67,7 +67,7 @@ class Answering(Service):
                 raise Invalid("Hand the exam in first. Its mark scheme is shown then.")
             if response := sheet.unmarked().get(number):
                 sheet.record(number, text, "own", response, Mark(own.marks / question.marks, "You marked this."))
-            elif _may_be_claimed(paper.quiz, state, number):
+            elif any(sheet.is_in_doubt(each) for each in state.answers if each.number == number):
                 sheet.claim(number, text, Mark(own.marks / question.marks, "You marked this."))
             elif not any(each.number == number and each.marks == own.marks for each in state.answers):
                 raise Invalid(f"Question {number} has no written answer that is waiting to be marked.")
@@ -195,12 +195,3 @@ class Answering(Service):
 
     def _now(self, zone: str) -> dt.datetime:
         return self._clock().astimezone(ZoneInfo(zone))
-
-
-def _may_be_claimed(quiz: Quiz, state: reviewing.QuizState, number: int) -> bool:
-    """Code cannot know every name for a gap's key. Other answers that it may mark wrongly are disputed first."""
-    answer, form = next((each for each in state.answers if each.number == number), None), question_of(quiz, number).form
-    is_disputed = any(each.number == number for each in state.rulings)
-    if answer is None or answer.chosen_index is None:
-        return bool(answer and answer.given) and (form == "cloze" or (form == "numeric" and is_disputed))
-    return quiz.engine == "offline" and is_disputed

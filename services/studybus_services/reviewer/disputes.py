@@ -9,7 +9,6 @@ from studybus.exports.markdown import literal
 from studybus_services.reviewer.markdown import quoted, told
 
 Decision = Literal["upheld", "rejected", "undecided"]
-_CLAIM = "If your answer means the same as the key, you can give yourself its marks."
 _OBJECTION_UNREAD = "Without a model, the options were compared with your material's words, but no objection was read."
 
 
@@ -36,13 +35,11 @@ def ruling(
     reason = " ".join(reasons)
     unquoted = not any(citation.quote in reason for citation in question.citations)
     source = quoted(question.citations) if unquoted and outcome != "upheld" else ""
-    lost = any(each.number == number and each.given and each.correct is False for each in state.answers)
-    claim = _CLAIM if lost and outcome == "rejected" and question.form in ("cloze", "numeric") else ""
     score = f"Your score is {told(state.score)}." if state.score.answered else ""
     unread = engine == "offline" and outcome == "rejected"
     return Ruling(
         title=f"Dispute of question {number}",
-        text="\n\n".join(filter(None, (opening[outcome], literal(reason), source, claim, score))),
+        text="\n\n".join(filter(None, (opening[outcome], literal(reason), source, score))),
         engine=engine,
         citations=question.citations,
         verdict=review.artifact.verdict if review and outcome == "rejected" else Verdict(),

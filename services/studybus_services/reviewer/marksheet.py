@@ -14,8 +14,8 @@ from studybus.storage.database import insert
 from studybus_services.reviewer import papers
 from studybus_services.reviewer.card_text import CardText, card_text_of, fingerprint
 from studybus_services.reviewer.deck import Deck
-from studybus_services.reviewer.marking import Mark, Response
-from studybus_services.reviewer.tables import cards, responses, rulings, tries, withdrawals
+from studybus_services.reviewer.marking import Mark, Response, gives_up
+from studybus_services.reviewer.tables import cards, responses, rulings, sittings, tries, withdrawals
 
 HANDED_IN = "This exam is over, so that answer was not recorded. Your earlier answers have been marked."
 
@@ -37,7 +37,15 @@ class Marksheet:
         rows = connection.execute(self._tries().order_by(tries.c.at.desc()))
         firsts = {number: self._unmarked(number, held, hidden) for number, held in self.unmarked().items()}
         firsts |= {row.number: self._answered(row) for row in rows}
-        answers = [firsts[at].model_copy(update={"withdrawn": at in withdrawn}) for at in sorted(firsts)]
+        answers = [
+            each.model_copy(
+                update={
+                    "withdrawn": at in withdrawn,
+                    "claimable": each.correct is False and at not in withdrawn and self.is_in_doubt(each),
+                }
+            )
+            for at, each in sorted(firsts.items())
+        ]
         standing = {at: each for at, each in enumerate(self.quiz.questions, 1) if at not in withdrawn}
         counted = [answer for answer in answers if not answer.withdrawn]
         score = Score(
@@ -59,6 +67,20 @@ class Marksheet:
             rulings=[Heard.model_validate(each) for each in heard],
             questions=self.quiz.questions if clock and clock.handed_in else [],
         )
+
+    def is_in_doubt(self, answer: Answered) -> bool:
+        """Whether the learner may overrule code, which in assigned work only the teacher does.
+
+        Code cannot know every name for a gap's key. Other answers that it may mark wrongly are disputed first.
+        """
+        question = question_of(self.quiz, answer.number)
+        if question.form == "choice":
+            is_doubtful = answer.chosen_index is not None and self.quiz.engine == "offline"
+        else:
+            is_doubtful = question.form != "written" and bool(answer.given and not gives_up(question, answer.given))
+        is_heard = sa.exists().where(*self._ours(rulings), rulings.c.number == answer.number)
+        is_allowed = ~sa.exists().where(*self._ours(sittings)) & (sa.true() if question.form == "cloze" else is_heard)
+        return is_doubtful and bool(self.deck.connection.scalar(sa.select(is_allowed)))
 
     def unmarked(self) -> dict[int, Response]:
         rows = self.deck.connection.execute(responses.select().where(*self._ours(responses)))
@@ -87,7 +109,8 @@ class Marksheet:
         name = self._log(number, text, attempt, response, mark)
         recorded = self.deck.connection.execute(self._tries().where(tries.c.id == name)).one()
         state, card = self.state(), self.deck.holding(text)
-        answered = dict(self._answered(recorded)) | {"withdrawn": number in state.withdrawn}
+        claimable = not recorded.correct and any(each.claimable for each in state.answers if each.number == number)
+        answered = dict(self._answered(recorded)) | {"withdrawn": number in state.withdrawn, "claimable": claimable}
         return Graded(quiz=self.quiz.id, attempt=attempt, card=card.id if card else None, score=state.score, **answered)
 
     def hand_in(self, texts: Sequence[CardText], marked: Mapping[int, tuple[Response, Mark | None]]) -> bool:

@@ -77,6 +77,9 @@ class Answered(Record):
     scheme: list[MarkPoint] = []
     remarks: str = Field(default="", description="Plain text on this answer, one remark a line")
     card_state: Literal["active", "paused"] | None = Field(default=None, description="Of the question's card, if any")
+    claimable: bool = Field(
+        default=False, description="Whether it was marked wrong, and the learner may give themselves its marks"
+    )
 
 
 class Graded(Answered):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from studybus.contracts.artifacts import Artifact, Quiz
+from studybus.contracts.artifacts import Artifact
 from studybus.contracts.records import is_id
 from studybus.errors import NotFound
 from studybus_services.cli.invocation import FAILED, Invocation, invoked
@@ -42,8 +42,8 @@ async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: 
             _show(run, grade, correct=None if grade.held else grade.outcome == "correct")
             if grade.held and grade.expected and not grade.by_teacher and not run.json:
                 run.note(how_to_mark(quiz, number, grade.out_of))
-            if grade.outcome == "incorrect" and not run.json and await _is_own_gap(bus, quiz, number):
-                run.note(how_to_claim(quiz, number, grade.out_of))
+            if grade.outcome == "incorrect":
+                await _offer_claim(run, bus, quiz, number)
             return FAILED if grade.outcome == "ungraded" and not grade.held else 0
         graded = await bus.study.answer(quiz, number, choice, attempt=attempt)
         by_teacher = False
@@ -55,6 +55,8 @@ async def answer(run: Invocation, quiz: str, number: int, choice: str, attempt: 
     is_settled, said = graded.correct is not None or by_teacher, feedback(graded, by_teacher=by_teacher)
     closing = score_line(graded.score) if is_settled else how_to_mark(quiz, number, graded.out_of)
     run.show(graded, f"{said}\n{closing}" if graded.answer else said)
+    if graded.claimable and not run.json:
+        run.note(how_to_claim(quiz, number, graded.out_of))
     return 0
 
 
@@ -93,10 +95,8 @@ async def dispute(run: Invocation, quiz: str, number: int, reason: str | None, c
     _check_quiz(quiz)
     async with run.connect() as bus:
         ruling = await bus.study.dispute(quiz, number, reason, choice=choice)
-        marks = ruling.outcome == "rejected" and not run.json and await _marks_to_claim(bus, quiz, number)
-    _show(run, ruling)
-    if marks:
-        run.note(f"If your answer is right too: studybus mark {quiz} {number} {marks}")
+        _show(run, ruling)
+        await _offer_claim(run, bus, quiz, number)
     return FAILED if ruling.outcome == "undecided" and not ruling.pending else 0
 
 
@@ -109,19 +109,10 @@ async def _telling_of_the_clock(run: Invocation, bus: "Client", quiz: str) -> As
         run.note(f"That started the exam's {clock.minutes}-minute clock. It ends at {clock.ends.astimezone():%H:%M}.")
 
 
-async def _is_own_gap(bus: "Client", quiz: str, number: int) -> bool:
-    made = None if (await bus.study.quiz_state(quiz)).assignment else await bus.artifact(quiz)
-    return isinstance(made, Quiz) and made.questions[number - 1].form == "cloze"
-
-
-async def _marks_to_claim(bus: "Client", quiz: str, number: int) -> int:
-    """Those of a disputed answer that code alone found wrong, or 0."""
-    state = await bus.study.quiz_state(quiz)
-    lost = next((each for each in state.answers if each.number == number and each.correct is False), None)
-    if lost is None or state.assignment or not isinstance(made := await bus.artifact(quiz), Quiz):
-        return 0
-    is_typed = bool(lost.given) and made.questions[number - 1].form != "written"
-    return lost.out_of * (is_typed or (lost.chosen_index is not None and made.engine == "offline"))
+async def _offer_claim(run: Invocation, bus: "Client", quiz: str, number: int) -> None:
+    for each in [] if run.json else (await bus.study.quiz_state(quiz)).answers:
+        if each.number == number and each.claimable:
+            run.note(how_to_claim(quiz, number, each.out_of))
 
 
 def _check_quiz(quiz: str) -> None:

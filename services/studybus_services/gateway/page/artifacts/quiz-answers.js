@@ -67,14 +67,13 @@ export function typedAnswer(question, answer, give, next) {
   return { element: form(".stack", submit, field(LABELS[question.form], box), next ? unsaved : check), flush: next ? flush : () => {} };
 }
 
-export function feedback(answer, { form: kind, marking, markOwn, byTeacher, isDoubted }) {
+export function feedback(answer, { form: kind, marking, markOwn, byTeacher }) {
   const { correct, marks, out_of: outOf, given, chosen_index: chosen, citations } = answer;
   const waiting = correct === null;
   let verdict = correct ? "Correct." : marks ? `Partly right: ${marks} of ${outOf}.` : "Not quite.";
   if (waiting) verdict = marking ? "Marking your answer…" : byTeacher ? "Your teacher will mark this." : "Mark this one yourself.";
   else if (given === null && chosen === null) verdict = "Left blank.";
-  const claim = kind === "cloze" ? given && "Mine means the same" : isDoubted && (given || chosen !== null) && "Mine is right too";
-  const mayClaim = claim && correct === false && !byTeacher && !answer.withdrawn;
+  const claim = kind === "cloze" ? "Mine means the same" : "Mine is right too";
   const quotes = waiting && citations.map(({ quote }) => h("blockquote", phrase(quote)));
   return h(
     `div.feedback.${waiting ? "" : correct ? "right" : "wrong"}`,
@@ -87,7 +86,7 @@ export function feedback(answer, { form: kind, marking, markOwn, byTeacher, isDo
     quotes && quotes.filter((_, at) => !answer.answer.includes(citations[at].quote)),
     citations.map(sourceButton),
     waiting && !marking && !byTeacher && ownMarks(answer, markOwn),
-    mayClaim && h("div.actions", button(".small", claim, () => markOwn(outOf))),
+    answer.claimable && h("div.actions", button(".small", claim, () => markOwn(outOf))),
   );
 }
 

@@ -38,7 +38,9 @@ export function disputing({ quiz, thread, course, byTeacher }, changed, signal) 
     if (run?.open) return card(byTeacher ? "Sending…" : "The critic is looking at it again…");
     if (run && !run.artifacts.length) return card((run.refusal ?? run.finished.error)?.message ?? "Stopped.");
     const notices = kept?.notices.map((text) => notice("plain", text));
-    return kept && card(prose(kept.text.replace(/ \[\d+\]/g, "")), notices);
+    const claimable = state.answers.some((each) => each.number === number && each.claimable);
+    const claim = claimable && h("p", "If your answer is right too, you can give yourself its marks above.");
+    return kept && card(prose(kept.text.replace(/ \[\d+\]/g, "")), claim, notices);
   }
 
   return { opener, ruling };

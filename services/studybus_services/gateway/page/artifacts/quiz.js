@@ -135,13 +135,11 @@ export async function quizView({ artifact: quiz, request, course }, signal) {
       tell("cards");
       show(number, ".feedback");
     };
-    const isByCode = asked.form === "numeric" || (asked.form === "choice" && quiz.engine === "offline");
-    const isDoubted = isByCode && state.rulings.some((each) => each.number === number);
     return [
       h("div.stem", { tabindex: -1, "data-first": !typing }, h("p.overline", heading), prose(asked.question)),
       asked.options.length ? optionList(asked, answer, canAnswer, pick) : typing?.element,
       state.withdrawn.includes(number) && notice("plain", "This question was withdrawn, and does not count."),
-      answer && !sitting() && feedback(answer, { form: asked.form, marking, markOwn, byTeacher, isDoubted }),
+      answer && !sitting() && feedback(answer, { form: asked.form, marking, markOwn, byTeacher }),
       disputes.ruling(number, state),
       (sitting() || !canAnswer) &&
         h(
