@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from studybus.calculation.quantities import CalculationError, Quantity, agrees, parse_quantity, quantity, registry
 from studybus.calculation.questions import is_exact, is_money, result_of
+from studybus.calculation.rounding import is_rounded
 from studybus.contracts.artifacts import QuizQuestion
 from studybus.errors import Invalid
-from studybus_services.reviewer.typed_amounts import figures_in, read_amount
+from studybus_services.reviewer.spelt_amounts import in_figures
+from studybus_services.reviewer.typed_amounts import read_amount
 
 TOLERANCE = 0.02
 _OF_AN_EXACT_KEY = 0.002
@@ -40,7 +42,7 @@ def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
     if compared.is_right():
         unread = read_amount(answer, key, question.question)[1]
         remarks = [f"Only the amount was marked, and not “{unread[:60]}”."] * bool(unread)
-        if not compared.is_rounded(TOLERANCE / 4):
+        if not compared.is_near(TOLERANCE / 4):
             remarks.append(f"Yours is near enough to {question.key}, but not the same. Check where you rounded.")
         return " ".join(remarks)
     if compared.is_within(tolerance):
@@ -57,33 +59,31 @@ def remarks_on_amount(question: QuizQuestion, answer: str) -> str:
 @dataclass(frozen=True)
 class _Comparison:
     given: Quantity
-    figures: int
+    written: str
     key: Quantity
     tolerance: float
 
     @classmethod
     def of(cls, question: QuizQuestion, answer: str) -> "_Comparison":
         tolerance = question.calculation.tolerance if question.calculation else TOLERANCE
-        return cls(amount_in(question, answer), figures_in(answer), _key_amount(question), tolerance)
+        return cls(amount_in(question, answer), in_figures(answer), _key_amount(question), tolerance)
 
     def is_right(self) -> bool:
         if self.tolerance != TOLERANCE:
             return self.is_within(self.tolerance)
         if is_exact(self.key) or is_money(self.key):
-            return self.is_within(TOLERANCE) and self.is_rounded(_OF_AN_EXACT_KEY)
-        return self.is_rounded(TOLERANCE)
+            return self.is_within(TOLERANCE) and self.is_near(_OF_AN_EXACT_KEY)
+        return self.is_near(TOLERANCE)
 
     def is_within(self, tolerance: float) -> bool:
         return any(agrees(self.given, key, tolerance) for key in self._keys())
 
-    def is_rounded(self, tolerance: float) -> bool:
+    def is_near(self, tolerance: float) -> bool:
         """Whether it is the key to two figures or more, or within `tolerance` of it."""
         alike = (key for key in self._keys() if key.dimensionality == self.given.dimensionality)
         keys = (key.to(self.given.units).magnitude for key in alike)
-        # A half may be rounded either way.
-        nudged = (key * nudge for key in keys for nudge in (1 - 1e-9, 1 + 1e-9))
-        rounded = {float(f"{key:.{figures}g}") for key in nudged for figures in range(max(2, self.figures), 10)}
-        return self.given.magnitude in rounded or self.is_within(tolerance)
+        rounded = (is_rounded(self.given.magnitude, key, self.written, fewest_figures=2) for key in keys)
+        return any(rounded) or self.is_within(tolerance)
 
     def _keys(self) -> list[Quantity]:
         """A bare 25 will do for 25%, and 30 for 30°."""

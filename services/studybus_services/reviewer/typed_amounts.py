@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 
-from studybus.calculation.notation import plain_notation
 from studybus.calculation.quantities import CalculationError, Quantity, quantity, split_amount
 from studybus.calculation.questions import is_money
 from studybus.calculation.typed_units import parse_like
@@ -34,12 +33,6 @@ def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
     plain = _price_or_count(said, key, asked) if is_money(key) or str(key.units) == "dimensionless" else None
     amount, unread = plain or _among_words(said.split(), key)
     return amount, " … ".join(filter(None, (lead_in, unread)))
-
-
-def figures_in(answer: str) -> int:
-    """How many figures its last decimal number shows, as 3.00 does three. 0 where there is none."""
-    decimals = re.findall(r"\d*\.\d+", plain_notation(in_figures(answer)))
-    return len(decimals[-1].replace(".", "").lstrip("0")) if decimals else 0
 
 
 def _split_lead_in(said: str) -> tuple[str, str]:

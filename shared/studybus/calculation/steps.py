@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 
 from pydantic import BaseModel, Field
 
 from studybus.calculation.expressions import evaluate
-from studybus.calculation.notation import NUMBER, plain_notation
+from studybus.calculation.notation import plain_notation
 from studybus.calculation.quantities import CalculationError, Quantity, in_unit, is_unit, parse_quantity, quantity
+from studybus.calculation.rounding import digits_of, is_rounded
 from studybus.calculation.typed_units import parse_like
 
 MOST_STEPS = 40
-_COARSEST = 0.05
-"""How far a result that ends in zeros may be taken as rounded."""
 
 
 class Step(BaseModel):
@@ -67,17 +65,10 @@ def rounds_to(computed: Quantity, written: str, tolerance: float) -> bool:
 
 
 def _is_near(amount: float, stated: float, written: str, tolerance: float) -> bool:
-    plain = plain_notation(re.split("[=≈]", written)[-1])
-    digits = re.search(NUMBER, re.sub(r"(?<=\d),(?=\d)", ".", plain))
-    number = Decimal(digits[0]) if digits and Decimal(digits[0]) == Decimal(str(abs(stated))) else None
-    error = abs(amount - stated)
-    if number is None or not number:  # A fraction, a power or zero shows no rounding.
-        return error <= max(tolerance * abs(amount), 1e-12 if not stated else 0)
-    last, significant = (10.0 ** int(each.as_tuple().exponent) for each in (number, number.normalize()))
-    rounding = max(last / 2, min(significant / 2, _COARSEST * abs(amount)))
-    if last == 1 and abs(amount - round(amount)) < 1e-9:
-        return error <= (rounding if significant >= 100 else 0.5)
-    return error <= max(rounding, tolerance * abs(amount)) * (1 + 1e-9)
+    error, rounded = abs(amount - stated), is_rounded(stated, amount, written)
+    if digits_of(stated, written).isdecimal() and abs(amount - round(amount)) < 1e-9:
+        return error <= 0.5 or (rounded and stated % 100 == 0)
+    return rounded or error <= max(tolerance * abs(amount) * (1 + 1e-9), 0 if stated else 1e-12)
 
 
 def _unambiguous(values: dict[str, Quantity], expression: str) -> dict[str, Quantity]:
