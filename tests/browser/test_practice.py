@@ -218,8 +218,9 @@ async def test_a_typed_answer_to_a_card_is_graded_or_else_left_to_the_learner(pa
     await page.goto("/#/review")
     first = await page.locator(".flashcard").inner_text()
     assert await faults_of(page) == []
-    await type_in(page, "Your answer", "-1 N")
-    await expect(page.locator(".feedback")).to_contain_text("Not quite. You wrote: -1 N")
+    await type_in(page, "Your answer", "-1 s")
+    await expect(page.locator(".feedback")).to_contain_text("Not quite. You wrote: -1 s")
+    await expect(page.locator(".feedback p").last).to_have_text("That is a unit of another kind of quantity.")
     await page.keyboard.press("Space")
     await expect(page.get_by_label("Your answer")).to_have_value("")
     [card] = await learner.bus.study.cards()
