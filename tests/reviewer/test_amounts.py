@@ -86,7 +86,12 @@ def test_a_right_amount_may_be_written_in_words(key, answer):
     ("key", "answer", "unread"),
     [
         ("8 dollar", "It costs eight dollars", "It costs"),
-        ("8 dollar", "price per kilo: about $8", "price per kilo:"),
+        ("8 dollar", "price per kilo: about $8", "price per kilo: about"),
+        ("8 dollar", "she pays $8", "she pays"),
+        ("2000 s", "he has to row for 33 mins", "he has to row for"),
+        ("2000 s", "that takes 33 min 20 s", "that takes"),
+        ("1.5 h", "it lasts one hour and thirty minutes", "it lasts"),
+        ("63.9 %", "efficiency is 115/180 so 64%", "efficiency is"),
         ("12 N", "the force is 12 N upwards", "the force is … upwards"),
     ],
 )
@@ -99,7 +104,8 @@ def test_an_amount_may_end_a_sentence_whose_words_are_not_marked(key, answer, un
     "answer",
     [
         *("two thirds", "two fortieths", "two dozen", "two fifty", "two or three", "a million and a half"),
-        *("not two", "half of four", "the price is not 2", "half the price is 2", "the loss is 2"),
+        *("not two", "half of four", "the price is not 2", "half the price is 2", "it isn't 2"),
+        *("more than 2", "at least 2", "the square root of 2", "twice 2", "log 2", "it fell by 2"),
     ],
 )
 def test_words_that_are_no_plain_number_are_refused_and_not_guessed_at(answer):
@@ -118,6 +124,22 @@ def test_no_reading_makes_a_wrong_amount_right(key, answer):
 )
 def test_a_loss_is_not_a_profit(asked, key, is_right):
     assert {is_the_amount(typed("numeric", asked, key), each) for each in ("$8 loss", "a loss of 8?")} == {is_right}
+
+
+@pytest.mark.parametrize(
+    ("asked", "key", "answer", "is_right"),
+    [
+        ("How much mass does she lose?", "44 g", "she loses 44 grams", True),
+        ("What is the real return?", "-3.7 %", "you lose 3.7%", True),
+        ("What is the real return?", "-3.7 %", "it went down by -3.7%", True),
+        ("What is the real return?", "-3.7 %", "you gain 3.7%", False),
+        ("What is the profit?", "8", "the loss is 8", False),
+        ("How cold does it get?", "-5 degC", "it drops to 5 °C", False),
+        ("How cold does it get?", "5 degC", "it cools down to 5 °C", True),
+    ],
+)
+def test_a_fall_in_words_gives_the_sign(asked, key, answer, is_right):
+    assert is_the_amount(typed("numeric", asked, key), answer) == is_right
 
 
 def test_an_amount_that_is_only_near_is_said_to_be():

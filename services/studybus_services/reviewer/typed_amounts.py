@@ -13,55 +13,76 @@ from studybus.text.words import words
 from studybus_services.reviewer.spelt_amounts import in_figures
 
 _ROUGHLY = re.compile(rf"^(?:(?:about|approx\w*|around|roughly)\b{PAUSE})+", re.IGNORECASE)
-_LEAD_IN = re.compile(r"(?i)(?:[a-z]+ ){0,6}[a-z]+(?::| is| are| be| costs?) ")
+_LEAD_IN = re.compile(r"(?:(?:[^\W\d]|['’])+[,:]? ){1,12}(?=[-−+$€£¥]{0,2}\.?\d)")
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
 _CHANGES_AN_AMOUNT = frozenset(
     {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi", "half"}
 ) - {"one"}
-_NAMED = re.compile(r"(?i)(?:an? )?[a-z]+ of (?=\W{0,2}\d)")
+_CHANGES_WHAT_FOLLOWS = frozenset(
+    {*("than", "least", "most", "under", "above", "below", "between", "twice", "double", "plus", "no", "never", "t")}
+    | {"root", "sqrt", "log", "ln", "exp", "sin", "cos", "tan"}
+)
+"""A bound, a denial (the t is that of "isn't") or a function."""
+_SO = re.compile(r"(?<=\S) so (?=\W{0,2}\d)")
+_TWO_UNITS = re.compile(r"(?i)(\d+ ?[a-z]+),? (?:and )?(\d+(?:\.\d+)? ?[a-z]+)")
 _FACTORS = SCALES | {"k": 1e3, "grand": 1e3, "m": 1e6, "bn": 1e9, "cent": 0.01, "pence": 0.01, "p": 0.01}
 _CURRENCIES = ("dollar", "euro", "pound")
 _LOSS = re.compile(r"(?i)\b(?:los[est]|deficit)")
+_FALL = re.compile(rf"{_LOSS.pattern}|\b(?:f[ae]ll|drop|down|decreas|declin|reduc|shr[iau]nk)(?!\w* (?:\w+ )?to$)")
+"""What falls to 5 is at 5."""
 _IN_A_SCALE = re.compile(rf"(?i)\b(?:in|many) ({'|'.join(SCALES)})")
 
 
 def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
     """The amount, and the words beside it that were not read. Raises Invalid where there is none."""
-    lead_in, rest = _split_lead_in(unhedged(answer))
-    said = _ROUGHLY.sub("", in_figures(rest)).rstrip("? ")
-    plain = _price_or_count(said, key, asked) if is_money(key) or str(key.units) == "dimensionless" else None
-    amount, unread = plain or _among_words(said.split(), key)
+    said = _SO.sub("= ", _ROUGHLY.sub("", in_figures(unhedged(answer)))).rstrip("? ")
+    lead_in, rest = _split_lead_in(said)
+    plain = _price_or_count(rest, key, asked) if is_money(key) or str(key.units) == "dimensionless" else None
+    amount, unread = plain or _in_two_units(rest, key) or _among_words(rest.split(), key)
+    is_a_loss = bool(plain and _LOSS.search(said))
+    if (is_a_loss or _FALL.search(lead_in)) and amount.magnitude > 0 and (key.magnitude < 0 or not _FALL.search(asked)):
+        if key.magnitude > 0 and not is_a_loss:  # A ball that falls 5 m, or a price that falls 5%?
+            raise Invalid("Give the amount alone, with a minus sign if it has one. Nothing was recorded.")
+        amount = -amount
     return amount, " … ".join(filter(None, (lead_in, unread)))
 
 
 def _split_lead_in(said: str) -> tuple[str, str]:
-    """As in "the price is $8", unless those words could change the amount or its sign."""
+    """As in "she swims for 33 min", unless those words could change the amount."""
     found = _LEAD_IN.match(said)
-    if not found or _LOSS.search(found[0]) or {*words(found[0])} & (_CHANGES_AN_AMOUNT - {"per"}):
+    if not found or {*words(found[0])} & (_CHANGES_AN_AMOUNT - {"per"} | _CHANGES_WHAT_FOLLOWS):
         return "", said
     return found[0].strip(), said[found.end() :]
 
 
+def _in_two_units(said: str, key: Quantity) -> tuple[Quantity, str] | None:
+    """As in "33 min 20 s"."""
+    if found := _TWO_UNITS.fullmatch(said):
+        with suppress(CalculationError):
+            large, small = (parse_like(each, key) for each in found.groups())
+            if large.dimensionality == small.dimensionality == key.dimensionality and small < 1 * large.units:
+                return large + small, ""
+    return None
+
+
 def _price_or_count(said: str, key: Quantity, asked: str) -> tuple[Quantity, str] | None:
-    """As in "$72k", "305 cents" and "a surplus of 390 melons per week". The key has no unit to be "per"."""
-    named = _NAMED.match(said)
+    """As in "$72k", "305 cents" and "390 melons per week". The key has no unit to be "per"."""
     try:
-        amount, after = split_amount(said[named.end() if named else 0 :])
+        amount, after = split_amount(said)
     except CalculationError:
         return None
     first, *rest = words(after) or [""]
     factor = _FACTORS.get(first.removesuffix("s"))
     unread = [word for word in (rest if factor else words(after)) if word.removesuffix("s") not in _CURRENCIES]
-    is_changed = {*unread, *words(named[0] if named else "")} & (_CHANGES_AN_AMOUNT - {"per"} | {"percent"})
+    is_changed = {*unread} & (_CHANGES_AN_AMOUNT - {"per"} | {"percent"})
     if is_changed or not re.fullmatch(r"(?:[^\W\d]|[\s/,.'’])*", after):
         return None
-    is_a_loss = _LOSS.search(said) and (key.magnitude < 0 or not _LOSS.search(asked))
-    amounts = [(-abs(amount) if is_a_loss else amount) * (factor or 1)]
+    amounts = [amount * (factor or 1)]
     # Asked in millions, both 128 and 128 million say the same.
     amounts += [amounts[0] / SCALES[scale[1].lower()] for scale in _IN_A_SCALE.finditer(asked)]
-    nearest = min(amounts, key=lambda each: abs(each - key.magnitude))
-    return quantity(float(f"{nearest:.12g}")), named[0].strip() if named else " ".join(unread)
+    nearest = min(amounts, key=lambda each: abs(abs(each) - abs(key.magnitude)))
+    return quantity(float(f"{nearest:.12g}")), " ".join(unread)
 
 
 def _among_words(said: list[str], key: Quantity) -> tuple[Quantity, str]:
