@@ -59,3 +59,8 @@ def test_the_working_says_what_each_symbol_stands_for_before_it_uses_it():
     question = setting("[[rho]], [[V]]", "rho*V*g", "N", ("rho", "900 kg/m^3"), ("V", "2 L"), ("g", "10 m/s^2"))
     assert question.explanation.startswith("Let ρ = 900 kg/m³; V = 2 L = 0.002 m³; g = 10 m/s². So ρ × V × g = ")
     assert setting("?", "2*3", "").explanation == "2 × 3 = 6."
+
+
+@pytest.mark.parametrize(("force", "key"), [("76.5 N", "383 J"), ("225 N", "1130 J"), ("-76.5 N", "-383 J")])
+def test_a_half_in_a_key_is_rounded_up_as_at_school(force, key):
+    assert setting("[[F]] over [[d]]", "F*d", "J", ("F", force), ("d", "5 m")).key == key

@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import ROUND_HALF_UP, Context
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -81,7 +82,8 @@ def agrees(given: Quantity, expected: Quantity, tolerance: float = 0.01) -> bool
 
 def shown(value: Quantity, figures: int = 6) -> str:
     """Text that `parse_quantity` reads back."""
-    amount = float(f"{value.magnitude:.{figures}g}")
+    # A half goes up, as it is taught, where Python would go to the even digit.
+    amount = float(Context(prec=figures, rounding=ROUND_HALF_UP).create_decimal(f"{value.magnitude:.14g}"))
     number = f"{amount:.12g}" if 1e-4 <= abs(amount) < 1e9 else f"{amount:.{figures}g}"
     return f"{number} {format(value.units, '~P').removeprefix('1')}".strip()
 

@@ -101,8 +101,9 @@ numeric: |
   in the values, works out the key, and later sets the problem again with other values.
   - `givens` holds every quantity that the formula needs, constants too. A `name` is plain letters and digits (q1,
     theta). The learner sees it in the working, so use the sources' symbol or, if they have none, a word (price). A
-    `value` is a number and its unit in plain text: 3.0 nC, 30°, 8.99e9 N*m^2/C^2. Money is $12.50, a rate is 5%, and
-    a count is a bare number. A change of temperature is in K, or is two temperatures: °C always means a reading.
+    `value` is a number and its unit in plain text: 3.0 nC, 30°, 8.99e9 N*m^2/C^2. Money is $12.50 or $0.15/kWh,
+    a rate is 5%, and a count is a bare number. A change of temperature is in K, or is two temperatures: °C always
+    means a reading.
   - `low` and `high` bound other values that would do, in the same unit. Any combination within the bounds must leave
     the problem realistic and its wording true. For a constant, or a value that must stay, give 0 and 0.
   - `question` has [[name]] where each value stands, outside any dollar signs, and never the value itself. State in this
