@@ -25,6 +25,10 @@ def test_prices_code_and_unknown_latex_stay_as_they_are(text):
     assert readable(text) == text
 
 
+def test_a_price_is_shown_without_the_backslash_that_keeps_it_from_being_a_formula():
+    assert readable(r"\$2 for $x^2$, or \$40 `\$HOME`") == r"$2 for x², or $40 `\$HOME`"
+
+
 def test_a_formulas_signs_are_not_taken_for_markdown():
     with (terminal := console()).capture() as captured:
         terminal.print(markdown("So $a*b*c < d_{in}$."))

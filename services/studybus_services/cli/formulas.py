@@ -17,10 +17,15 @@ _MARKUP = re.compile(r"([\\*_`\[\]<>|~])")
 
 def readable(text: str, *, in_markdown: bool = False) -> str:
     """`text` with each formula written out. One that cannot be is left as LaTeX."""
-    for start, end in reversed(verbatim_spans(text)):
-        if (found := _DELIMITED.fullmatch(text[start:end])) and (written := _written_out(found[1])):
-            text = text[:start] + (_MARKUP.sub(r"\\\1", written) if in_markdown else written) + text[end:]
-    return text
+    pieces, done = [], 0
+    for start, end in [*verbatim_spans(text), (len(text), len(text))]:
+        prose, span = text[done:start], text[start:end]
+        if (found := _DELIMITED.fullmatch(span)) and (written := _written_out(found[1])):
+            span = _MARKUP.sub(r"\\\1", written) if in_markdown else written
+        # Beside formulas, a price's sign is escaped.
+        pieces += [prose if in_markdown else prose.replace("\\$", "$"), span]
+        done = end
+    return "".join(pieces)
 
 
 def _written_out(latex: str) -> str | None:

@@ -9,6 +9,11 @@ import click
 from studybus.contracts.reviewing import Level, Readiness, SectionReadiness
 from studybus_services.cli.invocation import Invocation, invoked
 
+_KEY = (
+    "Long sections weigh more. A bar is the share that you seem to know, with part marks; 2/3 counts full marks only.\n"
+    "An unsure section becomes strong with more right answers: it takes up to five different questions."
+)
+
 
 @click.command()
 @click.option("--course", metavar="NAME", help="Only that course.")
@@ -31,6 +36,7 @@ def _table(found: Readiness) -> str:
     if found.mastery is not None:
         tested = max(found.tested, 0.01)
         lines.append(f"Tested: {tested:.0%} of the material. Of that, you know about {found.mastery:.0%} today.")
+        lines.append(_KEY)
     if found.forecast is not None:
         lines.append(f"Your next exam is on {found.exam_date}.")
         lines[-1] += f" With no more study, you would then know about {found.forecast:.0%} of its tested sections."
