@@ -93,8 +93,20 @@ def dispute(engine="claude", **fields):
     return draft(question(), engine=engine, objection="NADH is right too.", disputed_choice=1, **fields)
 
 
-def judgement(key_stands, quote=ENERGY):
-    return {"quote": quote, "reason": "See the notes.", "key_stands": key_stands}
+def judgement(key_stands, quote=ENERGY, answer_is_the_key=False):
+    return {
+        "quote": quote,
+        "reason": "See the notes.",
+        "key_stands": key_stands,
+        "answer_is_the_key": answer_is_the_key,
+    }
+
+
+@pytest.mark.parametrize(("typed", "is_right"), [("adenosine triphosphate", True), (None, False)])
+async def test_only_a_typed_answer_can_be_found_to_be_the_key(typed, is_right):
+    model = ScriptedModel(solved("A"), judgement(True, answer_is_the_key=True))
+    checked = await review(draft(question(), objection="Same thing.", disputed_answer=typed), model)
+    assert (checked.answer_is_right, len(checked.artifact.questions)) == (is_right, 1)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ class Judge(Agent[Draft]):
     name, description, task = "critic", "", Draft
 
     def __init__(self):
-        self.finding, self.drafts = "drop", []
+        self.finding, self.drafts, self.answer_is_right = "drop", [], False
 
     async def handle(self, ctx, task):
         self.drafts.append(task)
@@ -112,7 +112,8 @@ class Judge(Agent[Draft]):
         if self.finding == "drop":
             fault = Issue(type="wrong_key", message="Two options are right.")
             return Reply(data=Review(artifact=task.artifact.model_copy(update={"questions": []}), faults=[fault]))
-        return Reply(data=Review(artifact=task.artifact.model_copy(update={"verdict": Verdict(status=self.finding)})))
+        judged = task.artifact.model_copy(update={"verdict": Verdict(status=self.finding)})
+        return Reply(data=Review(artifact=judged, answer_is_right=self.answer_is_right))
 
 
 class Stage:

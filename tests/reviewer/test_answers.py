@@ -16,7 +16,10 @@ async def recorded(stage):
     return len(await stage.reviewer.db.read(lambda connection: connection.execute(tries.select()).all()))
 
 
-@pytest.mark.parametrize("choice", ["b", "B)", "(b)", " B. ", "Ｂ", "Mitochondria", "mitochondria.", "b) Mitochondria"])
+@pytest.mark.parametrize(
+    "choice",
+    ["b", "B)", "(b)", " B. ", "Ｂ", "Mitochondria", "mitochondria.", "b) Mitochondria", "option b", "i think B"],
+)
 def test_a_letter_and_the_options_text_are_graded_alike(choice):
     assert chosen_index(choice, OPTIONS) == 1
 
@@ -30,6 +33,7 @@ def test_a_letter_and_the_options_text_are_graded_alike(choice):
         ("Co", ["CO", "Co", "Cu", "C2"], 1),
         ("2", ["4", "3", "2", "1"], 2),
         ("C. elegans", ["C. elegans", "E. coli", "Yeast", "Mouse"], 0),
+        ("8%", ["0.8%", "80%", "8.0 %", "8.05%"], 2),
         ("X²", ["x2", "x²", "2x", "x"], 1),
     ],
 )

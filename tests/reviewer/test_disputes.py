@@ -1,6 +1,7 @@
 import pytest
 
 from studybus.contracts import reviewing
+from studybus_services.reviewer.markdown import quoted
 from tests.reviewer.stage import PASSAGES, QUESTIONS
 
 
@@ -74,3 +75,8 @@ async def test_a_removed_document_does_not_win_a_dispute_by_default(stage):
 def test_a_dispute_or_a_grading_needs_its_ids(task):
     with pytest.raises(ValueError, match="needs"):
         reviewing.ReviewerTask(**task)
+
+
+def test_a_quoted_formula_stays_a_formula():
+    source = PASSAGES[0].cite(r"The *sum* is $\text{KE} + \text{PE}$.")
+    assert quoted([source]) == r"> The \*sum\* is $\text{KE} + \text{PE}$. [1]"

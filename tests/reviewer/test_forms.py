@@ -161,12 +161,12 @@ async def test_offline_the_learner_marks_their_first_written_answer_once(stage):
 
 
 async def test_a_learner_may_claim_a_gap_that_they_filled_but_no_other_question(stage):
-    with pytest.raises(Invalid, match="no written answer"):
+    with pytest.raises(Invalid, match="no answer that waits for your mark"):
         await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=2, marks=1)
     assert [(await stage.answer(*each)).correct for each in ((2, "suicide sacs"), (3, "5 N"))] == [False, False]
     state = await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=2, marks=1)
     assert (state.score.correct, state.answers[0].remarks) == (1, "You marked this.")
-    with pytest.raises(Invalid, match="no written answer"):
+    with pytest.raises(Invalid, match="no answer that waits for your mark"):
         await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=3, marks=1)
 
 
@@ -208,6 +208,19 @@ async def test_a_dispute_in_a_conversation_says_how_to_claim(stage):
     [ruling] = (await stage.harness.ask("I dispute question 3", steps=[step])).artifacts
     assert any(f"studybus mark {stage.quiz} 3 1" in notice for notice in ruling.notices)
     assert not any("studybus mark" in notice for notice in (await stage.state()).rulings[0].notices)
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "choice", "marks"),
+    [(2, "suicide sacs", None, 1), (2, "Golgi", "Lysosomes", 0), (2, "I don't know", None, 0), (3, "6 J", None, 0)],
+)
+async def test_a_dispute_gives_the_marks_for_a_recorded_wording_of_a_gaps_key(stage, number, answer, choice, marks):
+    await stage.answer(number, answer)
+    stage.critic.finding, stage.critic.answer_is_right = "verified", True
+    ruling = await stage.made(action="dispute", quiz=stage.quiz, number=number, choice=choice)
+    assert stage.critic.drafts[0].disputed_answer == (choice or answer)
+    assert (ruling.score["marks"], "Your answer is right" in ruling.text) == (marks, bool(marks))
+    assert len(await stage.cards()) == 1 - marks
 
 
 async def test_a_claim_can_be_taken_back(stage):
@@ -302,7 +315,7 @@ async def test_a_claim_takes_away_the_card_that_its_mistake_made():
         await set_quiz(stage)
         await stage.answer(1, "d")
         await stage.answer(2, "suicide sacs")
-        with pytest.raises(Invalid, match="no written answer"):
+        with pytest.raises(Invalid, match="no answer that waits for your mark"):
             await stage.call(reviewing.MARK_OWN, quiz=stage.quiz, number=1, marks=1)
         stage.critic.finding = "verified"
         assert (await stage.made(action="dispute", quiz=stage.quiz, number=1)).outcome == "rejected"
@@ -332,3 +345,22 @@ def test_a_definition_is_word_for_word_without_the_term_that_was_asked(answer, i
 def test_a_key_may_come_with_another_name_for_it_but_no_second_guess(answer, right):
     question = CLOZE.model_copy(update={"expected": "cost-of-living", "accepted": ["price index"]})
     assert typed.names_the_key(question, answer) is right
+
+
+@pytest.mark.parametrize(
+    ("said", "chosen"),
+    [
+        ("slower but more exact", 0),
+        ("tram tickets", 1),
+        ("oil does not cool water", 2),
+        ("tram", None),
+        ("oil does cool water", None),
+        ("water does not cool oil", None),
+        ("a charge of 5", None),
+    ],
+)
+def test_an_option_may_be_shortened_but_not_turned_round(said, chosen):
+    options = ["Slower, but a more exact count", "Two tram tickets", "The oil does not cool water", "A charge of -5"]
+    question = MIXED[0].model_copy(update={"options": options})
+    with contextlib.nullcontext() if chosen is not None else pytest.raises(Invalid):
+        assert response_to(question, said).chosen == chosen

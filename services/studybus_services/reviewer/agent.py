@@ -89,11 +89,11 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
             defended = chosen_index(task.choice, question.options)
         about = f"{question.question} {'' if defended is None else question.options[defended]}"
         given = task.choice or next((answer.given for answer in state.answers if answer.number == number), None)
-        own = f" The learner's answer was: {given}" if given and not question.options else ""
         draft = Draft(
             artifact=Quiz(title=quiz.title, engine=quiz.engine, questions=[question]),
             sources=await sources_of(ctx, question.citations, about),
-            objection=(task.objection or "The key is wrong.") + own,
+            objection=task.objection or "The key is wrong.",
+            disputed_answer=None if question.options else given,
             disputed_choice=None if defended == question.answer_index else defended,
         )
         return Delegate(CRITIC, draft, then=self.rule)
@@ -118,6 +118,9 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         review = None if ctx.result.error else ctx.result.read(Review)
         if disputes.outcome_of(review) == "upheld":
             await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).withdraw(number, text))
+        # The model judges words, not amounts, and only the answer on record can earn marks.
+        elif review and review.answer_is_right and question.form == "cloze" and not task.choice:
+            await self.change(learner, zone, lambda deck: Marksheet(deck, quiz).grant(number, text))
         state = await self.look(learner, zone, lambda deck: Marksheet(deck, quiz).state())
         outcome = "upheld" if number in state.withdrawn else disputes.outcome_of(review)
         ruling = disputes.ruling(state, number, question, outcome, review, ctx.engine)

@@ -70,7 +70,9 @@ class Answering(Service):
             elif any(sheet.is_in_doubt(each) for each in state.answers if each.number == number):
                 sheet.claim(number, text, Mark(own.marks / question.marks, "You marked this."))
             elif not any(each.number == number and each.marks == own.marks for each in state.answers):
-                raise Invalid(f"Question {number} has no written answer that is waiting to be marked.")
+                raise Invalid(
+                    f"Question {number} has no answer that waits for your mark. If it was marked wrongly, dispute it."
+                )
             return sheet.state()
 
         return await self.change(learner, own.timezone, record)

@@ -7,8 +7,9 @@ from string import ascii_uppercase
 
 from studybus.errors import Invalid
 from studybus.text.quotes import fold
+from studybus.text.typed import unhedged
 
-_LETTER = re.compile(r"[(\[]?([A-Za-z])[)\].:]?")
+_LETTER = re.compile(r"(?i:option |letter )?[(\[]?([A-Za-z])[)\].:]?")
 _LETTER_AND_TEXT = re.compile(r"[(\[]?([A-Za-z])[)\].:]\s+(.+)", re.DOTALL)
 # The strictest first, since options may differ by case alone, as CO and Co do.
 _LIKENESSES: tuple[Callable[[str], str], ...] = (
@@ -16,6 +17,7 @@ _LIKENESSES: tuple[Callable[[str], str], ...] = (
     lambda text: " ".join(text.casefold().split()),
     fold,
     lambda text: fold(text).rstrip(".!。"),
+    lambda text: re.sub(r"(?<=\d)\.0+\b| (?=%)", "", fold(text).rstrip(".!。")),
 )
 
 
@@ -29,6 +31,8 @@ def chosen_index(choice: str, options: Sequence[str]) -> int:
         return matching[0]
     if (both := _LETTER_AND_TEXT.fullmatch(typed)) and letters.find(both[1].upper()) in _matching(both[2], options):
         return letters.index(both[1].upper())
+    if (letter := _LETTER.fullmatch(unhedged(typed))) and letter[1].upper() in letters:
+        return letters.index(letter[1].upper())
     raise Invalid(
         f"“{choice[:80]}” is not one of the options. Give a letter from A to {letters[-1]}, or an option's text."
     )

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
+from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Quiz, QuizQuestion, Verdict
 from studybus.contracts.checking import Review
 from studybus.contracts.reviewing import QuizState, Ruling
-from studybus.exports.markdown import literal
 from studybus_services.reviewer.markdown import quoted, told
 
 Decision = Literal["upheld", "rejected", "undecided"]
@@ -30,6 +30,8 @@ def ruling(
         "undecided": f"**Undecided.** Question {number} could not be judged again, so nothing has changed. "
         f"Its key is: {question.key}",
     }
+    if review and review.answer_is_right and any(each.number == number and each.correct for each in state.answers):
+        opening["rejected"] = f"**Your answer is right,** and has its marks. The key stays: {question.key}"
     issues = [*review.faults, *review.artifact.verdict.issues] if review else []
     reasons = [review.reason] if review and review.reason else dict.fromkeys(issue.message for issue in issues)
     reason = " ".join(reasons)
@@ -39,7 +41,7 @@ def ruling(
     unread = engine == "offline" and outcome == "rejected"
     return Ruling(
         title=f"Dispute of question {number}",
-        text="\n\n".join(filter(None, (opening[outcome], literal(reason), source, score))),
+        text="\n\n".join(filter(None, (opening[outcome], escaped(reason), source, score))),
         engine=engine,
         citations=question.citations,
         verdict=review.artifact.verdict if review and outcome == "rejected" else Verdict(),

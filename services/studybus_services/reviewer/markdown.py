@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
+from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Artifact, Citation, Quiz
 from studybus.contracts.pages import page_label
 from studybus.contracts.reviewing import Card, Cards, Grade, Readiness, ReviewerTask, Score, SectionReadiness
@@ -107,7 +108,7 @@ def told(score: Score) -> str:
 
 
 def quoted(citations: Sequence[Citation]) -> str:
-    return "\n\n".join(f"> {literal(each.quote)} [{number}]" for number, each in enumerate(citations, 1))
+    return "\n\n".join(f"> {escaped(each.quote)} [{number}]" for number, each in enumerate(citations, 1))
 
 
 def _due_today(count: int, next_due: dt.date | None) -> str:

@@ -156,6 +156,11 @@ class Marksheet:
         else:
             self.deck.replay(card)
 
+    def grant(self, number: int, text: CardText) -> None:
+        """As a claim, on the critic's word."""
+        if any(each.number == number and each.claimable for each in self.state().answers):
+            self.claim(number, text, Mark(1, "On a second look, yours means the same."))
+
     def keep(self, heard: Heard) -> None:
         values = {"ruling": heard.model_dump(mode="json")}
         place = {"learner": self.deck.learner, "quiz": self.quiz.id, "number": heard.number}

@@ -48,9 +48,21 @@ def is_word_for_word(question: QuizQuestion, answer: str) -> bool:
 
 
 def options_named(question: QuizQuestion, answer: str) -> list[int]:
-    """The options that the answer names, as it might name a gap's key."""
+    """The options that the answer names, as it might name a gap's key, or else the one that it shortens."""
     each_as_key = (question.model_copy(update={"answer_index": at}) for at in range(len(question.options)))
-    return [each.answer_index for each in each_as_key if names_the_key(each, answer)]
+    if named := [each.answer_index for each in each_as_key if names_the_key(each, answer)]:
+        return named
+    said = _words(unhedged(answer))
+    holding = [at for at, option in enumerate(question.options) if {*said} <= {*_words(option)}]
+    return holding if len(holding) == 1 and _shortens(answer, question.options[holding[0]]) else []
+
+
+def _shortens(answer: str, option: str) -> bool:
+    """Most of its words, in their order, with none left out that turns the sense."""
+    said, whole = _words(unhedged(answer)), _words(option)
+    remaining = iter(whole)
+    is_whole_sense = _QUALIFIERS.isdisjoint({*whole} - {*said}) and _SIGN.findall(fold(option)) == _SIGN.findall(answer)
+    return 2 * len(said) > len(whole) and all(word in remaining for word in said) and is_whole_sense
 
 
 def slip_in(question: QuizQuestion, answer: str) -> str | None:

@@ -39,6 +39,7 @@ class Draft(Record):
     framing: list[str] = Field(default=[], description="Lines that code wrote and that claim nothing. Never a model's")
     objection: str | None = Field(default=None, description="In a dispute: why the learner thinks that a key is wrong")
     disputed_choice: int | None = Field(default=None, description="In a dispute: the option that the learner defends")
+    disputed_answer: str | None = Field(default=None, description="In a dispute: what the learner typed as an answer")
     facts: list[str] = Field(default=[], description="What the writer was told beside the request, task and sources")
     images: list[str] = Field(default=[], description="The learner's pictures that it saw; by default the request's")
     figures: list[Figure] = Field(default=[], description="The material's pictures that it saw")
@@ -54,5 +55,6 @@ class Review(Record):
     suggestions: list[str] = []
     needs_more_research: bool = False
     reason: str | None = Field(default=None, description="In a dispute: why it was upheld, or why the key stands")
+    answer_is_right: bool = Field(default=False, description="In a dispute: `disputed_answer` says what the key says")
     passed: list[Passed] = []
     key_citations: list[Citation] | None = Field(default=None, description="Set where a tutor's key passed the check")

@@ -21,6 +21,7 @@ class Judgement(Strict):
     quote: str = Field(description="The source's words that settle it, copied word for word")
     reason: str
     key_stands: bool
+    answer_is_the_key: bool = Field(description="The learner's answer is the key written another way")
 
 
 async def review_dispute(ctx: Context, dispute: Dispute) -> Review:
@@ -39,7 +40,8 @@ async def review_dispute(ctx: Context, dispute: Dispute) -> Review:
     if draft.sources and not found and not judgement.key_stands:
         return dispute.undecided("The words offered against the key are not in the sources.")
     reason = judgement.reason.strip() + (f" Your material says: “{found.quote}”" if found else "")
-    return dispute.decided(reason, upheld=not judgement.key_stands)
+    review = dispute.decided(reason, upheld=not judgement.key_stands)
+    return review.model_copy(update={"answer_is_right": judgement.answer_is_the_key and bool(draft.disputed_answer)})
 
 
 async def _weigh_objection(ctx: Context, draft: Draft, question: QuizQuestion, defended: str | None) -> Judgement:
@@ -49,7 +51,7 @@ async def _weigh_objection(ctx: Context, draft: Draft, question: QuizQuestion, d
         "question": posed(question),
         "key": question.key,
         "explanation": question.explanation,
-        "defended": defended or "none",
+        "defended": defended or (draft.disputed_answer or "none")[:OBJECTION_CHARACTERS],
         "objection": (draft.objection or "")[:OBJECTION_CHARACTERS],
     }
     room = ctx.model.room(ctx.prompt("dispute", sources=[], **values), REPLY_TOKENS)
