@@ -83,6 +83,9 @@ async def test_a_question_is_answered_and_changes_nothing(desk):
     assert "no date for your latin exam" in await desk.say("when is my latin exam")
     for text in ("is my exam on Friday?", "plan my week", "give me my plan for today", "8 days to go, help"):
         await desk.say(text)
+    for text in ("what if I had 3 hours a day?", "did my final move to Friday?", "why did you cancel my final?"):
+        await desk.say(text)
+    assert "could not keep “I don't mind Saturdays”" in await desk.say("I don't mind Saturdays")
     assert (await desk.current(), await desk.memory()) == before
 
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studybus.text.date_words import MONTHS, WEEKDAYS
+from studybus.contracts.weekdays import WEEKDAYS
+from studybus.text.date_words import MONTHS
 from studybus.text.dates import find_date, spoken
 
 MONDAY = dt.date(2026, 10, 26)
@@ -41,13 +42,12 @@ UNDERSTOOD = {
         "I am away on Friday and my exam is on 7 Nov",
         "I failed a quiz yesterday and the final is Nov 7",
         "my exams start on 7 November",
-        "chapter 3 Nov 7",
     ],
     "2026-11-09": ["in two weeks", "a fortnight", "in 2 weeks, 3 days a week", "2 weeks from today"],
     "2026-11-16": ["in twenty-one days"],
     "2026-11-26": ["in a month"],
     "2027-04-13": ["13/4", "exam on 4/13", "13.4.2027", "13/04/27"],
-    "2027-05-09": ["finals are may 9th", "World War 2 May 9", "9 May"],
+    "2027-05-09": ["finals are may 9th", "9 May"],
     "2026-10-26": ["my exam is today"],
 }
 
@@ -108,6 +108,8 @@ def test_other_numbers_and_words_are_no_date(text):
         ("Friday 7 November", "not a Friday"),
         ("my exam is next week", "Which day"),
         ("finals in May", "Which day"),
+        ("midterm 2 Nov 7", "more than one"),
+        ("exams on 3 and 5 December", "more than one"),
     ],
 )
 def test_an_ambiguous_past_or_impossible_date_gets_a_question(text, words):

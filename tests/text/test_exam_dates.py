@@ -32,8 +32,19 @@ def news(text):
         ("my brother's exam is on Friday", []),
         ("I can do an hour a day until the exam", []),
         ("test me tomorrow", []),
+        ("the exam on the 4th was moved to the 9th", [("", "2026-11-09")]),
+        ("my law exam is on 3 December and I am back on Friday", [("law", "2026-12-03")]),
+        ("my exam is on 3 December, the concert is on the 9th", [("", "2026-12-03")]),
+        ("remove tides from the exam", []),
         ("a practice exam on Friday", []),
     ],
 )
 def test_exams_are_given_moved_and_called_off(text, found):
     assert news(text) == found
+
+
+@pytest.mark.parametrize("text", ["my exam is on the 4th or the 5th", "law exam 3 Dec art exam 8 Dec"])
+def test_several_dates_for_one_exam_get_a_question(text):
+    (exam,) = read_exams(text, MONDAY)
+    assert exam.date is None
+    assert exam.question

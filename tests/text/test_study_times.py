@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from studybus.contracts.agenda import Agenda, Exam, same_subject
-from studybus.text.study_times import minutes_in, read_study_time
+from studybus.text.study_times import StudyTime, minutes_in, read_study_time
 
 MONDAY = dt.date(2026, 10, 26)
 
@@ -32,6 +32,10 @@ def test_durations(text, minutes):
         ("I have choir every Thursday", None, {"Thu": 0}),
         ("I have an essay due on Thursday", None, {}),
         ("I only have 30 minutes today", None, {"10-26": 30}),
+        ("busy between 3 and 4 November", None, {"11-03": 0, "11-04": 0}),
+        ("I can't study until Wednesday", None, {"10-26": 0, "10-27": 0, "10-28": 0}),
+        ("2 hours a day until Friday", 120, {}),
+        ("I have a 3 hour exam", None, {}),
         ("I didn't study on Sunday", None, {}),
         ("the paper lasts 2 hours", None, {}),
     ],
@@ -40,6 +44,14 @@ def test_days_and_their_times(text, minutes, by_day):
     said = read_study_time(text, MONDAY)
     short = {day[5:] if day[0].isdigit() else day[:3]: time for day, time in said.by_day.items()}
     assert (said.minutes, short) == (minutes, by_day)
+
+
+@pytest.mark.parametrize(
+    "text", ["I don't mind Saturdays", "I can't do 3 hours a day", "I drive 2 hours a day", "away on 31 November"]
+)
+def test_a_clause_that_leaves_doubt_is_named_and_changes_nothing(text):
+    said = read_study_time(text, MONDAY)
+    assert (said, said.unread) == (StudyTime(), [text])
 
 
 def test_an_agenda_is_read_back_from_its_facts():

@@ -231,3 +231,5 @@
 - a synopsis of act two
 - condensed version please
 - give me the big picture of the unit in a paragraph
+- an overview of the reading on climate and rainfall
+- just its highlights

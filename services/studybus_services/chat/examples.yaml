@@ -428,3 +428,10 @@
 - wake me at seven
 - brb getting coffee
 - lol fair enough
+- I prefer brief summaries
+- I like my questions hard
+- I know the basics already
+- I'm a second year law student
+- I'm so worn out I could sleep for a week
+- how humid is it in Lagos
+- what's the pollen count this afternoon

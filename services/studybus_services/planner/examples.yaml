@@ -221,3 +221,11 @@
 - organise the remaining ten days
 - a crash programme for the weekend
 - with that, a timetable for next month
+- skip the chapter on magnetism
+- leave unit 4 out
+- put the genetics section back in
+- a roadmap for getting through algebra by the holidays
+- spread them across the coming week
+- am I on track or behind
+- I'm away from the 2nd to the 9th
+- Sundays are fine again

@@ -263,3 +263,21 @@
 - hit me with some trivia from the chapter
 - tick-all-that-apply items about wound care
 - you ask, I answer, on the Cold War
+- a pop quiz
+- see how much of the lecture stuck
+- find out if I have really got it
+- see what I can recall about the Stuarts
+- I have five minutes, check what I remember about magnets
+- I should be tested on the liver before Monday
+- grill me about the Punic Wars
+- oral exam practice, you be the examiner, topic is the eye
+- 15 single best answers on the thyroid
+- let's play a trivia game with my notes
+- describe a case and I will name the disorder
+- you give the word and I give the meaning, twenty rounds
+- set me a coding challenge on linked lists to solve myself
+- a few calculation problems about density
+- ten more, a bit harder
+- another five
+- make them tougher
+- and some similar ones for me to try

@@ -239,3 +239,13 @@
 - add that to spaced repetition
 - is there anything I haven't touched in a while
 - how solid am I on genetics
+- which ideas have I started to forget
+- what has slipped since last week
+- identify my shakiest area
+- where am I strong and where am I weak
+- list the units that I am least sure of
+- going by my quiz results, will I pass
+- bring up the topic where I score lowest
+- tell me my weak points
+- help me learn the cranial bones by heart
+- a deck of it as well

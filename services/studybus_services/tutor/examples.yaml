@@ -522,3 +522,12 @@
 - list all the noble gases
 - list every cause of the war
 - can you list all the hormones
+- reteach that to me
+- go over the weakest one with me
+- explain chapter 2
+- what is a balance sheet for
+- how reliable is peer review as a method
+- does rereading work as well as testing, according to the book
+- depreciation in the income statement
+- compare the Dawes plan and the Young plan
+- contrast a fixed schedule with a variable one

@@ -2,52 +2,41 @@
 
 import datetime as dt
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from studybus.contracts.agenda import ANY_KIND
-from studybus.text.date_words import EXAM, LENGTH, MONTH, UNIT, WEEKDAY, phrase
-from studybus.text.dates import FoundDate, days_in, every_date, find_date
-from studybus.text.numbers import SPELT
-from studybus.text.study_times import Span, clauses, minutes_in
+from studybus.text.date_words import EXAM, LENGTH, MONTH, UNIT, WEEKDAY
+from studybus.text.dates import FoundDate, days_in, every_date, is_deadline
+from studybus.text.phrases import NUMBER, Span, blanked, clauses, phrase
+from studybus.text.study_times import speaks_of_time
 from studybus.text.words import STOP_WORDS
 
-_EXAM = phrase(
-    r"(?<!practice\s)(?<!past\s)(?<!sample\s)"
-    rf"\b(?!mock {EXAM})(?:(?:final|mid-?term) )?{EXAM}\b(?! (?:me|us|myself|questions?|prep|plan|revision|"
-    r"technique)\b)"
-)
-_NOT_THEIRS = phrase(
-    r"\b(?:(?:friend|sister|brother|son|daughter|roommate|partner)(?:['’]?s)?|his|her|their)\b|"
-    r"\b(?:if|suppose|imagine|pretend|wish)(?: that)? (?:i|my|the)\b|\b(?:give|set|write|"
-    r"make) me an? (?:\w+ )?(?:test|quiz)"
-)
-_FILLERS = """big next first last upcoming real another one got get gets need want make plan plans planning give help
-    study studying revise revision schedule timetable hi hey hello ok okay please pls im ive i'm i've i’m i’ve it's it’s
-    its also actually well forget remove delete cancel drop move moved change changed push pushed postpone postponed
-    reschedule rescheduled bring brought remember note whens when's what's whats date day days week weeks month long
-    many left till due coming starts start starting tomorrow today soon ready prepare prep take taking sit sitting
-    happening really still back delayed cancelled canceled called new old whole show see tell longer anymore will
-    scheduled set early late mid sometime around like current daily weekly"""
+_FILLERS = """big next first last upcoming new another got get need want make plan help study revise revision schedule
+    timetable hi hey ok please im ive whens whats actually forget delete remove cancel move moved change push pushed
+    postpone till start today tomorrow take taking sit sitting now instead back"""
 NO_SUBJECT = STOP_WORDS | set(_FILLERS.split())
 _WORD = re.compile(r"[^\W_][\w'’&+-]*|[^\w\s]")
-_IS_TIME = phrase(rf"(?:{MONTH}|{WEEKDAY}s?|{SPELT}|\d{{1,2}}(?:st|nd|rd|th)?)$")
-_LATER = r"postpon\w+|delay\w*|defer\w*|push\w*|put (?:off|back)|back|later|extend\w*"
-_EARLIER = r"earlier|sooner|forward|mov\w+(?: \w+){0,3} up|advanced"
-_MOVED = phrase(rf"\b(?:{_LATER}|{_EARLIER}|mov\w+|chang\w+|resched\w+|now|actually|instead|shift\w*)\b")
-_BY = phrase(rf"(?<!in\s)\b{LENGTH}\b(?! (?:from|away|left|to go|until|ago))")
+_NO_NAME = phrase(rf"\W|\w+[\x27’](?!s$)|(?:{MONTH}|{WEEKDAY}s?|{UNIT}|(?!\d{{3}}){NUMBER}\S*|hours?|minutes?)$")
+_EXAM = phrase(
+    rf"(?<!practice\s)(?<!past\s)\b(?!mock {EXAM})(?:(?:final|mid-?term) )?{EXAM}\b"
+    r"(?! (?:me|myself|questions?|prep|plan|revision)\b)"
+)
+_NOT_THEIRS = phrase(
+    r"\b(?:(?:friend|sister|brother|son|daughter|roommate)(?:'s)?|his|her|their|if (?:i|my|the))\b|"
+    r"\b(?:give|set|write|make) me an? (?:\w+ )?(?:test|quiz)"
+)
+_EARLIER = phrase(r"\b(?:earlier|sooner|forward|mov\w+(?: \w+){0,3} up)\b")
+MOVED = phrase(rf"{_EARLIER.pattern}|\b(?:(?:postpon|delay|push|mov|resched)\w*|put (?:off|back)|later)\b")
+_CORRECTED = phrase(r"\b(?:chang\w+|now|actually|instead)\b")
+_BY = phrase(rf"\b{LENGTH}\b(?! (?:ago|plan|schedule))")
 _GONE = phrase(
-    r"\b(?:forget|remove|delete|cancel\w*|called off|scrapped|(?:no longer|not|won['’]?t be) (?:hav|tak|"
-    r"sitt|happen)\w+|"
-    r"don['’]?t have\b.*\bany ?more|is (?:over|off|done)\s*$)"
+    rf"\b(?:(?:forget(?: about)?|remove|delete|cancel) (?:my|the) (?:\w+ ){{0,2}}{EXAM}|cancel+ed|called off|"
+    r"no longer have|don't have\b.*\bany ?more)\b"
 )
-_KEEP = phrase(
-    r"\b(?:don['’]?t|do not|not|never|wasn['’]?t|isn['’]?t)(?: been)? (?:forget|remove|delete|cancel|postpon|mov)"
-)
-_NOT_THEN = phrase(r"\b(?:not|isn['’]?t|no longer|from|instead of|rather than)(?: on| in)? $")
-_ABOUT_TIME = phrase(
-    r"\b(?:study|can['’]?t|cannot|nothing|no|off|free|busy|away|work\w*|only|except|skip|start\w*|plan|schedule)\b"
-)
-_BARE_COUNT = phrase(rf"\bin (?:\d{{1,3}}|{SPELT})(?=\s*$)")
+_DENIED = phrase(r"\b(?:not|never|(?:do|is|was|has)n't)(?: been)? (?:forget|remove|delete|cancel|postpon|mov)\w*")
+_NOT_THEN = phrase(r"\b(?:not|isn't|no longer|from|instead of)(?: on| in)? $")
 
 
 @dataclass
@@ -74,35 +63,46 @@ def kind_of(name: str) -> str:
     return next((kind for kind in ("final", "midterm", "quiz", "resit") if kind in plain), ANY_KIND)
 
 
-def read_exams(text: str, today: dt.date) -> list[ExamSaid]:
-    """Every exam that is mentioned. A clause with a date alone is about the exam before it."""
-    exams: list[ExamSaid] = []
-    unit, follows = "days", False
-    for start, end in clauses(text, [found.span for found in every_date(text, today)]):
-        clause, answers = text[start:end], text[start - 1 : start] == "\n"
-        if not clause.strip():
-            continue
+def read_exams(text: str, today: dt.date, *, implied: bool = False) -> list[ExamSaid]:
+    """Every exam that is mentioned. A clause with a date alone is about the exam before it, or the `implied` one."""
+    exams, follows, dates = [ExamSaid()] if implied else [], implied, every_date(text, today)
+    for start, end in clauses(text, [each.span for each in dates]):
+        said = _news(text, start, end, [each for each in dates if start <= each.span[0] < end], today)
+        clause, is_answer = blanked(text, *said.spans)[start:end], text[start - 1 : start] == "\n"
+        names = [word for word in _WORD.findall(MOVED.sub("", clause).partition("#")[0]) if _may_name(word)]
         if _NOT_THEIRS.search(clause):
             follows = False
         elif named := list(_EXAM.finditer(clause)):
-            for at, name in enumerate(named):
-                first = _start_of(clause, name) if at else 0
-                last = _start_of(clause, named[at + 1]) if named[at + 1 :] else len(clause)
-                exam = ExamSaid(_subject(clause, name), kind_of(name[0]))
-                _read_change(exam, clause[first:last], start + first, today)
-                _add(exams, exam)
-            follows = True
-        elif exams and (follows or answers):
-            follows = _read_more(exams, clause, start, unit, today, answers=answers)
-        if length := re.search(rf"(?i)\b{UNIT}\b", clause):
-            unit = length[0]
+            follows, name = True, named[-1 if said.spans and "#" in clause[named[-1].end() :] else 0]
+            _add(exams, replace(said, subject=_subject(clause, name), kind=kind_of(name[0])))
+        elif exams and (follows or is_answer) and said.is_news and len(names) <= 3 and not speaks_of_time(clause):
+            last = next((exam for exam in exams if exam.question and is_answer), exams[-1])
+            if names and not is_answer and bool(last.subject) == last.is_news:
+                exams = [exam for exam in exams if exam.is_news or exam is not last]  # It only announced a list.
+                _add(exams, replace(said, subject=" ".join(names), kind=last.kind))
+            elif is_answer or not (names or last.date) or (said.moved and not names):
+                exams[exams.index(last)] = _restated(last, said)
+        elif clause.strip():
+            follows = False
     return exams
 
 
-def without_dates(text: str, exams: list[ExamSaid]) -> str:
-    for start, end in (span for exam in exams for span in exam.spans):
-        text = f"{text[:start]}{'#' * len(text[start:end])}{text[end:]}"
-    return text
+def _news(text: str, start: int, end: int, dates: list[FoundDate], today: dt.date) -> ExamSaid:
+    clause = _DENIED.sub("", text[start:end])
+    denied = [each for each in dates if _NOT_THEN.search(text, start, each.span[0])]
+    meant = [each for each in dates if each not in denied and is_deadline(text, each)]
+    said = ExamSaid(moved=bool(denied or MOVED.search(clause) or _CORRECTED.search(clause)))
+    said.spans = [each.span for each in (*denied, *meant)]
+    if _GONE.search(clause) and not said.moved:
+        said.forget = True
+    elif len({each.date for each in meant}) > 1 and not MOVED.search(text, meant[0].span[1], meant[-1].span[0]):
+        said.question = f"“{clause.strip()[:100]}” has several dates. Give each exam in a sentence of its own."
+    elif meant:
+        said.date, said.question = meant[-1].date, meant[-1].question
+    elif MOVED.search(clause) and (by := _BY.search(text, start, end)):
+        said.shift = days_in(by["length"], today) * (-1 if _EARLIER.search(clause) else 1)
+        said.spans.append(by.span())
+    return said
 
 
 def _add(exams: list[ExamSaid], exam: ExamSaid) -> None:
@@ -111,103 +111,27 @@ def _add(exams: list[ExamSaid], exam: ExamSaid) -> None:
         is_open = at == len(exams) - 1 and not (exam.is_news and earlier.date)
         same_subject = exam.subject.lower() == earlier.subject.lower() or (is_open and not exam.subject)
         if same_subject and (exam.kind == earlier.kind or (is_open and ANY_KIND in (exam.kind, earlier.kind))):
-            if exam.is_news:
-                exam.subject, exam.spans = earlier.subject, [*earlier.spans, *exam.spans]
-                exams[at] = exam
+            exams[at] = replace(_restated(earlier, exam), kind=exam.kind) if exam.is_news else earlier
             return
     exams.append(exam)
 
 
-def _read_more(exams: list[ExamSaid], clause: str, start: int, unit: str, today: dt.date, *, answers: bool) -> bool:
-    """Reads "it is on Friday" or "and psych in 16" after an exam. False where the clause is about something else."""
-    if minutes_in(clause) is not None or _ABOUT_TIME.search(clause):
-        return False
-    last = next((exam for exam in exams if exam.question), exams[-1]) if answers else exams[-1]
-    naming = [word for word in _WORD.finditer(clause) if _may_name(word[0])]
-    more = ExamSaid(kind=last.kind)
-    completed = _BARE_COUNT.sub(rf"\g<0> {unit}", clause)
-    for cut in (0, *(word.end() for word in naming[:3])):
-        if not more.is_news:
-            opening, skipped = "exam is ", len(clause) - len(clause[cut:].lstrip())
-            _read_change(more, opening + completed[skipped:], start + skipped - len(opening), today)
-    more.spans = [(max(first, start), min(end, start + len(clause))) for first, end in more.spans]
-    before = [word[0] for word in naming if not more.spans or start + word.end() <= more.spans[0][0]]
-    if not more.is_news or len(before) > 3 or (before and not more.spans):
-        return False
-    if before and (last.is_news or not last.subject) and not answers and not _MOVED.fullmatch(before[0]):
-        more.subject = " ".join(before)
-        if not last.is_news:
-            exams.remove(last)  # It only announced a list.
-        _add(exams, more)
-    elif answers or not last.date or more.moved:
-        last.date, last.shift, last.question, last.forget = more.date, more.shift, more.question, more.forget
-        last.moved |= more.moved
-        last.spans += more.spans
-    return True
-
-
-def _read_change(exam: ExamSaid, clause: str, offset: int, today: dt.date) -> None:
-    if _KEEP.search(clause) and not re.search(r"(?i)forget", clause):
-        return
-    exam.moved = bool(_MOVED.search(clause))
-    dates = every_date(clause, today)
-    denied = [each for each in dates if _NOT_THEN.search(clause[: each.span[0]])]
-    exam.moved |= bool(denied)
-    for each in denied:
-        clause = f"{clause[: each.span[0]]}{'#' * (each.span[1] - each.span[0])}{clause[each.span[1] :]}"
-    found = find_date(clause, today)
-    by = _BY.search(clause) if exam.moved else None
-    direction = -1 if re.search(rf"(?i)\b(?:{_EARLIER})\b", clause) else 1
-    spans = [each.span for each in denied]
-    if _GONE.search(clause) and not _KEEP.search(clause) and not exam.moved:
-        exam.forget = True
-    elif by and _is_shift(clause, by, found):
-        exam.shift = direction * days_in(by["length"], today)
-        spans.append(by.span())
-    elif found:
-        exam.date, exam.question = found.date, found.question
-    spans += [found.span] if found else []
-    exam.spans = sorted((offset + start, offset + end) for start, end in spans)
-
-
-def _is_shift(clause: str, by: re.Match[str], found: FoundDate | None) -> bool:
-    if found and clause[slice(*found.span)].lower() != "a fortnight":
-        return False
-    says_how = re.search(rf"(?i)\b(?:{_LATER}|{_EARLIER}|mov\w+|shift\w*)\b", clause)
-    return bool(says_how) and not re.match(r"(?i)\s*(?:plan|schedule)", clause[by.end() :])
-
-
-def _start_of(clause: str, name: re.Match[str]) -> int:
-    before = _words_before(clause, name)
-    return before[0].start() if before else name.start()
-
-
-def _words_before(clause: str, name: re.Match[str]) -> list[re.Match[str]]:
-    found: list[re.Match[str]] = []
-    for word in reversed(list(_WORD.finditer(clause, 0, name.start()))):
-        if len(found) == 3 or not _may_name(word[0]):
-            break
-        found.insert(0, word)
-    return found
+def _restated(exam: ExamSaid, said: ExamSaid) -> ExamSaid:
+    return replace(
+        said, subject=exam.subject, kind=exam.kind, moved=exam.moved or said.moved, spans=exam.spans + said.spans
+    )
 
 
 def _subject(clause: str, name: re.Match[str]) -> str:
-    if before := _words_before(clause, name):
-        return " ".join(word[0] for word in before)
-    after = re.match(r"(?i)\s+(?:in|for|on)\s+(?:my |the )?(.*)", clause[name.end() :])
-    found: list[str] = []
-    for word in _WORD.findall(after[1] if after else "")[:4]:
-        if not _may_name(word):
-            break
-        found.append(word)
-    return " ".join(found) if any(word[0].isalpha() for word in found) else ""
+    """From "my law exam", or else from "my exam in law"."""
+    before = _names(reversed(_WORD.findall(clause, 0, name.start())))[::-1]
+    after = phrase(r" (?:in|for|on) (?:my |the )?(.*)").match(clause, name.end())
+    return " ".join(before or _names(_WORD.findall(after[1] if after else "")))
+
+
+def _names(words: Iterable[str]) -> list[str]:
+    return list(takewhile(_may_name, words))[:3]
 
 
 def _may_name(word: str) -> bool:
-    plain = re.sub(r"['’]s$", "", word.lower())
-    return (
-        word[0].isalnum()
-        and plain not in NO_SUBJECT
-        and not _IS_TIME.match(plain)
-        and "'" not in plain.replace("’", "'")
-    )
+    return re.sub(r"['’]s$", "", word.lower()) not in NO_SUBJECT and not _NO_NAME.match(word)

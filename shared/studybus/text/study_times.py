@@ -5,64 +5,52 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from studybus.contracts.weekdays import WEEKDAYS
-from studybus.text.date_words import EXAM, MONTH, phrase
-from studybus.text.dates import every_date, find_date
-from studybus.text.numbers import SPELT, whole_number
+from dateutil.relativedelta import relativedelta
 
-Span = tuple[int, int]
-_NUMBER = rf"(?:\d{{1,3}}(?:[.,]\d\d?)?|{SPELT})"
+from studybus.contracts.weekdays import WEEKDAYS
+from studybus.text.date_words import EXAM, LENGTH, MONTH, TH, WEEKDAY
+from studybus.text.dates import days_in, every_date, place
+from studybus.text.phrases import NUMBER, clauses, number, phrase
+
 _DURATION = phrase(
-    r"(?<![\w.])(?:(?P<quarters>(?:a|three) quarters? of an hour)|(?P<half>(?:a )?half(?: an)?[- ]hour)|"
-    rf"(?P<hours>{_NUMBER}|an?|(?:a )?couple(?: of)?)(?:(?:-| to | or ){_NUMBER})?(?P<before> and a half|½)?-? ?"
-    r"(?:hours?|hrs?|h)(?![a-z])(?P<after> and a half)?(?:(?P<joined>\d\d)\b|"
-    r" ?(?:and )?(?P<extra>\d\d?) ?m(?:in\w*)?\b)?|"
-    rf"(?P<minutes>{_NUMBER})(?:(?:-| to | or ){_NUMBER})?-? ?(?:minutes?|mins?|m)\b)"
+    rf"(?<![\w.])(?:(?P<part>half|three quarters of|quarter of)(?: an)?[- ]hour|"
+    rf"(?P<count>{NUMBER}|an?(?= h[or]))(?:(?:-| to | or ){NUMBER})?"
+    r"(?P<before> and a half|½)?-? ?(?:(?P<hours>hours?|hrs?|h)|minutes?|mins?|m)(?![a-z])(?P<after> and a half)?"
+    r"(?:(?: (?:and )?(?=\d\d? ?m(?:in|\b)))?(?P<extra>\d\d?)(?: ?m(?:in\w*)?)?\b)?)"
 )
-_BARE = phrase(rf"(?<![\w.])(?P<number>{_NUMBER})(?= (?:on|at|over|each|every)\b)")
-_EACH = r"(?:\b(?:a|per|each|every) |/ ?)"
-_DAILY = phrase(rf"{_EACH}(?:day|night|evening|morning|afternoon)\b|\b(?:daily|nightly|everyday)\b")
-_WEEKLY = phrase(rf"{_EACH}week\b|\bweekly\b")
-_OF_EXAM = phrase(rf"(?:long )?(?:\w+ )?{EXAM}\b(?! (?:is|in|on)\b)")
-_TOOK = phrase(r"\b(?:lasts?|takes?|took|studied|spent|did|in|for)(?: \w+)? $")
-_NAME = (
-    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|weds?|thu|thurs?|fri|sat|sun|"
-    r"week ?(?:end|day|night)s?|work ?days)\b"
+_DAILY = phrase(r"(?:\b(?:a|per|each|every) |/ ?)(?:day|night|evening|morning)\b|\b(?:daily|nightly|everyday)\b")
+_WEEKLY = phrase(r"(?<!days\s)(?:\b(?:a|per|each|every) |/ ?)week\b|\bweekly\b")
+_MORE = phrase(r"\b(?:more|extra|longer|(?P<less>less|fewer|shorter))\b(?! than)")
+_FOR = phrase(r"\b(?:for|on|of) (?:my |the )?([^\W\d][\w-]*(?: [^\W\d][\w-]*)?)")
+_OWN = phrase(r"\b(?:i|i've|total|in all)\b")
+_OTHER_TIME = phrase(rf"\b(?:lasts?|takes?|in \d+ h\w*|(?:hour|minute)s? (?:long|(?:\w+ )?{EXAM}(?! is)))\b")
+_OTHER_PURSUIT = phrase(rf"\bbreaks?\b|\bi (?!have|got|study|revise|do|spend|want|need)\w+ (?:for )?{NUMBER}")
+
+_TO = r"(?: ?[-–] ?| (?:to|through|till|until) )"
+_AND = r"(?: ?[,/&+] ?(?:and )?| (?:and|or) )(?:on )?"
+_DAY = rf"\b(?:\d{{4}}-\d\d-\d\d|{WEEKDAY}s?|week ?(?:end|day)s?|work ?days)\b"
+_DAYS = phrase(rf"(?<!until\s)(?<!before\s)(?<!\bby\s){_DAY}(?:(?:{_TO}|{_AND}| ){_DAY})*")
+_NEAR = phrase(r"\b(?:today|tonight|(?P<which>this|next) week(?P<end>end)?)\b")
+_ELLIPSES = (
+    (phrase(r"\bbetween (.{1,20}?) and\b"), r"from \1 to"),
+    (phrase(rf"\b(?<!-)(\d\d?{TH}?)(?=(?:(?:{_TO}|{_AND})(?:the )?\d\d?{TH}?){{1,9}} (?:of )?{MONTH})"), r"\1 \2"),
+    (phrase(rf"\b{MONTH} (\d\d?{TH}?)({_TO}| and )(\d\d?{TH}?)\b(?! ?(?:h|min))"), r"\2 \1\3\4 \1"),
+    (phrase(rf"(\d{TH})(?:,| and| or) (?=(?:the )?\d\d?{TH})"), r"\1 and on "),
 )
-_TO = r"(?: ?[-–] ?| (?:to|through|thru|till|until) )"
-_AND = r"(?: ?[,/&+] ?(?:(?:and|or) )?| (?:and|or|nor) )(?:on )?"
-_WEEKDAYS = phrase(rf"\b{_NAME}(?:(?:{_TO}|{_AND}| ){_NAME})*")
-_ONE_NAME = phrase(rf"(?P<range>{_TO})?\b(?P<name>{_NAME})")
-_NEAR = phrase(r"\b(?:today|tonight|(?P<which>this|next) (?P<unit>week(?:end)?\b(?! ?day)))")
-_SAME_MONTH = phrase(
-    rf"\b(?P<first>\d\d?)(?:st|nd|rd|th)?{_TO}(?:the )?(?P<last>\d\d?)(?:st|nd|rd|th)? (?:of )?{MONTH}"
+"""Dates that lean on one another, and how each is given in full: "2-6 Nov" is "2 Nov-6 Nov"."""
+
+_AWAY = r"away|busy|travel+ing|unavailable|sick|ill|holiday|vacation|trip"
+_ABSENT = phrase(rf"\b(?:{_AWAY}|off|skip|i (?:don't |no longer )?work|working|(?:keep|leave)\b.*\b(?:free|clear))\b")
+_CANNOT = phrase(r"\b(?:can't|cannot|except|apart from)\b")
+_NEGATION = r"\b(?:no(?: longer| more)?|not|never|nothing|(?:do|does|is|are|wo)n't)\b"
+_NOT = phrase(_NEGATION)
+_NOT_STUDY = phrase(
+    rf"{_NEGATION}(?: (?:want|to|be|able|have|any\w*))* (?:study|revis|work|free|available|time|on\b|#)"
 )
-_MONTH_FIRST = phrase(
-    rf"\b{MONTH} (?P<first>\d\d?)(?:st|nd|rd|th)?{_TO}(?P<last>\d\d?)(?:st|nd|rd|th)?\b(?! ?[a-z]{{3}}\b ?\d)"
-)
-_ORDINALS = phrase(
-    rf"\b(\d\d?(?:st|nd|rd|th))(?:(?P<range>{_TO})|{_AND})(?:the )?(\d\d?(?:st|nd|rd|th))(?! (?:of|{MONTH}))"
-)
-_BREAK = phrase(r"[.:;!?](?=\s|$)|\n|,(?!\d)|\b(?:and|but|plus|so)\b|(?=\b(?:except|apart from|other than)\b)")
-_ABSENT = r"away|busy|travel+ing|unavailable|sick|ill|out of town|holiday|vacation|trip"
-_OFF = phrase(
-    rf"\b(?:can['’]?t|cannot|won['’]?t|don['’]?t|not|no|none|nothing|never|zero|off|except|apart from|other than|"
-    r"excluding|skip|without|avoid|rest|break|(?:i|at) work|working|(?:keep|leave)\b.*\b(?:free|clear|"
-    rf"empty)|{_ABSENT})\b"
-)
-_TAKEN = phrase(r"\b(?:have|got|an? job|(?:go|goes) to)\b(?!.*\b(?:free|time|only)\b).*(?:\bevery\b|days\b|ends\b)")
-_ON_AGAIN = phrase(
-    r"\b(?:no longer|not|i don['’]?t) (?:be )?(?:busy|away|work\w*|off|need|take)\b|\b(?:again|too|as well|"
-    r"also|after all|back)\b"
-)
-_CAN = phrase(r"\b(?:can|could|free|available|study|add|include|use|fine|ok(?:ay)?)\b")
-_CANNOT = phrase(rf"\b(?:can['’]?t|cannot|won['’]?t|nothing|skip|no(?! longer)|(?<!not\s)(?<!longer\s)(?:{_ABSENT}))\b")
-_PAST = phrase(r"\b(?:did|didn['’]?t|couldn['’]?t|wasn['’]?t|was|were|haven['’]?t|missed|skipped|lost|last|since)\b")
+_TAKEN = phrase(r"\b(?:have|got) (?!.*\b(?:free|time|only|off)\b)\w+ (?:every|on #+s)")
+_CAN = phrase(r"\b(?:can study|can do|free|available|fine|ok|again|add)\b")
+_PAST = phrase(r"\b(?:did|didn't|couldn't|was|were|missed|skipped|lost|studied|spent|last|ago)\b")
 _ONLY = phrase(r"\b(?:only|just)\b")
-_ONCE = phrase(rf"\b(?:this|next|coming|{_ABSENT})\b")
-_OWN = phrase(r"\bi(?:['’]?ve)?\b|\b(?:total|in all|altogether|together)\b")
-_SUBJECT = phrase(r"\b(?:for|on|of) (?:my |the )?(?P<subject>[^\W\d][\w-]*(?: [^\W\d][\w-]*)?)")
-_LONGEST_RANGE = 366
 
 
 @dataclass
@@ -83,6 +71,8 @@ class StudyTime:
     """Weekdays named as free for study: the only ones, unless they are days off until now."""
     by_subject: dict[str, int] = field(default_factory=dict)
     """Minutes a day "for" something, which may turn out to be no plan's subject."""
+    unread: list[str] = field(default_factory=list, compare=False)
+    """Clauses that name days or a duration, and leave in doubt what is wanted."""
 
     def only(self, days: Sequence[str]) -> None:
         self.by_day |= {name: 0 for name in WEEKDAYS if name not in (*days, *self.usual) and not self.by_day.get(name)}
@@ -91,8 +81,12 @@ class StudyTime:
 
 def minutes_in(text: str) -> int | None:
     """Of a range such as "2-3 hours", the lesser."""
-    found = _DURATION.search(text)
-    return _minutes(found) if found else None
+    if not (found := _DURATION.search(text)):
+        return None
+    if found["part"]:
+        return {"h": 30, "t": 45, "q": 15}[found["part"][0].lower()]
+    count = number(found["count"]) + 0.5 * bool(found["before"] or found["after"])
+    return round(count * 60) + int(found["extra"] or 0) if found["hours"] else round(count)
 
 
 def daily_minutes(text: str) -> int | None:
@@ -100,185 +94,123 @@ def daily_minutes(text: str) -> int | None:
     return minutes_in(text) if _DAILY.search(text) else None
 
 
-def is_time_off(clause: str) -> bool:
-    return bool(_OFF.search(clause))
+def speaks_of_time(clause: str) -> bool:
+    """Of the learner's own time, so that a date in it is no exam's."""
+    about_study = phrase(r"\b(?:study|only|start\w*|plan|schedule|free)\b")
+    return any(each.search(clause) for each in (_DURATION, _ABSENT, _CANNOT, _NOT_STUDY, about_study))
 
 
 def days_named(text: str, today: dt.date) -> list[str]:
     """Of a phrase that names only days, such as "Fridays and 20-22 December"."""
-    groups = _day_groups(text, today)
-    return [day for span, days in groups for day in _once_or_weekly(text[slice(*span)], text, days, today)]
-
-
-def clauses(text: str, whole: Sequence[Span]) -> Iterator[Span]:
-    """No clause ends within a span of `whole`."""
-    start = 0
-    for gap in _BREAK.finditer(text):
-        is_label = gap[0] == ":" and any(0 <= first - gap.end() <= 1 or last == gap.start() for first, last in whole)
-        if not is_label and not any(first < gap.start() < last for first, last in whole):
-            yield start, gap.start()
-            start = gap.end()
-    yield start, len(text)
+    return _days(_in_full(text, today), today)
 
 
 def read_study_time(text: str, today: dt.date) -> StudyTime:
     """Blank out the exams' dates first, or they may be taken for days off."""
-    said, groups = StudyTime(), _day_groups(text, today)
-    durations = [each for each in _DURATION.finditer(text) if _is_study_time(each)]
-    timed = False
-    for start, end in _one_time_each(text, groups, durations):
-        clause = text[start:end]
-        inside = [(span, days) for span, days in groups if start <= span[0] < end]
-        days = [day for span, days in inside for day in _once_or_weekly(text[slice(*span)], clause, days, today)]
-        duration = next((each for each in durations if start <= each.start() < end), None)
-        if duration:
-            timed = True
-            _note_time(said, _minutes(duration), days, clause, text[duration.end() : end])
-        elif days and timed and (bare := _BARE.search(text, start, inside[0][0][0])):
-            number = _number(bare["number"])
-            _note_time(said, round(number * (60 if number <= 8 else 1)), days, clause, "")
-        elif days and not _PAST.search(clause):
-            _note_days(said, days, clause)
+    said, is_timed = StudyTime(), False
+    for clause in _one_time_each(_in_full(text, today)):
+        days, minutes = _days(clause, today), minutes_in(clause)
+        if days and is_timed and (bare := phrase(rf"\s*({NUMBER}) (?:on|at)\b").match(clause)):
+            minutes = round(number(bare[1]) * (60 if number(bare[1]) <= 8 else 1))  # As in "and 3 at weekends".
+        is_timed |= minutes is not None
+        if _PAST.search(clause) or (minutes is not None and _OTHER_TIME.search(clause)):
+            continue
+        is_unclear = any(each.question for each in every_date(clause, today))
+        if is_unclear or not (
+            _note_days(said, days, clause) if minutes is None else _note_time(said, minutes, days, clause)
+        ):
+            said.unread.append(clause.strip())
     return said
 
 
-def _note_time(said: StudyTime, minutes: int, days: list[str], clause: str, after: str) -> None:
+def _note_time(said: StudyTime, minutes: int, days: list[str], clause: str) -> bool:
+    after = clause[found.end() :] if (found := _DURATION.search(clause)) else ""
+    if any(each.search(clause) for each in (_ABSENT, _CANNOT, _NOT, _OTHER_PURSUIT)) and "more than" not in clause:
+        return False
+    if more := _MORE.search(clause):
+        said.more = 0 if days else -minutes if more["less"] else minutes
+        return not days
     if days:
         said.by_day |= dict.fromkeys(days, minutes)
         if _ONLY.search(after):
             said.only(days)
     elif _WEEKLY.search(after):
         said.weekly = minutes
-    elif re.search(r"(?i)\b(?:more|extra|longer|less|fewer|shorter)\b(?! than)", clause):
-        said.more = -minutes if re.search(r"(?i)less|fewer|shorter", clause) else minutes
     else:
-        if subject := _SUBJECT.search(_DAILY.sub("", after)):
-            said.by_subject[subject["subject"]] = minutes
-        if not subject or said.minutes is None:
+        said.by_subject |= dict.fromkeys(_FOR.findall(_DAILY.sub("", after))[:1], minutes)
+        if not said.by_subject or said.minutes is None:
             said.minutes, said.is_total = minutes, bool(_OWN.search(clause))
+    return True
 
 
-def _note_days(said: StudyTime, days: list[str], clause: str) -> None:
-    if _ON_AGAIN.search(clause) and not _CANNOT.search(clause) and not re.search(r"(?i)\boff (?:too|as)", clause):
-        said.usual += days
-    elif _OFF.search(clause) or (_TAKEN.search(clause) and not _ONLY.search(clause)):
-        said.by_day |= dict.fromkeys(days, 0)
-    elif _ONLY.search(clause) and days[0] in WEEKDAYS:
-        said.only(days)
-    elif _CAN.search(clause) and days[0] in WEEKDAYS and days[1:]:
-        said.free += days
-    elif _CAN.search(clause):
-        said.usual += days
-
-
-def _one_time_each(text: str, groups: list[tuple[Span, list[str]]], durations: list[re.Match[str]]) -> Iterator[Span]:
-    """Clauses, cut again where one runs on from a time and its days to the next."""
-    for start, end in clauses(text, [*(span for span, _ in groups), *(each.span() for each in durations)]):
-        days = [span for span, _ in groups if start <= span[0] < end]
-        times = [each.span() for each in durations if start <= each.start() < end]
-        if len(days) > 1 and times:
-            cuts = [last for _, last in days[:-1]] if times[0] < days[0] else [first for first, _ in days[1:]]
-        else:
-            cuts = [first for first, _ in times[1:]]
-        yield from zip([start, *cuts], [*cuts, end], strict=True)
-
-
-def _is_study_time(found: re.Match[str]) -> bool:
-    before, after = found.string[max(0, found.start() - 30) : found.start()], found.string[found.end() :][:40]
-    if _DAILY.match(after.lstrip()) or _WEEKLY.match(after.lstrip()):
+def _note_days(said: StudyTime, days: list[str], clause: str) -> bool:
+    """A negation that is not plainly of studying is not read: "I don't mind Sundays"."""
+    if not days:
         return True
-    is_length = _TOOK.search(before) and not re.search(r"(?i)\b(?:study|revise|time|free) for $", before)
-    return not is_length and not _OF_EXAM.match(after.lstrip()) and not re.match(r"(?i) (?:long|ago)\b", after)
+    clause = _DAYS.sub(lambda run: "#s" if run[0].endswith("s") else "#", clause)
+    is_absent, is_weekly = _ABSENT.search(clause) or _TAKEN.search(clause), days[0] in WEEKDAYS
+    if is_absent and phrase(r"no longer|any ?more").search(clause) and not _CANNOT.search(clause):
+        said.usual += days
+    elif _CANNOT.search(clause) or (not _NOT.search(clause) if is_absent else _NOT_STUDY.search(clause)):
+        said.by_day |= dict.fromkeys(days, 0)
+    elif _NOT.search(clause):
+        return False
+    elif _ONLY.search(clause) and is_weekly:
+        said.only(days)
+    elif _CAN.search(clause):
+        (said.free if is_weekly and days[1:] else said.usual).extend(days)
+    else:
+        return False
+    return True
 
 
-def _minutes(found: re.Match[str]) -> int:
-    if found["hours"]:
-        hours = _number(found["hours"]) + 0.5 * bool(found["before"] or found["after"])
-        return round(hours * 60) + int(found["extra"] or found["joined"] or 0)
-    if found["quarters"]:
-        return 45 if found["quarters"][0] in "tT" else 15
-    return 30 if found["half"] else round(_number(found["minutes"]))
+def _one_time_each(text: str) -> Iterator[str]:
+    """Clauses, cut again where one runs on from a time and its days to the next."""
+    marks = sorted((each.span(), form is _DAYS) for form in (_DAYS, _DURATION) for each in form.finditer(text))
+    for start, end in clauses(text, [span for span, _ in marks]):
+        inside = [(first, is_days) for (first, _), is_days in marks if start <= first < end]
+        cuts = [first for first, is_days in inside[2:] if is_days == inside[0][1] != inside[1][1]]
+        yield from (text[first:last] for first, last in zip([start, *cuts], [*cuts, end], strict=True))
 
 
-def _number(typed: str) -> float:
-    if typed[0].isdigit():
-        return float(typed.replace(",", "."))
-    return whole_number(typed) or (2 if "couple" in typed.lower() else 0 if typed.lower() == "zero" else 1)
+def _in_full(text: str, today: dt.date) -> str:
+    """With ISO dates for whatever days are named, weekdays apart."""
+
+    def near(found: re.Match[str]) -> str:
+        sunday = today + dt.timedelta(days=6 - today.weekday() + 7 * ((found["which"] or "").lower() == "next"))
+        first = max(today, sunday - dt.timedelta(days=1 if found["end"] else 6))
+        return f"{first} to {sunday}" if found["which"] else str(today)
+
+    def from_today(found: re.Match[str]) -> str:
+        last = found["last"] or today + dt.timedelta(days=min(days_in(found["length"], today), 366) - 1)
+        return f"{found[1]} {today} to {last}"
+
+    for short, full in _ELLIPSES:
+        text = short.sub(full, text)
+    for each in reversed(every_date(text, today)):
+        if each.date and not phrase(WEEKDAY).fullmatch(text, *each.span):
+            text = f"{text[: each.span[0]]}{each.date}{text[each.span[1] :]}"
+    lasting = phrase(rf"\b({_AWAY}|off|can't study) (?:for (?:the next )?{LENGTH}\b|(?:until|till) (?P<last>{_DAY}))")
+    return _NEAR.sub(near, lasting.sub(from_today, text))
 
 
-def _day_groups(text: str, today: dt.date) -> list[tuple[Span, list[str]]]:
-    """Each run of days, in the text's order. Where two readings claim the same words, the earlier has them."""
-    groups: list[tuple[Span, list[str]]] = []
-    weekly = ((each.span(), _weekdays(each[0])) for each in _WEEKDAYS.finditer(text))
-    for span, days in (*_short_ranges(text, today), *_dates(text, today), *_near(text, today), *weekly):
-        if days and not any(span[0] < last and first < span[1] for (first, last), _ in groups):
-            groups.append((span, days))
-    return sorted(groups)
-
-
-def _weekdays(run: str) -> list[str]:
-    days: list[int] = []
-    for each in _ONE_NAME.finditer(run):
-        name = each["name"].lower()
-        if name.startswith(("week", "work")):
-            days += [5, 6] if "end" in name else range(5)
-            continue
-        place = [full[:3].lower() for full in WEEKDAYS].index(name[:3])
-        days += (
-            [(days[-1] + n) % 7 for n in range(1, (place - days[-1]) % 7 + 1)] if each["range"] and days else [place]
-        )
-    return [WEEKDAYS[place] for place in dict.fromkeys(days)]
-
-
-def _once_or_weekly(run: str, clause: str, days: list[str], today: dt.date) -> list[str]:
+def _days(clause: str, today: dt.date) -> list[str]:
     """One Saturday is meant by "I am away on Saturday", and each by "not on Saturday"."""
-    repeats = re.search(r"(?i)(?:days|ends|nights)\b", run) or re.search(r"(?i)\b(?:every|each|always)\b", clause)
-    if days[0] not in WEEKDAYS or repeats or not _ONCE.search(clause):
-        return days
-    coming = (today + dt.timedelta(days=ahead) for ahead in range(1, 8))
-    return [date.isoformat() for date in coming if WEEKDAYS[date.weekday()] in days]
-
-
-def _dates(text: str, today: dt.date) -> Iterator[tuple[Span, list[str]]]:
-    found = [
-        (each.span, each.date)
-        for each in every_date(text, today)
-        if each.date and re.search(r"(?i)\d|tom|tmr|next week", text[slice(*each.span)])
-    ]
-    run: tuple[Span, list[str]] | None = None
-    for (start, end), date in found:
-        between = text[run[0][1] : start] if run else ""
-        if run and (phrase(_TO).fullmatch(between) or re.search(r"(?i)between\s*$", text[: run[0][0]])):
-            run = (run[0][0], end), [*run[1], *_range(dt.date.fromisoformat(run[1][-1]), date)[1:]]
-        elif run and phrase(_AND).fullmatch(between):
-            run = (run[0][0], end), [*run[1], date.isoformat()]
+    days: list[str] = []
+    is_once = phrase(rf"\b(?:{_AWAY})\b|\d to ").search(clause) and not phrase(r"days\b|ends\b|every").search(clause)
+    before = None
+    for to, name in (
+        each for run in _DAYS.findall(clause.lower()) for each in phrase(f"({_TO})?({_DAY})").findall(run)
+    ):
+        since = before if to and before else today
+        if name[0].isdigit():
+            named = [each.date for each in every_date(name, today) if each.date]
         else:
-            yield from [run] if run else []
-            is_end = re.search(r"(?i)\b(?:until|till|through)\s*$", text[:start])
-            run = (start, end), _range(today if is_end else date, date)
-    yield from [run] if run else []
-
-
-def _short_ranges(text: str, today: dt.date) -> Iterator[tuple[Span, list[str]]]:
-    for each in (*_SAME_MONTH.finditer(text), *_MONTH_FIRST.finditer(text)):
-        last = find_date(f"{each['last']} {each['month']}", today)
-        if last and last.date and 0 < int(each["first"]) <= last.date.day:
-            yield each.span(), _range(last.date.replace(day=int(each["first"])), last.date)
-    for each in _ORDINALS.finditer(text):
-        start = find_date(f"on the {each[1]}", today)
-        if start and start.date and (end := find_date(f"on the {each[3]}", start.date)) and end.date:
-            yield each.span(), _range(start.date, end.date) if each["range"] else [str(start.date), str(end.date)]
-
-
-def _near(text: str, today: dt.date) -> Iterator[tuple[Span, list[str]]]:
-    for each in _NEAR.finditer(text):
-        if not each["unit"]:
-            yield each.span(), [today.isoformat()]
-            continue
-        monday = today + dt.timedelta(days=7 * (each["which"].lower() == "next") - today.weekday())
-        first = monday + dt.timedelta(days=5 if each["unit"].lower() == "weekend" else 0)
-        yield each.span(), _range(max(first, today), monday + dt.timedelta(days=6))
-
-
-def _range(first: dt.date, last: dt.date) -> list[str]:
-    return [(first + dt.timedelta(days=n)).isoformat() for n in range(min((last - first).days + 1, _LONGEST_RANGE))]
+            places = [5, 6] if "end" in name else range(5) if name.startswith(("week", "work")) else [place(name)]
+            named = [since + relativedelta(days=1, weekday=each) for each in places]
+        if to and before and named:
+            last = named[-1] + relativedelta(months=int(named[-1] < since))  # As in "the 5th to the 28th".
+            named = [since + dt.timedelta(days=n) for n in range(1, min((last - since).days, 366) + 1)]
+        days += [str(day) if name[0].isdigit() or is_once else WEEKDAYS[day.weekday()] for day in named]
+        before = named[-1] if named else None
+    return list(dict.fromkeys(days))

@@ -13,6 +13,7 @@ from studybus.contracts.catalogue import AgentCard
 from studybus.contracts.library import EMBED, Texts
 from studybus.errors import Failed, Unavailable
 from studybus_services.router.offline import vector_file
+from studybus_services.router.offline.grammar import mended
 from studybus_services.router.offline.matching import Match, Matcher, Matrix
 
 _PLAIN = 0.85
@@ -34,7 +35,7 @@ class Classifier:
 
     async def match(self, ctx: Context, matcher: Matcher, text: str) -> Match:
         """A plainly worded request never waits for the examples to be embedded."""
-        text = matcher.mend(text[:1000])
+        text = mended(text[:1000])
         found = matcher.match(text)
         if found.score < _PLAIN or sorted(found.agents.values())[-2:][0] > 1 - _PLAIN:
             with suppress(Unavailable, Failed):

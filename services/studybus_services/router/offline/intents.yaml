@@ -3,6 +3,8 @@
 # More on the same subject.
 more:
   - that's interesting
+  - that seems strange
+  - this is odd
   - is there anything you left out
   - what else is worth knowing
   - keep it coming
@@ -104,6 +106,9 @@ simpler:
   - that was way too wordy
   - I can't make head or tail of that
   - less jargon please
+  - try an analogy
+  - could you use a comparison
+  - take it step by step
   - my head hurts, try again more slowly
   - can you make it clearer
   - explain it as if I were a child
@@ -363,6 +368,13 @@ leave:
   - enough hints
   - let's leave it there
   - we can end now
+  - never mind
+  - cancel that
+  - forget it
+  - bye
+  - ok goodbye
+  - goodnight
+  - see you later
 
 # Words beside a request that ask for nothing themselves.
 aside:

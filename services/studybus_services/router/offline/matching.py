@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,8 +11,6 @@ from pathlib import Path
 import numpy as np
 import yaml
 from numpy.typing import NDArray
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from studybus.contracts.catalogue import AgentCard
 from studybus.text.words import STOP_WORDS, stem, words
@@ -35,6 +33,8 @@ class Match:
 
     agents: dict[str, float]
     intents: dict[str, float]
+    intent: str | None
+    """One of `intents.yaml`, where it outscores every agent's usual work."""
 
     @property
     def agent(self) -> str:
@@ -44,71 +44,35 @@ class Match:
     def score(self) -> float:
         return self.agents[self.agent]
 
-    @property
-    def intent(self) -> str | None:
-        """One of `intents.yaml`, where it outscores every agent's usual work."""
-        usual = Counter(self.agents)
-        for name, score in self.intents.items():
-            usual[_AGENT_OF[name]] -= score  # type: ignore[assignment]
-        best = max(self.intents, key=self.intents.__getitem__)
-        return best if self.intents[best] > max(usual[name] for name in self.agents) else None
-
 
 class Matcher:
     def __init__(self, cards: Sequence[AgentCard], vectors: Matrix | None = None) -> None:
         """`vectors` has a row for each of `examples`. Without them, words alone decide."""
         self.cards, self._vectors = {card.name: card for card in cards}, vectors
-        self._labels = [*self.cards, *(f"/{name}" for name in _INTENTS)]
-        taught = [(text, card.name) for card in cards for text in _examples(card)]
-        taught += [(text, f"/{name}") for name, texts in _INTENTS.items() for text in texts]
-        self.examples = [text for text, _ in taught]
-        self._sizes = Counter(label for _, label in taught)
-        self.vocabulary = {label: Counter[str]() for label in self._labels}
-        """How many of each label's examples hold a word."""
-        for text, label in taught:
-            self.vocabulary[label].update(set(words(text)) - STOP_WORDS)
-        self._known = sum(self.vocabulary.values(), Counter[str]())
-        self._common = [word for word, count in self._known.most_common() if count >= 6 and len(word) >= 4]
-        self.cues = {name: self._cues(name) for name in self.cards}
-        self._words_share = 1 if vectors is None else 1 - _MEANING_SHARE
-        self._weights = self._fit([label for _, label in taught])
+        taught = {card.name: _examples(card) for card in cards} | {f"/{name}": _INTENTS[name] for name in _INTENTS}
+        self.examples = [text for texts in taught.values() for text in texts]
+        self.vocabulary = {label: _uses(texts) for label, texts in taught.items()}
+        known = _uses(self.examples)
+        few = {name: self.vocabulary[name] for name in self.cards if len(taught[name]) < _FEW_EXAMPLES}
+        self.cues = {
+            name: {stem(word) for word, n in own.items() if n >= 2 and known[word] <= 3 * n}
+            for name, own in few.items()
+        }
+        """The stems that a card with few examples keeps using, and the others seldom do."""
+        self._weights = self._fit([label for label, texts in taught.items() for _ in texts])
 
     def match(self, text: str, vector: Matrix | None = None) -> Match:
-        asked = np.zeros(len(self._columns), np.float32)
-        for feature, value in self._weighted(_features(text)).items():
-            asked[self._columns.get(feature, slice(0))] = value
-        likeness = self._words_share * np.bincount(self._rows, self._values * asked[self._held])
-        if vector is not None and self._vectors is not None:
-            likeness += _closeness(self._vectors @ vector)
-        scores = dict(zip(self._labels, (likeness @ self._weights).tolist(), strict=True))
-        intents = {name: scores.pop(f"/{name}") for name in _INTENTS}
+        likeness = self._likeness(_features(text), vector)
+        scores = dict(zip(self.vocabulary, (likeness @ self._weights).tolist(), strict=True))
         stems = [stem(word) for word in words(command(text))]
         for name, cues in self.cues.items():
-            scores[name] += sum(score for intent, score in intents.items() if _AGENT_OF[intent] == name)
             # A card with three examples cannot outweigh one with hundreds, so its own words count for more.
             scores[name] += 0.4 * min(len(cues.intersection(stems)) + len(cues.intersection(stems[:1])), 2)
-        return Match(scores, intents)
-
-    def mend(self, text: str) -> str:
-        """With slips put right in the words that requests keep using: "expalin", "sumarise"."""
-
-        def mended(word: re.Match[str]) -> str:
-            typed = word[0].lower()
-            near = self._known[typed] < 3 and process.extractOne(
-                typed, self._common, scorer=OSA.distance, score_cutoff=1
-            )
-            meant = near[0] if near else ""
-            # A short word is one letter away from too many real ones: plan, plant; test, text.
-            is_fumbled = sorted(meant) == sorted(typed) if len(meant) == len(typed) else set(meant) == set(typed)
-            is_slip = meant[-1:] == typed[-1] if len(meant) >= 7 else is_fumbled
-            return meant if is_slip and meant[0] == typed[0] and meant != typed else word[0]
-
-        return re.sub(r"(?<!\bon )(?<!\bof )(?<!\bthe )(?<!\babout )\b[A-Za-z]{4,20}\b", mended, text)
-
-    def _cues(self, name: str) -> set[str]:
-        """The stems that a card with few examples keeps using, and the others seldom do."""
-        own = self.vocabulary[name] if self._sizes[name] < _FEW_EXAMPLES else {}
-        return {stem(word) for word, count in own.items() if count >= 2 and self._known[word] <= 3 * count}
+        best = max(scores, key=scores.__getitem__)
+        intents = {name: scores.pop(f"/{name}") for name in _INTENTS}
+        for name in scores:
+            scores[name] += sum(score for intent, score in intents.items() if _AGENT_OF[intent] == name)
+        return Match(scores, intents, None if best in self.cards else best[1:])
 
     def _fit(self, labels: Sequence[str]) -> Matrix:
         features = [_features(text) for text in self.examples]
@@ -116,29 +80,37 @@ class Matcher:
         by_label = Counter((feature, label) for each, label in zip(features, labels, strict=True) for feature in each)
         # A feature counts for more where many examples have it, and all with one label. The commonest comes last.
         self._worth = {name: 0.5 + (n / (uses[name] + 1.5)) ** 2 for (name, _), n in reversed(by_label.most_common())}
-        self._columns = {feature: at for at, feature in enumerate(uses)}
-        # The examples' features as a sparse matrix: the row, the column and the value of each.
-        self._rows = np.repeat(np.arange(len(features)), [len(each) for each in features])
-        self._held = np.array([self._columns[feature] for each in features for feature in each])
-        self._values = np.array([value for each in features for value in self._weighted(each).values()], np.float32)
-        kernel = (
-            np.zeros((len(labels),) * 2, np.float32)
-            if self._vectors is None
-            else _closeness(self._vectors @ self._vectors.T)
-        )
-        for at in np.split(np.argsort(self._held), np.bincount(self._held).cumsum()):
-            if len(at) > 1:
-                kernel[np.ix_(self._rows[at], self._rows[at])] += self._words_share * np.outer(
-                    self._values[at], self._values[at]
-                )
+        holders = defaultdict[str, list[tuple[int, float]]](list)
+        for row, each in enumerate(features):
+            for feature, value in self._weighted(each):
+                holders[feature].append((row, value))
+        self._holders = {feature: np.array(held, "i4, f4") for feature, held in holders.items()}
+        vectors = [None] * len(labels) if self._vectors is None else self._vectors
+        kernel = np.fromiter(map(self._likeness, features, vectors), (np.float32, len(labels)), len(labels))
         np.fill_diagonal(kernel, 1 + _RIDGE)
-        targets = np.array([[label == each for each in self._labels] for label in labels], np.float32)
+        targets = np.array([[label == each for each in self.vocabulary] for label in labels], np.float32)
         return np.asarray(np.linalg.solve(kernel, targets), np.float32)
 
-    def _weighted(self, features: dict[str, float]) -> dict[str, float]:
+    def _likeness(self, features: dict[str, float], vector: Matrix | None) -> Matrix:
+        """To each of the examples."""
+        by_words = np.zeros(len(self.examples), np.float32)
+        for feature, value in self._weighted(features):
+            if (held := self._holders.get(feature)) is not None:
+                by_words[held["f0"]] += value * held["f1"]
+        if vector is None or self._vectors is None:
+            return by_words
+        by_meaning: Matrix = np.exp(1.5 * (self._vectors @ vector - 1))
+        return (1 - _MEANING_SHARE) * by_words + _MEANING_SHARE * by_meaning
+
+    def _weighted(self, features: dict[str, float]) -> list[tuple[str, float]]:
         values = {feature: value * self._worth.get(feature, 0.4) for feature, value in features.items()}
         length = math.hypot(*values.values())
-        return {feature: value / length for feature, value in values.items()}
+        return [(feature, value / length) for feature, value in values.items()]
+
+
+def _uses(texts: Sequence[str]) -> Counter[str]:
+    """How many of the texts hold each word."""
+    return Counter(word for text in texts for word in set(words(text)) - STOP_WORDS)
 
 
 def _examples(card: AgentCard) -> list[str]:
@@ -165,7 +137,3 @@ def _features(text: str) -> dict[str, float]:
                 features.setdefault("#" + f"<{word}>"[at : at + 4], weight / math.sqrt(len(word) - 1))
         weight = 0.5 if word in ("on", "about") else weight
     return features
-
-
-def _closeness(cosines: Matrix) -> Matrix:
-    return np.asarray(_MEANING_SHARE * np.exp(1.5 * (cosines - 1)), np.float32)

@@ -2,27 +2,24 @@
 
 import re
 
+from studybus.text.phrases import phrase
 from studybus.text.words import count_words
 from studybus_services.router.offline.clauses import Classify
-from studybus_services.router.offline.grammar import pattern
 from studybus_services.router.offline.matching import Matcher
 from studybus_services.router.schemas import task_fields
 from studybus_services.router.steps import CHAT, TUTOR
 from studybus_services.router.wishes import MAX_OWN_CHARACTERS, Message, mostly_pasted
 
 _LONG = 150
-_POINTER = pattern(r"\b(?:this|these|following|below|above|here)\b")
+_POINTER = phrase(r"\b(?:this|these|following|below|above|here)\b")
 _FORMS = (
     re.compile(r'(?s)(?P<own>[^"“`]{0,300})(?:```|"""|"|“)(?P<pasted>.+?)(?:```|"""|"|”)(?P<also>[^"”`]{0,300})'),
     re.compile(r"(?s)(?P<own>[^\n]{1,300}?)(?::(?!\d|//)|\n)(?P<pasted>.+)"),
     re.compile(r"(?s)(?P<own>[^\n]{1,150}?[.?!])\s(?P<pasted>.+)"),
     re.compile(r"(?s)(?P<pasted>.+(?:\n|[.!?\"”]\s))(?P<own>[^\n]{1,200})"),
-    re.compile(
-        r"(?si)(?P<own>.{1,120}?\b(?:this|following|my)(?: (?:text|passage|paragraph|essay|answer))?)\s(?P<pasted>.+)"
-    ),
 )
-_GOES_ON = pattern(r"\W*(?:then|and|also|after that|\d[.)] (?:explain|summari[sz]e|quiz|make))\b")
-_FIRST_PERSON = pattern(r"\b(?:i|my|me)\b")
+_GOES_ON = phrase(r"\W*(?:then|and|also|after that)\b")
+_FIRST_PERSON = phrase(r"\b(?:i|my|me)\b")
 
 
 async def split_message(text: str, matcher: Matcher, classify: Classify) -> Message:

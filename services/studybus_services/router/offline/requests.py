@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,36 +13,29 @@ from studybus.contracts.tasks import BUILT_IN_TASKS
 from studybus.errors import Failed, Unavailable
 from studybus.text.dates import find_date
 from studybus.text.grammar import is_english
+from studybus.text.phrases import phrase
 from studybus_services.router.offline import follow_ups
 from studybus_services.router.offline.classifier import Classifier
 from studybus_services.router.offline.clauses import Clause, split_clauses
 from studybus_services.router.offline.facts import stated_facts
-from studybus_services.router.offline.grammar import is_question, pattern
+from studybus_services.router.offline.grammar import command, is_question
 from studybus_services.router.offline.matching import Matcher
 from studybus_services.router.offline.narrowing import narrow
 from studybus_services.router.offline.parameters import read_action, read_parameters
 from studybus_services.router.offline.pasted import split_message
-from studybus_services.router.offline.topics import Subject, find_question, find_subject, mentioned_topic, own_words
+from studybus_services.router.offline.topics import Subject, find_question, find_subject, own_words
 from studybus_services.router.schemas import date_fields, missing_fields, subject_field, task_fields
 from studybus_services.router.steps import CHAT, PLANNER, REVIEWER, TUTOR
 from studybus_services.router.thread import BY_TURNS, Thread, carrying, named_subject
 from studybus_services.router.wishes import Message, Reading, Wish
 
-_HALF_ITS_WORDS = 0.5
-_UNSURE = 0.5
 _WHOLE_CLAUSE = ("message", "question", "request", "prompt")
-_PLAINLY_NAMED = pattern(
-    r"\b(?:(?:plan|schedule|timetable|roadmap|revision) (?:for|on)|(?:doing|ready|progress) (?:in|on|with)|"
-    r"learn|master|review|revise) ([\x22“].+[\x22”]|"
-    r"(?:(?!(?:i[ns]|by|on|for|with|from|over|before|until|next|this|so|and|that)\b)[^\W\d][\w\x27’-]* ?)+)"
+_PLAINLY_NAMED = phrase(
+    r"\b(?:(?:plan|schedule|timetable) (?:for|on)|(?:doing|ready) (?:in|on)|learn|review|revise) "
+    r"(“.+”|(?:(?!(?:i[ns]|by|on|for|with|from|over|before|until|next|this|so|and|that)\b)[^\W\d][\w\x27’-]* ?)+)"
 )
-_OWN_AFFAIRS = pattern(
-    r"\b(?:i|i[\x27’]?m|me|my|we|our|(?:the|an?|study|revision) (?:plan|schedule)|"
-    r"timetable|today|tomorrow|tonight|next)\b"
-)
-_CONTRASTS = pattern(r"\b(?:compare|differences?|vs|versus)\b")
-_PERSONAL = pattern(r"\b(?:i|me|my|your?|u|ur|this|studybus)\b")
-_COMPARED = pattern(r"\b(?:it|that|this)\b(?= (?:differ|compare|similar|relate|and\b))|(?<=\band\s)(?:it|that|this)\b")
+_PERSONAL = phrase(r"\b(?:i|i'm|me|my|your?|u|this|today|tomorrow|next|the (?:plan|schedule))\b")
+_COMPARED = phrase(r"\b(?:it|that|this)(?= (?:differ|compare|similar|relate))")
 
 
 async def read_offline(ctx: Context, cards: Sequence[AgentCard], thread: Thread, classifier: Classifier) -> Reading:
@@ -53,90 +45,85 @@ async def read_offline(ctx: Context, cards: Sequence[AgentCard], thread: Thread,
     message = await split_message(said, matcher, classify)
     facts = stated_facts(message.own, ctx.today, ctx.request.course)
     if thread.last or thread.waiting:
-        whole = await classify(message.own or said)
-        if wishes := follow_ups.lesson_turn(said, whole, thread, matcher):
+        turn = said, await classify(message.own or said), thread, matcher
+        if TUTOR in matcher.cards and (wishes := follow_ups.lesson_turn(*turn)):
             return Reading(Message(said), wishes)
         if not message.pasted and not ctx.request.images:
-            wishes = follow_ups.answer(ctx, said, whole, thread, matcher)
-            if wishes := wishes or follow_ups.follow_up(said, whole, thread, matcher):
+            wishes = follow_ups.answer(ctx, *turn) or (follow_ups.follow_up(*turn) if TUTOR in matcher.cards else [])
+            if wishes:
                 return Reading(message, wishes, facts)
     if not message.own:
         return Reading(message, [Wish(card) for card in cards if "content" in task_fields(card)][:1])
     clauses = await split_clauses(message.own, classify)
-    agents = [await _agent(ctx, clause, matcher, is_fact=bool(facts)) for clause in clauses]
-    subjects = [_subject(clause, card, matcher) for clause, card in zip(clauses, agents, strict=True)]
+    agents = [matcher.cards[await _agent(ctx, clause, matcher, is_fact=bool(facts))] for clause in clauses]
+    subjects = [_subject(clause.text, card, matcher) for clause, card in zip(clauses, agents, strict=True)]
     wishes = []
     for at, (clause, card, subject) in enumerate(zip(clauses, agents, subjects, strict=True)):
-        wish = Wish(card, _values(ctx, clause, card, subject, message))
-        field = subject_field(card)
+        wish, field = Wish(card, _values(ctx, clause, card, subject, message)), subject_field(card)
         if field in _WHOLE_CLAUSE:
-            wish.values |= {field: clause.text} if card.name != CHAT or len(clauses) > 1 else {}
+            wish.values |= {field: clause.text} if card.name != CHAT else {}
         elif wish.values.get("approach") == "feedback":
             wish.values |= {"topic": clause.text} if message.pasted and len(own_words(clause.text)) > 3 else {}
-        elif field and message.pasted:
+        elif field and (message.pasted or subject.everything or (subject.topic and not subject.refers)):
             wish.values[field] = subject.topic
         elif field:
-            _give_topic(wish, field, clause, subjects, at, Thread() if ctx.request.images else thread)
+            _lend_topic(wish, field, clause, subjects, at, Thread() if ctx.request.images else thread)
         wishes.append(wish)
     if not message.pasted:
         await narrow(ctx, wishes, message.own)
     return Reading(message, wishes, facts)
 
 
-async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: bool) -> AgentCard:
+async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: bool) -> str:
     """A message that may be about a subject is the tutor's, which can say that the material does not cover it."""
-    match, name = clause.match, clause.match.agent
-    is_impersonal = name == CHAT and is_question(clause.text) and not _PERSONAL.search(clause.text)
-    contrasts = name == PLANNER and _CONTRASTS.search(clause.text)
-    if TUTOR not in matcher.cards or (match.score >= 0.8 and not is_impersonal and not contrasts):
-        return matcher.cards[name]
-    if not is_english(clause.text) and CHAT in matcher.cards:  # Neither the examples nor the embeddings know it.
-        name = TUTOR if len(clause.text.split()) > 3 or await _is_treated(ctx, clause.text) else CHAT
-    elif name == CHAT and not is_fact and own_words(clause.text):
-        is_new = any(word not in matcher.vocabulary[CHAT] for word in own_words(clause.text))
-        in_doubt = match.score - match.agents[TUTOR] < 0.1
-        held = _HALF_ITS_WORDS if is_new and is_question(clause.text) else 1
-        name = TUTOR if in_doubt or ((is_new or is_impersonal) and await _is_treated(ctx, clause.text, held)) else CHAT
-    elif ctx.request.images and match.score < 0.6:
-        name = TUTOR
-    elif name == PLANNER and (contrasts or is_question(clause.text)) and not _OWN_AFFAIRS.search(clause.text):
-        name = TUTOR if await _is_treated(ctx, clause.text) else name  # A wrong guess would replace the plan.
-    elif name == REVIEWER and match.score < _UNSURE and is_question(clause.text):
-        name = TUTOR if await _is_treated(ctx, clause.text) else name
-    return matcher.cards[name]
+    text, match, name = clause.text, clause.match, clause.match.agent
+    if TUTOR not in matcher.cards or CHAT not in matcher.cards:
+        return name
+    if match.score < 0.8 and not is_english(text):  # Neither the examples nor the embeddings know it.
+        return TUTOR if len(text.split()) > 3 or await _is_treated(ctx, text) else CHAT
+    if ctx.request.images and match.score < 0.6:
+        return TUTOR
+    if name == PLANNER and command(text).lower().startswith("compare") and await _is_treated(ctx, text):
+        return TUTOR  # A wrong guess would replace the plan.
+    if is_fact or not own_words(text) or not (name == CHAT or (name in (PLANNER, REVIEWER) and match.score < 0.8)):
+        return name
+    is_new = name == CHAT and match.score < 0.8 and not matcher.vocabulary[CHAT].keys() >= set(own_words(text))
+    may_be_subject = is_new or (is_question(text) and not _PERSONAL.search(text))
+    in_doubt = name == CHAT and match.score - match.agents[TUTOR] < 0.1
+    held = 0.5 if is_new and is_question(text) else 1
+    return TUTOR if in_doubt or (may_be_subject and await _is_treated(ctx, text, held)) else name
 
 
 async def _is_treated(ctx: Context, text: str, held: float = 1) -> bool:
     """Or whether one passage has more than the share `held` of its words."""
     with suppress(Unavailable, Failed):
-        search = Search(query=text[:1000], course=ctx.request.course, limit=1)
-        found = await ctx.call(SEARCH, search, wait_seconds=2)
+        found = await ctx.call(SEARCH, Search(query=text[:1000], course=ctx.request.course, limit=1), wait_seconds=2)
         return found.on_topic or any(hit.coverage > held for hit in found.hits)
     return False
 
 
-def _subject(clause: Clause, card: AgentCard, matcher: Matcher) -> Subject:
-    text = matcher.mend(clause.text)
+def _subject(text: str, card: AgentCard, matcher: Matcher) -> Subject:
     if card.name == TUTOR:
-        subject = find_question(text)
-        return replace(subject, topic=clause.text) if subject.topic == text else subject
-    if card.name == PLANNER or (card.name == REVIEWER and read_action(text) != "make-cards"):
+        return find_question(text)
+    if card.name == PLANNER or (card.name == REVIEWER and read_action(command(text)) != "make-cards"):
         # These are about the whole course, unless a topic is plainly named.
         named = _PLAINLY_NAMED.search(text)
         subject = find_subject(f"explain {named[1]}" if named else "")
         if subject.topic and own_words(subject.topic):
             return Subject(subject.topic, text.replace(subject.topic, "…"))
         refers = subject.refers and not is_question(text)
-        return Subject(None, text, refers=refers, everything=not refers)
+        return Subject(None, command(text), refers=refers, everything=not refers)
     if card.name not in BUILT_IN_TASKS:
         for choice in (each for field in task_fields(card).values() for each in field.get("enum", ())):
             text = re.sub(rf"(?i)\s(?:in|into|to|as|from) {re.escape(str(choice))}\b", "", text)
-    return find_subject(text, matcher.cues[card.name])
+    return find_subject(text, matcher.cues.get(card.name, ()))
 
 
 def _values(ctx: Context, clause: Clause, card: AgentCard, subject: Subject, message: Message) -> dict[str, Any]:
     fields = task_fields(card)
-    values = read_parameters(subject.frame, fields)
+    values = read_parameters(
+        message.own.replace(subject.topic or "…", "") if card.name == PLANNER else subject.frame, fields
+    )
     if card.name == TUTOR:
         values.pop("follow_up", None)
         if (intent := clause.match.intent) in (*BY_TURNS, "feedback"):
@@ -146,22 +133,18 @@ def _values(ctx: Context, clause: Clause, card: AgentCard, subject: Subject, mes
         numbers = [name for name in missing_fields(card, values) if fields[name].get("type") in ("integer", "number")]
         values |= dict(zip(numbers, re.findall(r"-?\d+(?:\.\d+)?", clause.text), strict=False))
         values |= dict.fromkeys(date_fields(card)[:1] if find_date(message.own, ctx.today) else (), message.own)
-    elif card.name == PLANNER:
-        values = read_parameters(message.own.replace(subject.topic or "…", ""), fields)
     return values
 
 
-def _give_topic(wish: Wish, field: str, clause: Clause, subjects: Sequence[Subject], at: int, thread: Thread) -> None:
-    subject = subjects[at]
-    if subject.everything or (subject.topic and not subject.refers):
-        wish.values[field] = subject.topic
-        return
-    # The nearest clause that names a subject lends it: "explain tides, then quiz me", "a summary and a quiz on tides".
+def _lend_topic(wish: Wish, field: str, clause: Clause, subjects: Sequence[Subject], at: int, thread: Thread) -> None:
+    """From the nearest clause that names one, else from an aside such as "I read about tides", else from the thread."""
+    subject, mention = subjects[at], phrase(r"\babout ([^,.;?!]+)").search(clause.context)
     others = [*reversed(subjects[:at]), *(() if subject.refers and thread.last else subjects[at + 1 :])]
+    others += [find_subject(f"explain {mention[1]}")] if mention else []
     lender = next((other for other in others if other.everything or (other.topic and not other.refers)), None)
-    meant = lender.topic if lender else mentioned_topic(clause.context)
+    meant = lender.topic if lender else None
     # A mock exam is on the course, unless it points to the subject.
-    if not lender and not meant and thread.last and (subject.refers or "minutes" not in wish.values):
+    if not lender and thread.last and (subject.refers or "minutes" not in wish.values):
         if thread.pasted and "content" in task_fields(wish.card):
             wish.values["content"] = thread.pasted
             return
