@@ -18,6 +18,8 @@ _JOIN = phrase(
     r"(?:(?<=[,.;]\s)|(?<=\band\s))(?:next|after(?:wards)?)\b)|(?<=[a-z]{3}) ?\+|[,;&\n]|[.?!:]+(?=\s)|\s[-–—]\s|"
     r"\b(?:and|n|plus|also|as well as|but|so)\b|(?<!\bto)(?<!u)(?<!n\Wt)(?<!dont)\s(?=(?:quiz|test|give|make|ask) me\b)"
 )
+_TWO_SIDES = phrase(r"\b(?:compare|between) (?:[^\s,.;?!]+ ){1,4}?and\b")
+"""That "and" joins no requests."""
 _REFUSAL = phrase(r"(?:don't|do not|no(?! idea)|not|skip)\b")
 _MOST_PIECES = 24
 _ANNOUNCED, _UNANNOUNCED = 0.25, 0.6
@@ -75,9 +77,9 @@ def _asks(words: str, match: Match, *, announced: bool, is_first: bool) -> bool:
 
 def _pieces(text: str) -> Iterator[tuple[int, int, set[str]]]:
     """Where each starts and ends, and what the words before it say of its turn."""
-    unquoted = blanked(text, *(each.span() for each in QUOTED.finditer(text)))
+    hidden = blanked(text, *(each.span() for form in (QUOTED, _TWO_SIDES) for each in form.finditer(text)))
     start, joins = 0, set[str]()
-    for join in [*_JOIN.finditer(unquoted), None]:
+    for join in [*_JOIN.finditer(hidden), None]:
         end = join.start() if join else len(text)
         if re.search(r"\w", text[start:end]):
             yield start, end + text.startswith("?", end), joins

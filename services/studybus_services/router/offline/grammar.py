@@ -26,8 +26,8 @@ FRAME = (STOP_WORDS | ASKED_FOR | TEACHING_VERBS) - {"why", "how"} | word_set(
     please pls thanks u now today tomorrow first next another ones myself quick briefly short shorter long longer
     detailed detail deep simple simpler plain easy easier hard harder tough tricky medium mixed difficulty step terms
     words lines sentence sentences paragraph page version highlights gist english multiple choice fill blank blanks
-    answer calculation timed final midterm style key main important bullet study revision cheat formula day days week weeks
-    hour hours minute minutes min using covering citations knowledge remember understood confused lost stuck time
+    answer calculation timed final midterm style key main important bullet study revision cheat formula day days week
+    weeks hour hours minute minutes min using covering citations knowledge remember understood confused lost stuck time
     round ok something stuff things weak due topics mistakes wrong missed mean"""
 )
 

@@ -83,8 +83,6 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
         return TUTOR if len(text.split()) > 3 or await _is_treated(ctx, text) else CHAT
     if ctx.request.images and match.score < 0.6:
         return TUTOR
-    if name == PLANNER and command(text).lower().startswith("compare") and await _is_treated(ctx, text):
-        return TUTOR  # A wrong guess would replace the plan.
     if is_fact or not own_words(text) or not (name == CHAT or (name in (PLANNER, REVIEWER) and match.score < 0.8)):
         return name
     is_new = name == CHAT and match.score < 0.8 and not matcher.vocabulary[CHAT].keys() >= set(own_words(text))
