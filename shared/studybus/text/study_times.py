@@ -40,12 +40,15 @@ _ELLIPSES = (
 """Dates that lean on one another, and how each is given in full: "2-6 Nov" is "2 Nov-6 Nov"."""
 
 _AWAY = r"away|busy|travel+ing|unavailable|sick|ill|holiday|vacation|trip"
-_ABSENT = phrase(rf"\b(?:{_AWAY}|off|skip|i (?:don't |no longer )?work|working|(?:keep|leave)\b.*\b(?:free|clear))\b")
+_ABSENT = phrase(
+    rf"\b(?:{_AWAY}|off(?! (?:from )?(?:work|school))|skip|i (?:don't |no longer )?work|working|(?:keep|leave)\b.*\b(?:free|clear))\b"
+)
 _CANNOT = phrase(r"\b(?:can't|cannot|except|apart from)\b")
 _NEGATION = r"\b(?:no(?: longer| more)?|not|never|nothing|(?:do|does|is|are|wo)n't)\b"
 _NOT = phrase(_NEGATION)
 _NOT_STUDY = phrase(
-    rf"{_NEGATION}(?: (?:want|to|be|able|have|any\w*))* (?:study|revis|work|free|available|time|on\b|#)"
+    rf"{_NEGATION}(?: (?:want|to|be|able|have|any\w*|(?:\w+ ){{1,2}}anything))* "
+    r"(?:study|revis|work|free|available|time|on\b|#)"
 )
 _TAKEN = phrase(r"\b(?:have|got) (?!.*\b(?:free|time|only|off)\b)\w+ (?:every|on #+s)")
 _CAN = phrase(r"\b(?:can study|can do|free|available|fine|ok|again|add)\b")
@@ -116,6 +119,9 @@ def read_study_time(text: str, today: dt.date) -> StudyTime:
         if _PAST.search(clause) or (minutes is not None and _OTHER_TIME.search(clause)):
             continue
         is_unclear = any(each.question for each in every_date(clause, today))
+        if minutes is not None and not (days or _DAILY.search(clause) or _WEEKLY.search(clause)):
+            # In "what is on today? I have an hour", the hour is not every day's.
+            is_unclear |= any(_DAYS.search(each) and "start" not in each for each in said.unread)
         if is_unclear or not (
             _note_days(said, days, clause) if minutes is None else _note_time(said, minutes, days, clause)
         ):
