@@ -45,7 +45,7 @@ async def test_a_summary_reads_in_order_covers_every_section_and_leaves_nothing_
     places = [CHAPTER.index(each.quote) for each in summary.citations]
     assert places == sorted(places)
     assert len({each.section for each in summary.citations}) == 6
-    assert not re.search(r"However|\?", summary.text)
+    assert not re.search(r"(?:^|\n|… )However|\?", summary.text)
     for before, each in zip([None, *summary.citations], summary.citations, strict=False):
         assert not each.quote.startswith("This") or f"{before.quote} {each.quote}" in CHAPTER
     assert summary.title == "Summary: Minerals"
@@ -96,7 +96,7 @@ async def test_scraps_give_what_they_can_and_say_that_it_is_short(content):
 async def test_the_points_of_slides_stay_under_their_titles(style):
     slides = "## Spring tides\n\n- Twice a month\n- Largest range\n\n## Neap tides\n\n- Half moon\n- Smallest range"
     text = (await made([slides], style=style)).text
-    assert re.findall(r"# .*|\w+ range", text) == ["# Spring tides", "Largest range", "# Neap tides", "Smallest range"]
+    assert re.findall(r"\w+ (?:tides|range)", text) == ["Spring tides", "Largest range", "Neap tides", "Smallest range"]
 
 
 async def test_the_sources_own_brackets_are_kept_apart_from_markers():

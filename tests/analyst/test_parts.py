@@ -30,14 +30,14 @@ $$T = 1/f$$
 
 async def test_terse_notes_are_kept_whole_under_their_title():
     summary = await made(content=NOTES)
-    assert summary.text.startswith("### springs\n\n- force: F = kx [1]")
+    assert summary.text.startswith("**springs**\n\n- force: F = kx [1]")
     assert len(summary.citations) == 4
 
 
 async def test_a_row_comes_under_its_header_which_is_never_cited():
     table = "| Metal | Use |\n|---|---|\n| Tin | Coats cans. It resists rust. |\n| Lead | Shields from rays |"
     summary = await made(content=table)
-    assert summary.text.startswith("| Metal | Use |\n|---|---|\n| Tin | Coats cans. It resists rust. [1] |")
+    assert summary.text.startswith("| Metal | Use |\n| --- | --- |\n| Tin | Coats cans. It resists rust. [1] |")
     assert [each.quote for each in summary.citations] == table.splitlines()[2:]
 
 

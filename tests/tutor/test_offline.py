@@ -43,7 +43,7 @@ async def test_a_table_row_comes_under_its_header():
 async def test_steps_are_numbered_in_the_order_of_the_material():
     text = (await explanation(topic="erosion", approach="step-by-step")).text
     steps = [line for line in text.splitlines() if line[:1].isdigit()]
-    places = [next(at for at, step in enumerate(steps) if word in step) for word in ("loosens", "Then", "Finally")]
+    places = [next(at for at, step in enumerate(steps) if word in step) for word in ("loosens", "carries", "settle")]
     assert places == sorted(set(places))
 
 

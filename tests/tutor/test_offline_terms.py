@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tutor.test_offline_study import reply, studying
+from tests.tutor.test_offline_study import end_of, reply, studying
 
 CIRCUITS = """A resistor is a part that hinders the current. Some metals resist heat.
 
@@ -104,19 +104,14 @@ async def test_two_kinds_are_compared_without_their_shared_noun():
     async with studying(angles=notes) as harness:
         made = await reply(harness, "acute vs obtuse")
     assert made.answered
-    assert [made.text.count(each) for each in ("is larger than", "fill a line")] == [1, 1]
-    # Only so that "It" is not taken for the obtuse angle is the first definition given again.
-    assert (made.text.count("is smaller than"), "smaller than a right angle. It looks sharp." in made.text) == (2, True)
+    assert [made.text.count(each) for each in ("is smaller than", "is larger than", "fill a line")] == [1, 1, 1]
 
 
 async def test_notes_on_two_things_are_each_given_under_their_title():
     notes = "# Lava\n\n## Aa\n\n- rough, slow\n- breaks into blocks\n\n## Pahoehoe\n\n- smooth, runny\n- forms ropes\n"
     async with studying(lava=notes) as harness:
         made = await reply(harness, "difference between aa and pahoehoe")
-    assert [part.split()[:3] for part in made.text.split("### ")[1:]] == [
-        ["Aa", "-", "rough,"],
-        ["Pahoehoe", "-", "smooth,"],
-    ]
+    assert made.text.startswith("**Aa**\n\n- rough, slow [1]\n- breaks into blocks [2]\n\n**Pahoehoe**\n\n- smooth,")
 
 
 async def test_more_goes_on_with_what_follows_the_last_sentence_that_names_it():
@@ -188,3 +183,24 @@ async def test_a_step_has_its_neighbours_though_its_list_begins_part_way():
     async with studying(lab=notes) as harness:
         made = await reply(harness, "what comes after dry the soil overnight?")
     assert "weigh the soil" in made.text
+
+
+GROUPS = """# Hepatitis
+
+- hepatitis B = spread by blood
+- hepatitis C = spread by needles
+"""
+
+
+@pytest.mark.parametrize("asked", ["hepatitis a", "What is hepatitis A?", "how does hepatitis a in adults spread"])
+async def test_a_letter_that_looks_like_a_small_word_still_tells_a_name_from_its_namesakes(asked):
+    async with studying(liver=f"{GROUPS}- hepatitis A = spread by water in adults") as harness:
+        made = await reply(harness, asked)
+    assert (made.answered, "water" in made.text, "blood" in made.text) == (True, True, False)
+    async with studying(liver=GROUPS) as harness:
+        assert not any(made.answered for made in (await end_of(harness, asked)).artifacts)
+
+
+async def test_a_note_that_both_sides_share_is_given_once():
+    async with studying(rocks="- lava: aa (rough) vs pahoehoe (smooth)\n- tuff = welded ash") as harness:
+        assert (await reply(harness, "aa vs pahoehoe")).text.count("smooth") == 1

@@ -94,15 +94,17 @@ def seems_english(text: str) -> bool:
 
 def name_key(text: str) -> str:
     """A name without its case, articles, possessives and plurals. Unlike a stem, it tells "organ" from "organism"."""
-    return " ".join(_singular(word) for word in words(text) if word not in ("a", "an", "the", "s"))
+    said = words(text)
+    # No article ends a name, so a last "a" is a letter that tells it from its fellows.
+    letter = ["a"] if said[1:] and said[-1] == "a" else []
+    return " ".join([*(_singular(word) for word in said if word not in ("a", "an", "the", "s")), *letter])
 
 
 def holds_name(text: str, name: str) -> bool:
     """Whether the words of `name` stand in `text`, together and in order."""
     key = name_key(name)
-    return bool(key) and (
-        key in name_key(text) if _UNSPACED_CHARACTER.match(key) else f" {key} " in f" {name_key(text)} "
-    )
+    said = " ".join(map(_singular, words(text))) if key.endswith(" a") else name_key(text)
+    return bool(key) and (key in said if _UNSPACED_CHARACTER.match(key) else f" {key} " in f" {said} ")
 
 
 def respell(text: str, spellings: Mapping[str, str]) -> str:

@@ -25,7 +25,7 @@ def review_quotation(draft: Draft) -> Review:
     faults = misquotations(cited, draft.sources)
     false = {fault.quote for fault in faults}
     real = [each.quote for each in cited if each.quote not in false]
-    quotes = [_bare(form) for quote in real for form in (quote, plain_sentence(quote))]
+    quotes = [form for quote in real for form in (fold(quote), _bare(quote), _bare(plain_sentence(quote)))]
     rows = {_cells(_bare(plain_sentence(quote))) for quote in real}
     framing = [bare for lines in draft.framing for line in lines.splitlines() if (bare := _bare(line))]
     quoted: list[Claim] = []

@@ -14,13 +14,8 @@ from studybus.text.words import name_key, query_terms, terms
 from studybus_services.researcher.notebook import Finding, Subtask, finding_in
 from studybus_services.researcher.searching import from_web
 
-_FINDINGS = 6
-_POOR = 0.3
-_EXPLAINS = re.compile(
-    r"\b(?:because|leads? to|led to|result(?:s|ed)? in|consequences?|suggests?|means that|explains?|impl(?:y|ies)|"
-    r"essential|crucial|critical|most (?:important|significant)|unlike|whereas|depends? on|concluded?)\b",
-    re.IGNORECASE,
-)
+_FINDINGS, _MOST_WORDS = 6, 62
+_EXPLAINS = re.compile(r"\b(?:because|(?:leads?|led) to|result(?:s|ed)? in|depends? on|unlike|whereas|essential)\b")
 
 
 async def find_offline(ctx: Context, task: ResearcherTask, subtask: Subtask, notices: list[str]) -> list[Finding]:
@@ -31,71 +26,55 @@ async def find_offline(ctx: Context, task: ResearcherTask, subtask: Subtask, not
 
 def quote_findings(lines: Sequence[Line], query: str, topic: str | None, *, brief: bool) -> list[Finding]:
     """The best first. A brief has few claims, so each is quoted at more length."""
-    runs = {line: _run(line, brief) for line in lines if _can_open(line)}
-    ideas = {line: frozenset[str]().union(*(each.terms for each in run)) for line, run in runs.items()}
-    standing = {line: _standing(run, topic, brief) for line, run in runs.items()}
+    enough, asked = 48 if brief else 22, set(terms(query))
     spread = Counter(term for term, _ in {(term, line.passage.id) for line in lines for term in line.terms})
-    weights = {term: math.log(1.2 * count) for term, count in spread.items()}
-    weights |= {term: 1 + 1.5 * weights.get(term, 0) for term in terms(query)}
-    waiting, chosen = list(runs), list[Line]()
 
-    def worth(line: Line) -> tuple[bool, float]:
-        crowding = 0.6 ** sum(other.passage is line.passage for other in chosen)
-        said = sum(weights[term] for term in sorted(ideas[line])) / (len(ideas[line]) + 12)
-        return standing[line] >= _POOR, standing[line] * crowding * said
+    def merit(run: Sequence[Line]) -> float:
+        ideas = sorted({term for line in run for term in line.terms})
+        said = sum(math.log(1.2 * spread[term]) + 2 * (term in asked) for term in ideas) / (len(ideas) + 12)
+        defines = 2 if _defines(run[0], topic) else max((term.importance for term in run[0].defines), default=0)
+        opens = 1 if run[0].passage.position == 0 and not run[0].before else 0.35 * (not run[0].goes_on)
+        fullness = 0.4 if run[0].role == "row" else 0.8 if run[0].is_terse else min(1, length(run) / enough)
+        return said * (1 + defines + opens) * fullness ** (1 + brief)
 
+    # A row is quoted as one sentence, so its cells must not hold several.
+    whole = (line for line in lines if line.role != "row" or not re.search(r"[.!?];? ", line.text))
+    runs = (_run(line, enough) for line in whole if line.teaches and not line.introduced)
+    waiting, chosen = {run: (not _is_weak(run, topic), merit(run)) for run in runs}, list[tuple[Line, ...]]()
     while waiting and len(chosen) < _FINDINGS:
-        chosen.append(best := max(waiting, key=worth))
-        waiting = [line for line in waiting if set(runs[line]).isdisjoint(runs[best]) and line.text != best.text]
-        weights |= {term: weights[term] * 0.5 for term in ideas[best]}
-    return [_finding(runs[line], topic, weak=standing[line] < _POOR) for line in chosen]
+        chosen.append(best := max(waiting, key=waiting.__getitem__))
+        waiting = {
+            run: (is_sound, worth * (0.6 if run[0].passage is best[0].passage else 1))
+            for run, (is_sound, worth) in waiting.items()
+            if {line.text for line in run}.isdisjoint(line.text for line in best)
+        }
+    return [_finding(run, topic) for run in chosen]
 
 
-def _can_open(line: Line) -> bool:
-    """A row is quoted as one sentence, so its cells must not hold several."""
-    return line.teaches and not line.introduced and (line.role != "row" or not re.search(r"[.!?];? ", line.text))
-
-
-def _run(line: Line, brief: bool) -> list[Line]:
+def _run(line: Line, enough: int) -> tuple[Line, ...]:
     """A line with the statements that carry it on."""
-    run, (enough, most) = [line], (48, 62) if brief else (22, 60)
-    while (following := run[-1].after) and length(run) < enough and length([*run, following]) <= most:
+    run = [line]
+    while (following := run[-1].after) and length(run) < enough and length([*run, following]) <= _MOST_WORDS:
         if not (following.goes_on and following.teaches) or following.introduced or run[-1].is_terse:
             break
         run.append(following)
-    return run
+    return tuple(run)
 
 
-def _standing(run: Sequence[Line], topic: str | None, brief: bool) -> float:
-    """How well a run serves as a finding. Poor ones are kept, as scant notes may hold nothing else."""
+def _is_weak(run: Sequence[Line], topic: str | None) -> bool:
+    """Under a heading on something else, only what names the topic is about it."""
     line, wanted = run[0], set(query_terms(topic or ""))
-    # Under a heading on something else, only what names the topic is about it.
     on_topic = not wanted or wanted & {*line.terms, *terms(f"{line.passage.document} {line.passage.section or ''}")}
-    factors = (
-        (line.leans, 0.15),
-        (not on_topic, 0.2),
-        (any(each.is_particular for each in run), 0.25),
-        (line.role == "row" or length(run) > 62, 0.4),
-        (not line.goes_on or _is_insight(run, topic), 1.35),
-        (line.passage.position == 0 and not line.before, 2),
-        (line.defines, 1.8 if _defines(line, topic) else 1 + max((t.importance for t in line.defines), default=0)),
-    )
-    fullness = 0.8 if line.is_terse else min(1, length(run) / 42) ** 3 if brief else min(1, length(run) / 12)
-    return fullness * math.prod(factor for found, factor in factors if found)
+    return line.leans or not on_topic or any(each.is_particular for each in run)
 
 
-def _finding(run: Sequence[Line], topic: str | None, *, weak: bool) -> Finding:
-    first = run[0]
+def _finding(run: Sequence[Line], topic: str | None) -> Finding:
+    first, text = run[0], " ".join(line.text for line in run)
     labels = first.part.header if isinstance(first.part, Row) else [] if first.is_terse else None
-    signs = {"weak": weak, "defines_topic": _defines(first, topic), "is_insight": _is_insight(run, topic)}
-    text = " ".join(line.text for line in run)
+    is_insight = bool(_EXPLAINS.search(first.text)) and (not topic or not {*terms(topic)}.isdisjoint(terms(text)))
+    signs = {"weak": _is_weak(run, topic), "defines_topic": _defines(first, topic), "is_insight": is_insight}
     return finding_in(first.passage, first.part.start, run[-1].part.end, text=text, labels=labels, **signs)
 
 
 def _defines(line: Line, topic: str | None) -> bool:
     return any(name_key(name) == name_key(topic or "") for term in line.defines for name in (term.term, *term.aliases))
-
-
-def _is_insight(run: Sequence[Line], topic: str | None) -> bool:
-    """Whether it opens with a statement of cause, contrast or weight about the topic."""
-    return bool(_EXPLAINS.search(run[0].text)) and (not topic or any(each.terms & {*terms(topic)} for each in run))

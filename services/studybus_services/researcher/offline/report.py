@@ -1,7 +1,6 @@
 """A report arranged from the findings' own words."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Citation, ReportSection
@@ -12,8 +11,7 @@ from studybus_services.researcher.markdown import INSIGHTS, is_overlong, make_re
 from studybus_services.researcher.notebook import BRIEF_CLAIMS, Finding, Notebook, by_subtask, in_turns
 from studybus_services.researcher.themes import title_from
 
-_INSIGHTS = 3
-_A_PARAGRAPH = 2
+_SUMMARY, _INSIGHTS = 3, 3
 
 
 def arrange(task: ResearcherTask, notebook: Notebook) -> Draft:
@@ -32,10 +30,8 @@ def arrange(task: ResearcherTask, notebook: Notebook) -> Draft:
         return taken
 
     openers = sorted(left, key=lambda each: (not each.defines_topic, _place(each)[1:] != (0, 0)))
-    summary = take(openers, 1 if brief else 3) or [left.pop(0)]
-    summary[1:] = sorted(summary[1:], key=lambda each: each.subtask)
-    insights = take([each for each in left if each.is_insight], 1 if brief else _INSIGHTS)
-    insights = insights or take(left[::-1], 1)
+    summary = take(openers, 1 if brief else _SUMMARY) or [left.pop(0)]
+    insights = take([each for each in left if each.is_insight], 1 if brief else _INSIGHTS) or take(left[::-1], 1)
     body = in_turns(left)[: BRIEF_CLAIMS - len(summary) - len(insights)] if brief else left
     draft = _draft(task, notebook, summary, body, insights)
     while len(body) > 2 and is_overlong(task, draft.artifact):  # type: ignore[arg-type]
@@ -53,18 +49,13 @@ def _draft(
         citations.append(finding.source.cite(finding.source.text))
         return f"{escaped(finding.text or finding.source.text)} [{len(citations)}]"
 
-    def run_on(findings: Sequence[Finding], a_paragraph: int) -> str:
-        blocks: list[str] = []
-        for is_prose, own in groupby(findings, lambda each: each.labels is None):
-            said = list(map(quoted, own))
-            paragraphs = (" ".join(said[at : at + a_paragraph]) for at in range(0, len(said), a_paragraph))
-            blocks += paragraphs if is_prose else ["\n".join(f"- {each}" for each in said)]
-        return "\n\n".join(blocks)
+    def set_out(findings: Sequence[Finding]) -> str:
+        return "\n\n".join("- " * (each.labels is not None) + quoted(each) for each in findings)
 
-    opening = run_on(summary, len(summary))
+    opening = set_out(summary)
     sections = []
     for number, findings in by_subtask(body).items():
-        text = run_on(sorted(findings, key=_place), _A_PARAGRAPH)
+        text = set_out(sorted(findings, key=_place))
         subtask = notebook.subtasks[number]
         title = literal(title_from(subtask.themes, text) or subtask.title)
         sections.append(ReportSection(title=title, text=text, citations=citations[-len(findings) :]))

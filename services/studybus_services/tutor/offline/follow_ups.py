@@ -1,25 +1,23 @@
 """Follow-ups, which say something that the thread has not, or that the material has no more."""
 
 import re
-from collections.abc import Sequence
 from itertools import dropwhile
 
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
 from studybus.agents.quoting import escaped
 from studybus.agents.turns import latest_quiz
-from studybus.contracts.artifacts import Explanation, Quiz
+from studybus.contracts.artifacts import Quiz
 from studybus.contracts.assignments import GET_ASSIGNMENT
 from studybus.contracts.history import GET_ARTIFACT, ById
-from studybus.contracts.library import Material
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
 from studybus.contracts.tasks import TutorTask
 from studybus.errors import Declined
-from studybus.text.words import count_words, query_terms
+from studybus.text.words import count_words
 from studybus_services.tutor.lessons import stored_reply
-from studybus_services.tutor.offline import answers, asking
-from studybus_services.tutor.offline.markdown import Page
-from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
+from studybus_services.tutor.offline import asking
+from studybus_services.tutor.offline.reply import Reply
+from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, read_subject
 
 NO_EXAMPLE = "Your material marks no example of this beyond any shown, and inventing one needs a language model."
 _NO_QUIZ = "There is no quiz in this conversation. Ask in the one that holds it."
@@ -28,67 +26,34 @@ _WHAT_FOLLOWS = re.compile(r"(?i)\b(?:after(?:wards| that| this)|then|next)\W*$"
 _SECTION_WORDS, _NEXT_WORDS = 8000, 80
 
 
-async def subject_of_thread(ctx: Context, asked: str) -> Subject:
-    """A subject that the material names, or else the passages that come nearest to a question."""
-    name = asking.subject_of(asked)
-    if name is not None and (subject := await read_subject(ctx, name)).is_named:
-        return subject
-    candidates = await answers.look_up(ctx, asked)
-    if not candidates.on_topic:
-        raise ctx.library.lacks(asked or None, empty=candidates.found.empty)
-    near = (line for line in candidates.scores if not line.is_terse or line.heading == candidates.best.heading)
-    lines = sorted(near, key=lambda line: (line.passage.document, line.passage.position, line.part.start))
-    relevance = {hit.passage.id: hit.score for hit in candidates.found.hits}
-    return Subject("", Material(passages=[], relevance=relevance), lines)
-
-
-async def go_on(ctx: Context, page: Page, asked: str, task: TutorTask) -> None:
-    subject = await subject_of_thread(ctx, asked)
-    earlier = [
-        await stored_reply(ctx, made.id) for turn in ctx.turns for made in turn.artifacts if made.kind == "explanation"
-    ]
-    quotes = [citation.quote for reply in earlier if reply for citation in reply.citations]
-    latest = next((reply for reply in reversed(earlier) if reply and reply.citations), None)
-    page.used |= (said := {line for line in subject.lines if any(line.part.quote in quote for quote in quotes)})
-    if task.follow_up == "simpler":
-        page.notices.append(_NOT_REWORDED)
-        page.quote(each for line in [x for x in subject.definitions if x not in said][:1] for each in line.run())
-        wanted = set(query_terms(asked))
-        beside_it = (line for line in subject.lines if 2 * len(wanted & line.terms) < len(wanted))
-        page.quote(subject.main_points({*page.used, *beside_it}, "simpler", 40))
-        page.quote(
-            subject.illustration(COMPARISON, page.used) or subject.illustration(EXAMPLE, page.used), "An example"
-        )
-        if page.used == said:
-            page.used.clear()
-            page.quote(subject.opening(1), "In short")
-            return
-    elif latest and _WHAT_FOLLOWS.search(ctx.request.text or ""):
-        page.quote(await _after(ctx, latest, quotes))
+async def go_on(ctx: Context, reply: Reply, asked: str, task: TutorTask) -> None:
+    subject = await read_subject(ctx, asking.subject_of(asked) or asked)
+    names = [made.id for turn in ctx.turns for made in turn.artifacts if made.kind == "explanation"]
+    cited = [each.citations for name in names if (each := await stored_reply(ctx, name)) and each.citations]
+    if not subject.lines and not cited:
+        raise ctx.library.lacks(asked or None, empty=subject.material.empty)
+    quotes = "\n".join(citation.quote for each in cited for citation in each)
+    said = {line for line in subject.lines if line.part.quote in quotes}
+    if task.follow_up == "simpler" and subject.lines:
+        reply.notices.append(_NOT_REWORDED)
+        reply.quote(subject.main_points(said, "simpler", 50) or subject.opening(1))
+        reply.quote(subject.illustration(COMPARISON, said) or subject.illustration(EXAMPLE, said), "An example")
     elif task.follow_up == "example":
-        page.quote(subject.illustration(COMPARISON if task.approach == "analogy" else EXAMPLE, said))
-    if page.used == said:
-        page.quote(subject.main_points(said, task.approach, 130))
-        page.notices = [NO_EXAMPLE] if task.follow_up == "example" else []
-    if page.used == said and task.follow_up == "more" and latest:
-        page.quote(await _after(ctx, latest, quotes), "What your material says next")
-    if page.used == said:
-        page.doubt("Your material has no more on this. Try a quiz on it, or add another document.")
+        reply.quote(example := subject.illustration(COMPARISON if task.approach == "analogy" else EXAMPLE, said))
+        reply.notices += [] if example else [NO_EXAMPLE]
+    if not reply.quoted and not (cited and _WHAT_FOLLOWS.search(ctx.request.text or "")):
+        reply.quote(subject.main_points(said, task.approach, 130))
+    if not reply.quoted and cited:
+        first, following = cited[-1][0], list[Line]()
+        section = await ctx.library.read(first.document_id, [first.section or ""], _SECTION_WORDS)
+        for line in dropwhile(lambda x: x.part.quote not in first.quote, await read_lines(ctx, section.passages)):
+            following += [line] * (line.teaches and length(following) < _NEXT_WORDS and line.part.quote not in quotes)
+        reply.quote(following, "What your material says next")
+    if not reply.quoted:
+        reply.doubt("Your material has no more on this. Try a quiz on it, or add another document.")
 
 
-async def _after(ctx: Context, reply: Explanation, quotes: Sequence[str]) -> list[Line]:
-    """What the material goes on to say, from where the reply began."""
-    first = reply.citations[0]
-    section = await ctx.library.read(first.document_id, [first.section or ""], _SECTION_WORDS)
-    lines = dropwhile(lambda line: line.part.quote not in first.quote, await read_lines(ctx, section.passages))
-    following: list[Line] = []
-    for line in lines:
-        if line.teaches and length(following) < _NEXT_WORDS and not any(line.part.quote in each for each in quotes):
-            following.append(line)
-    return following
-
-
-async def explain_mistake(ctx: Context, page: Page, number: int | None, name: str | None = None) -> None:
+async def explain_mistake(ctx: Context, reply: Reply, number: int | None, name: str | None = None) -> None:
     """The key comes from the reviewer, who gives it only once the question is marked."""
     if not (name := name or latest_quiz(ctx)):
         raise Declined(_NO_QUIZ)
@@ -101,25 +66,22 @@ async def explain_mistake(ctx: Context, page: Page, number: int | None, name: st
         raise Declined(_NO_QUIZ)
     marked = [each for each in state.answers if each.correct is not None]
     meant = [each for each in marked if (each.number == number if number else not each.correct)]
+    if not meant and number:
+        raise Declined(f"Question {number} has not been marked yet.")
     if not meant:
-        if number:
-            raise Declined(f"Question {number} has not been marked yet.")
         raise Declined("None of your answers was wrong." if marked else "No answer to this quiz has been marked yet.")
     answer, question = meant[-1], quiz.questions[meant[-1].number - 1]
     chosen = "" if answer.chosen_index is None or answer.correct else question.options[answer.chosen_index]
-    verdict = f"You chose “{escaped(chosen)}”. " if chosen else ""
-    if answer.correct or answer.given:
-        verdict = (
-            "You were right. " if answer.correct else f"You wrote “{escaped(' '.join(str(answer.given).split()))}”. "
-        )
-    page.say(f"**Question {answer.number}:** {escaped(question.question)}")
-    page.say(f"{verdict}The answer is “{escaped(answer.answer)}”.")
+    given = f"You {'wrote' if answer.given else 'chose'} “{escaped(answer.given or chosen)}”. "
+    verdict = "You were right. " if answer.correct else given if answer.given or chosen else ""
+    reply.say(f"**Question {answer.number}:** {escaped(question.question)}")
+    reply.say(f"{verdict}The answer is “{escaped(answer.answer)}”.")
     sources = {each.id: each for each in await ctx.library.passages([c.passage for c in answer.citations if c.passage])}
     cited = [(citation, sources[citation.passage]) for citation in answer.citations if citation.passage in sources]
     if not cited:
-        page.doubt("The passage that it was set on is no longer in your material.")
+        reply.doubt("The passage that it was set on is no longer in your material.")
     for citation, source in cited[:2]:
-        page.point("### Your material says", citation, source)
+        reply.point("### Your material says", citation, source)
     if chosen and count_words(chosen) <= 5:
         definitions = list((await read_subject(ctx, chosen)).definitions)
-        page.quote((each for line in definitions[:1] for each in line.run()), "What you chose")
+        reply.quote((each for line in definitions[:1] for each in line.run()), "What you chose")

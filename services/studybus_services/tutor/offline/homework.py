@@ -3,24 +3,23 @@
 from studybus.agents.context import Context
 from studybus.contracts.checking import Draft
 from studybus.contracts.tasks import TutorTask
-from studybus_services.tutor import topics
 from studybus_services.tutor.numbered import Numbered
 from studybus_services.tutor.offline import asking, follow_ups, hints
-from studybus_services.tutor.offline.markdown import Page
+from studybus_services.tutor.offline.reply import Reply
 
 
 async def only_hints(ctx: Context, task: TutorTask) -> Draft:
-    page = Page()
-    await hints.give_hints(ctx, page, asking.tidied(task.topic), None, may_show=False)
-    page.say("Then answer it in your assignment, which will show you the key and its source.")
-    return page.draft(topics.title_for(task.topic))
+    reply = Reply()
+    await hints.give_hints(ctx, reply, asking.tidied(task.topic), None, may_show=False)
+    reply.say("Then answer it in your assignment, which will show you the key and its source.")
+    return reply.on(task.topic)
 
 
 async def on_numbered(ctx: Context, pointed: Numbered) -> Draft:
-    page = Page()
+    reply = Reply()
     if pointed.marked:
-        await follow_ups.explain_mistake(ctx, page, pointed.number, pointed.quiz)
+        await follow_ups.explain_mistake(ctx, reply, pointed.number, pointed.quiz)
     else:
-        await hints.give_hints(ctx, page, asking.tidied(pointed.question), None, may_show=False)
-        page.say("Then answer it in the quiz, which will show you the key and its source.")
-    return page.draft(topics.title_for(pointed.question))
+        await hints.give_hints(ctx, reply, asking.tidied(pointed.question), None, may_show=False)
+        reply.say("Then answer it in the quiz, which will show you the key and its source.")
+    return reply.on(pointed.question)

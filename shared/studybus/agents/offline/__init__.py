@@ -1,0 +1,1 @@
+"""What the agents share when there is no language model."""
