@@ -19,6 +19,11 @@ def test_a_caption_or_footnote_is_no_finding_even_where_it_opens_the_document(op
     assert [each.source.text for each in findings_in(f"{aside}\n\n{prose}")] == [prose]
 
 
+def test_a_later_sentence_keeps_the_word_that_ties_it_to_the_one_before():
+    prose = "Glaciers creep down a valley all year. However, glaciers move faster in summer."
+    assert findings_in(prose)[0].text == prose
+
+
 def test_a_row_is_named_by_its_header():
     (finding,) = findings_in("| Glacier | Length |\n|---|---|\n| Aletsch | 23 km |")
     assert finding.text == "Glacier: Aletsch; Length: 23 km"

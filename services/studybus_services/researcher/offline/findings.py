@@ -10,6 +10,7 @@ from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines
 from studybus.contracts.parts import Row
 from studybus.contracts.tasks import ResearcherTask
+from studybus.text.plain import plain_sentence
 from studybus.text.words import name_key, query_terms, terms
 from studybus_services.researcher.notebook import Finding, Subtask, finding_in
 from studybus_services.researcher.searching import from_web
@@ -69,7 +70,8 @@ def _is_weak(run: Sequence[Line], topic: str | None) -> bool:
 
 
 def _finding(run: Sequence[Line], topic: str | None) -> Finding:
-    first, text = run[0], " ".join(line.text for line in run)
+    # Only the first loses its "However,", as the others follow the sentences that they are tied to.
+    first, text = run[0], " ".join([run[0].text, *(plain_sentence(line.part.quote) for line in run[1:])])
     labels = first.part.header if isinstance(first.part, Row) else [] if first.is_terse else None
     is_insight = bool(_EXPLAINS.search(first.text)) and (not topic or not {*terms(topic)}.isdisjoint(terms(text)))
     signs = {"weak": _is_weak(run, topic), "defines_topic": _defines(first, topic), "is_insight": is_insight}
