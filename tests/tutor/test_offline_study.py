@@ -268,7 +268,7 @@ async def test_a_formula_under_its_own_heading_is_not_lost_behind_the_prose():
     text = "# Energy of a Flywheel\n\n" + "Wheels were once cast in sand. " * 13 + "Its energy is\n\nE = I w^2 / 2\n"
     async with studying(wheels=text) as harness:
         made = await reply(harness, "what is the formula for the energy of a flywheel")
-    assert "E = I w^2 / 2" in made.text
+    assert ("Its energy is" in made.text, "E = I w^2 / 2" in made.text) == (True, True)
 
 
 async def test_an_answer_that_leans_twice_comes_with_the_name_that_it_is_about():

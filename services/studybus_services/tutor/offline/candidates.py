@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from studybus.agents.context import Context
-from studybus.agents.lines import Line, length, read_lines
+from studybus.agents.lines import Line, length, read_lines, terse_share
 from studybus.contracts.library import Found, Role
 from studybus.contracts.parts import Row
 from studybus.text.grammar import ARTICLES, PREPOSITIONS, may_be_in_term
@@ -101,13 +101,14 @@ class Candidates:
 
     def _list_around(self, line: Line) -> list[Line]:
         """One step, or one row or note under a title that was asked for, would pass for the whole."""
-        beside = (x for x in self.scores if x.passage is line.passage and x.heading == line.heading and x.is_terse)
+        beside = (x for x in self.scores if x.passage is line.passage and x.heading == line.heading)
         under = sorted((x for x in beside if x.role != "signpost"), key=lambda x: x.part.start)
         if not isinstance(line.part, Row):
-            return under if self.wanted.keys() <= set(terms(line.heading)) else line.steps
+            is_title = self.wanted.keys() <= set(terms(line.heading)) and terse_share(under) > 0.5
+            return under if is_title else line.steps
         named = [x for x in under if isinstance(x.part, Row) and holds_name(self.question, x.part.cells[0])]
         asks_column = not self.wanted.keys().isdisjoint(terms(" ".join(line.part.header[1:])))
-        return [line, *named] if named else under * asks_column
+        return [line, *named] if named else [x for x in under if asks_column and x.role == "row"]
 
 
 async def look_up(ctx: Context, question: str, role: Role = "material") -> Candidates:
@@ -133,7 +134,7 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
             + 2 * trust * (1 + line.leans + 2 * line.is_terse) * _share(weights, _context(line, weights) - line.terms)
             + 3 * len(pairs & _pairs(line.text)) / max(len(pairs), 1)
             + 2 * _is_note_on(line, weights)
-            + 3 * (line.is_terse and bool(asking.has_the_form(question, line.text)))
+            + 1.5 * (1 + line.is_terse) * any(asking.has_the_form(question, x.text) for x in (line, *line.introduced))
             - 2 * (line.role in ("question", "figure", "signpost", "objective", "footnote"))
         )
 

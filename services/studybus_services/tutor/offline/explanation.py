@@ -56,7 +56,7 @@ async def _explain(ctx: Context, reply: Reply, asked: str, subject: Subject, app
     if not subject.lines and (topics.names_a_part(subject.name) or not query_terms(subject.name)):
         raise ctx.library.lacks(asked or None, empty=subject.material.empty)
     is_topic = not topics.is_question(asked.rstrip("? ")) and not asking.asks_facet(subject.name)
-    if not subject.is_treated and not (subject.is_named and (is_topic or len(subject.mentions) > 3)):
+    if not subject.is_treated and not (subject.is_named and is_topic):
         return False
     if not subject.is_treated and not await _is_explained(ctx, reply, subject):
         mentioned = f"Your material only mentions “{literal(subject.name)}”, and does not seem to explain it."
