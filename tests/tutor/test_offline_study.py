@@ -112,6 +112,7 @@ async def test_someone_who_goes_by_their_surname_is_more_than_mentioned():
         ("formula for springs end to end", "end to end: 1/k = 1/k1 + 1/k2"),
         ("whats damping", "**springs**\n\ndamping = loss of energy from a swing"),
         ("wat is erosoin", "Erosion is the removal"),
+        ("defn of erosion plz", "Erosion is the removal"),
         ("when is my geography final", "| Item | Date |\n| --- | --- |\n| Final exam | March 20, 2031"),
         ("what is on the exam", "Deserts are not examined."),
     ],

@@ -12,10 +12,12 @@ from studybus_services.tutor import topics
 _SHORTHAND = {
     **{f"{word}s": f"{word} is" for word in ("what", "who", "where", "when", "how", "why")},
     **{f"{verb}nt": f"{verb} not" for verb in ("do", "does", "did", "is", "are", "was", "were", "could", "would")},
-    "wat": "what",
-    "btw": "between",
+    **dict.fromkeys(("wat", "wht", "wut"), "what"),
+    **dict.fromkeys(("btw", "btwn"), "between"),
+    **dict.fromkeys(("pls", "plz"), ""),
     "diff": "difference",
-    "pls": "",
+    "eqn": "equation",
+    "defn": "definition",
 }
 _ASKING_WORDS = ("difference", "between", "definition", "explain")
 """The library mends only the material's words, and these are seldom among them."""
@@ -40,7 +42,7 @@ def tidied(topic: str | None) -> str:
     carried = re.fullmatch(r"(.+?)\s\((.+)\)", topic or "")
     text = carried[2] if carried and not terms(carried[1]) else topic or ""
     slips = {x: word for x in words(text) for word in _ASKING_WORDS if OSA.distance(x.removesuffix("s"), word) == 1}
-    return topics.without_request(respell(text, _SHORTHAND | slips)).strip()
+    return topics.without_request(respell(re.sub(r"\bb/w\b", "between", text), _SHORTHAND | slips)).strip()
 
 
 def subject_of(asked: str) -> str | None:
