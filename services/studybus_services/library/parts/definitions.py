@@ -1,7 +1,7 @@
 """The ways in which a sentence brings in a term."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from studybus.contracts.parts import Cue, Sentence
@@ -28,31 +28,26 @@ _ASIDE = (
     r"[”\"]?(?P<aside> \([^()]{1,60}\)| \$[^$]{1,30}\$|, however,"
     r"|, (?:or|also|sometimes|often|which|on|in|\w+ed) [^,]{1,70},)?"
 )
-_FRAMED = re.compile(
-    rf"(?:^|; |, (?:whereas|while) )(?i:in|during|with|according to) {ARTICLE}"
-    rf"(?P<term>{_PHRASE}){_ASIDE}(?:,|(?<=,)) "
-)
+_FRAMED = re.compile(rf"(?:^|; )(?i:in|during|with|according to) {ARTICLE}(?P<term>{_PHRASE}){_ASIDE}(?:,|(?<=,)) ")
 _STATED = re.compile(
     rf"(?P<term>{_PHRASE}){_ASIDE} (?:(?P<defines>(?:is|are|can be) (?:\w+ly )?defined (?:as|to be)|refers? to|means"
     r"|denotes)|(?P<copula>is|are|was|were)|(?:occurs?|happens?|arises?) (?:when|if)|(?:states|holds|says) that"
-    r"|(?P<loosely>describes|involves)) (?:(?:simply|just|then|therefore|thus) )?(?P<meaning>.+)"
+    r") (?:(?:simply|just|then|therefore|thus) )?(?P<meaning>.+)"
 )
-_INVERTED = re.compile(r"(?P<meaning>(?:The|An?) [^,;:]{12,120}) (?P<verb>is|are) the (?P<rest>.+)")
+_NEXT_STATEMENT = re.compile(rf";|, (?:and|but|while|whereas) {_PHRASE} (?:is|are) |, which mean")
 _NAMED = re.compile(
     r"\b(?:called|known as|termed|referred to as|refer to (?:\w+ ){1,4}as|dubbed|designated"
     r"|said to be(?: in)?|what \w+ calls?|calls? (?:this|these|it|them)"
     rf"|(?<![Aa]s )the (?:term|name)) (?:its |their |{ARTICLE})[“\"]?"
 )
 _NAMING_VERB = re.compile(r",? (?:is|are|was|were|became|came to be)(?: (?:\w+ly|also|often|sometimes|now|then))* $")
-_THEN_EXPLAINED = re.compile(r": ((?:[a-z-]+ ){1,3}(?:that|which|of) [^:;]+)")
-_PASSIVE = ("called", "known", "termed", "referred")
+_CALLER = re.compile(r"\b(?i:I|you|s?he|they|who|ha[ds]|have)(?: \w+ly)? $")
 _ALSO = re.compile(r",? \(?(?:also|often|sometimes|commonly) $")
-_DEFINES = re.compile(rf"\bdefine[sd]? {ARTICLE}(?P<term>{_PHRASE}) as (?P<meaning>[^;]+)")
 _APPOSED = re.compile(
     r"[”\"]?(?: \((?P<bracket>[^()]{1,40})\))?(?:"
-    r"(?P<clause>,? (?:in which|wherein|whereby|meaning)"
-    r"|, which (?:means|holds|states)|(?:,|—| \()(?: ?that is|i\.e\.),?) "
-    r"|(?P<aside>, which (?:is|are) |— ?| – |: )|, (?P<or>or )?| (?P<gloss>\()(?=an? |the ))"
+    r"(?P<clause>,? (?:in which|wherein|whereby|meaning)|, which (?:means|holds|states)) "
+    r"|(?P<aside>, which (?:is|are) |(?:, |—| \()(?:that is|i\.e\.),? |— ?| – |: )"
+    r"|, (?P<or>or )?| (?P<gloss>\()(?=an? |the ))"
 )
 _INTRODUCED = re.compile(
     r"(?P<abbreviated> \([A-Za-z]\w*[A-Z]\w?\))|(?P<explained>, which (?!is |are )| \((?:[a-z-]+ ){1,12}[a-z-]+\))"
@@ -63,6 +58,8 @@ _LISTED = re.compile(
     r"(?P<term>[^:=|—()>→]{2,60}?)(?: ?\((?P<bracket>[^()]{1,60})\))?(?::+ | ?— ?| [-–=] |：| ?(?:-+>|=>|→) ?)"
     r"(?P<meaning>.+)"
 )
+_NO_MEANING = re.compile(r"(?<![<>])=|^(?:[“\"]|[+-] )")
+"""A formula, a quotation, or what speaks for and against a thing."""
 _A_MONTH = re.compile(rf"(?i){MONTH} \d")
 _ALIAS = re.compile(
     r"[”\"]?(?:(?:, | \()(?:or|abbreviated)|,? \(?(?:(?:also|sometimes|often|commonly) )+(?:called|known as|termed"
@@ -101,10 +98,8 @@ def definitions_in(sentence: Sentence) -> list[Definition]:
     if len(text) > _LONGEST:
         return []
     found: dict[str, Definition] = {}
-    finders: tuple[Callable[[str], Iterator[Definition]], ...]
-    finders = (_named, _stated, _apposed, _inverted, _framed, _introduced) if grammar.is_english(text) else (_foreign,)
-    if sentence.is_note:
-        finders = tuple(each for each in finders if each is not _apposed)
+    in_english = (_named, _stated, _introduced) if sentence.is_note else (_named, _stated, _apposed, _introduced)
+    finders = in_english if grammar.is_english(text) else (_foreign,)
     marked = (Definition(each, "marked") for each in sentence.marked if is_phrase(each) and len(each) < len(text) / 2)
     for each in (*_listed(sentence), *(each for finder in finders for each in finder(text)), *marked):
         if len(each.term) > 1 and (each.cue == "named" or not is_vague(each.term)):
@@ -130,86 +125,53 @@ def _listed(sentence: Sentence) -> Iterator[Definition]:
     is_jotted = sentence.is_note or sentence.is_item or term in sentence.marked
     # A case or a law is noted with its year.
     name = re.sub(r"(?<=\w) (?:1\d|20)\d\d$", "", term) if is_jotted and not _A_MONTH.match(term) else term
-    wordy = not meaning.isascii() or len(re.findall(r"\b[A-Za-z]{3,}", meaning)) > (not is_jotted)
-    goes_on = "—" in meaning or re.match(r"(?:s?he|they|we|you|I) ", meaning)
-    is_aside = (goes_on and not is_jotted) or standing.is_signpost(term)
-    if (
-        wordy
-        and not is_aside
-        and not re.search("(?<![<>])=", meaning)
-        and (is_phrase(name) or (sentence.is_note and grammar.is_verb(term) and term.islower()))
-        and not re.search(r"\b\d+\b", name)
-        and not meaning.startswith(("“", '"', "+ ", "- "))  # A quotation, or what speaks for and against it.
-    ):
+    is_wordy = not meaning.isascii() or len(re.findall(r"\b[A-Za-z]{3,}", meaning)) > (not is_jotted)
+    goes_on = not is_jotted and ("—" in meaning or re.match(r"(?:s?he|they|we|you|I) ", meaning))
+    is_a_name = is_phrase(name) and not re.search(r"\b\d+\b", name) and not standing.is_signpost(term)
+    is_a_verb = sentence.is_note and grammar.is_verb(term) and term.islower()
+    if is_wordy and not goes_on and (is_a_name or is_a_verb) and not _NO_MEANING.search(meaning):
         # An arrow may as well mean "leads to", so what follows it cannot stand for the term.
         is_arrow = re.search("[>→]", sentence.text[match.end("term") : match.start("meaning")])
         yield Definition(term, "listed", "" if is_arrow else meaning, (match["bracket"],) if match["bracket"] else ())
 
 
 def _stated(text: str) -> Iterator[Definition]:
-    if (defines := _DEFINES.search(text)) and is_phrase(defines["term"]):
-        yield Definition(defines["term"], "stated", defines["meaning"])
     for clause in _CLAUSE.finditer(text):
         rest = text[clause.end() :]
         match = _STATED.match(rest)
         if match and is_phrase(term := match["term"]) and not has_main_verb(term):
-            meaning = re.split(rf";|, (?:and|but|while|whereas) {_PHRASE} (?:is|are) |, which mean", match["meaning"])[
-                0
-            ]
+            meaning, aliases = _NEXT_STATEMENT.split(match["meaning"])[0], _aliases(match["aside"] or "")
             is_past = match["copula"] in ("was", "were") and not term.rsplit(" ", 1)[-1][0].isupper()
-            is_loose = match["loosely"] and " " not in term
-            if not is_loose and (not match["copula"] or (_opens_with_noun(meaning) and not is_past)):
-                whole = (match["copula"] or match["defines"]) and not meaning.startswith(("when", "where", "that"))
-                yield Definition(term, "stated", meaning if whole else "", _aliases(match["aside"] or ""))
+            if match["copula"] and (is_past or not _opens_with_noun(meaning)):
+                yield Definition(term, "described", "", aliases)
             else:
-                yield Definition(term, "described", "", _aliases(match["aside"] or ""))
+                whole = (match["copula"] or match["defines"]) and not meaning.startswith(("when", "where", "that"))
+                yield Definition(term, "stated", meaning if whole else "", aliases)
         elif term := leading_phrase(rest):
             after = re.match(rf"{_ASIDE} ([a-z]+) (?:\S+ ){{2}}", rest[len(term) :])
             if after and (after[2] in grammar.AUXILIARIES or after[2] not in grammar.FUNCTION_WORDS):
                 yield Definition(term, "described", "", _aliases(after["aside"] or ""))
-
-
-def _framed(text: str) -> Iterator[Definition]:
-    """As in "During a thaw, the ice breaks up."."""
+    # As in "During a thaw, the ice breaks up."
     for match in _FRAMED.finditer(text):
         if is_phrase(match["term"]):
             yield Definition(match["term"], "described", "", _aliases(match["aside"] or ""))
-
-
-def _inverted(text: str) -> Iterator[Definition]:
-    """As in "The unit of force is the newton."."""
-    if (match := _INVERTED.match(text)) and _is_description(match["meaning"]):
-        term = leading_phrase(match["rest"])
-        after = match["rest"][len(term) :]
-        is_listed = match["verb"] == "are" and re.search(r"\b(?:and|or)\b", after)
-        if term and " of " not in term and re.match(r"[.,]| \(", after) and not is_listed:
-            yield Definition(term, "named", match["meaning"], _aliases(after))
 
 
 def _named(text: str) -> Iterator[Definition]:
     for cue in _NAMED.finditer(text):
         before, term = text[: cue.start()], leading_phrase(text[cue.end() :])
         after = text[cue.end() + len(term) :]
-        is_active = cue[0].startswith("called") and re.search(
-            r"\b(?i:I|we|you|s?he|they|who|ha[ds]|have)(?: \w+ly)? $", before
-        )
-        if not term or is_active or re.match(r", [\w-]+,? and | or \w+ \w+\.", after):
+        if not term or _CALLER.search(before) or re.match(r", [\w-]+,? and | or \w+ \w+\.", after):
             continue
-        aliases, verb = _aliases(after), _NAMING_VERB.search(before)
+        aliases, verb, also = _aliases(after), _NAMING_VERB.search(before), _ALSO.search(before)
         subject = re.split("[;:] ", before[: verb.start()])[-1] if verb else ""
         bare = re.sub(rf"^{ARTICLE}", "", subject)
         if is_phrase(bare) and bare.casefold() != term.casefold() and len(bare.split()) < 4 and " of " not in bare:
             aliases, subject = (*aliases, bare), ""
-        elif (
-            cue[0].startswith(_PASSIVE)
-            and (also := _ALSO.search(before))
-            and (first := trailing_phrase(before[: also.start()]))
-        ):
+        elif also and (first := trailing_phrase(before[: also.start()])):
             # The name that comes first is the one that the text goes on to use.
             term, aliases = first, (term, *aliases)
-        explained = _THEN_EXPLAINED.fullmatch(after)
-        meaning = subject if _is_description(subject) else explained[1] if explained else ""
-        yield Definition(term, "named", meaning, aliases)
+        yield Definition(term, "named", subject if _is_description(subject) else "", aliases)
 
 
 def _apposed(text: str) -> Iterator[Definition]:
@@ -225,18 +187,14 @@ def _apposed(text: str) -> Iterator[Definition]:
         in_list = re.match(r", (?:and|or|the|an?) ", rest[len(meaning) :]) or (
             before.count(", ") > 1 and len(clause.split()) < (6 if match["or"] else 4)
         )
-        if match["clause"]:
-            restates = re.search(r"that is|i\.e", match["clause"]) and _opens_with_noun(meaning)
-            yield Definition(term, "apposed", meaning if restates and not has_main_verb(meaning) else "", aliases)
-        elif not (match["aside"] or match["gloss"]) and (
-            in_list or (leads_in and not re.match(r"(?:an?|or) .*, ", text[match.start() + 2 :]))
-        ):
+        is_set_off = match["aside"] or match["gloss"] or match["clause"]
+        if not is_set_off and (in_list or (leads_in and not re.match(r"(?:an?|or) .*, ", text[match.start() + 2 :]))):
             continue
-        elif _opens_with_noun(meaning) and not has_main_verb(meaning):
+        if not match["clause"] and _opens_with_noun(meaning) and not has_main_verb(meaning):
             # After a comma, a list may have been cut short.
             is_cut = re.match(r", (?:\d|(?:\w+ )?\w+,|(?:and|or) [A-Z])", rest[len(meaning) :])
-            yield Definition(term, "apposed", "" if is_cut else meaning, aliases if not match["or"] else ())
-        elif match["or"] and aliases:
+            yield Definition(term, "apposed", "" if is_cut else meaning, () if match["or"] else aliases)
+        elif match["clause"] or (match["or"] and aliases):
             yield Definition(term, "apposed", "", aliases)
 
 

@@ -37,16 +37,13 @@ def trailing_phrase(text: str) -> str:
         joins = word == "of" and taken and before and grammar.may_be_in_term(before) and not is_vague(before)
         joins = joins and before[0].isupper() == taken[0][0].isupper()
         is_verb = taken and taken[0] != "of" and word.islower() and grammar.is_plural(word)
-        owns = word.islower() and word.endswith(("’s", "'s"))
         is_verb = is_verb or (grammar.is_participle(word) and not (taken and before in grammar.ARTICLES))
-        if not joins and (not grammar.may_be_in_term(word) or is_verb or owns):
+        if not joins and (not grammar.may_be_in_term(word) or is_verb):
             break
         taken.insert(0, word)
     if len(taken) > 1 and words[-len(taken) - 1] == "to" and taken[0].islower() and not ADJECTIVE.search(taken[0]):
         del taken[0]  # It is mostly a verb, as in "to display courage".
-    phrase, before = " ".join(taken).removeprefix("of "), words[-len(taken) - 1]
-    if before.endswith("ly"):
-        return ""  # After an adverb stands a verb or an adjective.
+    phrase = " ".join(taken).removeprefix("of ")
     return phrase if len(taken) <= 5 and text.endswith(phrase) else ""
 
 
@@ -74,7 +71,4 @@ def _is_verb(before: str, word: str, after: str) -> bool:
         return False
     if after in grammar.DETERMINERS or grammar.is_plural(before):
         return True
-    if after in grammar.AUXILIARIES or after == ".":
-        return False
-    opens_object = grammar.may_be_in_term(after) and not grammar.is_participle(after) and after.endswith(("s", "al"))
-    return grammar.is_participle(word) or (grammar.is_plural(word) and opens_object and not grammar.is_verb(after))
+    return grammar.is_participle(word) and after not in grammar.AUXILIARIES and after != "."
