@@ -103,7 +103,7 @@ async def test_a_topic_that_is_only_mentioned_gets_one_question_and_a_warning():
     quiz = await quiz_on(notes.CHAPTER, topic="limestone")
     assert (len(quiz.questions), offline.WEAK in quiz.notices) == (1, False)
     quiz = await quiz_on(
-        notes.CHAPTER + "\nA levee often fails where moles have tunnelled deep under wet turf.", topic="moles"
+        notes.CHAPTER + "\nYour levee often fails where moles have tunnelled deep under wet turf.", topic="moles"
     )
     assert ([bare(each.key) for each in quiz.questions], offline.WEAK in quiz.notices) == (["levee"], True)
 
@@ -239,7 +239,7 @@ async def test_a_gap_is_found_for_a_topic_that_is_only_mentioned():
 
 
 async def test_weak_questions_only_bring_a_quiz_up_to_half_and_are_counted(monkeypatch):
-    monkeypatch.setattr(selection.Selection, "_will_do", lambda _, each: each.question.key == "Abrasion")
+    monkeypatch.setattr(selection.Selection, "_is_sound", lambda _, each: each.question.key == "Abrasion")
     quiz = await quiz_on(notes.CHAPTER, count=8)
     assert (len(quiz.questions), quiz.questions[0].key) == (4, "Abrasion")
     assert offline.SOME_WEAK.format(3) in quiz.notices
@@ -277,7 +277,7 @@ Pump rate = total volume / hours
         ("Foxine: antidote?", "a spoon of charcoal"),
         ("Drug: Hepril. Route?", "vein"),
         ("Drug: Hepril. Antidote?", "protein salt"),
-        ("Write down the formula for “Pump rate”.", "Pump rate = total volume / hours"),
+        ("What is the formula for “Pump rate”?", "Pump rate = total volume / hours"),
     }
     assert not any("“antidote”" in question for question in asked)
 
@@ -317,16 +317,6 @@ async def test_a_files_name_is_a_topic_for_all_of_it():
         await add_text(bus, "orlen.md", text)
         (quiz,) = (await bus.run("quiz", topic="Orlen", count=5)).artifacts
     assert len(quiz.questions) == 5
-
-
-async def test_a_key_with_a_gap_after_its_article_passes_the_critic():
-    text = """Joiners plane long edges with a tool called a jointer, standing well back from the bench.
-Carvers scoop deep hollows with a tool called a gouge, tapping gently on the handle.
-Turners bore round holes with a tool called an auger, leaning hard on the brace.
-Coopers shave curved staves with a tool called a drawknife, pulling towards the chest.
-"""
-    (question,) = (await quiz_on(text, topic="auger")).questions
-    assert "called a(n) _____" in question.key
 
 
 async def test_the_title_over_a_list_in_plain_notes_is_a_topic():

@@ -16,7 +16,7 @@ from studybus.exports.markdown import printed
 from studybus.text.questions import question_fault
 from studybus_services.quiz import forms, paper
 from studybus_services.quiz.model.questions import QuestionWriter, widened, words_to_read
-from studybus_services.quiz.offline.banks import Banks
+from studybus_services.quiz.offline.bank import Banks
 from studybus_services.quiz.offline.questions import draft_offline
 from studybus_services.quiz.scope import load_scope
 

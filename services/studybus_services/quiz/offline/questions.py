@@ -12,7 +12,7 @@ from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
 from studybus.text.words import count_words
 from studybus_services.quiz import paper
-from studybus_services.quiz.offline.banks import Banks
+from studybus_services.quiz.offline.bank import Banks
 from studybus_services.quiz.offline.past_paper import NO_KEYS, set_past_paper
 from studybus_services.quiz.offline.selection import Selection
 from studybus_services.quiz.scope import Scope, load_scope, place_of
@@ -54,18 +54,16 @@ async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> t
     passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
     bank = await banks.of(ctx, passages)
     selection = await asyncio.to_thread(Selection, bank, scope, task)
-    if bank.is_read_closely and selection.topic.lacks_a_definition:
+    subject = selection.topic.subject
+    if bank.reading.kinds and selection.topic.is_one_thing and not (subject and subject.is_defined):
         bank = await banks.of(ctx, passages, about=selection.topic.name)
         selection = await asyncio.to_thread(Selection, bank, scope, task)
-    questions, notices = paper.new_first(await asyncio.to_thread(selection.questions), scope.earlier, task)
-    weak = sum(each in selection.last_resorts for each in questions)
+    sound, last_resorts = await asyncio.to_thread(selection.questions)
+    questions, notices = paper.new_first([*sound, *last_resorts], scope.earlier, task)
+    weak = sum(each in last_resorts for each in questions)
     notices += [] if not weak else [WEAK if weak == len(questions) else SOME_WEAK.format(weak)]
-    wants_calculations = "numeric" in scope.mix and bool(task.forms or scope.exercises)
-    return paper.shuffled(questions, ctx.artifact_id), [
-        *bank.notices,
-        *notices,
-        *[NO_CALCULATIONS] * wants_calculations,
-    ]
+    notices += [NO_CALCULATIONS] if "numeric" in scope.mix and (task.forms or scope.exercises) else []
+    return paper.shuffled(questions, ctx.artifact_id), [*bank.reading.notices, *notices]
 
 
 async def _with_surroundings(ctx: Context, own: Sequence[Passage]) -> list[Passage]:

@@ -1,17 +1,19 @@
 """Written questions, which the learner marks against the material's own words."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterator, Sequence
 
-from studybus.contracts.artifacts import Citation, MarkPoint, QuizQuestion
-from studybus.contracts.parts import Exercise, Sentence, Term
-from studybus.text.plain import heading_of
+from studybus.contracts.artifacts import Citation, Form, MarkPoint, QuizQuestion
+from studybus.contracts.parts import Formula, Part, Term
 from studybus_services.quiz import paper
+from studybus_services.quiz.offline import tables
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary, says_what_it_is
 from studybus_services.quiz.offline.stems import Stem
 
 MOST_ITEMS = 10
+_IN_WORDS = re.compile(r"([^\W\d][a-z-]{3,}[^=$\\]{0,40}) = ")
+"""Such a formula names itself. It would give a choice away, so it is only asked in writing."""
 
 
 def self_marked(
@@ -25,34 +27,29 @@ def self_marked(
     return paper.typed("written", stem, expected, citations, explanation, scheme=scheme, marks=marks * len(scheme))
 
 
-def explanations(glossary: Glossary, stems: Sequence[Stem]) -> Iterator[Candidate]:
-    for stem in stems:
-        if isinstance(stem.part, Term) and says_what_it_is(stem.part):
-            asking = (
-                f"Identify “{stem.entry.name}”." if stem.entry.is_proper else f"Explain what “{stem.entry.name}” means."
-            )
-            question = self_marked(asking, [(stem.explanation, stem.citation)], 2)
-            yield Candidate(question, stem.part, stem.quality - 0.1, entry=stem.entry, clues=stem.clues)
-    for exercise in glossary.parts.of(Exercise):
-        if exercise.answer and not exercise.options:
-            yield Candidate(self_marked(exercise.stem, [(exercise.answer, glossary.cite(exercise))]), exercise, 0.9)
-    for label, title in glossary.labels:
-        if label.meaning:
-            question = self_marked(
-                f"{title.partition(': ')[0].rstrip(':')}: {label.term}?", [(label.meaning, glossary.cite(label))]
-            )
-            yield Candidate(question, label, 0.9)
-    yield from _lists(glossary)
+def questions(glossary: Glossary, stems: Sequence[Stem], form: Form) -> Iterator[Candidate]:
+    """In place of a calculation there is the recall of a formula."""
+    for part, asking, key in _short_answers(glossary):
+        if form == "written" or (form == "numeric" and part.kind == "formula"):
+            yield Candidate(self_marked(asking, [(key, glossary.cite(part))]), part, 0.8)
+    if form != "written":
+        return
+    for stem in (each for each in stems if isinstance(each.part, Term) and says_what_it_is(each.part)):
+        asking = ("Identify “{}”." if stem.entry.is_proper else "Explain what “{}” means.").format(stem.entry.name)
+        yield Candidate(
+            self_marked(asking, [(stem.explanation, stem.citation)], 2), stem.part, stem.quality - 0.1, stem
+        )
+    # Of prose, nothing shows which sentences are its main points.
+    for (_, title), items in glossary.lists.items():
+        if title and len(items) > 1:
+            which = "the main points" if len(items) <= MOST_ITEMS else f"the first {MOST_ITEMS} points"
+            points = [(each.text, glossary.cite(each)) for each in items[:MOST_ITEMS]]
+            yield Candidate(self_marked(f"Give {which} of “{title}”.", points), items[0], 0.5)
 
 
-def _lists(glossary: Glossary) -> Iterator[Candidate]:
-    """The items under a title, with none left out. Of prose, nothing shows which sentences are its main points."""
-    items = (each for each in glossary.parts.of(Sentence) if each.is_item and each.role == "statement")
-    lists = defaultdict[tuple[str, str], list[Sentence]](list)
-    for each in items:
-        lists[each.passage, each.lead or heading_of(glossary.passages[each.passage].section)].append(each)
-    for (_, title), listed in lists.items():
-        if title and len(listed) > 1:
-            which = "the main points" if len(listed) <= MOST_ITEMS else f"the first {MOST_ITEMS} points"
-            points = [(each.text, glossary.cite(each)) for each in listed[:MOST_ITEMS]]
-            yield Candidate(self_marked(f"Give {which} of “{title.rstrip(':')}”.", points), listed[0], 0.5)
+def _short_answers(glossary: Glossary) -> Iterator[tuple[Part, str, str]]:
+    yield from (cell for column in tables.columns(glossary) for cell in column)
+    yield from ((x, f"{title.partition(': ')[0]}: {x.term}?", x.meaning) for x, title in glossary.labels if x.meaning)
+    for each in glossary.parts.of(Formula):
+        if each.is_general and not each.name and (side := _IN_WORDS.match(each.formula)):
+            yield each, f"What is the formula for “{side[1]}”?", each.formula

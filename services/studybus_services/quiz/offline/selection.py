@@ -1,42 +1,37 @@
 """Choosing what to ask: sound questions on the topic, the weightiest terms first, spread over the material."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
 
 from studybus.contracts.artifacts import Form, QuizQuestion
-from studybus.contracts.parts import Exercise
 from studybus.contracts.tasks import QuizTask
 from studybus.text.words import terms
 from studybus_services.quiz import forms
 from studybus_services.quiz.offline.bank import Bank
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.topic import Topic
-from studybus_services.quiz.scope import Place, Scope, place_of
+from studybus_services.quiz.scope import Scope, place_of
 
+SOUND, WILL_DO, IN_NOTES = 0.45, 0.4, 0.15
+WORTH_KNOWING = 0.2
+"""Beside a topic, questions on terms of less weight are mostly trivial or on no term at all."""
 FOR_A_KEY_TERM = 0.5
-"""A weak question is asked only for the sake of a likely key term: so much less will do for the likeliest."""
-WILL_DO = 0.4
-NONSENSE = 0.15
+"""A quiz on a chapter is to cover its terms: so much less will do for the likeliest."""
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
 
 class Selection:
     def __init__(self, bank: Bank, scope: Scope, task: QuizTask) -> None:
-        self._bank, self._scope, self._task = bank, scope, task
-        self._size = forms.size(task)
-        self.last_resorts: list[QuizQuestion] = []
-        self._weak: list[Candidate] = []
-        """They are asked only to bring a quiz up to half of its count."""
-        self.topic = Topic(task.topic, bank, scope)
+        self._bank, self._glossary, self._scope, self._task = bank, bank.glossary, scope, task
+        self.topic = Topic(task.topic, bank.glossary, scope)
         self._focus = [wanted for phrase in task.focus if (wanted := set(terms(phrase)))]
 
-    def questions(self) -> list[QuizQuestion]:
-        """The best first. Those of earlier quizzes come only when nothing else is left."""
+    def questions(self) -> tuple[list[QuizQuestion], list[QuizQuestion]]:
+        """The best first, and those of earlier quizzes last. Then the weak ones that make up the least of a quiz."""
         task, taken, asked = self._task, list[Candidate](), list[Form]()
-        waiting = {
-            form: self._ranked(form) for form in (forms.MINUTES if task.minutes and not task.forms else self._scope.mix)
-        }
+        every = {x: self._ranked(x) for x in (forms.MINUTES if task.minutes and not task.forms else self._scope.mix)}
+        waiting = {form: filter(self._is_sound, ranked) for form, ranked in every.items()}
         while waiting and not forms.is_full(task, [each.question for each in taken]):
             # An exam's time is filled with other forms, where those of the past paper run out.
             mix = {form: share for form, share in self._scope.mix.items() if form in waiting}
@@ -46,63 +41,46 @@ class Selection:
                 asked.append(form)
             else:
                 del waiting[form]
-        for each in [] if self.topic.is_one_thing or task.minutes or not taken else self._weak:
-            if len(taken) < task.count // 2 and not any(map(each.clashes, taken)):
+        least = 1 if self.topic.is_one_thing else task.count // 2 if taken and not task.minutes else 0
+        for each in (each for ranked in every.values() for each in ranked):
+            if len(taken) < least and not any(map(each.clashes, taken)):
                 taken.append(each)
-                self.last_resorts.append(each.question)
-        return [each.question for each in taken]
+        return [each.question for each in taken[: len(asked)]], [each.question for each in taken[len(asked) :]]
 
-    def _ranked(self, form: Form) -> Iterator[Candidate]:
+    def _ranked(self, form: Form) -> list[Candidate]:
         gentle, topic = self._task.difficulty == "easy", self.topic
-        subject = topic.subject if form == "choice" and topic.is_one_thing else None
-        own = self._bank.choices_on(subject, gentle=gentle) if subject else []
-        beside = self._bank.candidates(form, gentle=gentle, topic=topic.words) if topic.is_one_thing else []
-        every = self._worths([*self._bank.candidates(form, gentle=gentle), *own, *beside])
-        worths = {each: worth for each, worth in every.items() if self._will_do(each)}
-        self._weak += sorted((each for each in every if each not in worths), key=lambda each: -every[each])
-        if topic.is_one_thing and not worths:
-            matchings = self._worths(self._bank.matchings(subject)) if subject else {}
-            # One weak question is better than none, unless its options are nonsense.
-            weak = {each: worth for each, worth in every.items() if each.quality > NONSENSE or form != "choice"}
-            weak |= {each: worth for each, worth in matchings.items() if not weak or topic.is_served_by(each)}
-            for best in sorted(weak, key=lambda each: -weak[each])[:1]:
-                self.last_resorts.append(best.question)
-                yield best
+        every = [*self._bank.candidates(form, gentle), *self._bank.on_topic(topic.kinds, topic.naming, form, gentle)]
+        worths = {each: self._worth(each) + bearing for each in every if (bearing := topic.bearing(each)) is not None}
         # Each term yields a little for every better one in its section and document, most of all in a short quiz.
-        better: dict[Place | str, dict[object, int]] = {}
-        homes = {each: self._bank.glossary.passages[each.part.passage] for each in worths}
-        is_mixed = len({home.document_id for home in homes.values()}) > 1
+        better, size = defaultdict[object, dict[object, int]](dict), forms.size(self._task)
+        is_mixed = len({passage.document_id for passage in self._scope.passages}) > 1
         for each in sorted(worths, key=lambda each: -worths[each]):
-            places: list[Place | str] = [place_of(homes[each]), *[homes[each].document_id] * 2 * is_mixed]
-            for place in places:
-                ranks = better.setdefault(place, {})
-                worths[each] -= min(ranks.setdefault(each.entry or each, len(ranks)), 3) / self._size
-        yield from sorted(worths, key=lambda each: -worths[each])
+            home = self._glossary.passages[each.part.passage]
+            for ranks in (better[place_of(home)], *[better[home.document_id]] * 2 * is_mixed):
+                worths[each] -= min(ranks.setdefault(each.stem.entry if each.stem else each, len(ranks)), 3) / size
+        return sorted(worths, key=lambda each: -worths[each])
 
-    def _worths(self, candidates: Iterable[Candidate]) -> dict[Candidate, float]:
-        passages = {passage.id for passage in self._scope.passages}
-        return {
-            each: self._worth(each) + bearing
-            for each in candidates
-            if each.part.passage in passages and (bearing := self.topic.bearing(each)) is not None
-        }
-
-    def _will_do(self, candidate: Candidate) -> bool:
-        if self.topic.is_one_thing:
-            return self.topic.is_served_by(candidate)
-        # Notes have few terms, and a weak question is better there than none.
-        in_notes = candidate.entry is not None and self._bank.glossary.is_in_notes(candidate.part)
-        return candidate.quality >= (NONSENSE if in_notes else WILL_DO - FOR_A_KEY_TERM * self._weight(candidate))
+    def _is_sound(self, candidate: Candidate) -> bool:
+        if self.topic.gives_away(candidate):
+            return False
+        # Notes have few terms, and a question with easy options is better there than none.
+        if not candidate.stem or (candidate.part.kind == "term" and self._glossary.is_in_notes(candidate.part)):
+            return candidate.quality >= IN_NOTES
+        if self.topic.is_one_thing and candidate.stem.entry is not self.topic.subject:
+            is_worth_knowing = self._weight(candidate) >= WORTH_KNOWING or candidate.stem.entry.home.cue == "listed"
+            return is_worth_knowing and min(candidate.quality, candidate.stem.quality) >= SOUND
+        return candidate.quality >= WILL_DO - FOR_A_KEY_TERM * self._weight(candidate) * (not self.topic.is_one_thing)
 
     def _weight(self, candidate: Candidate) -> float:
-        if candidate.entry:
-            return self._bank.weights[candidate.entry]
-        return 1 if isinstance(candidate.part, Exercise) else 0.09  # The material's own question comes first.
+        if candidate.stem:
+            return self._glossary.weights[candidate.stem.entry]
+        return 1 if candidate.part.kind == "exercise" else 0.09  # The material's own question comes first.
 
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier
-        passage = self._bank.glossary.passages[candidate.part.passage]
+        passage = self._glossary.passages[candidate.part.passage]
         worth = 2 * candidate.quality + 0.8 * math.log(self._weight(candidate) + 0.01)
+        worth -= 5 * self.topic.gives_away(candidate)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)

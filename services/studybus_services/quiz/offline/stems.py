@@ -4,97 +4,45 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
 
 from studybus.contracts.artifacts import Citation
-from studybus.contracts.parts import Sentence, Slice, Term
+from studybus.contracts.parts import Sentence, Term
 from studybus.text import grammar
-from studybus.text.numbers import SPELT
 from studybus.text.questions import GAP
 from studybus.text.words import count_words, terms
 from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary, says_what_it_is
 
-SURENESS = {
-    "listed": 1,
-    "stated": 1,
-    "named": 0.95,
-    "apposed": 0.8,
-    "marked": 0.75,
-    "described": 0.7,
-    "introduced": 0.6,
-}
-"""How surely a sentence fits its term alone, by how it brings the term in."""
-A_MENTION = 0.45
+A_MENTION = 0.5
 LEAST_CLUES = 4
-EASY_WORDS = 30
-MOST_WORDS = 60
-MOST_DEFINITIONS, MOST_USES = 5, 12
-_EMPTY_WORDS = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | {"n", "called", "termed", "referred"}
-_PARTICULAR = re.compile(r"(?i)\b(?:I|you|your|we|our|here|above|below|this|these|those|say)\b|\d\.\d|[=$]| \+ ")
-_A_SUM = re.compile(r"=[\\ ]*\d")
+EASY_WORDS, MOST_WORDS = 25, 60
+_EMPTY_WORDS = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | grammar.FUNCTION_WORDS | {"n", "called", "known"}
 _NEEDS_ITS_PAGE = re.compile(
-    r"\b(?:Figure|Fig\.|Table) \d|\b(?:earlier|the (?:following|latter|former))\b"
-    r"|\b(?i:our|this|the) (?:(?:\w+ )?example|case|chapter|section|figure|table)\b|\bthe two\.?$|:$"
+    r"\b(?:Figure|Fig\.|Table) \d|\b(?:earlier|labell?ed|discussed|the (?:following|latter|former))\b|\d\.[A-Z]"
+    r"|\b(?i:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
 )
+_OF_ONE_CASE = re.compile(r"(?i)\b(?:your?|we|our|here|above|below|this|th[eo]se|example)\b|\d\.\d|[=$₀-₉]|^[\w ]+:")
+_POINTS_BACK = re.compile(r"(?i)^(?:\w+ ){0,3}(?:its?|they|their|those)\b|^one\b|\b(?:this|these|them|such(?! as))\b")
 _TIES = re.compile(
-    r", (?:however|therefore|too|then|on the other hand|for example|(?:(?:as )?shown in|like) (?:Figure|Table) \d+)"
-    r"(?:,|(?=\.))|(?<!,) (?:also|thus|therefore)(?= (?!called|known|referred))"
+    r", (?:however|therefore|on the other hand|for example|[\w ]+ in (?:Figure|Table) \d+)(?:,|(?=\.))"
+    r"|(?<!,) (?:also|thus)(?= (?!called|known))"
 )
 """Words that only tie a sentence to its page. It says the same without them."""
-_POINTS_BACK = re.compile(
-    r"(?i)\b(?:its?|they|them|their|this|these|those|such(?! as)|s?he|him|his|her|others?|another|here)\b"
-    r"|^(?:For|That|Then|So|The (?:same|second|third|former|latter))\b"
-)
-_ADDS = re.compile(r"^(?:Another|Other) (?=\w+ (?:\w+ )?of )")
-_OPENS_VAGUELY = re.compile(
-    r"^(?:\w+ ){0,3}(?:its?|they|their|this|these|those)\b|^one\b|\b(?:this|these|them|such(?! as))\b"
-)
-_TERM = rf"(?:[Tt]he |[Aa]\(n\) )?[“\"]?{GAP}[”\"]?(?:, or [^,]+(?=,))?"
-_CALLED = rf"(?:\w+ly |also |often |sometimes )?(?:called|known as|termed|referred to as) {_TERM}"
-_NAMED = rf"{_CALLED}\.”?"
-_HAPPENS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?:In|During|With|According to) {_TERM}, (?!an? [^,]*, )([^_]+)\.",
-        rf"{_TERM},? (?:(?:occurs?|happens?|arises?|is) (?:when|if)|(?:states|holds|says|means) that) ([^_]+)\.",
-        rf"([^_.]+?)(?:,|,? in) (?:an?|the) (?:\w+ )?\w+ (?:that is )?{_NAMED}",
-        rf"([^_.]+?)(?:[.;] Th|; th|, wh)(?:is|ese|ich)(?: \w+)? (?:is|are) {_NAMED}",
-        rf"(?:When|If) ([^_]+), (?:it|this) is {_NAMED}",
-        rf"[^_]* (?:is|as|called) {_TERM}, (?:when|during which) ([^_]+)\.",
-        rf"[^_]*{_TERM},? (?:in which|wherein|whereby|(?:which (?:means|holds|states)|meaning) that) ([^_]+)\.",
-    )
-]
-"""Without the words that name the term, these sentences say what happens in it."""
-_NAMES_ANOTHER = r"[^_]*(?:called|known as) [^_]{9}"
-_IS_NAMED = re.compile(
-    rf"(?!When |If |In |Because |{_NAMES_ANOTHER})"
-    rf"(?P<said>[^_.;:]{{25,}}?),? (?:is|are) {_CALLED}[,.][^_]*"
-)
-_GLOSSED = re.compile(rf"[^_]*{GAP}[”\"]?: (?P<said>(?:an?|the) [^_;:—,]{{30}}[^_;:—]*)\.")
-_DOES = re.compile(rf"{_TERM}(?:(?<!_),)? (?P<said>(?P<verb>[a-z]+) [^_]+)\.")
-_WHICH_DOES = re.compile(rf"[^_]*{_TERM}, which (?P<said>(?P<verb>[a-z]+) (?:[^_,;]|, (?=and |or |\w+,))+)[,.][^_]*")
-_OF_A_PERSON = re.compile(r"\b(?:s?he|his|her|who)\b")
-_ON_TO_ANOTHER = re.compile(r", (?:and|while|whereas) (?!it |they |that |which )(?:[\w-]+ ){1,4}(?:is|are) ")
-_IN_A_NAME = re.compile(rf"{GAP} [A-Z]|(?<=.)\b(?!The )[A-Z](?:\w+|\.) (?:of (?:the )?)?{GAP}")
-_IN_A_LIST = re.compile(
-    rf", {GAP},|\b(?i:and|or|such as|including|like|similar to) (?:the )?{GAP}|{GAP},? (?:and|or) (?!is|are)"
-    rf"|{GAP}, [\w -]{{2,25}}, and"
-)
-"""Any other member of the list would be as true."""
-_IS_NOT = re.compile(rf"{GAP} (?:(?:is|are|was|were|do|does|did|can|has|have) ?(?:not?|n['’]t)|lacks?|never)\b")
-"""What one thing is not, most others are not either."""
-_WHOLE_LIST = re.compile(rf" {SPELT}[\w ]+[:—].*{GAP}")
-_HINT = re.compile(
-    rf"(?<={GAP})(?: \((?:[^\s(]+ ){{0,3}}[^\s(]+?(?:\(\w+\))?\)| \$[^$]{{1,30}}\$)+|(?<=\.) \([^()]*\)$"
-)
+_HINT = re.compile(rf"(?<={GAP})(?: \((?:[^\s(]+ ){{0,3}}[^\s(]+?\)|,? \$[^$]{{1,30}}\$)+")
 """A term's initials, symbol or plural would spell it out."""
-
-
-class Gloss(NamedTuple):
-    """What a stem says of its term, worded to stand as an option without it."""
-
-    shape: Literal["phrase", "clause", "it", "they", "gap"]
-    text: str
+_FITS_OTHERS = re.compile(rf", {GAP},|\b(?i:and|or|such as|like) (?:the |a\(n\) )?{GAP}|{GAP},? (?:and|or|\w+ not) ")
+"""Any other member of a list would be as true. What one thing is not, most others are not either."""
+_TERM = rf"(?:[Tt]he |[Aa]\(n\) )?[“\"]?{GAP}[”\"]?(?:, or [^,]+,)?"
+_CALLED = rf"(?:\w+ly |also |often )?(?:called|known as|termed|referred to as) {_TERM}"
+_HAPPENS = re.compile(
+    rf"(?:In|During|With|According to) {_TERM}, (?!an? [^,]*, )([^_]+)\."
+    rf"|[^_]*{_TERM},? (?:(?:occurs?|is) when|(?:which )?(?:states|holds|means) that|in which|whereby) ([^_]+)\."
+    rf"|(?:When )?([^_.]+?)(?:(?:,|,? in) an? (?:\w+ )?\w+|(?:\. This|, which|, it)(?: \w+)? is) {_CALLED}\."
+)
+"""Without the words that name the term, these sentences say what happens in it."""
+_IS_CALLED = re.compile(rf"(?!When |If |In |[^_]* called [^_]{{9}})([^_.;:]{{25,}}?),? (is|are) {_CALLED}[,.][^_]*")
+_DOES = re.compile(rf"{_TERM} ((?:is|are|were|have|can|[a-z]{{2,}}(?:s|ed)) [^_]+)\.")
+_GOES_ON = re.compile(r"^([^,]{12,})(?:, (?:and|but|so)| and (?:is|are|has|have|can)) .*")
+"""A second statement, which may be of something else."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,11 +52,11 @@ class Stem:
     """The sentence with its gap, or the meaning."""
     answer: str
     """The term as it is spelt there."""
-    part: Slice
+    part: Term | Sentence
     citation: Citation
     explanation: str
     quality: float
-    """Up to 1."""
+    """Up to 1: how surely it fits its term alone."""
 
     @property
     def has_gap(self) -> bool:
@@ -124,154 +72,85 @@ class Stem:
         return frozenset(terms(self.text.replace("(n) ", " ")))
 
     @cached_property
-    def echoes(self) -> frozenset[str]:
-        """The term's own words in the text. They point to it, unless a wrong option has them too."""
-        return with_roots_in(self.entry.words, self.clues)
-
-    @property
-    def gapped(self) -> Gloss | None:
-        return Gloss("gap", self.text) if self.has_gap else None
-
-    @cached_property
-    def gloss(self) -> Gloss | None:
-        """None where the sentence cannot do without the name."""
+    def gloss(self) -> str:
+        """What it says of its term, worded to stand as an option. Empty where it cannot do without the name."""
         if not self.has_gap:
-            return Gloss("phrase", self.text)
-        if happens := next(filter(None, (pattern.fullmatch(self.text) for pattern in _HAPPENS)), None):
-            return Gloss("clause", happens[1])
-        if (named := _IS_NAMED.fullmatch(self.text)) and not _OPENS_VAGUELY.search(named["said"].lower()):
-            return Gloss("phrase", named["said"])
-        if glossed := _GLOSSED.fullmatch(self.text):
-            return Gloss("phrase", glossed["said"])
-        # In "the air of X, which is warm", nothing says that it is X which is warm.
-        before = [each for each in self.text.partition(GAP)[0].lower().split() if each not in ("the", "a(n)", "as")]
-        which = grammar.PREPOSITIONS.isdisjoint(before[-1:]) and _WHICH_DOES.fullmatch(self.text)
-        if does := _DOES.fullmatch(self.text) or which:
-            verb, said = does["verb"], _ON_TO_ANOTHER.split(does["said"])[0]
-            is_plural = verb in ("are", "were", "have") or (grammar.is_plural(self.answer) and not verb.endswith("s"))
-            # After a singular, a word with no ending is mostly the rest of a longer name.
-            is_inflected = is_plural or verb.endswith(("s", "ly")) or grammar.is_past(verb)
-            is_a_verb = verb in grammar.AUXILIARIES or (is_inflected and verb not in grammar.FUNCTION_WORDS)
-            if is_a_verb and (is_plural or not _OF_A_PERSON.search(said)):
-                return Gloss("they", f"they {said}") if is_plural else Gloss("it", f"it {said}")
-        return None
+            return self.text
+        if happens := _HAPPENS.fullmatch(self.text):
+            return "".join(happens.groups(""))
+        if named := _IS_CALLED.fullmatch(self.text):
+            said = f"{named[2]} {named[1][0].lower()}{named[1][1:]}"
+        else:
+            said = _GOES_ON.sub(r"\1", does[1]) if (does := _DOES.fullmatch(self.text)) else ""
+        pronoun = "they" if grammar.is_plural(self.answer) or said.startswith("are ") else "it"
+        return f"{pronoun} {said}" if said and not re.search(r"\b(?:s?he|his|her)\b", said) else ""
 
 
 def definitions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
-    for each in entry.definitions[:MOST_DEFINITIONS]:
-        if each.sureness is None:
-            # A term is defined where it is brought in. Later sentences of that form mostly give examples.
-            sureness = SURENESS[each.cue] - 0.6 * (entry.home.importance - each.importance)
-        else:
-            sureness = max(SURENESS[each.cue], 0.85) - 0.6 * (1 - each.sureness)
-        if each.meaning and not _NEEDS_ITS_PAGE.search(_TIES.sub("", each.meaning)):
-            yield from _by_meaning(entry, each, glossary, sureness)
-        if each.cue != "listed" and (glossary.is_english or not each.meaning):
-            yield from _by_gap(entry, each, glossary, sureness)
+    for each in entry.definitions[:4]:
+        by_rule = 1 if each.cue in ("listed", "stated", "named") else 0.75
+        sureness = by_rule if each.sureness is None else max(by_rule, 0.85) - 0.6 * (1 - each.sureness)
+        yield from _by_meaning(entry, each, glossary, sureness)
+        sentence = glossary.sentences.get((each.passage, each.end))
+        if sentence and each.cue != "listed" and (glossary.is_english or not each.meaning):
+            yield from _by_gap(entry, each, sentence, glossary, sureness)
 
 
-def mentions_of(entry: Entry, glossary: Glossary, topic: frozenset[str] = frozenset()) -> Iterator[Stem]:
-    """Gaps in the statements that only use the term, beside the topic. Another term may fit them as well."""
-    defining = {(each.passage, each.end) for each in entry.definitions if says_what_it_is(each) or not topic}
-    uses = [(sentence, use) for sentence, use in entry.uses if topic <= set(terms(sentence.text))]
-    for sentence, use in uses[:MOST_USES] if glossary.is_english else ():
-        if sentence.role == "statement" and not sentence.is_note and (sentence.passage, sentence.end) not in defining:
-            # What a sentence says of the topic is worth asking, whichever term it ends in.
-            is_on_topic = bool(topic) and topic == set(terms(use.before)[: len(topic)])
-            sureness = A_MENTION + (0.25 * is_on_topic if topic else 0.1 * use.is_subject) - 0.1 * sentence.leans
-            stems = _by_gap(entry, sentence, glossary, sureness)
-            yield from (each for each in stems if len(each.clues) > LEAST_CLUES + 1 and topic <= each.clues)
-
-
-def with_roots_in(stems: frozenset[str], others: frozenset[str]) -> frozenset[str]:
-    """Those of `stems` that differ from one of the others in their ending at most."""
-
-    def are_akin(one: str, other: str) -> bool:
-        shared = max(5, min(len(one), len(other)) - 1)
-        return one[:shared] == other[:shared]
-
-    return frozenset(one for one in stems if any(are_akin(one, other) for other in others))
-
-
-def _is_general(sentence: Slice, glossary: Glossary) -> bool:
-    """False where it seems to speak of one example, which the learner will not have at hand."""
-    text = sentence.text
-    return not (_is_worked(sentence, glossary) or _PARTICULAR.search(text) or _NEEDS_ITS_PAGE.search(text))
-
-
-def _is_worked(part: Slice, glossary: Glossary) -> bool:
-    return part.passage in glossary.worked and not glossary.is_in_notes(part)
+def mention_in(sentence: Sentence, entry: Entry, glossary: Glossary) -> Iterator[Stem]:
+    """A gap in a statement that only uses the term. Near its definition, that is mostly still said of it alone."""
+    opening = re.match(r"\W|(\w+) (?:the|an?) ", sentence.text)
+    is_an_order = opening and (opening[1] or "").lower() not in grammar.FUNCTION_WORDS
+    if glossary.is_english and sentence.stands_alone and not (sentence.is_note or sentence.is_item or is_an_order):
+        sureness = A_MENTION + 0.1 * (sentence.passage == entry.home.passage)
+        yield from (x for x in _by_gap(entry, sentence, sentence, glossary, sureness) if len(x.clues) > LEAST_CLUES + 1)
 
 
 def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: float) -> Iterator[Stem]:
-    meaning, is_listed = _TIES.sub("", definition.meaning).strip(" .:"), definition.cue == "listed"
-    if not is_listed and glossary.is_english:
-        # In "X is a cell for Y and is found in Z", the second verb needs X as its subject.
-        meaning = re.sub(r"^([^,]{12,})(?:, (?:and|but|so)| and (?:is|are|has|have|can)) .*", r"\1", meaning)
-        meaning = re.sub(r"^(?:The|An?) ", lambda found: found[0].lower(), meaning)
-        is_cut = meaning.count("(") != meaning.count(")") or meaning.endswith((" or", " and"))
-        if is_cut or _OPENS_VAGUELY.search(meaning):
+    meaning = definition.meaning.strip(" .:")
+    if definition.cue != "listed" and glossary.is_english:
+        meaning = _GOES_ON.sub(r"\1", meaning)
+        is_cut = meaning.count("(") != meaning.count(")") or meaning.endswith(" or")
+        if is_cut or _POINTS_BACK.search(meaning):
             return
         # The whole sentence is safer than a phrase cut from it.
-        sureness -= 0.15 + 0.3 * (definition.cue == "apposed" and not meaning.startswith(("a ", "an ", "the ")))
-        sureness -= _vagueness(meaning, entry) * (not glossary.is_in_notes(definition))
-        sureness -= 0.3 * _is_worked(definition, glossary) + 0.2 * bool(re.search(r"\d|[=+]", meaning))
-    is_telling = len(set(terms(meaning)) - entry.words) >= (2 if is_listed or glossary.is_in_notes(definition) else 3)
-    is_hidden = all(use.entry is not entry for use in glossary.named_in(meaning))
-    if is_telling and is_hidden and count_words(meaning) <= MOST_WORDS:
-        citation = glossary.cite(definition)
-        yield Stem(entry, meaning, entry.name, definition, citation, definition.text, sureness - _wordiness(meaning))
+        is_bare = definition.cue == "apposed" and meaning.split(" ")[0] not in grammar.ARTICLES
+        sureness -= 0.1 + 0.3 * bool(is_bare or _OF_ONE_CASE.search(meaning))
+    is_hidden = all(named is not entry for named, _, _ in glossary.named_in(meaning))
+    if is_hidden and _can_be_asked(meaning, entry, 1 if definition.cue == "listed" else 2):
+        yield Stem(entry, meaning, entry.name, definition, glossary.cite(definition), definition.text, sureness)
 
 
-def _by_gap(entry: Entry, part: Term | Sentence, glossary: Glossary, sureness: float) -> Iterator[Stem]:
-    passage, defines = glossary.passages[part.passage], isinstance(part, Term) and part.cue in DEFINING
-    if not (sentence := glossary.sentences.get((part.passage, part.end))) or sentence.role == "fragment":
-        return
-    opening, whole = sentence, _TIES.sub("", sentence.text)
-    # "Another kind is ..." loses nothing by the kinds before it, where it goes on to define its own.
-    start = _ADDS.sub("", whole) if defines else whole
-    if leans := sentence.leans and (start == sentence.text or bool(_POINTS_BACK.search(start[:60]))):
-        before = glossary.parts.before(sentence)
-        if not isinstance(before, Sentence) or before.role != "statement" or before.paragraph != part.paragraph:
+def _by_gap(entry: Entry, part: Term | Sentence, own: Sentence, glossary: Glossary, sureness: float) -> Iterator[Stem]:
+    opening, whole = own, _TIES.sub("", own.text)
+    if own.leans and (whole == own.text or _POINTS_BACK.search(whole[:60])):
+        before = glossary.parts.before(own)
+        if not isinstance(before, Sentence) or before.role != "statement" or before.paragraph != own.paragraph:
             return
-        opening, whole = before, f"{before.text} {whole}"
-        sureness -= 0.3 * before.leans
-    text = re.sub(r" \([^()]{20,}\)", "", whole) if count_words(whole) > EASY_WORDS else whole
-    text = _own_clause(text, entry)
-    uses = [use for use in glossary.named_in(text) if grammar.key_of(use.name) == entry.key]
-    if len({use.name.casefold() for use in uses}) != 1 or len(uses) > 2 or _NEEDS_ITS_PAGE.search(text):
+        opening, whole, sureness = before, f"{before.text} {whole}", sureness - 0.1 - 0.3 * before.leans
+    # Of two joined statements, the other is mostly on the term's best wrong option.
+    clauses = re.split(r"; |, (?:whereas|while) ", whole.removesuffix("."))
+    mine = [each for each in clauses if re.match(rf"(?i)(?:the |an? )?{re.escape(entry.name)}", each)]
+    text = f"{mine[0][0].upper()}{mine[0][1:]}." if mine and clauses[1:] else whole
+    spans = [(start, end) for named, start, end in glossary.named_in(text) if named is entry]
+    spans = [(start, end) for start, end in spans if grammar.key_of(text[start:end]) == entry.key]
+    if len({text[start:end].casefold() for start, end in spans}) != 1 or own.role == "fragment":
         return
-    for use in reversed(uses):
-        text = re.sub(r"\b([Aa])n? ([“\"]?)$", r"\1(n) \2", use.before) + GAP + text[len(use.before + use.name) :]
-    text = _HINT.sub("", text)
-    is_telling = len(set(terms(text)) - entry.words) >= LEAST_CLUES - defines
-    is_whole = text.endswith((".", ".”", "。")) and not (entry.is_proper and _IN_A_NAME.search(text))
-    is_whole = is_whole and f"_{GAP}" not in text and f"({GAP})" not in text
-    if is_telling and is_whole and count_words(text) <= MOST_WORDS:
-        doubts = 0.3 * bool(_IN_A_LIST.search(text) and not _WHOLE_LIST.search(text))
-        doubts += 0.4 * bool(_IS_NOT.search(text))
-        doubts += 0.1 * (len(uses) - 1 + leans) + _wordiness(text) + _vagueness(text, entry)
-        doubts += (0.15 if defines else 0.35) * (not _is_general(opening, glossary))
-        doubts += 0.4 * bool(_A_SUM.search(text)) + 0.2 * _is_worked(part, glossary)
+    answer = text[slice(*spans[0])]
+    for start, end in reversed(spans):
+        text = re.sub(r"\b([Aa])n? ([“\"]?)$", r"\1(n) \2", text[:start]) + GAP + text[end:]
+    text, defines = _HINT.sub("", text), isinstance(part, Term) and part.cue in DEFINING
+    is_whole = text.endswith((".", ".”", "。")) and not re.search(rf"[_(]{GAP}|{GAP} [A-Z]", text)
+    if is_whole and _can_be_asked(text, entry, LEAST_CLUES - defines):
+        doubts = 0.3 * bool(_FITS_OTHERS.search(text)) + 0.2 * len(spans[1:])
+        doubts += (0.15 if defines else 0.35) * bool(opening.is_particular or _OF_ONE_CASE.search(text))
+        doubts += max(0, count_words(text) - EASY_WORDS) / 100
+        passage = glossary.passages[part.passage]
         citation = passage.cite(passage.text[opening.start : part.end])
-        yield Stem(entry, text, uses[0].name, part, citation, whole, sureness - doubts)
+        yield Stem(entry, text, answer, part, citation, whole, sureness - doubts)
 
 
-def _wordiness(text: str) -> float:
-    return max(0, count_words(text) - EASY_WORDS) / 100
-
-
-def _vagueness(text: str, entry: Entry) -> float:
-    """As of "A third kind, known as X, was described later", which would fit any term."""
-    said = {each for each in grammar.TOKEN.findall(text.lower()) if grammar.may_be_in_term(each)}
-    said -= {each for each in said if grammar.singular(each) in _EMPTY_WORDS or each in entry.key}
-    return 0.15 * max(0, LEAST_CLUES - len(said))
-
-
-def _own_clause(text: str, entry: Entry) -> str:
-    """Of a sentence that joins two statements, the one on the term. The other is mostly on its best wrong option."""
-    first, *others = re.split(r"; |, (?:whereas|while) ", text.removesuffix("."))
-    opening = re.compile(rf"(?:the |an? )?{re.escape(entry.name)}", re.IGNORECASE)
-    if others and (count_words(first) >= 10 or opening.match(first)) and entry.name.casefold() in first.casefold():
-        return f"{first}."
-    return next((f"{each[0].upper()}{each[1:]}." for each in others if opening.match(each)), text)
+def _can_be_asked(text: str, entry: Entry, least_clues: int) -> bool:
+    """Not "A third kind is called X", which would fit any term."""
+    telling = {grammar.singular(each) for each in grammar.TOKEN.findall(text) if each.lower() not in _EMPTY_WORDS}
+    has_clues = len(set(terms(" ".join(telling - _EMPTY_WORDS))) - entry.words) >= least_clues
+    return has_clues and count_words(text) <= MOST_WORDS and not _NEEDS_ITS_PAGE.search(text)
