@@ -113,7 +113,10 @@ def _signs(phrases: Sequence[Phrase], parts: Parts, passages: Sequence[Passage])
     paths = {each.id: (each.section or "").split(" > ") for each in passages}
     titles = {key_of(title.removeprefix("The ")) for path in paths.values() for title in path}
     headings = {name: f" {' '.join(key_of(path[-1]))} " for name, path in paths.items()}
-    earlier = Counter[Key]()
+    earlier, uses, within = Counter[Key](), Counter(each.key for each in phrases), Counter[Key]()
+    for key, count in uses.items():
+        for shorter in (key[1:], key[:-1]):
+            within[shorter] = max(within[shorter], count)
     for phrase in phrases:
         sentence, key = phrase.sentence, phrase.key
         yield [
@@ -123,9 +126,14 @@ def _signs(phrases: Sequence[Phrase], parts: Parts, passages: Sequence[Passage])
             grammar.is_plural(phrase.name),
             not earlier[key],
             math.log1p(earlier[key]),
+            uses[key] == 1,
+            within[key] / uses[key] * (uses[key] > 1),  # How far it is only a part of one longer phrase.
             key in titles,
             f" {' '.join(key)} " in headings[sentence.passage],
             sentence.role == "statement",
+            sentence.is_particular,
+            sentence.leans,
+            sentence.is_item,
             math.log(max(by_rule.get((sentence.passage, sentence.end, key), 0) / _NO_RULE, 1)),
             math.log(max(anywhere[key] / _NO_RULE, 1)),
             math.log1p(with_noun[key[-1]] - anywhere[key]) * (len(key) > 1),

@@ -12,6 +12,7 @@ NO_KEYS = (
     "which may not settle it, to mark yourself against."
 )
 NO_KEY = "This was not worked out. These are only the nearest words of your material, and may not be the answer."
+LEFT_OUT = "{} of its {} are left out, as nothing in your material is near."
 LEAST_SHARED = 3
 
 

@@ -13,7 +13,7 @@ from studybus.errors import Declined
 from studybus.text.words import count_words
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline.bank import Banks
-from studybus_services.quiz.offline.past_paper import NO_KEYS, set_past_paper
+from studybus_services.quiz.offline.past_paper import LEFT_OUT, NO_KEYS, set_past_paper
 from studybus_services.quiz.offline.selection import Selection
 from studybus_services.quiz.scope import Scope, load_scope, place_of
 
@@ -29,14 +29,15 @@ async def draft_offline(ctx: Context, task: QuizTask, banks: Banks) -> Draft:
     scope = await load_scope(ctx, task, MOST_WORDS)
     if not scope.passages:
         raise ctx.library.lacks(task.topic, empty=scope.material.empty)
+    passages = scope.passages
     if scope.sets_past_paper:
         questions, notices = await set_past_paper(ctx, scope), [paper.PAST_PAPER, NO_KEYS]
         if left_out := len(scope.exercises) - len(questions):
-            notices.append(
-                f"{left_out} of its {len(scope.exercises)} are left out, as nothing in your material is near."
-            )
+            notices.append(LEFT_OUT.format(left_out, len(scope.exercises)))
     else:
-        questions, notices = await _select(ctx, task, scope, banks)
+        if task.topic or task.sections or task.document:
+            passages = await _with_surroundings(ctx, passages)
+        questions, notices = await _select(ctx, task, scope, passages, banks)
     if not questions:
         raise _too_thin(task)
     quiz = Quiz(
@@ -46,12 +47,12 @@ async def draft_offline(ctx: Context, task: QuizTask, banks: Banks) -> Draft:
         notices=[*scope.notices, *notices],
     )
     cited = {citation.passage for question in questions for citation in question.citations}
-    return Draft(artifact=quiz, sources=[passage for passage in scope.passages if passage.id in cited])
+    return Draft(artifact=quiz, sources=[passage for passage in passages if passage.id in cited])
 
 
-async def _select(ctx: Context, task: QuizTask, scope: Scope, banks: Banks) -> tuple[list[QuizQuestion], list[str]]:
-    is_a_part = task.topic or task.sections or task.document
-    passages = await _with_surroundings(ctx, scope.passages) if is_a_part else scope.passages
+async def _select(
+    ctx: Context, task: QuizTask, scope: Scope, passages: Sequence[Passage], banks: Banks
+) -> tuple[list[QuizQuestion], list[str]]:
     bank = await banks.of(ctx, passages)
     selection = await asyncio.to_thread(Selection, bank, scope, task)
     subject = selection.topic.subject

@@ -20,7 +20,7 @@ _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\b(?:earlier|labell?ed|discussed|the (?:following|latter|former))\b|\d\.[A-Z]"
     r"|\b(?i:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
 )
-_OF_ONE_CASE = re.compile(r"(?i)\b(?:your?|we|our|here|above|below|this|th[eo]se|example)\b|\d\.\d|[=$₀-₉]|^[\w ]+:")
+_OF_ONE_CASE = re.compile(r"(?i)\b(?:your?|we|our|here|above|below|this|th[eo]se|example)\b|\d\.\d|[={₀-₉]|^[\w ]+:")
 _POINTS_BACK = re.compile(r"(?i)^(?:\w+ ){0,3}(?:its?|they|their|those)\b|^one\b|\b(?:this|these|them|such(?! as))\b")
 _TIES = re.compile(
     r", (?:however|therefore|on the other hand|for example|[\w ]+ in (?:Figure|Table) \d+)(?:,|(?=\.))"

@@ -9,7 +9,7 @@ from studybus.text.grammar import key_of
 from studybus.text.words import holds_name, query_terms, respell, terms
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary
-from studybus_services.quiz.scope import Scope
+from studybus_services.quiz.scope import Scope, place_of
 
 BOUND = 4
 """A term belongs to the topic where so many sentences name the topic beside it, or in the passage that defines it."""
@@ -24,7 +24,8 @@ class Topic:
         self._words = frozenset(query_terms(self.name))
         self.subject = glossary.by_name.get(key_of(self.name))
         self._names = (self.name, self.subject.name, *self.subject.aliases) if self.subject else (self.name,)
-        self._own = {passage.id for passage in scope.passages}
+        places, self._found = set(map(place_of, scope.passages)), {passage.id for passage in scope.passages}
+        self._own = {name for name, passage in glossary.passages.items() if place_of(passage) in places}
         said = (each for each in glossary.sentences.values() if self._words and each.passage in self._own)
         self.naming = tuple((each.passage, each.end) for each in said if self._is_named_in(each.text))
         self.kinds = tuple(entry for entry in glossary.weights if self._words and self._is_named_in(entry.name))
@@ -37,7 +38,7 @@ class Topic:
     def bearing(self, candidate: Candidate) -> float | None:
         """How squarely it is on the topic. None where it is not."""
         stem, passage = candidate.stem, candidate.part.passage
-        if passage not in self._own:
+        if passage not in (self._own if self.is_one_thing else self._found):
             return None
         if not self.is_one_thing:
             return self._scope.material.relevance.get(passage, 1) - 1
