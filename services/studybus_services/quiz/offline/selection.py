@@ -61,7 +61,9 @@ class Selection:
         return sorted(worths, key=lambda each: -worths[each])
 
     def _is_sound(self, candidate: Candidate) -> bool:
-        if self.topic.gives_away(candidate):
+        # A remark on a term is no description of it, and is often as true of others.
+        is_a_remark = candidate.stem and not (candidate.asks_for_term or candidate.stem.defines)
+        if is_a_remark or self.topic.gives_away(candidate):
             return False
         # Notes have few terms, and a question with easy options is better there than none.
         if not candidate.stem or (candidate.part.kind == "term" and self._glossary.is_in_notes(candidate.part)):

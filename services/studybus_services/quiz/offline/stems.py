@@ -10,12 +10,12 @@ from studybus.contracts.parts import Sentence, Term
 from studybus.text import grammar
 from studybus.text.questions import GAP
 from studybus.text.words import count_words, terms
-from studybus_services.quiz.offline.glossary import DEFINING, Entry, Glossary, says_what_it_is
+from studybus_services.quiz.offline.glossary import Entry, Glossary, says_what_it_is
 
 A_MENTION = 0.5
 LEAST_CLUES = 4
 EASY_WORDS, MOST_WORDS = 25, 60
-_EMPTY_WORDS = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | grammar.FUNCTION_WORDS | {"n", "called", "known"}
+_EMPTY_WORDS = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | grammar.FUNCTION_WORDS | {"n"}
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\b(?:earlier|labell?ed|discussed|the (?:following|latter|former))\b|\d\.[A-Z]"
     r"|\b(?i:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
@@ -83,7 +83,7 @@ class Stem:
         else:
             said = _GOES_ON.sub(r"\1", does[1]) if (does := _DOES.fullmatch(self.text)) else ""
         pronoun = "they" if grammar.is_plural(self.answer) or said.startswith("are ") else "it"
-        return f"{pronoun} {said}" if said and not re.search(r"\b(?:s?he|his|her)\b", said) else ""
+        return f"{pronoun} {said}" if said and not re.search(r"\b(?:s?he|his|her|this|these)\b", said) else ""
 
 
 def definitions_of(entry: Entry, glossary: Glossary) -> Iterator[Stem]:
@@ -102,7 +102,7 @@ def mention_in(sentence: Sentence, entry: Entry, glossary: Glossary) -> Iterator
     is_an_order = opening and (opening[1] or "").lower() not in grammar.FUNCTION_WORDS
     if glossary.is_english and sentence.stands_alone and not (sentence.is_note or sentence.is_item or is_an_order):
         sureness = A_MENTION + 0.1 * (sentence.passage == entry.home.passage)
-        yield from (x for x in _by_gap(entry, sentence, sentence, glossary, sureness) if len(x.clues) > LEAST_CLUES + 1)
+        yield from _by_gap(entry, sentence, sentence, glossary, sureness)
 
 
 def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: float) -> Iterator[Stem]:
@@ -114,9 +114,9 @@ def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: fl
             return
         # The whole sentence is safer than a phrase cut from it.
         is_bare = definition.cue == "apposed" and meaning.split(" ")[0] not in grammar.ARTICLES
-        sureness -= 0.1 + 0.3 * bool(is_bare or _OF_ONE_CASE.search(meaning))
+        sureness -= 0.1 + 0.3 * bool(is_bare or len(terms(meaning)) < 3 or _OF_ONE_CASE.search(meaning))
     is_hidden = all(named is not entry for named, _, _ in glossary.named_in(meaning))
-    if is_hidden and _can_be_asked(meaning, entry, 1 if definition.cue == "listed" else 2):
+    if is_hidden and _can_be_asked(meaning) and _count_clues(meaning, entry) > (definition.cue != "listed"):
         yield Stem(entry, meaning, entry.name, definition, glossary.cite(definition), definition.text, sureness)
 
 
@@ -138,19 +138,22 @@ def _by_gap(entry: Entry, part: Term | Sentence, own: Sentence, glossary: Glossa
     answer = text[slice(*spans[0])]
     for start, end in reversed(spans):
         text = re.sub(r"\b([Aa])n? ([“\"]?)$", r"\1(n) \2", text[:start]) + GAP + text[end:]
-    text, defines = _HINT.sub("", text), isinstance(part, Term) and part.cue in DEFINING
+    text, defines = _HINT.sub("", text), isinstance(part, Term) and says_what_it_is(part)
     is_whole = text.endswith((".", ".”", "。")) and not re.search(rf"[_(]{GAP}|{GAP} [A-Z]", text)
-    if is_whole and _can_be_asked(text, entry, LEAST_CLUES - defines):
+    if is_whole and _can_be_asked(text) and (clues := _count_clues(text, entry)) > 1:
         doubts = 0.3 * bool(_FITS_OTHERS.search(text)) + 0.2 * len(spans[1:])
         doubts += (0.15 if defines else 0.35) * bool(opening.is_particular or _OF_ONE_CASE.search(text))
-        doubts += max(0, count_words(text) - EASY_WORDS) / 100
+        doubts += max(0, count_words(text) - EASY_WORDS) / 100 + 0.15 * max(0, LEAST_CLUES + (not defines) - clues)
         passage = glossary.passages[part.passage]
         citation = passage.cite(passage.text[opening.start : part.end])
         yield Stem(entry, text, answer, part, citation, whole, sureness - doubts)
 
 
-def _can_be_asked(text: str, entry: Entry, least_clues: int) -> bool:
-    """Not "A third kind is called X", which would fit any term."""
-    telling = {grammar.singular(each) for each in grammar.TOKEN.findall(text) if each.lower() not in _EMPTY_WORDS}
-    has_clues = len(set(terms(" ".join(telling - _EMPTY_WORDS))) - entry.words) >= least_clues
-    return has_clues and count_words(text) <= MOST_WORDS and not _NEEDS_ITS_PAGE.search(text)
+def _can_be_asked(text: str) -> bool:
+    return count_words(text) <= MOST_WORDS and not _NEEDS_ITS_PAGE.search(text)
+
+
+def _count_clues(text: str, entry: Entry) -> int:
+    """None in "A third kind is called X", which would fit any term."""
+    said = (grammar.singular(each) for each in grammar.TOKEN.findall(text) if not grammar.is_past(each))
+    return len(set(terms(" ".join(each for each in said if each not in _EMPTY_WORDS))) - entry.words)

@@ -11,10 +11,8 @@ from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary
 from studybus_services.quiz.scope import Scope, place_of
 
-BOUND = 4
-"""A term belongs to the topic where so many sentences name the topic beside it, or in the passage that defines it."""
 CENTRAL = 20
-"""The material is largely about a topic that so many sentences name, and fewer ties to it will do."""
+"""The material is largely about a topic that so many sentences name. The terms that it ties to it are on it too."""
 
 
 class Topic:
@@ -48,9 +46,8 @@ class Topic:
         if stem and not stem.defines:
             return 0 if is_named else None
         ties = sum(each in stem.entry.uses for each in self.naming) if stem else 0
-        is_central = len(self.naming) >= CENTRAL
-        is_bound = ties + self._mentions[passage] >= (2 if is_central else BOUND) and (ties or is_central)
-        return 0.8 if is_named else 0.3 if self._heads(candidate) else -0.2 if is_bound else None
+        is_bound = len(self.naming) >= CENTRAL and ties + self._mentions[passage] > 1
+        return 0.8 if is_named else 0.3 if self._heads(candidate) else -0.5 if is_bound else None
 
     def gives_away(self, candidate: Candidate) -> bool:
         """Whether the quiz's title points to the key."""
