@@ -15,8 +15,6 @@ from studybus_services.quiz.scope import Scope, place_of
 SOUND, WILL_DO, IN_NOTES = 0.45, 0.4, 0.15
 WORTH_KNOWING = 0.2
 """Beside a topic, questions on terms of less weight are mostly trivial or on no term at all."""
-FOR_A_KEY_TERM = 0.5
-"""A quiz on a chapter is to cover its terms: so much less will do for the likeliest."""
 ASKED_BEFORE = 100
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
@@ -71,7 +69,8 @@ class Selection:
         if self.topic.is_one_thing and candidate.stem.entry is not self.topic.subject:
             is_worth_knowing = self._weight(candidate) >= WORTH_KNOWING or candidate.stem.entry.home.cue == "listed"
             return is_worth_knowing and min(candidate.quality, candidate.stem.quality) >= SOUND
-        return candidate.quality >= WILL_DO - FOR_A_KEY_TERM * self._weight(candidate) * (not self.topic.is_one_thing)
+        # A quiz on a chapter is to cover its terms, so less will do for the likeliest.
+        return candidate.quality >= WILL_DO - self._weight(candidate) * (not self.topic.is_one_thing)
 
     def _weight(self, candidate: Candidate) -> float:
         if candidate.stem:
@@ -81,7 +80,7 @@ class Selection:
     def _worth(self, candidate: Candidate) -> float:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._glossary.passages[candidate.part.passage]
-        worth = 2 * candidate.quality + 0.8 * math.log(self._weight(candidate) + 0.01)
+        worth = 2 * candidate.quality + 1.1 * math.log(self._weight(candidate) + 0.01)
         worth -= 5 * self.topic.gives_away(candidate)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
