@@ -157,6 +157,28 @@ Few ever master the lap joint, the butt joint, the mitre joint and the dowel joi
     assert "It relies on round pegs sitting tight inside drilled holes" in question.options
 
 
+@pytest.mark.parametrize(("times", "is_asked"), [(3, False), (20, True)])
+def test_terms_that_are_only_defined_beside_a_topic_are_asked_if_it_is_central(times, is_asked):
+    text = JOINTS + "We like glue. " * times
+    assert any("square ends" in each.question + each.key for each in asked(text, topic="glue")) == is_asked
+
+
+def test_a_kind_of_the_topic_is_asked_by_its_meaning_where_the_title_would_give_it_away():
+    text = """In hide glue, boiled animal skins give a bond that heat can undo.
+In planing, a fixed blade shaves thin curls from the face of a board.
+In sanding, loose grit rubs the last ridges from finished work.
+In staining, a thin dye soaks deep into the open pores.
+Every carpenter learns hide glue, planing, sanding and staining."""
+    (question,) = asked(text, topic="glue")
+    assert ("“hide glue”" in question.question, question.key.startswith("Boiled animal skins")) == (True, True)
+
+
+def test_an_instruction_is_never_made_a_gap():
+    stated = "Every picture frame hides rough end grain behind a mitre joint at each corner."
+    ordered = "Give the picture frame, with rough end grain hidden, a mitre joint at each corner."
+    assert [len(asked(f"{JOINTS}\n{each}", topic="picture frame")) for each in (stated, ordered)] == [1, 0]
+
+
 def test_a_word_with_the_topics_stem_is_not_the_topic():
     text = "Seasoning is the slow drying of sawn planks. A scarf joint is a bond where tapers slip each wet season."
     assert not any("tapers" in each.question for each in asked(JOINTS + text, topic="seasoning"))

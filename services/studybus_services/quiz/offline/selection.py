@@ -12,7 +12,7 @@ from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.topic import Topic
 from studybus_services.quiz.scope import Scope, place_of
 
-SOUND, WILL_DO, IN_NOTES = 0.45, 0.4, 0.15
+SOUND, FOR_ITS_MEANING, IN_NOTES = 0.45, 0.4, 0.15
 WORTH_KNOWING = 0.2
 """Beside a topic, questions on terms of less weight are mostly trivial or on no term at all."""
 ASKED_BEFORE = 100
@@ -66,11 +66,13 @@ class Selection:
         # Notes have few terms, and a question with easy options is better there than none.
         if not candidate.stem or (candidate.part.kind == "term" and self._glossary.is_in_notes(candidate.part)):
             return candidate.quality >= IN_NOTES
-        if self.topic.is_one_thing and candidate.stem.entry is not self.topic.subject:
-            is_worth_knowing = self._weight(candidate) >= WORTH_KNOWING or candidate.stem.entry.home.cue == "listed"
-            return is_worth_knowing and min(candidate.quality, candidate.stem.quality) >= SOUND
-        # A quiz on a chapter is to cover its terms, so less will do for the likeliest.
-        return candidate.quality >= WILL_DO - self._weight(candidate) * (not self.topic.is_one_thing)
+        if not self.topic.is_one_thing:
+            # A quiz on a chapter is to cover its terms, so less will do for the likeliest.
+            return candidate.quality >= SOUND - 1.2 * self._weight(candidate)
+        if candidate.stem.entry is self.topic.subject:
+            return candidate.quality >= FOR_ITS_MEANING
+        is_worth_knowing = self._weight(candidate) >= WORTH_KNOWING or candidate.stem.entry.home.cue == "listed"
+        return is_worth_knowing and min(candidate.quality, candidate.stem.quality) >= SOUND
 
     def _weight(self, candidate: Candidate) -> float:
         if candidate.stem:
@@ -81,7 +83,7 @@ class Selection:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._glossary.passages[candidate.part.passage]
         worth = 2 * candidate.quality + 1.1 * math.log(self._weight(candidate) + 0.01)
-        worth -= 5 * self.topic.gives_away(candidate)
+        worth += 0.3 * bool(candidate.stem and candidate.stem.defines) - 5 * self.topic.gives_away(candidate)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)

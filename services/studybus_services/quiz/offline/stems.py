@@ -13,14 +13,16 @@ from studybus.text.words import count_words, terms
 from studybus_services.quiz.offline.glossary import Entry, Glossary, says_what_it_is
 
 A_MENTION = 0.5
-LEAST_CLUES = 4
+LEAST_CLUES = 5
 EASY_WORDS, MOST_WORDS = 25, 60
 _EMPTY_WORDS = grammar.VAGUE_NOUNS | grammar.VAGUE_MODIFIERS | grammar.FUNCTION_WORDS | {"n"}
 _NEEDS_ITS_PAGE = re.compile(
     r"\b(?:Figure|Fig\.|Table) \d|\b(?:earlier|labell?ed|discussed|the (?:following|latter|former))\b|\d\.[A-Z]"
     r"|\b(?i:our|this|the) (?:example|case|chapter|section|figure|table)\b|\bthe two\.?$"
 )
-_OF_ONE_CASE = re.compile(r"(?i)\b(?:your?|we|our|here|above|below|this|th[eo]se|example)\b|\d\.\d|[={₀-₉]|^[\w ]+:")
+_OF_ONE_CASE = re.compile(
+    r"(?i)\b(?:your?|we|our|here|above|below|this|th[eo]se|example|say)\b|\d\.\d|[={₀-₉]|^[\w ]+:"
+)
 _POINTS_BACK = re.compile(r"(?i)^(?:\w+ ){0,3}(?:its?|they|their|those)\b|^one\b|\b(?:this|these|them|such(?! as))\b")
 _TIES = re.compile(
     r", (?:however|therefore|on the other hand|for example|[\w ]+ in (?:Figure|Table) \d+)(?:,|(?=\.))"
@@ -143,7 +145,7 @@ def _by_gap(entry: Entry, part: Term | Sentence, own: Sentence, glossary: Glossa
     if is_whole and _can_be_asked(text) and (clues := _count_clues(text, entry)) > 1:
         doubts = 0.3 * bool(_FITS_OTHERS.search(text)) + 0.2 * len(spans[1:])
         doubts += (0.15 if defines else 0.35) * bool(opening.is_particular or _OF_ONE_CASE.search(text))
-        doubts += max(0, count_words(text) - EASY_WORDS) / 100 + 0.15 * max(0, LEAST_CLUES + (not defines) - clues)
+        doubts += max(0, count_words(text) - EASY_WORDS) / 100 + 0.15 * max(0, LEAST_CLUES - 2 * defines - clues)
         passage = glossary.passages[part.passage]
         citation = passage.cite(passage.text[opening.start : part.end])
         yield Stem(entry, text, answer, part, citation, whole, sureness - doubts)
