@@ -52,7 +52,9 @@ class Bank:
     def _stems(self, entry: Entry) -> list[Stem]:
         stems = list(definitions_of(entry, self.glossary))
         # A likely key term is asked even where its definition makes no good question.
-        if self.glossary.weights[entry] >= LIKELY_KEY_TERM and all(each.quality < A_MENTION for each in stems):
+        if self.glossary.weights[entry] >= LIKELY_KEY_TERM and all(
+            x.quality + 0.2 * x.defines < A_MENTION for x in stems
+        ):
             stems += (stem for each in entry.uses.values() for stem in mention_in(each, entry, self.glossary))
         return sorted(stems, key=lambda each: -each.quality)[:4]
 

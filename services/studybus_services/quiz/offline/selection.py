@@ -83,7 +83,7 @@ class Selection:
         question, earlier = candidate.question, self._scope.earlier
         passage = self._glossary.passages[candidate.part.passage]
         worth = 2 * candidate.quality + 1.1 * math.log(self._weight(candidate) + 0.01)
-        worth += 0.3 * bool(candidate.stem and candidate.stem.defines) - 5 * self.topic.gives_away(candidate)
+        worth -= 5 * self.topic.gives_away(candidate)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)
