@@ -173,6 +173,12 @@ Every carpenter learns hide glue, planing, sanding and staining."""
     assert ("“hide glue”" in question.question, question.key.startswith("Boiled animal skins")) == (True, True)
 
 
+def test_a_topic_in_another_form_is_still_its_term_and_not_the_whole_page():
+    assert [each.question for each in asked(notes.CHAPTER, topic="transpiring")] == [
+        "Which of these best describes “transpiration”?"
+    ]
+
+
 def test_an_instruction_is_never_made_a_gap():
     stated = "Every picture frame hides rough end grain behind a mitre joint at each corner."
     ordered = "Give the picture frame, with rough end grain hidden, a mitre joint at each corner."

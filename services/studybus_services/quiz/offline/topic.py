@@ -20,7 +20,8 @@ class Topic:
         self._glossary, self._scope = glossary, scope
         self.name = re.sub(r"(?i)^(?:the|an?) | \([^()]*\)", "", respell(asked or "", scope.material.respelt))
         self._words = frozenset(query_terms(self.name))
-        self.subject = glossary.by_name.get(key_of(self.name))
+        by_stems = (entry for entry in glossary.weights if self._words and entry.words == self._words)
+        self.subject = glossary.by_name.get(key_of(self.name)) or next(by_stems, None)
         self._names = (self.name, self.subject.name, *self.subject.aliases) if self.subject else (self.name,)
         places, self._found = set(map(place_of, scope.passages)), {passage.id for passage in scope.passages}
         self._own = {name for name, passage in glossary.passages.items() if place_of(passage) in places}
