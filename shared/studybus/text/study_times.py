@@ -41,7 +41,8 @@ _ELLIPSES = (
 
 _AWAY = r"away|busy|travel+ing|unavailable|sick|ill|holiday|vacation|trip"
 _ABSENT = phrase(
-    rf"\b(?:{_AWAY}|off(?! (?:from )?(?:work|school))|skip|i (?:don't |no longer )?work|working|(?:keep|leave)\b.*\b(?:free|clear))\b"
+    rf"\b(?:{_AWAY}|off(?! (?:from )?(?:work|school))|skip|i (?:don't |no longer )?work|working"
+    r"|(?:keep|leave)\b.*\b(?:free|clear))\b"
 )
 _CANNOT = phrase(r"\b(?:can't|cannot|except|apart from)\b")
 _NEGATION = r"\b(?:no(?: longer| more)?|not|never|nothing|(?:do|does|is|are|wo)n't)\b"
