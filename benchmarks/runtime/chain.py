@@ -1,7 +1,7 @@
 """Router, author, checker, author, router, on every core: as four services and NATS, and as a LangGraph worker a core.
 
 Each LangGraph worker has a SQLite file of its own, so that none waits for another's lock. Both sides export spans.
-A third side, `bare_chain.py`, shows what our messages cost alone.
+Two more sides, from `bare_chain.py`, show what our messages cost alone, and once they are typed and stored.
 """
 
 import os
@@ -14,6 +14,7 @@ from benchmarks.runtime.sides import Bare, LangGraph, Studybus, describe, spawn
 from benchmarks.runtime.stage import collector, default_bus
 from studybus.bus.streams import EVENTS, HANDOFFS, REQUESTS
 
+SIDES = ("studybus", "LangGraph", "Our messages alone", "Those, typed and stored")
 CORES = min(os.cpu_count(), 8)
 ROUNDS, AT_ONCE = sized(5, 1), 32 * CORES
 LOADED, ALONE = sized(12, 4) * AT_ONCE, sized(150, 50)
@@ -28,10 +29,14 @@ async def measure():
         before = await _stored(bus)
         await ours.round(ALONE, 1)
         stored = [(now - was) / ALONE for now, was in zip(await _stored(bus), before, strict=True)]
-        async with LangGraph.running(files, bus.environment) as theirs, Bare.repeating(ours, bus.environment) as bare:
+        async with (
+            LangGraph.running(files, bus.environment) as theirs,
+            Bare.repeating(ours, bus.environment) as bare,
+            Bare.repeating(ours, bus.environment, bus.folder / "bare.sqlite3") as typed,
+        ):
 
             def rounds(count, *load):
-                return interleaved(count, *(partial(side.round, *load) for side in (ours, theirs, bare)))
+                return interleaved(count, *(partial(side.round, *load) for side in (ours, theirs, bare, typed)))
 
             await rounds(1, (job.TURNS + 1) * AT_ONCE, AT_ONCE)
             loaded, alone = await rounds(ROUNDS, LOADED, AT_ONCE), await rounds(ROUNDS, ALONE, 1)
@@ -39,7 +44,7 @@ async def measure():
     return [
         *(
             Finding(name, f"{describe(busy, AT_ONCE)}; p50 {spread([one.latency for one in single])} ms alone")
-            for name, busy, single in zip(("studybus", "LangGraph", "Our messages alone"), loaded, alone, strict=True)
+            for name, busy, single in zip(SIDES, loaded, alone, strict=True)
         ),
         Finding(
             "A request of studybus",
@@ -57,7 +62,8 @@ async def _stored(bus):
 
 
 def _compared(name, sides, figure, target, meets):
-    ours, theirs, bare = ([getattr(one, figure) for one in rounds] for rounds in sides)
+    ours, theirs, *floors = ([getattr(one, figure) for one in rounds] for rounds in sides)
     shares = ratios(ours, theirs)
-    said = f"{spread(shares, 2)}; our messages alone {spread(ratios(bare, theirs), 2)}"
+    bare, typed = (spread(ratios(floor, theirs), 2) for floor in floors)
+    said = f"{spread(shares, 2)}; our messages alone {bare}; typed and stored {typed}"
     return Finding(f"{name}, over LangGraph's", said, target, meets(statistics.median(shares)))

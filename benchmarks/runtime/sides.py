@@ -101,11 +101,11 @@ class Bare(Studybus):
 
     @classmethod
     @contextlib.asynccontextmanager
-    async def repeating(cls, ours, environment):
+    async def repeating(cls, ours, environment, *database):
         script = orjson.dumps(await bare_chain.last_request(ours._js))
         async with default_bus() as bus:
             await declare_everything(bus.client.link.js, bus.settings, bare_chain.SERVICES)
-            commands = [("bare_chain", bus.nats.url, name) for name in bare_chain.SERVICES]
+            commands = [("bare_chain", bus.nats.url, name, *database) for name in bare_chain.SERVICES]
             async with _workers(commands, environment, script + b"\n") as workers:
                 pids = {name: worker.pid for name, worker in zip(bare_chain.SERVICES, workers, strict=True)}
                 yield await cls.over(bus, pids)
