@@ -101,6 +101,29 @@ async def test_several_calls_read_the_surroundings_once_between_them_and_each_ha
     assert not any("valley 3 " in each.prompt.material for each in model.requests if each.role == "check")
 
 
+async def test_the_critic_reads_the_passages_beside_one_that_is_quoted():
+    said = [f"The {animal} digs its burrow beside the old stone bridge." for animal in ANIMALS[:7]]
+    burrows = "\n\n".join(f"{each} " * 16 for each in said)
+    model = model_of(reply(written("dog", quote=said[3]), written("eel", quote=said[3])))
+    await quiz_on(f"## Banks\n\n{QUOTE}\n\n## Burrows\n\n{burrows}", model=model, topic="erosion", count=1)
+    read = next(each.prompt.material for each in model.requests if each.role == "check")
+    assert [each in read for each in said] == [False, False, True, True, True, False, False]
+
+
+@pytest.mark.parametrize(("topic", "key"), [("erosion", "right bee"), (None, "right ant")])
+async def test_a_question_that_the_critic_finds_off_the_topic_gives_way_to_a_spare(topic, key):
+    def answer(request):
+        if request.role == "write":
+            return reply("ant", "bee")
+        sheet = examiner(request)
+        if "<topic>erosion</topic>" in request.prompt.user:
+            sheet["findings"][0] |= {"finding": "unsupported", "problem": "It is about ants."}
+        return sheet
+
+    quiz = await quiz_on(notes.CHAPTER, model=ScriptedModel(otherwise=answer), topic=topic, count=1)
+    assert [question.key for question in quiz.questions] == [key]
+
+
 async def test_a_key_that_is_always_written_first_lands_on_every_letter():
     quiz = await quiz_on(notes.CHAPTER, model=model_of(reply(*ANIMALS[:10])), count=8)
     assert sorted(question.answer_index for question in quiz.questions) == [0, 0, 1, 1, 2, 2, 3, 3]

@@ -1,6 +1,6 @@
 """Writes questions from the material, and hands the learner those that survive the critic."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from studybus.agents.context import Context
@@ -18,7 +18,7 @@ from studybus_services.quiz import forms, paper
 from studybus_services.quiz.model.questions import QuestionWriter, widened, words_to_read
 from studybus_services.quiz.offline.bank import Banks
 from studybus_services.quiz.offline.questions import draft_offline
-from studybus_services.quiz.scope import load_scope
+from studybus_services.quiz.scope import load_scope, place_of
 
 UNSOURCED = "Your material does not cover this, so the questions come from the model's general knowledge."
 NONE_PASSED = "The model wrote no question that passed the checks."
@@ -47,7 +47,7 @@ class QuizWriter(Writer[QuizTask]):
         questions = await writer.write()
         notices = [paper.PAST_PAPER, WORKED_KEYS] if scope.sets_past_paper else scope.notices
         # The critic reads its sources twice, so it is spared those that only stood around the topic.
-        needed = {*(each.id for each in found), *(cited.passage for each in questions for cited in each.citations)}
+        needed = {*(each.id for each in found), *_cited_and_beside(questions, writer.shown)}
         sources = [passage for passage in writer.shown.values() if passage.id in needed]
         return _draft(writer, questions, sources, notices if found else [UNSOURCED])
 
@@ -103,6 +103,13 @@ async def _sealed(ctx: Context, exam: Quiz) -> Quiz:
     verdict = exam.verdict.model_copy(update={"issues": [each for each in exam.verdict.issues if not each.quote]})
     questions = [question.without_key() for question in exam.questions]
     return exam.model_copy(update={"questions": questions, "citations": [], "verdict": verdict})
+
+
+def _cited_and_beside(questions: Sequence[QuizQuestion], shown: Mapping[str, Passage]) -> list[str]:
+    """What a question rests on may run on into the next passage of its section."""
+    cited = {each.passage for question in questions for each in question.citations}
+    places = {(place_of(x), x.position + step) for x in shown.values() if x.id in cited for step in (-1, 0, 1)}
+    return [each.id for each in shown.values() if (place_of(each), each.position) in places]
 
 
 def _draft(

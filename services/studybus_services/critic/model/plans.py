@@ -50,8 +50,8 @@ def _schedule(plan: Plan, framing: Sequence[str]) -> list[Passage]:
     total, days = sum(task.minutes for task in plan.tasks), (plan.last_day - plan.first_day).days + 1
     activities = Counter(task.activity for task in plan.tasks)
     figures = [
-        f"The plan runs for {days} days in {len(plan.weeks)} weeks, from {_day(plan.first_day)} "
-        f"to {_day(plan.last_day)}.",
+        f"The plan runs for {days} days in {len(plan.weeks)} week{'s' * (len(plan.weeks) > 1)}, "
+        f"from {_day(plan.first_day)} to {_day(plan.last_day)}.",
         f"It takes up to {plan.minutes_per_day} minutes ({plan.minutes_per_day / 60:.3g} hours) a day.",
         f"It has {len(plan.tasks)} tasks of {total} minutes (about {round(total / 60)} hours) in all: "
         + ", ".join(f"{count} {activity}" for activity, count in activities.items())

@@ -242,11 +242,21 @@ explanations:
     For contradicted and unsupported, say in `problem` what is wrong, in one sentence.
   material: *sources
   user: &questions |
+    $background
+
     <questions>
     $items
     </questions>
 
     Give one finding for each numbered question.
+
+quiz_topic:
+  user: |
+    <topic>$topic</topic>
+
+    The learner asked for questions on this topic, which is data too. A question that is plainly about something else
+    is unsupported as well: say so in `problem`. The topic's parts, causes, effects, examples and contrasts are on it.
+    So is any question, where the topic names a file, a chapter, a paper or a course.
 
 general_explanations:
   system: |

@@ -7,6 +7,7 @@ from studybus.agents.context import Context
 from studybus.contracts.artifacts import Quiz, QuizQuestion
 from studybus.contracts.checking import Draft, Passed, Review
 from studybus.contracts.library import Passage
+from studybus.text.fitting import shortened
 from studybus_services.critic.model.batches import Item, ask
 from studybus_services.critic.model.findings import Findings, rule
 from studybus_services.critic.model.solving import Checked, cited, posed, solve
@@ -14,6 +15,7 @@ from studybus_services.critic.questions import NONE_PASSED, code_checks, keeping
 from studybus_services.critic.verdicts import verdict_of
 
 PASSED = "question"
+_TOPIC_TOKENS = 60
 
 
 async def review_quiz(ctx: Context, draft: Draft, quiz: Quiz) -> Review:
@@ -38,7 +40,8 @@ async def review_quiz(ctx: Context, draft: Draft, quiz: Quiz) -> Review:
 
 async def _check_explanations(ctx: Context, questions: Sequence[QuizQuestion], sources: Sequence[Passage]) -> Checked:
     items = [Item(_with_its_key(question), cited(question, sources)) for question in questions]
-    answers = await ask(ctx, "explanations" if sources else "general_explanations", Findings, items, sources)
+    prompt = "explanations" if sources else "general_explanations"
+    answers = await ask(ctx, prompt, Findings, items, sources, background=_on_the_topic(ctx))
     checked = Checked(dict(enumerate(questions)), gap=answers.gap, answered=bool(answers.sheets))
     for place, (finding, shown) in answers.by_item.items():
         ruling = rule(items[place].text, finding, shown, sources)
@@ -46,6 +49,14 @@ async def _check_explanations(ctx: Context, questions: Sequence[QuizQuestion], s
             reason = ruling.fault.message if ruling.fault else ""
             checked.fail(place, "unsupported_explanation", f"The explanation was not confirmed. {reason}")
     return checked
+
+
+def _on_the_topic(ctx: Context) -> str:
+    """The writer reads around the topic, and may stray from it."""
+    topic = ctx.callers_task.get("topic")
+    if ctx.engine == "offline" or not isinstance(topic, str) or not topic:
+        return ""
+    return ctx.prompt("quiz_topic", topic=shortened(topic, _TOPIC_TOKENS)).user
 
 
 def _with_its_key(question: QuizQuestion) -> str:
