@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from studybus.contracts.artifacts import Citation, QuizQuestion
 from studybus.contracts.records import derived_id
+from studybus.text.grammar import is_english
 from studybus.text.quotes import fold
-from studybus.text.words import seems_english
 
 _GAP = re.compile(r"(?:\\?_){3,}")
 _LEANS_ON_OPTIONS = re.compile(
@@ -67,7 +67,7 @@ def _without_options(question: QuizQuestion) -> str:
     """A stem that needs its options gives way to the source's sentence with a gap, or else asks for the reason."""
     stem = question.question
     leans = _LEANS_ON_OPTIONS.search(re.sub(r"“[^”]*”|\"[^\"]*\"", "", stem))
-    if _GAP.search(stem) or (not leans and seems_english(stem)):
+    if _GAP.search(stem) or (not leans and is_english(stem)):
         return stem
     if described := _DESCRIBED.fullmatch(stem):
         return f"What is described as {described[1]}?"

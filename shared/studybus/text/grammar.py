@@ -68,6 +68,8 @@ _IRREGULAR_VERBS = word_set(
 _ADVERB = re.compile(r"(?:\wal|ul|[ai]b|[cdeghkmnrstwx]|[ardstv]i|[emr]p|ef)ly$")
 """After an adjective's ending. Nouns, such as "monopoly" and "supply", mostly have other letters there."""
 _AFTER_HEAD = re.compile(r" (?:of|for|in) ")
+_SYMBOL = re.compile(r"(?<![ά-ώ])[ά-ώ]{1,2}(?![ά-ώ])")
+"""A Greek letter of a formula."""
 _UNSPACED = "\u3400-\u9fff"
 TOKEN = re.compile(
     rf"\b[lLdD]['’](?=\w)|[{_UNSPACED}]|[\u30a0-\u30ff]+|[\u3040-\u309f]+"
@@ -140,11 +142,10 @@ def may_be_in_term(word: str) -> bool:
 
 def is_english(text: str) -> bool:
     """Terse English notes have few small words, so text is English unless it shows signs of being something else."""
-    sample = text[:20_000].casefold()
+    sample = _SYMBOL.sub(" ", text[:20_000].casefold())
     letters = [letter for letter in sample if letter.isalpha()]
     if sum(letter > "\u024f" for letter in letters) * 3 > len(letters):
         return False
-    found = re.findall(r"[^\W\d_]+", sample)
-    english = sum(word in STOP_WORDS and len(word) > 1 for word in found)
-    foreign = sum(word in FOREIGN_FUNCTION_WORDS and len(word) > 1 for word in found)
+    found = re.findall(r"[^\W\d_]{2,}", sample)
+    english, foreign = (sum(word in each for word in found) for each in (STOP_WORDS, FOREIGN_FUNCTION_WORDS))
     return english >= foreign + sum(not word.isascii() for word in found) // 2

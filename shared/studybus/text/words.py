@@ -85,13 +85,6 @@ def query_terms(query: str) -> list[str]:
     return list(dict.fromkeys(map(stem, kept) if kept else terms(query)))
 
 
-def seems_english(text: str) -> bool:
-    """Terse notes have no grammar to tell by, and pass for English."""
-    said = words(text)
-    foreign = sum(word not in STOP_WORDS and (word in _FOREIGN_GRAMMAR or word[0] > "\u03ff") for word in said)
-    return foreign <= max(sum(word in STOP_WORDS for word in said), len(said) // 10)
-
-
 def name_key(text: str) -> str:
     """A name without its case, articles, possessives and plurals. Unlike a stem, it tells "organ" from "organism"."""
     said = words(text)

@@ -12,7 +12,7 @@ from typing import Literal, TypeVar
 from studybus.contracts.library import Excerpt, Finding
 from studybus.contracts.parts import CloseQuery, CloseReading, Parts
 from studybus.fairness import FairThreads
-from studybus.text.words import seems_english
+from studybus.text.grammar import is_english
 from studybus_services.library.answering.model import ReaderModel, load_reader
 from studybus_services.library.embedding import EmbeddingSettings
 from studybus_services.library.key_terms import spotting
@@ -41,7 +41,7 @@ class ReaderPool:
         self._wait_until = math.inf
 
     async def find(self, excerpt: Excerpt) -> Finding:
-        if not self._wanted or not seems_english(" ".join((excerpt.question, *excerpt.sentences))):
+        if not self._wanted or not is_english(" ".join((excerpt.question, *excerpt.sentences))):
             return Finding(span=None)
         if (reader := await self._reader()) is None:
             return Finding(span=None, notices=[MISSING_NOTICE if self._loader.failed else COMING_NOTICE])
