@@ -42,6 +42,8 @@ async def quizzed(**task):
         (["for 3 i think its A"], {3: 0}, None),
         (["hint for 2", "2 b"], {2: 1}, None),
         (["i dont know q2", "3 idk"], {2: None, 3: None}, None),
+        (["1 a, 2 idk and 3 b"], {1: 0, 2: None, 3: 1}, None),
+        (["1a 2b 3 not sure really"], {}, "Nothing was marked"),
         (["no idea"], {}, "Which question"),
         (["1 a 2 b", "I don’t know."], {1: 0, 2: 1, 3: None}, None),
     ],
@@ -53,6 +55,24 @@ async def test_letters_are_marked_only_where_it_is_plain_what_they_answer(messag
         state = await harness.call(reviewing.QUIZ_STATE, "me", reviewing.QuizRef(quiz=quiz.id))
     assert {each.number: each.chosen_index for each in state.answers} == chosen
     assert asks in end.error.message if asks else end.artifacts[-1].title.startswith("Question ")
+
+
+@pytest.mark.parametrize("form", ["choice", "cloze"])
+@pytest.mark.parametrize(
+    "message", ["1 {}, 2 {}, 3 {}", "q1: {}\nq2: {}\nq3: {}", "1 is {}; 2 is {} and 3 is {} i think"]
+)
+async def test_several_answers_in_words_are_each_marked(form, message):
+    async with quizzed(forms=[form]) as (harness, quiz):
+        await harness.ask(message.format(*(each.key for each in quiz.questions)), thread="t")
+        state = await harness.call(reviewing.QUIZ_STATE, "me", reviewing.QuizRef(quiz=quiz.id))
+    assert [each.correct for each in state.answers] == [True] * 3
+
+
+async def test_a_number_within_an_answer_answers_no_other_question():
+    async with quizzed(forms=["cloze"]) as (harness, quiz):
+        await harness.ask("1 is type 1 and 2 fibres", thread="t")
+        state = await harness.call(reviewing.QUIZ_STATE, "me", reviewing.QuizRef(quiz=quiz.id))
+    assert [each.given for each in state.answers] == ["type 1 and 2 fibres"]
 
 
 async def test_a_letter_outside_a_quiz_is_no_answer():
