@@ -104,6 +104,13 @@ async def test_a_slip_is_forgiven_unless_it_is_another_word_of_the_course(stage)
     assert (await stage.answer(2, "lyposomes")).correct is False
 
 
+async def test_an_accent_is_forgiven_unless_it_makes_another_word_of_the_course(stage):
+    forgiven = await stage.answer(2, "lysosömes")
+    assert (forgiven.correct, forgiven.remarks) == (True, "It is spelt “Lysosomes”.")
+    stage.library.passages.append(PASSAGES[0].model_copy(update={"id": "p9", "text": "Lysosömes are bubbles."}))
+    assert [(await stage.answer(2, each)).correct for each in ("lysosömes", "lysosomes")] == [False, True]
+
+
 @pytest.mark.parametrize(
     ("answer", "right"), [("6 N", True), ("F = 6,05 N", True), ("0.006 kN", True), ("6.3 N", False), ("6 J", False)]
 )

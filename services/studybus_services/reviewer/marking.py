@@ -70,11 +70,11 @@ async def mark(host: Host, learner: str, course: str | None, question: QuizQuest
         return Mark(float(amounts.is_the_amount(question, answer)), amounts.remarks_on_amount(question, answer))
     if question.form != "cloze":
         return Mark(1) if typed.is_word_for_word(question, answer) else None
-    if typed.names_the_key(question, answer):
-        return Mark(1)
-    if (slip := typed.slip_in(question, answer)) is None:
-        return Mark(0)
+    is_the_key = typed.names_the_key(question, answer)
+    if (slip := (typed.with_other_accents if is_the_key else typed.slip_in)(question, answer)) is None:
+        return Mark(float(is_the_key))
     found = await host.call(SEARCH, learner, Search(query=slip, course=course, limit=PASSAGES_SEARCHED))
-    if any(holds_name(f"{hit.passage.section or ''} {hit.passage.text}", slip) for hit in found.hits):
+    texts = (f"{hit.passage.section or ''} {hit.passage.text}" for hit in found.hits)
+    if any(slip in typed.as_spelt(text) if is_the_key else holds_name(text, slip) for text in texts):
         return Mark(0, f"In your material, “{slip}” is another word.")
     return Mark(1, f"It is spelt “{question.key}”.")

@@ -1,6 +1,7 @@
 """Marking a typed term, by code."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
@@ -74,6 +75,16 @@ def slip_in(question: QuizQuestion, answer: str) -> str | None:
             if len(key) == len(typed) and len(other) == 1 and _may_be_a_slip(*other[0]):
                 return other[0][1]
     return None
+
+
+def with_other_accents(question: QuizQuestion, answer: str) -> str | None:
+    """A word of the answer that is the key's but for its accents, and so may be another word."""
+    right = as_spelt(" ".join((question.key, *question.accepted)))
+    return next((x for x in as_spelt(answer) if x not in right and words(x) in map(words, right)), None)
+
+
+def as_spelt(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFC", text).casefold())
 
 
 def _cores(typed: list[str], key: list[str], question: QuizQuestion) -> Iterator[list[str]]:
