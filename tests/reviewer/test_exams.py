@@ -103,6 +103,15 @@ async def test_an_exam_that_was_only_mentioned_counts_too():
         assert "Sunday 7 March, in 6 days" in (await stage.made()).text
 
 
+async def test_the_first_of_several_exams_does_not_pass_for_the_one_that_was_asked_about():
+    async with staged() as stage:
+        stage.planner.exam_on(EXAM + DAY)
+        later = stage.planner.plans
+        stage.planner.exam_on(EXAM, course="Law")
+        stage.planner.plans += later
+        assert "You have exams on 2 days. The first is on Sunday 7 March" in (await stage.made()).text
+
+
 def test_a_date_lived_twice_does_not_run_a_card_backwards():
     memory = reviewed(Memory(wanted=TODAY), "good", TODAY)
     assert reviewed(memory, "good", TODAY - dt.timedelta(days=1)) == reviewed(memory, "good", TODAY)

@@ -18,7 +18,8 @@ class Names(Service):
     @answers(LIST_DOCUMENTS)
     async def listed(self, learner, query):
         rest = {"version": 1, "format": "text", "size": 1, "words": 1, "added": dt.datetime.now(dt.UTC)}
-        return DocumentList(documents=[Document(id=name, name=name, **rest) for name in self.names])
+        courses = self.names if isinstance(self.names, dict) else dict.fromkeys(self.names)
+        return DocumentList(documents=[Document(id=x, name=x, course=courses[x], **rest) for x in courses])
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,8 @@ class Names(Service):
         (MIXED, "I have a biology test tomorrow, quiz me on everything", None),
         (MIXED, "I have a biology test tomorrow, quiz me on enzymes", "enzymes"),
         (MIXED, "I have a chemistry exam next Friday, make me flashcards", None),
+        ({"cells.md": "Biology", "rome.md": "History"}, "am i ready for the bio exam?", "Biology"),
+        ({"cells.md": "Biology", "atp.md": "Biochemistry"}, "am i ready for the bio exam?", None),
         (MIXED, "summarise the PDF", "paper.pdf"),
         (MIXED, "quiz me with my history past exam", "my history past exam"),
         ((*MIXED, "other.pdf"), "summarise the PDF", None),

@@ -109,9 +109,12 @@ def _title_terms(document: str, section: str | None) -> tuple[frozenset[str], ..
 
 
 def _course_named(index: Index, topic: str) -> Mask:
-    """A course of that name, unless a heading has the name too: then the topic is that subject."""
+    """A course of that name, or one that it clips, as "psych" does. A heading of the same name comes first."""
     wanted = subject_terms(topic)
-    courses = {name for name in {place.course for place in index.places} if name and subject_terms(name) == wanted}
+    names = {place.course: subject_terms(place.course) for place in index.places if place.course}
+    courses = {name for name, own in names.items() if own == wanted}
+    if not courses and len(wanted) == 1 and len(clipped := min(wanted)) > 2 and not index.holding([clipped]).any():
+        courses = {name for name, own in names.items() if any(term.startswith(clipped) for term in own)}
     if not (wanted and courses) or titled(index, wanted, exactly=True).any():
         return np.zeros(len(index), np.bool_)
     return index.where(lambda place: place.course in courses)

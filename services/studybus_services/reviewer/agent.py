@@ -47,11 +47,12 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         outline = await ctx.library.outline(task.topic) if task.topic else []
         results = await self.db.read(tallies, learner)
         readiness = readiness_of(outline or await ctx.library.outline(), results, fitting.day, fitting.ahead)
-        exam = next((exam.date for exam in fitting.ahead if exam.covers(course, None)), None)
+        places = [(each.course, each.document) for each in outline] if outline else [(course, None)]
+        exams = {exam.date for exam in fitting.ahead if any(exam.covers(*place) for place in places)}
         notices = (
             [f"Nothing on “{task.topic[:120]}” was found, so this is about all your material."] if task.topic else []
         )
-        overview = markdown.overview(due, next_due, readiness, fitting.day, exam)
+        overview = markdown.overview(due, next_due, readiness, fitting.day, exams, task.topic if outline else None)
         return Reply(overview.model_copy(update={"engine": ctx.engine, "notices": [] if outline else notices}))
 
     async def make_cards(self, ctx: Context, task: ReviewerTask) -> Outcome:

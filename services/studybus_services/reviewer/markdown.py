@@ -3,7 +3,7 @@
 import datetime as dt
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Artifact, Citation, Quiz
@@ -22,17 +22,25 @@ _GRADES = {
 
 
 def overview(
-    due: Cards, next_due: dt.date | None, readiness: Readiness, today: dt.date, exam: dt.date | None
+    due: Cards,
+    next_due: dt.date | None,
+    readiness: Readiness,
+    today: dt.date,
+    exams: Collection[dt.date],
+    topic: str | None,
 ) -> Artifact:
     weak = readiness.weakest
     untested = [section for section in readiness.sections if section.standing == "untested"]
     opening = [_due_today(due.total, next_due), _standings(readiness)]
-    if exam:
-        opening.append(f"Your exam is on {_day(exam)}, in {_counted((exam - today).days, 'day')}.")
+    if exam := min(exams, default=None):
+        # Nothing says which of them is on this material.
+        which = "Your exam" if len(exams) == 1 else f"You have exams on {len(exams)} days. The first"
+        opening.append(f"{which} is on {_day(exam)}, in {_counted((exam - today).days, 'day')}.")
     if readiness.mastery is not None:
         tested = max(readiness.tested, 0.01)
+        material = f"your material on “{escaped(topic[:120])}”" if topic else "your material"
         opening.append(
-            f"You have been tested on {tested:.0%} of your material, and know about {readiness.mastery:.0%} "
+            f"You have been tested on {tested:.0%} of {material}, and know about {readiness.mastery:.0%} "
             "of that. An exam may also ask about what you have not added."
         )
     blocks = [

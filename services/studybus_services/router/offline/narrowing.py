@@ -8,7 +8,7 @@ from studybus.contracts.documents import LIST_DOCUMENTS, DocumentQuery
 from studybus.errors import Failed, Unavailable
 from studybus.text.exam_dates import read_exams
 from studybus.text.phrases import phrase
-from studybus.text.words import terms
+from studybus.text.words import terms, words
 from studybus_services.router.schemas import subject_field
 from studybus_services.router.steps import PLANNER, QUIZ
 from studybus_services.router.wishes import Wish
@@ -32,9 +32,17 @@ async def narrow(ctx: Context, wishes: Sequence[Wish], own: str) -> None:
         names = [document.name for document in listed.documents]
         of_kind = [name for name in names if kind and name.lower().endswith(_SUFFIXES[kind[1].casefold()])]
         on_subject = [name for name in names if set(terms(subject)) <= set(terms(name))]
+        courses = {x.course for x in listed.documents if x.course and subject and _is_short_for(subject, x.course)}
+        if len(courses) == 1:
+            subject = courses.pop()
+            on_subject = [document.name for document in listed.documents if document.course == subject]
         for wish in unnamed:
             if len(of_kind) == 1 < len(names):
                 wish.values["topic"] = of_kind[0]
             elif not kind and 0 < len(on_subject) < len(names):
                 wish.values["topic"] = subject
                 wish.notices.append(f"This keeps to your material on {subject}. Ask for “everything” to cover it all.")
+
+
+def _is_short_for(subject: str, course: str) -> bool:
+    return all(any(whole.startswith(word) for whole in words(course)) for word in words(subject))
