@@ -168,6 +168,9 @@ async def test_a_courses_name_means_all_of_it_and_not_the_passages_that_use_the_
     await add_text(harness, "a.md", section("# Comets", "tails", 1), course="Astronomy")
     await add_text(harness, "b.md", section("# Rivers", "astronomy", 1), course="Earth")
     assert last_words((await gather(harness, "my astronomy notes")).passages) == ["Comets"]
+    assert last_words((await gather(harness, "astro")).passages) == ["Comets"]
+    await add_text(harness, "c.md", "# Lawns\n\nAstro turf needs no mowing.", course="Earth")
+    assert last_words((await gather(harness, "astro")).passages) == ["Lawns"]
 
 
 @pytest.mark.parametrize(
@@ -177,6 +180,8 @@ async def test_a_courses_name_means_all_of_it_and_not_the_passages_that_use_the_
         ("The sea stood above MSL all winter.", "mean sea level", {"mean sea level": "MSL"}),
         ("The dyke stood above MSL all winter.", "many small lakes", {}),
         ("- ATP = fuel", "along the path", {}),
+        ("- dykes II and III hold the inflow", "increase inflow", {}),
+        ("- RM = 3, and the MSL is lower", "raise msl", {}),
         ("The sea rose until the MSC met.", "muddy sea called", {}),
     ],
 )

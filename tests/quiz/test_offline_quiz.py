@@ -325,3 +325,17 @@ async def test_the_title_over_a_list_in_plain_notes_is_a_topic():
         f"{text}\nFINISHES\n- wax = soft polish from bees\n- stain = dye that soaks in", topic="joints"
     )
     assert {each.citations[0].quote.split()[1] for each in quiz.questions} == {"lap", "butt", "mitre"}
+
+
+async def test_a_label_that_opens_a_line_in_several_lists_is_no_term():
+    text = """## Foxine
+- FXS = a slow form for the night
+- antidote = a spoon of charcoal
+
+## Hepril
+- HPS = a rash on the second day
+- antidote = protein salt
+"""
+    asked = {each.question: each.key for each in (await quiz_on(text, forms=["written"], count=10)).questions}
+    assert [asked[f"{drug}: antidote?"] for drug in ("Foxine", "Hepril")] == ["a spoon of charcoal", "protein salt"]
+    assert not any("“antidote”" in question for question in asked)

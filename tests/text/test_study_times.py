@@ -24,6 +24,8 @@ def test_durations(text, minutes):
         ("2 hours on Mondays and 4 on Sundays", None, {"Mon": 120, "Sun": 240}),
         ("half an hour daily, on work days only", 30, {"Sat": 0, "Sun": 0}),
         ("I work Tuesdays and Thursdays", None, {"Tue": 0, "Thu": 0}),
+        ("2 hrs sat, sundays i work", None, {"Sat": 120, "Sun": 0}),
+        ("an hour on weeknights", None, dict.fromkeys(("Mon", "Tue", "Wed", "Thu", "Fri"), 60)),
         ("keep the weekends clear", None, {"Sat": 0, "Sun": 0}),
         ("I'm away on Saturday", None, {"10-31": 0}),
         ("on holiday from 2 Nov to 4 Nov", None, {"11-02": 0, "11-03": 0, "11-04": 0}),

@@ -84,6 +84,10 @@ def abbreviated(phrase: str, passages: Collection[Passage]) -> str | None:
     given = re.compile(rf"(?i)\b{letters} ?[(=:] ?({letters[0]}[a-z]+)")
     if run[1:] and any(x.lower()[:3] != run[0][:3] for passage in passages for x in given.findall(passage.text)):
         return None
+    # Neither a Roman numeral nor a phrase that holds initials is a name and its short form.
+    capitals = re.compile(rf"\b(?:{'|'.join(map(str.upper, run))})\b")
+    if run[1:] and (set(letters) <= set("ivx") or any(capitals.search(passage.text) for passage in passages)):
+        return None
     for passage in passages:
         is_near = not set(terms(phrase)).isdisjoint(terms(passage.text))
         is_likely = not run[1:] or is_near or (len(letters) > 2 and _is_clipped(letters, [passage]))

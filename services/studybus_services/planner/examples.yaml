@@ -111,6 +111,7 @@
 - what do I have to do today
 - todays tasks
 - what's scheduled for tomorrow
+- what am i meant to study tmrw
 - open my timetable
 - let me see the schedule
 - what's next on the plan

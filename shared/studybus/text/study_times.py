@@ -28,8 +28,10 @@ _OTHER_PURSUIT = phrase(rf"\bbreaks?\b|\bi (?!have|got|study|revise|do|spend|wan
 
 _TO = r"(?: ?[-–] ?| (?:to|through|till|until) )"
 _AND = r"(?: ?[,/&+] ?(?:and )?| (?:and|or) )(?:on )?"
-_DAY = rf"\b(?:\d{{4}}-\d\d-\d\d|{WEEKDAY}s?|week ?(?:end|day)s?|work ?days)\b"
+_DAY = rf"\b(?:\d{{4}}-\d\d-\d\d|{WEEKDAY}s?|week ?(?:end|day|night)s?|work ?days)\b"
 _DAYS = phrase(rf"(?<!until\s)(?<!before\s)(?<!\bby\s){_DAY}(?:(?:{_TO}|{_AND}| ){_DAY})*")
+_DAY_AS_SUBJECT = phrase(rf"(?P<timed>(?:\dh|hours?|hrs?|mins?|minutes?) (?:on )?{_DAY}),(?= {_DAY} (?:i|is|are)\b)")
+"""In "2 hours on Friday, Saturdays I work", the days make no list."""
 _NEAR = phrase(r"\b(?:today|tonight|(?P<which>this|next) week(?P<end>end)?)\b")
 _ELLIPSES = (
     (phrase(r"\bbetween (.{1,20}?) and\b"), r"from \1 to"),
@@ -173,6 +175,7 @@ def _note_days(said: StudyTime, days: list[str], clause: str) -> bool:
 
 def _one_time_each(text: str) -> Iterator[str]:
     """Clauses, cut again where one runs on from a time and its days to the next."""
+    text = _DAY_AS_SUBJECT.sub(r"\g<timed>;", text)
     marks = sorted((each.span(), form is _DAYS) for form in (_DAYS, _DURATION) for each in form.finditer(text))
     for start, end in clauses(text, [span for span, _ in marks]):
         inside = [(first, is_days) for (first, _), is_days in marks if start <= first < end]

@@ -471,3 +471,7 @@ def test_plain_notes_keep_a_line_for_each_note_with_its_title_and_what_stands_un
 @pytest.mark.parametrize("note", ["neaps?? ask in class", "EXAM: know the terms"])
 def test_a_reminder_in_notes_states_and_defines_nothing(note):
     assert (read(note).of(Sentence)[0].stands_alone, read(note).of(Term)) == (False, [])
+
+
+def test_a_link_is_no_meaning():
+    assert not any(meanings("Watch this video about the rock cycle: https://example.org/watch?v=a-b-c").values())

@@ -45,7 +45,9 @@ def _written(element: Element) -> str:
     tag = element.tag if element.tag in _TAGS else "mrow"
     kept = [(name, value) for name, value in element.items() if name in _ATTRIBUTES]
     attributes = "".join(f' {name}="{value}"' for name, value in kept if re.fullmatch(_ATTRIBUTES[name], value))
-    inside = re.sub(r"\\(?=\s)", "", _inside(element)) if tag == "mtext" else _inside(element)
+    inside = _inside(element)
+    if tag == "mtext":
+        inside = re.sub(r"\\(?=[\s%$&#_])", "", inside).replace("~", "\N{NO-BREAK SPACE}")
     return f"<{tag}{attributes}>{inside}</{tag}>"
 
 

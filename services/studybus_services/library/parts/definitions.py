@@ -60,6 +60,7 @@ _LISTED = re.compile(
 )
 _NO_MEANING = re.compile(r"(?<![<>])=|^(?:[“\"]|[+-] )")
 """A formula, a quotation, or what speaks for and against a thing."""
+_A_LINK = re.compile(r"\W*(?:https?://|www\.)")
 _A_MONTH = re.compile(rf"(?i){MONTH} \d")
 _ALIAS = re.compile(
     r"[”\"]?(?:(?:, | \()(?:or|abbreviated)|,? \(?(?:(?:also|sometimes|often|commonly) )+(?:called|known as|termed"
@@ -102,7 +103,7 @@ def definitions_in(sentence: Sentence) -> list[Definition]:
     finders = in_english if grammar.is_english(text) else (_foreign,)
     marked = (Definition(each, "marked") for each in sentence.marked if is_phrase(each) and len(each) < len(text) / 2)
     for each in (*_listed(sentence), *(each for finder in finders for each in finder(text)), *marked):
-        if len(each.term) > 1 and (each.cue == "named" or not is_vague(each.term)):
+        if len(each.term) > 1 and not _A_LINK.match(each.meaning) and (each.cue == "named" or not is_vague(each.term)):
             each = replace(each, meaning=each.meaning.strip(" .,;。"))
             first = found.setdefault(each.term.casefold(), each)
             if first.cue == "described" or (each.meaning and not first.meaning):

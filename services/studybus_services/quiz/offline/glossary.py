@@ -117,14 +117,20 @@ class Glossary:
         return found
 
     def _labels(self) -> Iterator[tuple[Term, str]]:
-        """Single plain words that open the items of a list which is mostly no glossary."""
+        """Single plain words that open the items of a list which is mostly no glossary, or the items of several."""
         listed = {(each.passage, each.start): each for each in self.parts.of(Term) if each.cue == "listed"}
-        for (passage, title), items in self.lists.items():
-            pairs = [(term, item) for item in items if (term := listed.get((passage, item.start)))]
+        paired = {
+            place: [(term, item) for item in items if (term := listed.get((place[0], item.start)))]
+            for place, items in self.lists.items()
+        }
+        uses = Counter(term.term for pairs in paired.values() for term, _ in pairs)
+        for (passage, title), pairs in paired.items():
+            items = self.lists[passage, title]
             is_glossary = sum(bool(term.meaning) for term, _ in pairs) >= max(2, len(items) / 2)
             # "Causes" and "effects" say what is noted of something else, and so do the words beside them.
-            if title and (not is_glossary or any(key_of(term.term)[0] in _ASPECTS for term, _ in pairs)):
-                yield from ((x, title) for x, item in pairs if not (" " in x.term or x.term.istitle() or item.marked))
+            are_aspects = not is_glossary or any(key_of(term.term)[0] in _ASPECTS for term, _ in pairs)
+            plain = (x for x, item in pairs if title and not (" " in x.term or x.term.istitle() or item.marked))
+            yield from ((x, title) for x in plain if are_aspects or (uses[x.term] > 1 and x.term.islower()))
 
     def _weight(self, entry: Entry) -> float:
         best = max(each.importance for each in entry.definitions)
