@@ -31,7 +31,10 @@ RIGHT = {
     "117.5": "117.5; 118; 117; 117.4",
     "72000": "$72k; 72 grand; 72 thousand dollars; $0.072 million; 7200000 cents",
     "3.0476 dollar": "$3.05; 305 cents; 3.048",
-    "12.5 %": "12.5; 12.5%; 0.125",
+    "12.5 %": "12.5; 12.5%; 0.125; 12.5 pc; 12.5pct; 12 and a half percent; 12.5ish %",
+    "7.75 m/s": "7.75 metres a second; 7.75 meters a sec; 7 and three quarters m/s; 27.9 km an hour",
+    "220 kcal": "220 Calories; 220 Cal; 220000 calories",
+    "220 cal": "220 Calories; 220 calories",
 }
 IN_WORDS = {
     "8 dollar": "eight dollars; Eight; about eight bucks; I think it's eight; eight hundred cents",
@@ -48,6 +51,8 @@ IN_WORDS = {
     "2.5 h": "two and a half hours",
     "12 %": "twelve percent; twelve per cent; twelve",
     "1 A": "one amp",
+    "103.25 m/s": "a hundred and three and a quarter metres a second",
+    "20.15 dollar": "20 bucks and 15 cents",
 }
 WRONG = {
     "389 J/(kg*K)": "389 J/kg; 389 J/gC; 389 kJ/kg K",
@@ -58,7 +63,10 @@ WRONG = {
     "5 MJ": "5 mj; 5 mJ",
     "117.5": "118.5; 116; 120",
     "18.6 W": "18 W; 20 W",
+    "7 m": "7 metres a second; 7 metres per second; 7 and a quarter metres",
+    "220 kcal": "220 calories",
     "9.4e-7 ohm*m": "9.4e-7 mΩ",
+    "128": "128 and a half",
     "640": "650; 640 cents; 640k; 640%",
     "3.0476 dollar": "$3.00; $3.04; $3.10; three point zero zero; three dollars and fifty cents",
 }
@@ -92,6 +100,8 @@ def test_a_right_amount_may_be_written_in_words(key, answer):
         ("2000 s", "that takes 33 min 20 s", "that takes"),
         ("1.5 h", "it lasts one hour and thirty minutes", "it lasts"),
         ("63.9 %", "efficiency is 115/180 so 64%", "efficiency is"),
+        ("3.5 %", "3.5% a year", "a year"),
+        ("3.5 %", "three and a half per cent per annum", "per annum"),
         ("12 N", "the force is 12 N upwards", "the force is … upwards"),
     ],
 )
@@ -104,6 +114,7 @@ def test_an_amount_may_end_a_sentence_whose_words_are_not_marked(key, answer, un
     "answer",
     [
         *("two thirds", "two fortieths", "two dozen", "two fifty", "two or three", "a million and a half"),
+        *("2 and a third", "2 and two fifths", "2 and a quarter of that"),
         *("not two", "half of four", "the price is not 2", "half the price is 2", "it isn't 2"),
         *("more than 2", "at least 2", "the square root of 2", "twice 2", "log 2", "it fell by 2"),
     ],
@@ -155,7 +166,7 @@ def test_a_count_may_come_with_its_scale_and_with_what_it_counts(answer):
     assert is_the_amount(typed("numeric", "What is the surplus, in millions of gallons?", "128"), answer)
 
 
-@pytest.mark.parametrize("answer", ["128 or 130", "not 128", "half of 128", "128 and a half", "128 times 2"])
+@pytest.mark.parametrize("answer", ["128 or 130", "not 128", "half of 128", "128 and a third", "128 times 2"])
 def test_words_that_may_change_a_count_are_not_passed_over(answer):
     with pytest.raises(Invalid, match="Nothing was recorded"):
         is_the_amount(keyed("128"), answer)

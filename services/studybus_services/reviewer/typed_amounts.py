@@ -17,7 +17,8 @@ _LEAD_IN = re.compile(r"(?:(?:[^\W\d]|['’])+[,:]? ){1,12}(?=[-−+$€£¥]{0,
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
 _CHANGES_AN_AMOUNT = frozenset(
-    {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi", "half"}
+    {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi"}
+    | {"half", "third", "thirds", "quarter", "quarters", "fifth", "fifths", "tenth", "tenths"}
 ) - {"one"}
 _CHANGES_WHAT_FOLLOWS = frozenset(
     {*("than", "least", "most", "under", "above", "below", "between", "twice", "double", "plus", "no", "never", "t")}
@@ -27,7 +28,9 @@ _CHANGES_WHAT_FOLLOWS = frozenset(
 _SO = re.compile(r"(?<=\S) so (?=\W{0,2}\d)")
 _TWO_UNITS = re.compile(r"(?i)(\d+ ?[a-z]+),? (?:and )?(\d+(?:\.\d+)? ?[a-z]+)")
 _FACTORS = SCALES | {"k": 1e3, "grand": 1e3, "m": 1e6, "bn": 1e9, "cent": 0.01, "pence": 0.01, "p": 0.01}
-_CURRENCIES = ("dollar", "euro", "pound")
+_CURRENCIES = ("dollar", "buck", "euro", "pound")
+_PERCENT = re.compile(r"(?i)(?<=[\d ])(?:per ?cent|pct?)\b")
+_A_RATE = re.compile(r"(?i)(.*%) ?((?:/ ?|(?:per|an?|each|every) )[a-z]+|p\.?a)\.?")
 _LOSS = re.compile(r"(?i)\b(?:los[est]|deficit)")
 _FALL = re.compile(rf"{_LOSS.pattern}|\b(?:f[ae]ll|drop|down|decreas|declin|reduc|shr[iau]nk)(?!\w* (?:\w+ )?to$)")
 """What falls to 5 is at 5."""
@@ -37,9 +40,9 @@ _IN_A_SCALE = re.compile(rf"(?i)\b(?:in|many) ({'|'.join(SCALES)})")
 def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
     """The amount, and the words beside it that were not read. Raises Invalid where there is none."""
     said = _SO.sub("= ", _ROUGHLY.sub("", in_figures(unhedged(answer)))).rstrip("? ")
-    lead_in, rest = _split_lead_in(said)
+    lead_in, rest = _split_lead_in(_PERCENT.sub("%", said) if key.dimensionless else said)
     plain = _price_or_count(rest, key, asked) if is_money(key) or str(key.units) == "dimensionless" else None
-    amount, unread = plain or _in_two_units(rest, key) or _among_words(rest.split(), key)
+    amount, unread = plain or _rate(rest, key) or _in_two_units(rest, key) or _among_words(rest.split(), key)
     is_a_loss = bool(plain and _LOSS.search(said))
     if (is_a_loss or _FALL.search(lead_in)) and amount.magnitude > 0 and (key.magnitude < 0 or not _FALL.search(asked)):
         if key.magnitude > 0 and not is_a_loss:  # A ball that falls 5 m, or a price that falls 5%?
@@ -54,6 +57,14 @@ def _split_lead_in(said: str) -> tuple[str, str]:
     if not found or {*words(found[0])} & (_CHANGES_AN_AMOUNT - {"per"} | _CHANGES_WHAT_FOLLOWS):
         return "", said
     return found[0].strip(), said[found.end() :]
+
+
+def _rate(said: str, key: Quantity) -> tuple[Quantity, str] | None:
+    """As in "4% a year", where the key leaves the period to the question."""
+    if key.dimensionless and (found := _A_RATE.fullmatch(said)):
+        with suppress(CalculationError):
+            return parse_like(found[1], key), found[2]
+    return None
 
 
 def _in_two_units(said: str, key: Quantity) -> tuple[Quantity, str] | None:

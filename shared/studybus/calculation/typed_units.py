@@ -9,6 +9,9 @@ from studybus.calculation.quantities import CalculationError, Quantity, is_unit,
 
 _DEGREES = re.compile(r"(?i)(?:°|\bdeg(?:ree)?s?)\s*(c|f)(?:elsius|entigrade|ahrenheit)?\b")
 _FACTOR = re.compile(r"[\s(*.-]*((?:[^\W\d_]|°){1,12})(?:\^?\(?(-?\d)\)?)?[\s)]*")
+_PER = re.compile(r"(?<=\S) (?:an?|each|every) (?=[a-z]{3})")
+"""To Pint, the "a" of "metres a second" is a year."""
+_FOOD_CALORIES = re.compile(r"\bCal(?:orie)?s?\b")
 _MOST_FACTORS, _MOST_JOINED, _MOST_READINGS = 5, 3, 300
 
 
@@ -16,6 +19,7 @@ def parse_like(text: str, wanted: Quantity) -> Quantity:
     """As `parse_quantity`, but a unit that is unknown or of another kind is read as one of that kind, if it can be."""
     amount, unit = split_amount(text)
     unit = _DEGREES.sub(lambda found: f"°{found[1].upper()}", re.sub(r"(?i)^per ?cent\b", "%", unit))
+    unit = _PER.sub(" per ", unit if str(wanted.units) == "calorie" else _FOOD_CALORIES.sub("kcal", unit))
     for reading in islice(_readings(unit), 0 if wanted.dimensionless else _MOST_READINGS):
         with suppress(CalculationError):
             if (found := quantity(amount, reading)).dimensionality == wanted.dimensionality:
@@ -47,7 +51,8 @@ def _raised(units: list[str], power: int, sign: int) -> str:
 
 
 def _units_in(name: str, most: int = _MOST_JOINED) -> Iterator[list[str]]:
-    for cut in range(len(name), 0 if most > 1 else len(name) - 1, -1):
+    may_be_several = most > 1 and not (len(name) > 3 and is_unit(name))  # "Metres" is no metre second.
+    for cut in range(len(name), 0 if may_be_several else len(name) - 1, -1):
         for first in _spellings(name[:cut]):
             yield from ([first, *rest] for rest in (_units_in(name[cut:], most - 1) if name[cut:] else [[]]))
 
