@@ -227,6 +227,8 @@ async def test_a_dispute_gives_the_marks_for_a_recorded_wording_of_a_gaps_key(st
     ruling = await stage.made(action="dispute", quiz=stage.quiz, number=number, choice=choice)
     assert stage.critic.drafts[0].disputed_answer == (choice or answer)
     assert (ruling.score["marks"], "Your answer is right" in ruling.text) == (marks, bool(marks))
+    assert ("your mark has not changed" in ruling.text, "Not upheld" in ruling.text) == (not marks, False)
+    assert ("give yourself the marks" in ruling.text) == (number == 3)
     assert len(await stage.cards()) == 1 - marks
 
 
@@ -308,13 +310,21 @@ def test_the_markdown_key_has_every_form():
         assert part in text
 
 
-@pytest.mark.parametrize(("said", "chosen"), [("the rough reticula", 0), ("RR", 0), ("I think it's a vacuole", 1)])
+@pytest.mark.parametrize(
+    ("said", "chosen"),
+    [("the rough reticula", 0), ("RR", 0), ("I think it's a vacuole", 1), ("the rough one", 0), ("A) reticulum", 0)],
+)
 def test_an_option_may_be_named_as_a_gap_is(said, chosen):
     options, source = ["Rough reticulum", "Vacuoles"], PASSAGES[0].cite("The rough reticulum (RR) folds proteins.")
     question = MIXED[0].model_copy(update={"options": options, "answer_index": 0, "citations": [source]})
     assert response_to(question, said).chosen == chosen
-    with pytest.raises(Invalid, match="not one of the options"):
-        response_to(question, "reticulum")
+    for unclear in ("reticulum", "B) reticulum", "the smooth one"):
+        with pytest.raises(Invalid, match="not one of the options"):
+            response_to(question, unclear)
+
+
+async def test_a_gaps_key_may_be_pointed_to(stage):
+    assert (await stage.answer(2, "its the lysosome one")).correct
 
 
 async def test_a_claim_takes_away_the_card_that_its_mistake_made():

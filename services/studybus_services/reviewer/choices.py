@@ -10,7 +10,7 @@ from studybus.text.quotes import fold
 from studybus.text.typed import unhedged
 
 _LETTER = re.compile(r"(?i:option |letter )?[(\[]?([A-Za-z])[)\].:]?")
-_LETTER_AND_TEXT = re.compile(r"[(\[]?([A-Za-z])[)\].:]\s+(.+)", re.DOTALL)
+LETTER_AND_TEXT = re.compile(r"[(\[]?([A-Za-z])[)\].:]\s+(.+)", re.DOTALL)
 # The strictest first, since options may differ by case alone, as CO and Co do.
 _LIKENESSES: tuple[Callable[[str], str], ...] = (
     str.strip,
@@ -29,7 +29,7 @@ def chosen_index(choice: str, options: Sequence[str]) -> int:
         return letters.index(letter[1].upper())
     if len(matching := _matching(choice, options)) == 1:
         return matching[0]
-    if (both := _LETTER_AND_TEXT.fullmatch(typed)) and letters.find(both[1].upper()) in _matching(both[2], options):
+    if (both := LETTER_AND_TEXT.fullmatch(typed)) and letters.find(both[1].upper()) in _matching(both[2], options):
         return letters.index(both[1].upper())
     if (letter := _LETTER.fullmatch(unhedged(typed))) and letter[1].upper() in letters:
         return letters.index(letter[1].upper())

@@ -5,7 +5,7 @@ from typing import Literal
 from studybus.agents.quoting import escaped
 from studybus.contracts.artifacts import Quiz, QuizQuestion, Verdict
 from studybus.contracts.checking import Review
-from studybus.contracts.reviewing import QuizState, Ruling
+from studybus.contracts.reviewing import Answered, QuizState, Ruling
 from studybus_services.reviewer.markdown import quoted, told
 
 Decision = Literal["upheld", "rejected", "undecided"]
@@ -30,8 +30,9 @@ def ruling(
         "undecided": f"**Undecided.** Question {number} could not be judged again, so nothing has changed. "
         f"Its key is: {question.key}",
     }
-    if review and review.answer_is_right and any(each.number == number and each.correct for each in state.answers):
-        opening["rejected"] = f"**Your answer is right,** and has its marks. The key stays: {question.key}"
+    if review and review.answer_is_right:
+        answer = next((each for each in state.answers if each.number == number), None)
+        opening["rejected"] = f"{_on_a_right_answer(question, answer)} The key stays: {question.key}"
     issues = [*review.faults, *review.artifact.verdict.issues] if review else []
     reasons = [review.reason] if review and review.reason else dict.fromkeys(issue.message for issue in issues)
     reason = " ".join(reasons)
@@ -51,3 +52,12 @@ def ruling(
         outcome=outcome,
         score=state.score,
     )
+
+
+def _on_a_right_answer(question: QuizQuestion, recorded: Answered | None) -> str:
+    """The model may agree with an answer that code does not let it mark: an amount, or one that is not on record."""
+    if recorded and recorded.correct:
+        return "**Your answer is right,** and has its marks."
+    may_claim = recorded is not None and question.form == "numeric"
+    claim = " You can give yourself the marks in the quiz." * may_claim
+    return f"**That seems to say what the key says,** but your mark has not changed.{claim}"

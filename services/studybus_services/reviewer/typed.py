@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from string import ascii_uppercase
 
 from rapidfuzz.distance import OSA
 
@@ -13,11 +14,13 @@ from studybus.text.questions import ANY_GAP
 from studybus.text.quotes import fold
 from studybus.text.typed import unhedged
 from studybus.text.words import STOP_WORDS, name_key, words
+from studybus_services.reviewer.choices import LETTER_AND_TEXT
 
 _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
 # What tells Na+ from Na, -5 from 5 and 2.5 from 25. A hyphen inside a name tells nothing.
 _SIGN = re.compile(r"[+#<>=]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)|(?<=\d)[./](?=\d)")
 _WITH_ANOTHER_NAME = re.compile(r"([^()]+) \(([^()]+)\)\.?")
+_THE_ONE = re.compile(r"(?i)the (.+) one\W*")
 _LINKS = ("a", "an", "the", "is", "are", "means")
 _AROUND = 4
 _OPENERS = ("in", "on", "at", "by", "the")
@@ -31,7 +34,8 @@ def names_the_key(question: QuizQuestion, answer: str) -> bool:
         initials = "".join(word[0] for word in words(both[1]))
         if names_the_key(question, both[2]) or words(both[2]) == [initials]:
             return True
-    readings = (_words(answer), _words(unhedged(answer)))
+    pointed = _THE_ONE.fullmatch(unhedged(answer))
+    readings = (_words(answer), _words(pointed[1] if pointed else unhedged(answer)))
     return any(
         (len(key) == len(typed) and all(map(_same_word, key, typed)))
         or ("".join(key).isalpha() and "".join(key) == "".join(typed))
@@ -49,13 +53,16 @@ def is_word_for_word(question: QuizQuestion, answer: str) -> bool:
 
 
 def options_named(question: QuizQuestion, answer: str) -> list[int]:
-    """The options that the answer names, as it might name a gap's key, or else the one that it shortens."""
+    """The options that the answer names, as it might name a gap's key, or else the one that it points to."""
     each_as_key = (question.model_copy(update={"answer_index": at}) for at in range(len(question.options)))
     if named := [each.answer_index for each in each_as_key if names_the_key(each, answer)]:
         return named
-    said = _words(unhedged(answer))
+    lettered, pointed = LETTER_AND_TEXT.fullmatch(answer.strip()), _THE_ONE.fullmatch(unhedged(answer))
+    said = _words(lettered[2] if lettered else pointed[1] if pointed else unhedged(answer))
     holding = [at for at, option in enumerate(question.options) if {*said} <= {*_words(option)}]
-    return holding if len(holding) == 1 and _shortens(answer, question.options[holding[0]]) else []
+    if lettered:
+        return [at for at in holding if ascii_uppercase[at] == lettered[1].upper()]
+    return holding if len(holding) == 1 and (pointed or _shortens(answer, question.options[holding[0]])) else []
 
 
 def _shortens(answer: str, option: str) -> bool:
