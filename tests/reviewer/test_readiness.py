@@ -4,6 +4,7 @@ import pytest
 
 from studybus.contracts import reviewing
 from studybus.contracts.library import Section
+from studybus_services.reviewer.exams import Exam
 from studybus_services.reviewer.mastery import Mastery, Try
 from studybus_services.reviewer.readiness import Tally, readiness_of
 from tests.reviewer.stage import PASSAGES, START
@@ -45,6 +46,16 @@ async def test_the_forecast_is_for_exam_day_and_the_weakest_comes_next(stage):
     assert (found.exam_date, found.tested) == (exam, 0.667)
     assert 0 < found.forecast < found.mastery < 0.6
     assert [(each.heading, each.level) for each in found.next] == [("Proteins", "weak"), ("Energy", "unsure")]
+
+
+def test_a_courses_exam_is_on_no_document_outside_it():
+    outline = [
+        Section(document_id=name, document=name, course=course, section=None, words=100)
+        for name, course in (("cells.md", "bio"), ("loose.md", None))
+    ]
+    exam = Exam(date=START.date() + dt.timedelta(9), source="plan", course="bio")
+    found = readiness_of(outline, [], START.date(), [exam])
+    assert [each.exam_date for each in found.sections] == [exam.date, None]
 
 
 async def test_a_mistake_is_weak_and_one_lucky_guess_is_not_strong(stage):

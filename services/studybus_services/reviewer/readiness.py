@@ -80,7 +80,9 @@ def readiness_of(
 
 
 def _standing(section: Section, mastery: Mastery, today: dt.date, exams: Sequence[Exam]) -> SectionReadiness:
-    exam = next((exam.date for exam in exams if exam.covers(section.course, section.document)), None)
+    # A course's exam takes in loose cards, but its plan reads no document outside the course.
+    own = (exam for exam in exams if section.course or not exam.course)
+    exam = next((exam.date for exam in own if exam.covers(section.course, section.document)), None)
     level = mastery.level(today)
     return SectionReadiness(
         **section.model_dump(include={"document", "section", "course", "first_page", "words"}),
