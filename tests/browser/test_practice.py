@@ -218,7 +218,13 @@ async def test_a_typed_answer_to_a_card_is_graded_or_else_left_to_the_learner(pa
     await page.goto("/#/review")
     first = await page.locator(".flashcard").inner_text()
     assert await faults_of(page) == []
+    held = asyncio.Queue()
+    await page.route("**/cards/*/answers*", lambda route: held.put_nowait(route), times=1)
     await type_in(page, "Your answer", "-1 s")
+    await expect(button(page, "Marking…")).to_be_visible()
+    await page.locator(".flashcard").click()
+    await expect(button(page, "Show the answer Space")).to_be_disabled()
+    await (await asyncio.wait_for(held.get(), 60)).continue_()
     await expect(page.locator(".feedback")).to_contain_text("Not quite. You wrote: -1 s")
     await expect(page.locator(".feedback p").last).to_have_text("That is a unit of another kind of quantity.")
     await page.keyboard.press("Space")

@@ -22,7 +22,7 @@ export async function reviewScreen(id, signal) {
   const { cards: queue } = await (cramming
     ? get("cards/cram", { topic: sessionStorage.getItem("cram"), course })
     : get("cards", { due: true, course, timezone }));
-  let [total, rating] = [queue.length, false];
+  let [total, rating, marking] = [queue.length, false, false];
   const [count, bar] = [h("p.muted"), h("progress", { max: total || 1, "aria-label": "Cards done" })];
   const [face, controls] = [h("div.flashcard", { tabindex: 0, "data-first": true }), h("div.ratings")];
   const typing = h("div");
@@ -30,7 +30,7 @@ export async function reviewScreen(id, signal) {
   function show() {
     count.textContent = queue.length ? `${queue.length} to go` : "";
     Object.assign(bar, { max: total || 1, value: total - queue.length, hidden: !total });
-    fill(typing, queue.length && !cramming && answerForm(queue[0], graded));
+    fill(typing, queue.length && !cramming && answerForm(queue[0], graded, waiting));
     if (queue.length) {
       fill(face, cardSide(queue[0].front));
       fill(controls, button(".primary", ["Show the answer", h("kbd", "Space")], turn));
@@ -41,6 +41,12 @@ export async function reviewScreen(id, signal) {
       fill(controls, h("a.button", { href: "#/today" }, "Back to today"));
     }
     face.focus();
+  }
+
+  /** A rating given meanwhile would be a second review of the card, and might contradict the grade. */
+  function waiting(isMarking) {
+    marking = isMarking;
+    for (const each of controls.querySelectorAll("button")) each.disabled = isMarking;
   }
 
   /** A grade that could be given is the card's review, so nothing is left to rate. */
@@ -59,6 +65,7 @@ export async function reviewScreen(id, signal) {
   }
 
   function turn() {
+    if (marking) return;
     fill(typing);
     const [card, attempt] = [queue[0], newId()];
     const source = card.notice ? notice("warn", card.notice) : card.citations.slice(0, 1).map(sourceButton);
