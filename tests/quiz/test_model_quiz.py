@@ -81,6 +81,16 @@ async def test_only_questions_for_cards_are_asked_to_do_without_their_options():
     assert ["flashcards" in writing(model)[at].user for at in (0, -1)] == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("step", "kept"), [({"agent": "quiz"}, "bee"), ({"agent": "reviewer", "action": "make-cards"}, "ant")]
+)
+async def test_a_long_key_puts_a_question_last_in_a_quiz_but_not_among_cards(step, kept):
+    model = model_of(reply(written("ant", correct="right ant, as it is by far the most diligent of them all"), "bee"))
+    async with studying(notes.CHAPTER, Reviewer(), model=model) as bus:
+        [made] = (await bus.ask(steps=[step | {"count": 1}])).artifacts
+    assert f"What about the {kept}?" in made.text
+
+
 async def test_the_writer_reads_around_a_topics_passages_and_the_critic_only_what_it_needs():
     model = model_of(reply("ant", "bee"))
     await quiz_on(f"## Banks\n\n{QUOTE}\n\n## Weather\n\nFog comes in spring.", model=model, topic="erosion", count=1)

@@ -84,6 +84,11 @@ class QuestionWriter:
             raise batches[0]
         return [question for batch in batches if isinstance(batch, list) for question in batch]
 
+    @property
+    def _is_for_cards(self) -> bool:
+        """They show no options, so none is easier to guess than another."""
+        return self.ctx.callers_task.get("action") == "make-cards"
+
     def _found(self) -> set[str]:
         """The ids of the passages on the topic, as against those around them."""
         return {passage.id for passage in self.scope.passages}
@@ -98,7 +103,7 @@ class QuestionWriter:
 
     def _in_order(self, written: list[QuizQuestion]) -> list[QuizQuestion]:
         """Evenly mixed, with the most guessable last, so that the spares can be cut from the end."""
-        ordered, waiting = list(self.kept), sorted(written, key=key_stands_out)
+        ordered, waiting = list(self.kept), list(written) if self._is_for_cards else sorted(written, key=key_stands_out)
         while waiting:
             mix = {question.form: self.scope.mix[question.form] for question in waiting}
             form = forms.next_form(mix, [question.form for question in ordered])
@@ -181,7 +186,7 @@ class QuestionWriter:
         share = min(3000, ctx.model.context_tokens // 20)
         weak = dict.fromkeys(heading_of(each.section) for each in sources if scope.is_weak(each))
         purpose = "past_paper" if scope.sets_past_paper else "exam" if task.minutes else None
-        purpose = "cards" if ctx.callers_task.get("action") == "make-cards" else purpose
+        purpose = "cards" if self._is_for_cards else purpose
         listed = ", ".join(f"{count} {form}" for form, count in counts.items())
         past_paper = scope.exercises if scope.sets_past_paper else scope.past_paper
         if only_choice := list(counts) == ["choice"]:
