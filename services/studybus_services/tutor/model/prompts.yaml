@@ -51,7 +51,8 @@ teach:
     <learner_request>$request</learner_request>
     <topic>$topic</topic>
 
-    Others see to any part of the request that is not teaching, such as a quiz or a plan.
+    Others see to any part of the request that is not teaching, such as a quiz or a plan. If it asks about several
+    subjects and the topic names only one, they see to the other subjects too.
     $approach
 
 teach_from_knowledge:
