@@ -233,6 +233,17 @@ def test_formulas_are_found_in_notes_and_within_sentences():
     assert (inline.formula, inline.is_inline) == ("$W = mg$", True)
 
 
+def test_a_formula_that_names_itself_takes_no_other_note_for_its_lead():
+    parts = read("ice is thickest at its centre\nsteady state when A = M")
+    assert (parts.of(Formula)[0].lead, parts.of(Sentence)[0].introduces) == (None, False)
+
+
+@pytest.mark.parametrize("sign", [" - ", ": ", " = "])
+def test_a_long_note_that_ends_in_a_small_word_is_not_run_into_the_next(sign):
+    notes = f"terminal moraine{sign}loose rock that the ice at its longest piled up\ntarn{sign}small lake, very cold!"
+    assert [*meanings(notes)] == ["terminal moraine", "tarn"]
+
+
 def test_captions_titles_and_back_matter_are_no_sentences():
     parts = read("**Ice ages**\n\nFigure 3: A valley glacier.\n\n© The author. All rights reserved.")
     assert [type(each) for each in parts.parts] == [Heading, Figure, BackMatter]
@@ -471,6 +482,11 @@ def test_plain_notes_keep_a_line_for_each_note_with_its_title_and_what_stands_un
 @pytest.mark.parametrize("note", ["neaps?? ask in class", "EXAM: know the terms"])
 def test_a_reminder_in_notes_states_and_defines_nothing(note):
     assert (read(note).of(Sentence)[0].stands_alone, read(note).of(Term)) == (False, [])
+
+
+def test_a_note_that_exclaims_in_brackets_is_still_a_note():
+    [note] = read("rope up on wet snow (not on dry ice!!)").of(Sentence)
+    assert (note.is_note, note.role) == (True, "statement")
 
 
 def test_a_link_is_no_meaning():

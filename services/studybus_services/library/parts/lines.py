@@ -9,6 +9,7 @@ from studybus.text.sentences import sentence_spans, verbatim_spans
 ITEM = re.compile(r"[ \t]*(?:[-*+•▪◦‣–]|\d{1,3}[.)]|\(?[a-hA-H]\)|[a-h]\.)\s+")
 _OWN_LINE = re.compile(r"[ \t]*(?:\||#{1,6}\s|[A-H]\.\s|(?:Q|A|Answer|Ans)\d* ?[:.])|\S[^\t]*\t")
 PAIR = re.compile(r"[^.:=]{1,45}(?::+ | = | [-–—] | ?(?:-+>|=>|→))")
+_DEFINES = re.compile(r"([\w'’-]+(?: [\w'’-]+){0,3})(: | = | [-–—] )")
 _ARROW = re.compile(r"-+>|=>|→")
 _ENDS_AS_PROSE = re.compile(r"[.!?:;。]\W{0,3}(?:\[\d+\])?$|[a-z]\. [A-Z]", re.MULTILINE)
 _WRAPPED = 55
@@ -51,7 +52,8 @@ def _breaks(last: str, line: str, width: int, rest: str) -> bool:
         return True
     if "$$" in (line.lstrip()[:2], last[-2:]):
         return True
-    if PAIR.match(line) and (last.endswith(".") or (len(last) < _WRAPPED and PAIR.match(last))):
+    is_short_or_alike = len(last) < _WRAPPED or _are_defined_alike(last, line)
+    if PAIR.match(line) and (last.endswith(".") or (is_short_or_alike and PAIR.match(last))):
         return True
     may_wrap = len(last) >= _WRAPPED or (is_prose and not PAIR.match(last))
     is_cut = may_wrap and last.rsplit(" ", 1)[-1] in FUNCTION_WORDS
@@ -61,3 +63,9 @@ def _breaks(last: str, line: str, width: int, rest: str) -> bool:
         return True
     had_room = len(last) + len(line.split()[0]) < 0.8 * width
     return bool(PAIR.match(line) and (had_room or PAIR.match(last) or ITEM.match(last)))
+
+
+def _are_defined_alike(one: str, other: str) -> bool:
+    """Whether each opens with a term, and then the same sign."""
+    first, second = _DEFINES.match(one), _DEFINES.match(other)
+    return bool(first and second and first[2] == second[2] and FUNCTION_WORDS.isdisjoint(second[1].split()))

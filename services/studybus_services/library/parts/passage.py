@@ -178,9 +178,8 @@ class _Reading:
 
     def _formula(self, line: Line, formula: str, name: str | None, remark: str | None) -> None:
         before = self._last()
-        brings_in = (
-            isinstance(before, Sentence) and not before.is_item and not (before.is_note and PAIR.match(before.text))
-        )
+        is_another_note = isinstance(before, Sentence) and before.is_note and (name or PAIR.match(before.text))
+        brings_in = isinstance(before, Sentence) and not before.is_item and not is_another_note
         lead = before.text if before and brings_in else self._lead
         after = self._quote(self.lines[0]) if self.lines else ""
         legend = plain_sentence(after[slice(*sentence_spans(after)[0])]) if _LEGEND.match(after) else remark
@@ -209,9 +208,11 @@ class _Reading:
             text = fields["text"] = standing.without_connective(fields["text"])
             is_last, unfinished = end == len(whole), not standing.is_whole(text)
             is_pair = start == 0 and bool(PAIR.match(text))
-            leads_to_formula = unfinished and not is_item and not is_pair and bool(formulas.whole_formula(following))
+            next_formula = formulas.whole_formula(following) if unfinished and not (is_item or is_pair) else None
+            leads_to_formula = bool(next_formula and not next_formula.name)
             introduces = is_last and (text.endswith((":", "：")) or leads_to_formula)
-            is_jotted = unfinished or (is_pair and text[:1].islower() and not _LEGEND.match(text))
+            is_set_down = is_pair or _JOTTED.fullmatch(whole)
+            is_jotted = unfinished or (bool(is_set_down) and text[:1].islower() and not _LEGEND.match(text))
             is_note = is_jotted and not introduces and start == 0 and count_words(text) < 30
             role = self._role(whole, quote, text, jotted=is_note or (is_item and start == 0))
             sentence = Sentence(
