@@ -2,6 +2,8 @@ import pytest
 
 from studybus.contracts.library import COMPARE, EMBED, SEARCH, Comparison, Search, Texts
 from studybus.testing import Harness
+from studybus.text import words
+from studybus.text.words import SAME_STEMS
 from studybus_services.library.embedding import MISSING_NOTICE
 from studybus_services.library.service import Library
 from tests.support.bus import eventually
@@ -46,6 +48,17 @@ async def test_questions_in_any_language_find_their_note_and_other_subjects_are_
             assert (found.hits[0].passage.document, found.on_topic) == (name, True), query
         for query in ("How do I bake sourdough bread?", "江戸時代はいつ？", "?", "", "\x00"):
             assert not (await search(harness, query)).on_topic, query
+
+
+@pytest.mark.parametrize("stored_as", [{}, SAME_STEMS], ids=["by an earlier release", "now"])
+async def test_a_short_noun_is_found_in_either_number_however_it_was_stored(stored_as, monkeypatch):
+    async with Harness(Library(), settings=KEYWORDS_ONLY) as harness:
+        with monkeypatch.context() as patch:
+            patch.setattr(words, "SAME_STEMS", stored_as)
+            patch.setattr(words, "stem", words.stem.__wrapped__)
+            await add_text(harness, "a.md", "Gases bend light as a lens does.")
+        for query in ("gas", "gases", "lens", "lenses"):
+            assert [hit.coverage for hit in (await search(harness, query)).hits] == [1]
 
 
 async def test_meaning_finds_what_shares_no_word_but_half_a_term_is_not_enough():

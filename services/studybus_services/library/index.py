@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from studybus.contracts.library import Role
+from studybus.text.words import SAME_STEMS
 from studybus_services.library.encoder import DIMENSIONS, Vectors
 
 Scores = NDArray[np.float32]
@@ -51,6 +52,8 @@ class Index:
             self.ids.append(row.id)
             self.lacks_vectors |= row.vector is None
             held = Counter(row.terms.split())
+            for stored in SAME_STEMS.keys() & held.keys():  # Earlier releases stored Snowball's own.
+                held[SAME_STEMS[stored]] += held.pop(stored)
             terms.extend(map(numbers.__getitem__, held))
             counts.extend(held.values())
             figures.extend((row.words, row.page or 0, documents[row.document], len(self.places) - 1))

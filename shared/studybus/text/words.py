@@ -17,6 +17,8 @@ _ASCII_TOKEN = re.compile("[a-z0-9]+")
 _HAN_CHARACTER = re.compile(f"[{_HAN}]")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 _PLURAL = re.compile(r"(?<=\w[sxzho])es?$|(?<=\w\w[^s])s$")
+SAME_STEMS = {"gase": "gas", "buse": "bus", "len": "lens"}
+"""Of a short noun that ends in s, Snowball gives the singular and the plural different stems."""
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
 
 STOP_WORDS = frozenset(
@@ -117,7 +119,8 @@ def _singular(word: str) -> str:
 def stem(word: str) -> str:
     # A stemmer is not safe across threads, and the cache makes a new one rare.
     language = "arabic" if "\u0600" <= word[0] <= "\u06ff" else "russian" if "а" <= word[0] <= "я" else "english"
-    return str(Stemmer.Stemmer(language, 0).stemWord(word))
+    found = str(Stemmer.Stemmer(language, 0).stemWord(word))
+    return SAME_STEMS.get(found, found)
 
 
 def count_words(text: str) -> int:
