@@ -256,6 +256,7 @@ async def test_another_language_goes_to_the_tutor_if_the_material_treats_it(text
     [
         ("how far does the tide go after 2 weeks", "tutor"),
         ("how far does the bus go after 2 weeks", "planner"),
+        ("how do i work out tide time", "tutor"),
         ("how far can I get with tides in 2 weeks", "planner"),
     ],
 )

@@ -35,6 +35,7 @@ _PLAINLY_NAMED = phrase(
     r"(“.+”|(?:(?!(?:i[ns]|by|on|for|with|from|over|before|until|next|this|so|and|that)\b)[^\W\d][\w\x27’-]* ?)+)"
 )
 _PERSONAL = phrase(r"\b(?:i|i'm|me|my|your?|u|this|today|tomorrow|next|the (?:plan|schedule))\b")
+_ANYONE = phrase(r"\bhow (?:do|can|would|should) (?:i|you|u)\b")
 _COMPARED = phrase(r"\b(?:it|that|this)(?= (?:differ|compare|similar|relate))")
 
 
@@ -86,7 +87,7 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
     if is_fact or not own_words(text) or not (name == CHAT or (name in (PLANNER, REVIEWER) and match.score < 0.8)):
         return name
     is_new = name == CHAT and match.score < 0.8 and not matcher.vocabulary[CHAT].keys() >= set(own_words(text))
-    may_be_subject = is_new or (is_question(text) and not _PERSONAL.search(text))
+    may_be_subject = is_new or (is_question(text) and not _PERSONAL.search(_ANYONE.sub("", text)))
     in_doubt = name == CHAT and match.score - match.agents[TUTOR] < 0.1
     held = 0.5 if is_new and is_question(text) else 1
     return TUTOR if in_doubt or (may_be_subject and await _is_treated(ctx, text, held)) else name
