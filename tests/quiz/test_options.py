@@ -45,6 +45,23 @@ def options_for(clue, *texts):
     return next(set(map(bare, each.options)) for each in asked(*texts) if clue in each.question)
 
 
+def test_a_definition_is_asked_before_a_mere_use_of_a_weightier_term():
+    use = "Makers of picture frames prefer the **scarf joint** for hiding rough grain on narrow mouldings."
+    passages = [Passage(id="0", document="d", document_id="d", position=0, text=f"{JOINTS}\n{use}")]
+    parts = [
+        each.model_copy(
+            update={"importance": 0.9 if "scarf" in each.term else 0.3, "sureness": 0.9 * bool(each.meaning)}
+        )
+        if each.kind == "term"
+        else each
+        for each in Reader().read(passages).parts
+    ]
+    reading, task = CloseReading(parts=parts), QuizTask(count=10)
+    scope = Scope(passages, Earlier([]), {"choice": 1}, Material(passages=passages))
+    sound, _ = Selection(Bank(Glossary(passages, reading), reading), scope, task).questions()
+    assert ["picture frames" in each.question for each in sound] == [False] * 4 + [True]
+
+
 def test_wrong_options_are_of_the_keys_kind():
     others = "Varnish is a clear coat that seals the grain. Sapwood is the pale young timber under the bark."
     assert options_for("square ends", JOINTS + others) == {"lap joint", "butt joint", "mitre joint", "dowel joint"}

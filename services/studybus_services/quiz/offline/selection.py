@@ -16,6 +16,8 @@ SOUND, FOR_ITS_MEANING, IN_NOTES = 0.45, 0.4, 0.15
 WORTH_KNOWING = 0.2
 """Beside a topic, questions on terms of less weight are mostly trivial or on no term at all."""
 ASKED_BEFORE = 100
+ONLY_USED = 1.5
+"""A gap in a sentence that does not define its term has a second right option several times as often."""
 _FOR_MEANINGS = {"easy": -0.4, "medium": -0.2, "mixed": 0.1, "hard": 0.25}
 
 
@@ -84,6 +86,7 @@ class Selection:
         passage = self._glossary.passages[candidate.part.passage]
         worth = 2 * candidate.quality + 1.1 * math.log(self._weight(candidate) + 0.01)
         worth -= 5 * self.topic.gives_away(candidate)
+        worth -= ONLY_USED * bool(candidate.stem and not candidate.stem.defines)
         if self._focus:
             about = candidate.shown | set(terms(f"{question.key} {passage.section or ''}"))
             worth += 3 * any(wanted <= about for wanted in self._focus)
