@@ -489,5 +489,19 @@ def test_a_note_that_exclaims_in_brackets_is_still_a_note():
     assert (note.is_note, note.role) == (True, "statement")
 
 
+def test_among_notes_a_long_line_does_not_wrap_into_the_next():
+    notes = """firn: old snow
+till - clay and stones that the ice leaves behind as it goes -> good farms eg Norfolk
+snow > firn > ice
+serac: a tower of ice. Walk round it!"""
+    assert [each.quote for each in read(notes).of(Sentence)][1:3] == notes.splitlines()[1:3]
+
+
+def test_a_function_is_no_formulas_name_and_an_equation_no_meaning():
+    [formula] = read("tan (a) = h / d").of(Formula)
+    assert (formula.name, formula.formula) == (None, "tan (a) = h / d")
+    assert not any(meanings("The basal drag, kwcos(10°) = 4, is less than the ice's weight.").values())
+
+
 def test_a_link_is_no_meaning():
     assert not any(meanings("Watch this video about the rock cycle: https://example.org/watch?v=a-b-c").values())

@@ -191,7 +191,7 @@ def _apposed(text: str) -> Iterator[Definition]:
         is_set_off = match["aside"] or match["gloss"] or match["clause"]
         if not is_set_off and (in_list or (leads_in and not re.match(r"(?:an?|or) .*, ", text[match.start() + 2 :]))):
             continue
-        if not match["clause"] and _opens_with_noun(meaning) and not has_main_verb(meaning):
+        if not match["clause"] and _opens_with_noun(meaning) and not ("=" in meaning or has_main_verb(meaning)):
             # After a comma, a list may have been cut short.
             is_cut = re.match(r", (?:\d|(?:\w+ )?\w+,|(?:and|or) [A-Z])", rest[len(meaning) :])
             yield Definition(term, "apposed", "" if is_cut else meaning, () if match["or"] else aliases)

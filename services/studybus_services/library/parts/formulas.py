@@ -34,7 +34,7 @@ def whole_formula(text: str) -> Written | None:
     if len(text) > 250 or not _RELATION.search(text):
         return None
     name = legend = None
-    if label := _LABEL.fullmatch(text):
+    if (label := _LABEL.fullmatch(text)) and (label["words"] or "").strip() not in _FUNCTIONS - {"max", "min"}:
         name, text = (label["name"] or label["words"]).strip(), label["rest"] or label["after"]
     if _INLINE.fullmatch(text := text.rstrip(".,")):
         return Written(text, name)

@@ -27,14 +27,16 @@ def lines_of(text: str) -> list[Line]:
     """A line that only wraps is joined to the next, and a block of code or maths is one line."""
     blocks = [(start, end) for start, end in verbatim_spans(text) if "\n" in text[start:end]]
     found: list[Line] = []
-    last, width = "", max(map(len, text.split("\n")))
+    last, width, are_notes = "", max(map(len, text.split("\n"))), False
     for match in re.finditer(r"^.*\S.*$", text, re.MULTILINE):
         line = match[0].rstrip()
         start, end = match.end() - len(match[0].lstrip()), match.start() + len(line)
         gap = bool(found) and text.count("\n", found[-1].end, start) > 1
         is_inside = any(opens < match.start() < closes for opens, closes in blocks)
         is_edge = any(match.start() <= opens <= start or closes == found[-1].end for opens, closes in blocks if found)
-        if found and (is_inside or not (gap or is_edge or _breaks(last, line, width, text[match.start() :]))):
+        rest = text[match.start() :]
+        are_notes = _are_notes(rest.split("\n\n", 1)[0]) if gap or not found else are_notes
+        if found and (is_inside or not (gap or is_edge or _breaks(last, line, width, rest, are_notes=are_notes))):
             found[-1].end = end
         else:
             found.append(Line(start, end, found[-1].paragraph + gap if found else 0))
@@ -42,12 +44,19 @@ def lines_of(text: str) -> list[Line]:
     return found
 
 
-def _breaks(last: str, line: str, width: int, rest: str) -> bool:
+def _are_notes(paragraph: str) -> bool:
+    """Whether at least half of its lines open as a note does. In wrapped prose that is chance."""
+    lines = paragraph.strip().split("\n")
+    noted = sum(bool(_DEFINES.match(each.lstrip())) for each in lines)
+    return noted > 1 and 2 * noted >= len(lines)
+
+
+def _breaks(last: str, line: str, width: int, rest: str, *, are_notes: bool) -> bool:
     """`width` is that of the longest line, and `rest` is the text from `line` on."""
     if ITEM.match(line) or _OWN_LINE.match(line) or last.lstrip().startswith(("|", "#")) or "\t" in last.strip():
         return True
     # Wrapped prose comes to a full stop further down, and notes need not.
-    is_prose = bool(_ENDS_AS_PROSE.search(rest.split("\n\n", 1)[0]))
+    is_prose = bool(_ENDS_AS_PROSE.search(rest.split("\n\n", 1)[0])) and not are_notes
     if _ARROW.search(last) and (_ARROW.search(line) if not is_prose else line[0].isupper() and PAIR.match(last)):
         return True
     if "$$" in (line.lstrip()[:2], last[-2:]):
