@@ -260,6 +260,13 @@ async def test_a_note_is_quoted_whole_whatever_it_shortens_or_remarks(topic, lin
     assert (made.answered, line in made.text.removeprefix("**Pumps**\n\n").splitlines()[0]) == (True, True)
 
 
+async def test_the_most_of_something_is_shown_with_the_whole_table():
+    rows = "| Rock | Grade |\n|---|---|\n| Flint | 7 |\n| Hard chalk | 3 |\n| Soft chalk | 2 |\n| Talc | 1 |\n"
+    async with studying(rocks=f"# Stones\n\n{rows}") as harness:
+        made = await reply(harness, "which chalk is the least soft")
+    assert ("Flint" in made.text, "Talc" in made.text) == (True, True), made.text
+
+
 async def test_a_reminder_is_no_answer():
     async with studying(pumps=JOTTINGS) as harness:
         assert not (await reply(harness, "what is the Archimedes screw")).answered

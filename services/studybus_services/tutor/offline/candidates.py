@@ -19,6 +19,7 @@ from studybus_services.tutor.offline import asking
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
 _MOST_ITEMS, _MOST_OF_A_SERIES = 12, 170
 _NOUNS = re.compile(rf"(?i)\b(?:{'|'.join(ARTICLES | PREPOSITIONS - {'to'})}) (?=(.*))")
+_RANKS = re.compile(r"(?i)\b(?:the|is|are) (?:most|least|best|worst|[a-z]{3,}est)\b")
 _COUNTED = re.compile(rf"\b{SPELT} (?:[\w-]+ )??([a-z]+s)\b")
 
 
@@ -108,7 +109,8 @@ class Candidates:
             return under if is_title else line.steps
         named = [x for x in under if isinstance(x.part, Row) and holds_name(self.question, x.part.cells[0])]
         asks_column = not self.wanted.keys().isdisjoint(terms(" ".join(line.part.header[1:])))
-        return [line, *named] if named else [x for x in under if asks_column and x.role == "row"]
+        needs_all = asks_column or _RANKS.search(self.question)
+        return [line, *named] if named else [x for x in under if needs_all and x.role == "row"]
 
 
 async def look_up(ctx: Context, question: str, role: Role = "material") -> Candidates:
