@@ -122,6 +122,14 @@ async def test_a_section_is_asked_from_that_document_alone():
     assert (quiz.title, places) == ("Quiz: Erosion", {("notes.md", "Rivers and Their Work > Erosion")})
 
 
+async def test_a_topic_that_is_most_of_a_files_name_is_the_whole_file():
+    async with studying(None) as bus:
+        text = notes.CHAPTER.replace("# Rivers and Their Work", "# Valleys and Running Water")
+        await add_text(bus, "geo-running-water.md", text + "\nRunning water never rests.")
+        (quiz,) = (await bus.run("quiz", topic="running water")).artifacts
+    assert len(quiz.questions) == 5
+
+
 async def test_a_changed_document_is_not_asked_from_its_old_text():
     async with studying(notes.SPANISH) as bus:
         await bus.run("quiz", count=1)

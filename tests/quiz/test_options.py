@@ -62,6 +62,11 @@ def test_a_definition_is_asked_before_a_mere_use_of_a_weightier_term():
     assert ["picture frames" in each.question for each in sound] == [False] * 4 + [True]
 
 
+def test_a_sentence_that_only_gives_a_terms_class_has_no_gap():
+    questions = asked(f"{JOINTS}A scarf joint is a strong bond.")
+    assert (len(questions) >= 4, any("_____ is a strong bond" in each.question for each in questions)) == (True, False)
+
+
 def test_wrong_options_are_of_the_keys_kind():
     others = "Varnish is a clear coat that seals the grain. Sapwood is the pale young timber under the bark."
     assert options_for("square ends", JOINTS + others) == {"lap joint", "butt joint", "mitre joint", "dowel joint"}

@@ -35,6 +35,7 @@ _FITS_OTHERS = re.compile(rf", {GAP},|\b(?i:and|or|such as|like) (?:the |a\(n\) 
 """Any other member of a list would be as true. What one thing is not, most others are not either."""
 _TERM = rf"(?:[Tt]he |[Aa]\(n\) )?[“\"]?{GAP}[”\"]?(?:, or [^,]+,)?"
 _CALLED = rf"(?:\w+ly |also |often )?(?:called|known as|termed|referred to as) {_TERM}"
+_A_KIND = re.compile(rf"{_TERM} is an? [\w -]+\.")
 _HAPPENS = re.compile(
     rf"(?:In|During|With|According to) {_TERM}, (?!an? [^,]*, )([^_]+)\."
     rf"|[^_]*{_TERM},? (?:(?:occurs?|is) when|(?:which )?(?:states|holds|means) that|in which|whereby) ([^_]+)\."
@@ -142,7 +143,8 @@ def _by_gap(entry: Entry, part: Term | Sentence, own: Sentence, glossary: Glossa
         text = re.sub(r"\b([Aa])n? ([“\"]?)$", r"\1(n) \2", text[:start]) + GAP + text[end:]
     text, defines = _HINT.sub("", text), isinstance(part, Term) and says_what_it_is(part)
     is_whole = text.endswith((".", ".”", "。")) and not re.search(rf"[_(]{GAP}|{GAP} [A-Z]", text)
-    if is_whole and _can_be_asked(text) and (clues := _count_clues(text, entry)) > 1:
+    # "X is a hard wood" only gives its class, which has other members.
+    if is_whole and _can_be_asked(text) and (clues := _count_clues(text, entry)) > 1 + bool(_A_KIND.fullmatch(text)):
         doubts = 0.3 * bool(_FITS_OTHERS.search(text)) + 0.2 * len(spans[1:])
         doubts += (0.15 if defines else 0.35) * bool(opening.is_particular or _OF_ONE_CASE.search(text))
         doubts += max(0, count_words(text) - EASY_WORDS) / 100 + 0.15 * max(0, LEAST_CLUES - 2 * defines - clues)

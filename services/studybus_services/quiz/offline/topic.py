@@ -65,7 +65,8 @@ class Topic:
         part, passage = candidate.part, self._glossary.passages[candidate.part.passage]
         item, in_notes = self._glossary.sentences.get((part.passage, part.end)), self._glossary.is_in_notes(part)
         titles = [*(passage.section or "").split(" > "), item.lead or "" if item and in_notes else ""]
-        return self._words == set(terms(Path(passage.document).stem)) or any(
+        file = set(terms(Path(passage.document).stem))
+        return (self._words <= file and 2 * len(self._words) > len(file)) or any(
             holds_name(each, self.name) and (in_notes or is_heading_for(self.name, each))
             for each in titles
             if not lists_others(self.name, each)
