@@ -19,6 +19,8 @@ from studybus.calculation import CalculationError, agrees, evaluate, in_unit, pa
         ("8 / 2 * 10^3", "4000"),
         ("2 kg * 4186 J/(kg*°C) * (30 °C - 20 °C)", "83.72 kJ"),
         ("-40 °C", "-40 °F"),
+        ("20 °C + 8 kJ / (2 kg * 400 J/(kg*K))", "30 °C"),
+        ("50 °C - (30 °C - 20 °C) / 2", "45 °C"),
         ("5 m s^-1 * 2 min", "600 m"),
         ("15% * $1,200", "180 dollars"),
         ("sqrt(9 m^2) + 2(3 + 4) cm", "3.14 m"),

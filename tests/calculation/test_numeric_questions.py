@@ -55,6 +55,18 @@ def test_the_explanation_shows_the_values_put_in(formula, unit, givens, working)
     assert setting("?", formula, unit, *givens).explanation.endswith(f". So {working}")
 
 
+@pytest.mark.parametrize(
+    ("formula", "unit", "working"),
+    [
+        ("(a/b)^4", "", "((373.15 K) / (293.15 K))⁴ = 2.625."),
+        ("a-b", "K", "(100 °C) − (20 °C) = 80 K."),
+        ("b+(a-b)/4", "°C", "(20 °C) + ((100 °C) − (20 °C)) / 4 = 40 °C."),
+    ],
+)
+def test_the_working_has_kelvins_only_where_the_formula_needs_them(formula, unit, working):
+    assert setting("?", formula, unit, ("a", "100 °C"), ("b", "20 °C")).explanation.endswith(working)
+
+
 def test_the_working_says_what_each_symbol_stands_for_before_it_uses_it():
     question = setting("[[rho]], [[V]]", "rho*V*g", "N", ("rho", "900 kg/m^3"), ("V", "2 L"), ("g", "10 m/s^2"))
     assert question.explanation.startswith("Let ρ = 900 kg/m³; V = 2 L = 0.002 m³; g = 10 m/s². So ρ × V × g = ")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from studybus.calculation.notation import NUMBER, plain_notation
-from studybus.calculation.quantities import CalculationError, Quantity, is_unit, parse_quantity, quantity
+from studybus.calculation.quantities import CalculationError, Quantity, is_a_reading, is_unit, parse_quantity, quantity
 
 _LONGEST = 1000
 _MOST_FACTORIAL = 170
@@ -76,7 +76,11 @@ class _Parser:
     def _sum(self) -> Quantity:
         value = self._product()
         while sign := self._take("+", "-"):
-            value = value + self._product() if sign == "+" else value - self._product()
+            other = self._product()
+            # Pint adds to a reading only the bare difference of two others, and no other change.
+            if is_a_reading(value) != is_a_reading(other) and not str(other.units).startswith("delta_"):
+                value, other = (each.to("K") if is_a_reading(each) else each for each in (value, other))
+            value = value + other if sign == "+" else value - other
         return value
 
     def _product(self) -> Quantity:

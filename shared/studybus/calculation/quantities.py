@@ -71,6 +71,11 @@ def in_unit(value: Quantity, unit: str) -> Quantity:
         raise CalculationError(f"{shown(value)} cannot be given in {unit or 'no unit'}.") from None
 
 
+def is_a_reading(value: Quantity) -> bool:
+    """A temperature on a scale that does not start at nothing."""
+    return str(value.units) in ("degree_Celsius", "degree_Fahrenheit")
+
+
 def agrees(given: Quantity, expected: Quantity, tolerance: float = 0.01) -> bool:
     """Whether they are of one kind, and `given` is within that share of `expected`."""
     try:

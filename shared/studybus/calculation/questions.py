@@ -9,7 +9,16 @@ from contextlib import suppress
 
 from studybus.calculation.expressions import evaluate
 from studybus.calculation.notation import NUMBER, plain_notation
-from studybus.calculation.quantities import CalculationError, Quantity, in_unit, parse_quantity, quantity, shown
+from studybus.calculation.quantities import (
+    CalculationError,
+    Quantity,
+    agrees,
+    in_unit,
+    is_a_reading,
+    parse_quantity,
+    quantity,
+    shown,
+)
 from studybus.contracts.artifacts import Calculation, Given, QuizQuestion
 
 _PLACE = re.compile(r"\[\[\s*([^\[\]]+?)\s*\]\]")
@@ -45,7 +54,8 @@ def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
         raise CalculationError(f"“{missing[0][:40]}” stands in the question, and has no value.")
     result = result_of(calculation)
     expected = _key(result, calculation)
-    converted = {name: _typeset(value) for name, value in _in_si_units(calculation, result).items()}
+    needed = _in_si_units(calculation, result) | _in_kelvins(calculation, result)
+    converted = {name: _typeset(value) for name, value in needed.items()}
     steps = (_written_out(calculation.formula, each) for each in ({}, values | converted))
     # The question shows values alone, so the symbols are new to the learner.
     symbols = "; ".join(
@@ -120,6 +130,20 @@ def _in_si_units(calculation: Calculation, result: Quantity) -> dict[str, str]:
                 return {}  # Nobody writes a kWh in kg·m²/s².
             converted[name] = shown(plain, 4)
     return converted
+
+
+def _in_kelvins(calculation: Calculation, result: Quantity) -> dict[str, str]:
+    """The temperatures, if the formula needs them from absolute zero, as a ratio or a power does."""
+
+    def as_written(value: Quantity) -> Quantity:
+        return quantity(value.magnitude, "K") if is_a_reading(value) else value
+
+    amounts = {each.name: parse_quantity(each.value) for each in calculation.givens}
+    with suppress(CalculationError):
+        naive = evaluate(calculation.formula, {name: as_written(each) for name, each in amounts.items()})
+        if agrees(naive, as_written(result), 1e-6):
+            return {}
+    return {name: shown(each.to("K"), 5) for name, each in amounts.items() if is_a_reading(each)}
 
 
 def _written_out(formula: str, values: Mapping[str, str]) -> str:
