@@ -12,6 +12,8 @@ _FACTOR = re.compile(r"[\s(*.-]*((?:[^\W\d_]|°){1,12})(?:\^?\(?(-?\d)\)?)?[\s)]
 _PER = re.compile(r"(?<=\S) (?:an?|each|every) (?=[a-z]{3})")
 """To Pint, the "a" of "metres a second" is a year."""
 _FOOD_CALORIES = re.compile(r"\bCal(?:orie)?s?\b")
+_KILOS = re.compile(r"(?i)\bkilos\b|\bkilo$")
+"""To Pint, kiloseconds."""
 _MOST_FACTORS, _MOST_JOINED, _MOST_READINGS = 5, 3, 300
 
 
@@ -20,6 +22,7 @@ def parse_like(text: str, wanted: Quantity) -> Quantity:
     amount, unit = split_amount(text)
     unit = _DEGREES.sub(lambda found: f"°{found[1].upper()}", re.sub(r"(?i)^per ?cent\b", "%", unit))
     unit = _PER.sub(" per ", unit if str(wanted.units) == "calorie" else _FOOD_CALORIES.sub("kcal", unit))
+    unit = _KILOS.sub("kg", unit)
     for reading in islice(_readings(unit), 0 if wanted.dimensionless else _MOST_READINGS):
         with suppress(CalculationError):
             if (found := quantity(amount, reading)).dimensionality == wanted.dimensionality:
