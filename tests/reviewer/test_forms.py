@@ -76,6 +76,7 @@ def test_what_a_typed_term_is_forgiven(key, answer, result):
             ["in 1767", "the year 1767"],
             ["before 1767", "1767 BC", "1767 or 1768"],
         ),
+        ("They are cut by the enzyme _____ in turn.", "lipase", ["lipase enzyme"], ["lipase inhibitor"]),
         (
             "The flood drowned _____ people.",
             "five",
@@ -154,6 +155,12 @@ async def test_what_is_no_amount_costs_nothing_and_a_missed_one_returns_with_fre
     assert card.front != NUMERIC.question
     mass = float(card.front.split()[3])
     assert (await stage.made(action="grade", card=card.id, answer=f"{mass * 3} N")).outcome == "correct"
+
+
+@pytest.mark.parametrize(("answer", "outcome"), [("lysosome vesicles", "ungraded"), ("Golgi", "incorrect")])
+async def test_offline_a_gaps_card_is_left_to_the_learner_whose_answer_holds_its_key(stage, answer, outcome):
+    card = (await stage.answer(2, "nucleus")).card
+    assert (await stage.made(action="grade", card=card, answer=answer)).outcome == outcome
 
 
 async def test_offline_the_learner_marks_their_first_written_answer_once(stage):

@@ -6,6 +6,7 @@ from studybus.errors import ModelUnavailable
 from studybus.models.choice import engine_for
 from studybus.settings import Settings
 from studybus.testing import ScriptedModel
+from tests.reviewer.forms import Setter
 from tests.reviewer.stage import staged
 from tests.support.model_servers import ClaudeServer
 
@@ -75,6 +76,14 @@ async def test_a_written_answer_to_a_card_is_one_review_of_it(stage):
             id="r", steps=[{"agent": "reviewer", "action": "grade", "card": card, "answer": "Mitochondria"}]
         )
     assert ([card.reviews for card in await stage.cards()], await stage.cards(due=True)) == ([1], [])
+
+
+async def test_another_name_on_a_gaps_card_is_judged_by_the_model():
+    stated = {"expected_words": "Lysosomes", "learner_words": "suicide sacs", "finding": "stated"}
+    async with staged(Setter(), model=ScriptedModel({"points": [stated], "mistakes": []})) as stage:
+        stage.quiz = (await stage.harness.run("setter")).artifacts[0].id
+        card = (await stage.answer(2, "nucleus")).card
+        assert (await stage.made(action="grade", card=card, answer="suicide sacs")).outcome == "correct"
 
 
 async def test_grading_goes_through_the_anthropic_sdk():

@@ -8,6 +8,7 @@ from studybus.contracts.checking import CRITIC, Draft, Review
 from studybus.contracts.reviewing import Answered, CardQuery, Grade, Heard, QuizState, Rating, ReviewerTask, Ruling
 from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined, Failed, Invalid, ModelUnavailable
+from studybus.text.words import holds_name
 from studybus_services.reviewer import disputes, markdown, offline
 from studybus_services.reviewer.asked import Asked
 from studybus_services.reviewer.assignments import sitting
@@ -152,10 +153,15 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         if (question := asked.typed) and (question.form != "written" or gives_up(question, answer)):
             response = response_to(question, answer)
             earned = await mark(self.host, ctx.request.learner, ctx.request.course, question, response)
-            return Continue(self.graded, saved=offline.marked(question, earned or Mark(0)))
+            # A card's mark cannot be claimed afterwards, so another wording goes to the model or to the learner.
+            may_be_right = ctx.engine != "offline" or holds_name(answer, question.key)
+            is_in_doubt = question.form == "cloze" and earned == Mark(0) and not gives_up(question, answer)
+            if not (task.card and is_in_doubt and may_be_right):
+                return Continue(self.graded, saved=offline.marked(question, earned or Mark(0)))
         grade = offline.grade(asked, answer, "No language model is set up.")
         if grade.outcome == "ungraded" and ctx.engine != "offline":
-            grade = await (scheme.grade(ctx, question, answer) if question else grading.grade(ctx, asked, answer))
+            written = question if question and question.form == "written" else None
+            grade = await (scheme.grade(ctx, written, answer) if written else grading.grade(ctx, asked, answer))
         if answer != task.answer:
             ctx.notice("You had answered this already, so that first answer is the one that is marked.")
         return Continue(self.graded, saved=grade)

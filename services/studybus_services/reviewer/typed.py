@@ -106,7 +106,9 @@ def _cores(typed: list[str], key: list[str], question: QuizQuestion) -> Iterator
         is_counted = (
             is_a_number and len(rest) == 1 and not is_unit(rest[0]) and not any(map(is_unit, after - STOP_WORDS))
         )
-        if before.issuperset(typed[:start]) and (after.issuperset(rest) or is_counted):
+        if before.issuperset(typed[:start]) and (
+            after.union(words(sides[0])[-_AROUND:]).issuperset(rest) or is_counted
+        ):
             yield typed[start : start + len(key)]
 
 
