@@ -142,6 +142,9 @@ def test_a_loss_is_not_a_profit(asked, key, is_right):
     ("asked", "key", "answer", "is_right"),
     [
         ("How much mass does she lose?", "44 g", "she loses 44 grams", True),
+        ("How much heat escapes each second?", "90 J", "90 joules a second", True),
+        ("How much heat escapes each second?", "90 J", "90 joules an hour", False),
+        ("How much heat escapes each second?", "90 W", "90 joules a second", True),
         ("What is the real return?", "-3.7 %", "you lose 3.7%", True),
         ("What is the real return?", "-3.7 %", "it went down by -3.7%", True),
         ("What is the real return?", "-3.7 %", "you gain 3.7%", False),

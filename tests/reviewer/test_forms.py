@@ -330,6 +330,11 @@ def test_an_option_may_be_named_as_a_gap_is(said, chosen):
             response_to(question, unclear)
 
 
+def test_an_option_is_not_pointed_to_by_what_it_denies():
+    question = MIXED[0].model_copy(update={"options": ["A non-polar bond", "An ionic bond"], "answer_index": 0})
+    assert [typed.options_named(question, each) for each in ("the polar one", "the non polar one")] == [[], [0]]
+
+
 async def test_a_gaps_key_may_be_pointed_to(stage):
     assert (await stage.answer(2, "its the lysosome one")).correct
 

@@ -24,7 +24,8 @@ _THE_ONE = re.compile(r"(?i)the (.+) one\W*")
 _LINKS = ("a", "an", "the", "is", "are", "means")
 _AROUND = 4
 _OPENERS = ("in", "on", "at", "by", "the")
-_QUALIFIERS = frozenset({"not", "no", "non", "or", "and", "bc", "bce", *SCALES})
+_DENIALS = frozenset({"not", "no", "non"})
+_QUALIFIERS = _DENIALS.union({"or", "and", "bc", "bce", *SCALES})
 _LEARNED_PLURALS = (("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es"), ("ex", "ices"), ("ix", "ices"))
 
 
@@ -62,7 +63,11 @@ def options_named(question: QuizQuestion, answer: str) -> list[int]:
     holding = [at for at, option in enumerate(question.options) if {*said} <= {*_words(option)}]
     if lettered:
         return [at for at in holding if ascii_uppercase[at] == lettered[1].upper()]
-    return holding if len(holding) == 1 and (pointed or _shortens(answer, question.options[holding[0]])) else []
+    if len(holding) != 1:
+        return []
+    option = question.options[holding[0]]
+    is_pointed_to = pointed and _DENIALS.isdisjoint({*_words(option)} - {*said})
+    return holding if is_pointed_to or _shortens(answer, option) else []
 
 
 def _shortens(answer: str, option: str) -> bool:
@@ -99,6 +104,7 @@ def _cores(typed: list[str], key: list[str], question: QuizQuestion) -> Iterator
     if len(sides := ANY_GAP.split(question.question)) != 2 or not _QUALIFIERS.isdisjoint(typed):
         return
     before, after = {*words(sides[0])[-_AROUND:], *_OPENERS}, set(words(sides[1])[:_AROUND])
+    named = after.union(words(sides[0])[-_AROUND:])
     is_a_number = len(key) == 1 and key[0].isdigit() and sum(map(str.isdigit, typed)) == 1
     for start in range(len(typed) - len(key) + 1):
         rest = typed[start + len(key) :]
@@ -106,9 +112,7 @@ def _cores(typed: list[str], key: list[str], question: QuizQuestion) -> Iterator
         is_counted = (
             is_a_number and len(rest) == 1 and not is_unit(rest[0]) and not any(map(is_unit, after - STOP_WORDS))
         )
-        if before.issuperset(typed[:start]) and (
-            after.union(words(sides[0])[-_AROUND:]).issuperset(rest) or is_counted
-        ):
+        if before.issuperset(typed[:start]) and (named.issuperset(rest) or is_counted):
             yield typed[start : start + len(key)]
 
 

@@ -30,7 +30,8 @@ _TWO_UNITS = re.compile(r"(?i)(\d+ ?[a-z]+),? (?:and )?(\d+(?:\.\d+)? ?[a-z]+)")
 _FACTORS = SCALES | {"k": 1e3, "grand": 1e3, "m": 1e6, "bn": 1e9, "cent": 0.01, "pence": 0.01, "p": 0.01}
 _CURRENCIES = ("dollar", "buck", "euro", "pound")
 _PERCENT = re.compile(r"(?i)(?<=[\d ])(?:per ?cent|pct?)\b")
-_A_RATE = re.compile(r"(?i)(.*%) ?((?:/ ?|(?:per|an?|each|every) )[a-z]+|p\.?a)\.?")
+_EACH = r"(?:/ ?|\b(?:per|an?|each|every) )"
+_A_RATE = re.compile(rf"(?i)(.+?) ?({_EACH}([a-z]+)|\bp\.?a)\.?")
 _LOSS = re.compile(r"(?i)\b(?:los[est]|deficit)")
 _FALL = re.compile(rf"{_LOSS.pattern}|\b(?:f[ae]ll|drop|down|decreas|declin|reduc|shr[iau]nk)(?!\w* (?:\w+ )?to$)")
 """What falls to 5 is at 5."""
@@ -42,7 +43,7 @@ def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
     said = _SO.sub("= ", _ROUGHLY.sub("", in_figures(unhedged(answer)))).rstrip("? ")
     lead_in, rest = _split_lead_in(_PERCENT.sub("%", said) if key.dimensionless else said)
     plain = _price_or_count(rest, key, asked) if is_money(key) or str(key.units) == "dimensionless" else None
-    amount, unread = plain or _rate(rest, key) or _in_two_units(rest, key) or _among_words(rest.split(), key)
+    amount, unread = plain or _rate(rest, key, asked) or _in_two_units(rest, key) or _among_words(rest.split(), key)
     is_a_loss = bool(plain and _LOSS.search(said))
     if (is_a_loss or _FALL.search(lead_in)) and amount.magnitude > 0 and (key.magnitude < 0 or not _FALL.search(asked)):
         if key.magnitude > 0 and not is_a_loss:  # A ball that falls 5 m, or a price that falls 5%?
@@ -59,11 +60,13 @@ def _split_lead_in(said: str) -> tuple[str, str]:
     return found[0].strip(), said[found.end() :]
 
 
-def _rate(said: str, key: Quantity) -> tuple[Quantity, str] | None:
-    """As in "4% a year", where the key leaves the period to the question."""
-    if key.dimensionless and (found := _A_RATE.fullmatch(said)):
+def _rate(said: str, key: Quantity, asked: str) -> tuple[Quantity, str] | None:
+    """As in "4% a year" and "90 J each second", where the key leaves the period to the question."""
+    found = _A_RATE.fullmatch(said)
+    if found and (found[1].endswith("%") or re.search(rf"(?i){_EACH}{found[3]}\b", asked)):
         with suppress(CalculationError):
-            return parse_like(found[1], key), found[2]
+            if (amount := parse_like(found[1], key)).dimensionality == key.dimensionality:
+                return amount, found[2]
     return None
 
 
