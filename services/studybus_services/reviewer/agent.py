@@ -160,8 +160,10 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
                 return Continue(self.graded, saved=offline.marked(question, earned or Mark(0)))
         grade = offline.grade(asked, answer, "No language model is set up.")
         if grade.outcome == "ungraded" and ctx.engine != "offline":
-            written = question if question and question.form == "written" else None
-            grade = await (scheme.grade(ctx, written, answer) if written else grading.grade(ctx, asked, answer))
+            if question and question.form == "written":
+                grade = await scheme.grade(ctx, question, answer)
+            else:
+                grade = await grading.grade(ctx, asked, answer)
         if answer != task.answer:
             ctx.notice("You had answered this already, so that first answer is the one that is marked.")
         return Continue(self.graded, saved=grade)

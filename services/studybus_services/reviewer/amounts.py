@@ -74,8 +74,8 @@ class _Comparison:
         if is_exact(self.key) or is_money(self.key):
             return self.is_within(TOLERANCE) and self.is_near(_OF_AN_EXACT_KEY)
         # Two in a hundred of a reading in kelvins would be six degrees.
-        is_a_reading = str(self.key.units) == "kelvin" and self.key.magnitude >= _COLDEST_READING
-        return self.is_near(TOLERANCE / 4 if is_a_reading else TOLERANCE)
+        is_absolute = str(self.key.units) == "kelvin" and self.key.magnitude >= _COLDEST_READING
+        return self.is_near(TOLERANCE / 4 if is_absolute else TOLERANCE)
 
     def is_within(self, tolerance: float) -> bool:
         return any(agrees(self.given, key, tolerance) for key in self._keys())

@@ -103,8 +103,8 @@ def _cores(typed: list[str], key: list[str], question: QuizQuestion) -> Iterator
     """Without the words that stand around the gap, as in "in the year 1767", or what a number counts."""
     if len(sides := ANY_GAP.split(question.question)) != 2 or not _QUALIFIERS.isdisjoint(typed):
         return
-    before, after = {*words(sides[0])[-_AROUND:], *_OPENERS}, set(words(sides[1])[:_AROUND])
-    named = after.union(words(sides[0])[-_AROUND:])
+    before, after = set(words(sides[0])[-_AROUND:]), set(words(sides[1])[:_AROUND])
+    may_open, may_follow = before.union(_OPENERS), before | after
     is_a_number = len(key) == 1 and key[0].isdigit() and sum(map(str.isdigit, typed)) == 1
     for start in range(len(typed) - len(key) + 1):
         rest = typed[start + len(key) :]
@@ -112,7 +112,7 @@ def _cores(typed: list[str], key: list[str], question: QuizQuestion) -> Iterator
         is_counted = (
             is_a_number and len(rest) == 1 and not is_unit(rest[0]) and not any(map(is_unit, after - STOP_WORDS))
         )
-        if before.issuperset(typed[:start]) and (named.issuperset(rest) or is_counted):
+        if may_open.issuperset(typed[:start]) and (may_follow.issuperset(rest) or is_counted):
             yield typed[start : start + len(key)]
 
 

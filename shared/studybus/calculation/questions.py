@@ -54,7 +54,8 @@ def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
         raise CalculationError(f"“{missing[0][:40]}” stands in the question, and has no value.")
     result = result_of(calculation)
     expected = _key(result, calculation)
-    needed = _in_si_units(calculation, result) | _in_kelvins(calculation, result)
+    amounts = {given.name: parse_quantity(given.value) for given in calculation.givens}
+    needed = _in_si_units(calculation.formula, amounts, result) | _in_kelvins(calculation.formula, amounts, result)
     converted = {name: _typeset(value) for name, value in needed.items()}
     steps = (_written_out(calculation.formula, each) for each in ({}, values | converted))
     # The question shows values alone, so the symbols are new to the learner.
@@ -114,11 +115,10 @@ def _key(result: Quantity, calculation: Calculation) -> str:
     return _typeset(shown(result, 9 if is_exact(result) else 4 if result.dimensionless else 3))
 
 
-def _in_si_units(calculation: Calculation, result: Quantity) -> dict[str, str]:
+def _in_si_units(formula: str, amounts: Mapping[str, Quantity], result: Quantity) -> dict[str, str]:
     """The givens that must be converted, if their numbers as they stand would not give the result's."""
-    amounts = {each.name: parse_quantity(each.value) for each in calculation.givens}
     with suppress(CalculationError):
-        bare = evaluate(calculation.formula, {name: quantity(each.magnitude) for name, each in amounts.items()})
+        bare = evaluate(formula, {name: quantity(each.magnitude) for name, each in amounts.items()})
         if math.isclose(bare.magnitude, result.magnitude):
             return {}
     converted = {}
@@ -132,18 +132,19 @@ def _in_si_units(calculation: Calculation, result: Quantity) -> dict[str, str]:
     return converted
 
 
-def _in_kelvins(calculation: Calculation, result: Quantity) -> dict[str, str]:
+def _in_kelvins(formula: str, amounts: Mapping[str, Quantity], result: Quantity) -> dict[str, str]:
     """The temperatures, if the formula needs them from absolute zero, as a ratio or a power does."""
 
     def as_written(value: Quantity) -> Quantity:
         return quantity(value.magnitude, "K") if is_a_reading(value) else value
 
-    amounts = {each.name: parse_quantity(each.value) for each in calculation.givens}
+    if not (readings := {name: each for name, each in amounts.items() if is_a_reading(each)}):
+        return {}
     with suppress(CalculationError):
-        naive = evaluate(calculation.formula, {name: as_written(each) for name, each in amounts.items()})
+        naive = evaluate(formula, {name: as_written(each) for name, each in amounts.items()})
         if agrees(naive, as_written(result), 1e-6):
             return {}
-    return {name: shown(each.to("K"), 5) for name, each in amounts.items() if is_a_reading(each)}
+    return {name: shown(each.to("K"), 5) for name, each in readings.items()}
 
 
 def _written_out(formula: str, values: Mapping[str, str]) -> str:

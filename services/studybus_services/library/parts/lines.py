@@ -34,8 +34,8 @@ def lines_of(text: str) -> list[Line]:
         gap = bool(found) and text.count("\n", found[-1].end, start) > 1
         is_inside = any(opens < match.start() < closes for opens, closes in blocks)
         is_edge = any(match.start() <= opens <= start or closes == found[-1].end for opens, closes in blocks if found)
-        rest = text[match.start() :]
-        are_notes = _are_notes(rest.split("\n\n", 1)[0]) if gap or not found else are_notes
+        rest = text[match.start() :].split("\n\n", 1)[0]
+        are_notes = _are_notes(rest) if gap or not found else are_notes
         if found and (is_inside or not (gap or is_edge or _breaks(last, line, width, rest, are_notes=are_notes))):
             found[-1].end = end
         else:
@@ -52,11 +52,11 @@ def _are_notes(paragraph: str) -> bool:
 
 
 def _breaks(last: str, line: str, width: int, rest: str, *, are_notes: bool) -> bool:
-    """`width` is that of the longest line, and `rest` is the text from `line` on."""
+    """`width` is that of the longest line, and `rest` is the paragraph from `line` on."""
     if ITEM.match(line) or _OWN_LINE.match(line) or last.lstrip().startswith(("|", "#")) or "\t" in last.strip():
         return True
     # Wrapped prose comes to a full stop further down, and notes need not.
-    is_prose = bool(_ENDS_AS_PROSE.search(rest.split("\n\n", 1)[0])) and not are_notes
+    is_prose = bool(_ENDS_AS_PROSE.search(rest)) and not are_notes
     if _ARROW.search(last) and (_ARROW.search(line) if not is_prose else line[0].isupper() and PAIR.match(last)):
         return True
     if "$$" in (line.lstrip()[:2], last[-2:]):
