@@ -180,3 +180,18 @@ def test_words_that_may_change_a_count_are_not_passed_over(answer):
 def test_no_unit_makes_up_for_other_digits(unit):
     with contextlib.suppress(Invalid):
         assert not is_the_amount(keyed("389 J/(kg*K)"), f"7.31 J{unit}")
+
+
+@pytest.mark.parametrize(
+    ("asked", "key", "own", "other"),
+    [
+        ("What is the annual rate?", "4 %", "4% a year", "4% a month"),
+        ("By how much does it grow each year?", "4 %", "4% p.a.", "4% monthly"),
+        ("What does she save per week?", "40 dollar", "$40 a week", "$40 a day"),
+        ("What is the daily wage?", "40", "40 per day", "each hour she gets 40"),
+    ],
+)
+def test_an_amount_for_another_period_is_not_taken_for_the_key(asked, key, own, other):
+    assert is_the_amount(typed("numeric", asked, key), own)
+    with pytest.raises(Invalid, match="its own period"):
+        is_the_amount(typed("numeric", asked, key), other)

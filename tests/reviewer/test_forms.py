@@ -393,3 +393,16 @@ def test_an_option_may_be_shortened_but_not_turned_round(said, chosen):
     question = MIXED[0].model_copy(update={"options": options})
     with contextlib.nullcontext() if chosen is not None else pytest.raises(Invalid):
         assert response_to(question, said).chosen == chosen
+
+
+@pytest.mark.parametrize("said", ["type one", "the type one", "its the type one", "I think it's the type 1 one"])
+def test_a_last_one_may_be_the_keys_number(said):
+    question = MIXED[1].model_copy(update={"expected": "type 1", "accepted": []})
+    assert typed.names_the_key(question, said)
+    assert not typed.names_the_key(question.model_copy(update={"expected": "type 2"}), said)
+
+
+def test_an_initial_is_not_taken_for_an_options_letter():
+    options = ["Yeast cells", "A. niger spores", "E. coli cells"]
+    question = MIXED[0].model_copy(update={"options": options, "answer_index": 0})
+    assert [response_to(question, each).chosen for each in ("E. coli", "A. niger", "A. yeast")] == [2, 1, 0]

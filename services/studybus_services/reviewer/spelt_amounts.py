@@ -9,10 +9,10 @@ _DIGITS = {word: str(value) for word, value in CARDINALS.items() if value < 10} 
 _SCALE = rf"(?:{'|'.join(SCALES)})\b"
 _WHOLE = re.compile(rf"(?ai)\b(?:{SPELT}|(?<!half )a(?= {_SCALE}))(?:[ -]{_SCALE}(?:,? (?:and )?{SPELT})?)*")
 _DECIMALS = re.compile(rf"(?ai)\b(?:oh |nought )?point((?: (?:{'|'.join(_DIGITS)})\b)+)")
-_FRACTIONS = [word for word, value in ORDINALS.items() if value > 2] + [
+FRACTIONS = ["quarter", *(word for word, value in ORDINALS.items() if value > 2)] + [
     f"{word.replace('ty', 'tie')}th" for word in (*CARDINALS, *SCALES)
 ]
-_NOT_READ = re.compile(rf"(?i)(?<![a-z^\d-])-?\d|\b(?:{'|'.join(_FRACTIONS)}|quarter|halve|dozen)s?\b")
+_NOT_READ = re.compile(rf"(?i)(?<![a-z^\d-])-?\d|\b(?:{'|'.join(FRACTIONS)}|halve|dozen)s?\b")
 """Beside figures, other than a unit's power, a word is not the amount. And "two thirds" must not be marked as two."""
 _HALF = re.compile(r"(?i)\b(?:1[ -]|a )?half(?: an?)?\b")
 _PARTS = {"a half": "five", "a quarter": "two five", "three quarters": "seven five"}

@@ -20,7 +20,7 @@ _ARTICLE = re.compile(r"^(?:an?|the) (?=\w)")
 # What tells Na+ from Na, -5 from 5 and 2.5 from 25. A hyphen inside a name tells nothing.
 _SIGN = re.compile(r"[+#<>=]|(?<!\w)-(?=\d)|(?<=\w)-(?!\w)|(?<=\d)[./](?=\d)")
 _WITH_ANOTHER_NAME = re.compile(r"([^()]+) \(([^()]+)\)\.?")
-_THE_ONE = re.compile(r"(?i)the (.+) one\W*")
+_THE_ONE = re.compile(r"(?i)^the (.+) one\W*$")
 _LINKS = ("a", "an", "the", "is", "are", "means")
 _AROUND = 4
 _OPENERS = ("in", "on", "at", "by", "the")
@@ -35,13 +35,13 @@ def names_the_key(question: QuizQuestion, answer: str) -> bool:
         initials = "".join(word[0] for word in words(both[1]))
         if names_the_key(question, both[2]) or words(both[2]) == [initials]:
             return True
-    pointed = _THE_ONE.fullmatch(unhedged(answer))
-    readings = (_words(answer), _words(pointed[1] if pointed else unhedged(answer)))
+    # The "one" of "the type one" may be a number.
+    readings = [_words(each) for each in (answer, unhedged(answer), _THE_ONE.sub(r"\1", unhedged(answer)))]
     return any(
         (len(key) == len(typed) and all(map(_same_word, key, typed)))
         or ("".join(key).isalpha() and "".join(key) == "".join(typed))
         for key in _keys(question, answer)
-        for typed in (*readings, *_cores(readings[1], key, question))
+        for typed in (*readings, *(core for each in readings[1:] for core in _cores(each, key, question)))
     )
 
 
@@ -62,7 +62,9 @@ def options_named(question: QuizQuestion, answer: str) -> list[int]:
     said = _words(lettered[2] if lettered else pointed[1] if pointed else unhedged(answer))
     holding = [at for at, option in enumerate(question.options) if {*said} <= {*_words(option)}]
     if lettered:
-        return [at for at in holding if ascii_uppercase[at] == lettered[1].upper()]
+        # Or the letter is an initial, as in "E. coli".
+        shortened = [at for at in holding if _shortens(answer, question.options[at])]
+        return shortened or [at for at in holding if ascii_uppercase[at] == lettered[1].upper()]
     if len(holding) != 1:
         return []
     option = question.options[holding[0]]

@@ -10,15 +10,15 @@ from studybus.errors import Invalid
 from studybus.text.numbers import CARDINALS, SCALES
 from studybus.text.typed import PAUSE, unhedged
 from studybus.text.words import words
-from studybus_services.reviewer.spelt_amounts import in_figures
+from studybus_services.reviewer.spelt_amounts import FRACTIONS, in_figures
 
 _ROUGHLY = re.compile(rf"^(?:(?:about|approx\w*|around|roughly)\b{PAUSE})+", re.IGNORECASE)
 _LEAD_IN = re.compile(r"(?:(?:[^\W\d]|['’])+[,:]? ){1,12}(?=[-−+$€£¥]{0,2}\.?\d)")
 _MOST_WORDS_AFTER = 8
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d]|[\s,.'’()?!-])+")
 _CHANGES_AN_AMOUNT = frozenset(
-    {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi"}
-    | {"half", "third", "thirds", "quarter", "quarters", "fifth", "fifths", "tenth", "tenths"}
+    {*SCALES, *CARDINALS, "per", "or", "not", "squared", "cubed", "times", "over", "pi", "half"}
+    | {f"{fraction}{plural}" for fraction in FRACTIONS for plural in ("", "s")}
 ) - {"one"}
 _CHANGES_WHAT_FOLLOWS = frozenset(
     {*("than", "least", "most", "under", "above", "below", "between", "twice", "double", "plus", "no", "never", "t")}
@@ -32,6 +32,7 @@ _CURRENCIES = ("dollar", "buck", "euro", "pound")
 _PERCENT = re.compile(r"(?i)(?<=[\d ])(?:per ?cent|pct?)\b")
 _EACH = r"(?:/ ?|\b(?:per|an?|each|every) )"
 _A_RATE = re.compile(rf"(?i)(.+?) ?({_EACH}([a-z]+)|\bp\.?a)\.?")
+_PERIODS = {"hour": "hourly", "day": "daily", "week": "weekly", "month": "monthly", "year": r"yearly|annu\w+|p\.?a"}
 _LOSS = re.compile(r"(?i)\b(?:los[est]|deficit)")
 _FALL = re.compile(rf"{_LOSS.pattern}|\b(?:f[ae]ll|drop|down|decreas|declin|reduc|shr[iau]nk)(?!\w* (?:\w+ )?to$)")
 """What falls to 5 is at 5."""
@@ -44,12 +45,21 @@ def read_amount(answer: str, key: Quantity, asked: str) -> tuple[Quantity, str]:
     lead_in, rest = _split_lead_in(_PERCENT.sub("%", said) if key.dimensionless else said)
     plain = _price_or_count(rest, key, asked) if is_money(key) or str(key.units) == "dimensionless" else None
     amount, unread = plain or _rate(rest, key, asked) or _in_two_units(rest, key) or _among_words(rest.split(), key)
+    _refuse_another_period(f"{lead_in} {unread}", asked)
     is_a_loss = bool(plain and _LOSS.search(said))
     if (is_a_loss or _FALL.search(lead_in)) and amount.magnitude > 0 and (key.magnitude < 0 or not _FALL.search(asked)):
         if key.magnitude > 0 and not is_a_loss:  # A ball that falls 5 m, or a price that falls 5%?
             raise Invalid("Give the amount alone, with a minus sign if it has one. Nothing was recorded.")
         amount = -amount
     return amount, " … ".join(filter(None, (lead_in, unread)))
+
+
+def _refuse_another_period(unread: str, asked: str) -> None:
+    """4% a month is not 4% a year, though the key has no unit to show it."""
+    named = {x for x, rate in _PERIODS.items() if re.search(rf"(?i)\b(?:{x}s?|{rate})\b", asked)}
+    rates = {x for x, rate in _PERIODS.items() if re.search(rf"(?i)(?:{_EACH}{x}|\b(?:{rate}))\b", unread)}
+    if named and rates and rates.isdisjoint(named):
+        raise Invalid(f"The question names no {min(rates)}. Give the amount for its own period. Nothing was recorded.")
 
 
 def _split_lead_in(said: str) -> tuple[str, str]:
