@@ -1,12 +1,13 @@
 """Cutting a document into passages: whole paragraphs where possible, each from one page and one section."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from studybus.contracts.records import derived_id
-from studybus.text.sentences import sentence_spans
+from studybus.text.sentences import BULLET, sentence_spans
 from studybus.text.words import count_words, text_terms
 from studybus_services.library.reading import Block
 
@@ -15,6 +16,8 @@ SHORT_WORDS = 60
 JOINED_WORDS = 200
 MAX_WORDS = 260
 MAX_CHARACTERS = 4000
+_A_TITLE = re.compile(r"[^\n.!?。=$]{1,40}")
+_LISTED = re.compile(rf"(?m)^ *(?:(?:{BULLET}) |.*\t)")
 
 
 @dataclass
@@ -52,7 +55,7 @@ def _joined(pieces: Iterable[tuple[str, bool]]) -> Iterator[str]:
     held, size = "", 0
     for text, opens_block in pieces:
         words = count_words(text)
-        wants_more = size < SHORT_WORDS or held.endswith(":")
+        wants_more = size < SHORT_WORDS or held.endswith(":") or _A_TITLE.fullmatch(held.rpartition("\n\n")[2])
         # A displayed formula, and the "where..." after it, finish the sentence before.
         finishes = words < 15 and ("=" in text or text[0].islower())
         fits = size + words <= (MAX_WORDS if finishes else JOINED_WORDS) and len(held + text) < MAX_CHARACTERS
@@ -75,9 +78,12 @@ def _pieces(text: str) -> Iterator[tuple[str, bool]]:
         return
     share = words / -(-words // JOINED_WORDS)
     start, end, size, first = None, 0, 0, True
+    is_a_list = len(_LISTED.findall(text)) > text.count("\n") / 2
     for opening, closing in _spans(text):
         length = count_words(text[opening:closing])
-        if start is not None and (size >= share or size + length > MAX_WORDS or closing - start > MAX_CHARACTERS):
+        # A row stays whole, and an item with those under it.
+        is_full = size >= share and (not is_a_list or text[opening - 1] == "\n")
+        if start is not None and (is_full or size + length > MAX_WORDS or closing - start > MAX_CHARACTERS):
             yield text[start:end], first
             start, size, first = None, 0, False
         start, end, size = opening if start is None else start, closing, size + length

@@ -125,7 +125,7 @@ def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
         lines, title_end = dict[int, Line](), -9
         last: Line | None = None
         for part in parts.within(passage.id):
-            if isinstance(part, Heading) and not part.quote.startswith("|"):
+            if isinstance(part, Heading) and not part.quote.startswith("|") and "\t" not in part.quote:
                 heading, title_end = part.text, part.end
                 title = heading if part.quote.startswith(("#", "**")) else title
             elif isinstance(part, Term) and last:

@@ -2,7 +2,7 @@
 
 import re
 
-from studybus.text.sentences import verbatim_spans
+from studybus.text.sentences import BULLET, verbatim_spans
 
 _SPECIAL = re.compile(r"[*_`(\[\\¹²³⁴-⁹]|==")
 _REFERENCE = re.compile(
@@ -13,8 +13,9 @@ _REFERENCE = re.compile(
     r"| ?\((?:[^()]*\((?:19|20)\d\d[a-z]?\))+[^()]*\)"
     r"| ?\[(?:[1-9][\d, –-]*|citation needed|\^\w+)\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"
 )
+_BULLET = re.compile(rf"^\s*(?:{BULLET})\s+")
 _MARKUP = re.compile(
-    r"^\s*(?:(?:[-*+•▪◦‣>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"
+    r"^\s*(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s+)+"
     r"|(?<![\w)])\*\*|\*\*(?![\w(])|(?<!\w)__?(?=[^\W_])|(?<=[^\s_])__?(?!\w)|\\(?=\$\d)"
 )
 _EMPHASIS = re.compile(r"(?<![\w*])\*(?=\S)([^*]+)(?<=\S)\*(?!\w)|==(?=\S)([^=]+)(?<=\S)==")
@@ -30,7 +31,7 @@ def marked_phrases(sentence: str) -> list[str]:
 
 def plain_sentence(sentence: str) -> str:
     """Without Markdown, highlights, links, list markers and references. Maths and code stay as they are."""
-    text = " ".join(sentence.replace(_HELD, "").split())
+    text = " ".join(_BULLET.sub("", sentence.replace(_HELD, "")).split())
     if text[:1].isalpha() and not _SPECIAL.search(text):
         return text
     held = []

@@ -2,9 +2,11 @@
 
 import re
 
-_LINE_START = r"[ \t]*(?:[-*+•]\s|\d{1,3}[.)]\s|#{1,6}\s|\||>)"
+BULLET = r"[-*+•▪◦‣·●○■➢]|[o§](?=\t)|o(?= +[A-Z])"
+"""A pattern. Word's second and third bullets are pasted as a letter and a sign."""
+_LINE_START = rf"[ \t]*(?:(?:{BULLET})\s|\d{{1,3}}[.)]\s|#{{1,6}}\s|\||>)"
 _BLOCK_END = re.compile(rf"\n\s*\n|\n(?={_LINE_START})")
-_HEADING_OR_ROW = re.compile(r"^[ \t]*(?:#{1,6}\s|\|).*$", re.MULTILINE)
+_HEADING_OR_ROW = re.compile(r"^[ \t]*(?:#{1,6}\s|\||[^\t\n]{1,80}(?<=\S\S)\t).*$", re.MULTILINE)
 _STOP = re.compile(
     r"(?:(?<![.!?…؟।])[.!?…؟।]++[\"'”’)\]*_]*(?: ?\[\d+(?:, ?\d+)*\])*(?=\s|$)|[。！？]+[」』）]*(?: ?\[\d+\])*)"
 )
@@ -17,6 +19,7 @@ _LONE_CAPITAL = re.compile(r"\s[A-Z]\.$")
 _UNIT = re.compile(r"(?:[.\s]\d{1,3}|\d0{2,}) [NJWVAKCFLMT]\.$")
 _OPENER = re.compile(r"\s+(?:The|This|These|That|It|They|We|In|If|When|But|An?|However|Thus|For)[ ,]")
 _LIST_NUMBER = re.compile(r"\s*(?:#+\s*)?\d{1,3}\.")
+_AFTER_A_STOP = re.compile(r"[a-z]{4}[.!?]+ ([A-Za-z])")
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 _VERBATIM = re.compile(
     r"(?P<block>^[ \t]*(?P<fence>```|~~~)[^\n`]*\n.{0,20000}?^[ \t]*(?P=fence)[`~]*[ \t]*$"
@@ -51,7 +54,8 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     """
     cuts = {0, len(text), *(gap.start() for gap in _BLOCK_END.finditer(text))}
     cuts.update(line.end() for line in _HEADING_OR_ROW.finditer(text))
-    cuts.update(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
+    has_capitals = not is_in_lower_case(text)
+    cuts.update(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop, has_capitals=has_capitals))
     for found in _VERBATIM.finditer(text):
         cuts.difference_update(range(found.start() + 1, found.end()))
         if found["block"]:
@@ -68,9 +72,15 @@ def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
-def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
+def is_in_lower_case(text: str) -> bool:
+    """Whether its writer opens sentences with no capital."""
+    openings = _AFTER_A_STOP.findall(text)
+    return sum(map(str.islower, openings)) > max(2, 0.7 * len(openings))
+
+
+def _ends_sentence(text: str, stop: re.Match[str], *, has_capitals: bool) -> bool:
     following = _NEXT_CHARACTER.match(text, stop.end())
-    if following and following[1].islower() and stop[0][0] not in "。！？":
+    if has_capitals and following and following[1].islower() and stop[0][0] not in "。！？":
         return False
     if stop[0] != ".":
         return True

@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-from studybus.text.grammar import FUNCTION_WORDS
-from studybus.text.sentences import sentence_spans, verbatim_spans
+from studybus.text.grammar import ARTICLES, FUNCTION_WORDS
+from studybus.text.sentences import BULLET, sentence_spans, verbatim_spans
 
-ITEM = re.compile(r"[ \t]*(?:[-*+•▪◦‣–]|\d{1,3}[.)]|\(?[a-hA-H]\)|[a-h]\.)\s+")
+ITEM = re.compile(rf"[ \t]*(?:{BULLET}|–|\d{{1,3}}[.)]|\(?[a-hA-H]\)|[a-h]\.)\s+")
 _OWN_LINE = re.compile(r"[ \t]*(?:\||#{1,6}\s|[A-H]\.\s|(?:Q|A|Answer|Ans)\d* ?[:.])|\S[^\t]*\t")
-PAIR = re.compile(r"[^.:=]{1,45}(?::+ | = | [-–—] | ?(?:-+>|=>|→))")
+PAIR = re.compile(r"[^.:=]{1,45}(?::+(?:\*\*)? | = | (?:--?|[–—]) | ?(?:-+>|=>|→))")
 _DEFINES = re.compile(r"([\w'’-]+(?: [\w'’-]+){0,3})(: | = | [-–—] )")
 _ARROW = re.compile(r"-+>|=>|→")
 _ENDS_AS_PROSE = re.compile(r"[.!?:;。]\W{0,3}(?:\[\d+\])?$|[a-z]\. [A-Z]", re.MULTILINE)
+_NEVER_LAST = ARTICLES | {"of", "and", "or"}
+"""A note may well end in "down" or "on"."""
 _WRAPPED = 55
 """Prose that is wrapped by hand fills its lines to at least this many characters."""
 
@@ -27,7 +30,7 @@ def lines_of(text: str) -> list[Line]:
     """A line that only wraps is joined to the next, and a block of code or maths is one line."""
     blocks = [(start, end) for start, end in verbatim_spans(text) if "\n" in text[start:end]]
     found: list[Line] = []
-    last, width, are_notes = "", max(map(len, text.split("\n"))), False
+    last, width, are_notes = "", 0, False
     for match in re.finditer(r"^.*\S.*$", text, re.MULTILINE):
         line = match[0].rstrip()
         start, end = match.end() - len(match[0].lstrip()), match.start() + len(line)
@@ -35,7 +38,8 @@ def lines_of(text: str) -> list[Line]:
         is_inside = any(opens < match.start() < closes for opens, closes in blocks)
         is_edge = any(match.start() <= opens <= start or closes == found[-1].end for opens, closes in blocks if found)
         rest = text[match.start() :].split("\n\n", 1)[0]
-        are_notes = _are_notes(rest) if gap or not found else are_notes
+        if gap or not found:
+            width, are_notes = max(map(len, rest.split("\n"))), _are_notes(rest)
         if found and (is_inside or not (gap or is_edge or _breaks(last, line, width, rest, are_notes=are_notes))):
             found[-1].end = end
         else:
@@ -45,14 +49,19 @@ def lines_of(text: str) -> list[Line]:
 
 
 def _are_notes(paragraph: str) -> bool:
-    """Whether at least half of its lines open as a note does. In wrapped prose that is chance."""
+    """Whether many of its lines open as a note does, or end with room to spare. In wrapped prose that is chance."""
     lines = paragraph.strip().split("\n")
-    noted = sum(bool(_DEFINES.match(each.lstrip())) for each in lines)
-    return noted > 1 and 2 * noted >= len(lines)
+    noted, width = sum(bool(_DEFINES.match(each.lstrip())) for each in lines), max(map(len, lines))
+    ragged = sum(_had_room(last, line, width) and last[-1] not in ".,;:" for last, line in pairwise(lines[1:]))
+    return (noted > 1 and 2 * noted >= len(lines)) or 3 * ragged >= max(2, len(lines) - 2)
+
+
+def _had_room(last: str, line: str, width: int) -> bool:
+    return len(last) + len(line.lstrip().partition(" ")[0]) < 0.8 * width
 
 
 def _breaks(last: str, line: str, width: int, rest: str, *, are_notes: bool) -> bool:
-    """`width` is that of the longest line, and `rest` is the paragraph from `line` on."""
+    """`width` is that of the paragraph's longest line, and `rest` is the paragraph from `line` on."""
     if ITEM.match(line) or _OWN_LINE.match(line) or last.lstrip().startswith(("|", "#")) or "\t" in last.strip():
         return True
     # Wrapped prose comes to a full stop further down, and notes need not.
@@ -65,13 +74,14 @@ def _breaks(last: str, line: str, width: int, rest: str, *, are_notes: bool) -> 
     if PAIR.match(line) and (last.endswith(".") or (is_short_or_alike and PAIR.match(last))):
         return True
     may_wrap = len(last) >= _WRAPPED or (is_prose and not PAIR.match(last))
-    is_cut = may_wrap and last.rsplit(" ", 1)[-1] in FUNCTION_WORDS
+    is_cut = may_wrap and last.rsplit(" ", 1)[-1] in (_NEVER_LAST if are_notes else FUNCTION_WORDS)
     if last.endswith(",") or is_cut or (line[0] == " " and ITEM.match(last)):
         return False
     if not is_prose or len(last) < _WRAPPED or any(end == len(last) for _, end in sentence_spans(f"{last} {line}")):
         return True
-    had_room = len(last) + len(line.split()[0]) < 0.8 * width
-    return bool(PAIR.match(line) and (had_room or PAIR.match(last) or ITEM.match(last)))
+    if _had_room(last, line, width):
+        return bool(PAIR.match(line)) or line[0].isupper()
+    return bool(PAIR.match(line) and (PAIR.match(last) or ITEM.match(last)))
 
 
 def _are_defined_alike(one: str, other: str) -> bool:

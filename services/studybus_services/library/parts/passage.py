@@ -20,15 +20,17 @@ from studybus.contracts.parts import (
 )
 from studybus.text.back_matter import is_back_matter
 from studybus.text.plain import heading_of, marked_phrases, plain_sentence
-from studybus.text.sentences import is_block, is_code, sentence_spans
+from studybus.text.sentences import is_block, is_code, is_in_lower_case, sentence_spans
 from studybus.text.words import count_words
 from studybus_services.library.parts import exercises, formulas, rows, standing
 from studybus_services.library.parts.definitions import definitions_in
 from studybus_services.library.parts.lines import ITEM, PAIR, Line, lines_of
+from studybus_services.library.parts.phrases import has_main_verb
 
 _CAPTION = re.compile(r"\W*(?P<label>(?:Figure|Fig\.|Table|Photo|Image)(?: \d[\d.-]*(?<!\.))?)[:.]\**\s|!\[")
 _FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:|—[A-Z]")
 _TITLE = re.compile(r"#{1,6}\s.+|\*\*[^*]{1,120}(?<![.!])\*\*:?")
+_SLIDE = re.compile(r"(?i)^slide \d+(?: ?[-–:] |$)")
 _LEGAL = re.compile(
     r"©|\ball rights reserved\b|\b(?:licen[sc]ed|released|distributed|available) under (?:an? |the )?"
     r"(?:terms|creative|CC)|^ISBN\b|^---\n|^(?:.+(?:\. ?){5,} ?\d+\s*)+$|^\[[^\]]+\]: *https?:",
@@ -74,6 +76,8 @@ class _Reading:
         self._title = heading_of(passage.section)
         self._is_working = bool(_EXAMPLE.fullmatch(self._title))
         """Whether the last title opens a worked example."""
+        jotted = sum(passage.text[x.start].islower() and passage.text[x.end - 1] not in ".,:" for x in self.lines)
+        self._lacks_capitals = jotted > max(2, len(self.lines) / 2) or is_in_lower_case(passage.text)
         self.parts: list[Part] = []
         self._items: list[tuple[int, str]] = []
         """The indentation and text of the current item, after those of the items that it stands under."""
@@ -104,7 +108,7 @@ class _Reading:
             self._sentences(line)
         elif formula := formulas.whole_formula(quote if is_block(quote) else plain_sentence(quote)):
             self._formula(line, *formula)
-        elif _TITLE.fullmatch(quote) or self._labels_list(line) or (quote == self._title and self.lines):
+        elif _TITLE.fullmatch(quote) or self._is_title(line) or (quote == self._title and self.lines):
             self.parts.append(Heading(**self._slice(line, plain_sentence(quote.lstrip("# ")))))
             self.above = Above(lead=self.parts[-1].text)
             self._is_working = bool(_WORKING.fullmatch(self.parts[-1].text))
@@ -187,15 +191,21 @@ class _Reading:
         general = formulas.is_general(formula) and not self._is_working
         self.parts.append(Formula(**fields, formula=formula, name=name, lead=lead, legend=legend, is_general=general))
 
-    def _labels_list(self, line: Line) -> bool:
-        """Whether it is a few words over a list, or over a paragraph of notes, and no sentence."""
-        quote = self._quote(line)
+    def _is_title(self, line: Line) -> bool:
+        """Whether it is a few words over a list or over longer lines, and no sentence."""
+        quote = _SLIDE.sub("", self._quote(line)) or self._quote(line)
+        quote = quote.rstrip("!") if quote.isupper() else quote
         if not self.lines or ITEM.match(quote) or PAIR.match(quote) or quote[-1] in ".!?:。":
             return False
-        below = self.lines[0]
-        opens = below.paragraph == line.paragraph and all(each.paragraph < line.paragraph for each in self.parts)
-        most = 8 if ITEM.match(self._quote(below)) else 3 if opens and PAIR.match(self._quote(below)) else 0
-        return count_words(quote) <= most
+        if ITEM.match(self._quote(self.lines[0])):
+            return count_words(quote) <= 8
+        name, last = re.sub(r" \(.*\)", "", quote), self.parts[-1] if self.parts else None
+        below = [self._quote(each) for each in self.lines if each.paragraph == self.lines[0].paragraph]
+        opens = not last or last.paragraph < line.paragraph or bool(_SLIDE.fullmatch(last.quote))
+        stands_out = any(PAIR.match(each) or len(each) > 1.5 * len(name) for each in below[:3])
+        is_over_notes = self.lines[0].paragraph == line.paragraph or len(below) > 1
+        is_a_name = count_words(name) <= 4 and not re.search(r"[=$\\]", name) and not has_main_verb(name)
+        return is_a_name and stands_out and is_over_notes and (opens or name.isupper())
 
     def _sentences(self, line: Line) -> None:
         whole = self._quote(line)
@@ -261,6 +271,7 @@ class _Reading:
             )
 
     def _role(self, line: str, quote: str, text: str, *, jotted: bool) -> SentenceRole:
+        is_loose = jotted or self._lacks_capitals
         tests: tuple[tuple[SentenceRole, object], ...] = (
             ("code", is_code(quote)),
             ("footnote", _FOOTNOTE.match(line)),
@@ -268,7 +279,7 @@ class _Reading:
             ("question", text.rstrip("\"”')").endswith(("?", "？", "؟")) or (jotted and "??" in text)),
             ("signpost", standing.is_signpost(text) or (_ON_THE_EXAM if jotted else _WILL_BE_EXAMINED).search(text)),
             ("supposition", standing.is_supposition(text)),
-            ("fragment", _LEGEND.match(text) and text[0].islower() if jotted else standing.is_fragment(text)),
+            ("fragment", _LEGEND.match(text) and text[0].islower() if is_loose else standing.is_fragment(text)),
         )
         return next((role for role, holds in tests if holds), "statement")
 
