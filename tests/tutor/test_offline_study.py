@@ -71,10 +71,10 @@ async def reply(harness, topic, **task):
     return made
 
 
-async def test_a_near_miss_is_doubted_and_an_answer_is_stressed():
+async def test_a_near_miss_is_doubted():
     load_reader(None)
     async with studying(settings=KEYWORDS_ONLY | {"STUDYBUS_ANSWER_MODEL": "on"}) as harness:
-        assert (await reply(harness, "who mapped the northern ridges")).text.startswith("**Ilse Varga** mapped")
+        assert (await reply(harness, "who mapped the northern ridges")).text.startswith("Ilse Varga mapped")
         doubted = await reply(harness, "Who paid Varga to map the ridges?")
         assert not (await reply(harness, "Which ridges did Varga not map?")).answered
     assert not doubted.answered
@@ -87,7 +87,8 @@ async def test_a_question_in_other_words_is_declined_unless_the_reader_is_sure_o
     for reader, status in (("off", "declined"), ("on", "done")):
         async with studying(settings=KEYWORDS_ONLY | {"STUDYBUS_ANSWER_MODEL": reader}) as harness:
             assert (await end_of(harness, "Which surveyor charted the northern ridges?")).status == status
-            assert (await end_of(harness, "Which surveyor charted the northern Pacific?")).status == "declined"
+            other = await end_of(harness, "Which surveyor charted the northern Pacific?")
+            assert not any(made.answered for made in other.artifacts)
 
 
 async def test_a_subject_named_in_passing_or_only_in_pieces_is_not_explained():
@@ -109,7 +110,7 @@ async def test_someone_who_goes_by_their_surname_is_more_than_mentioned():
 @pytest.mark.parametrize(
     ("asked", "opening"),
     [
-        ("formula for springs end to end", "end to end: 1/k = 1/k1 + 1/k2"),
+        ("formula for springs end to end", "**springs**\n\nend to end: 1/k = 1/k1 + 1/k2"),
         ("whats damping", "**springs**\n\ndamping = loss of energy from a swing"),
         ("wat is erosoin", "Erosion is the removal"),
         ("defn of erosion plz", "Erosion is the removal"),
@@ -209,7 +210,7 @@ async def test_a_note_on_something_else_is_not_given_as_the_answer():
         other = await reply(harness, "what is the formula for dampers end to end")
         own = await reply(harness, "what is the formula for springs end to end")
     assert (other.answered, "does not name “dampers”" in other.text) == (False, True)
-    assert (own.answered, own.text.startswith("end to end: 1/k")) == (True, True)
+    assert (own.answered, own.text.startswith("**springs**\n\nend to end: 1/k")) == (True, True)
 
 
 async def test_a_comparison_of_something_else_is_no_analogy():

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -143,16 +143,21 @@ class Finder:
         """The words of `text` that the material lacks, each with the material's word that it seems to mean."""
         spellings = {}
         for phrase, holders in spelling.initials(index, text).items():
-            if short := spelling.abbreviated(phrase, (await self._read(shelves, index, holders)).values()):
+            held = (await self._read(shelves, index, holders)).values()
+            short = spelling.abbreviated(phrase, held)
+            if short and (" " not in phrase or await self._is_short_for(phrase, short, held)):
                 spellings[phrase], text = short, respell(text, {phrase: short})
         for word in spelling.unknown_words(index, text):
-            passages = await self._read(shelves, index, spelling.likely_holders(index, word))
-            encoder = await self._embedder.encoder(wait_seconds=10) if passages else None
-            if meant := spelling.meant(
-                word, passages.values(), is_english=encoder.knows if encoder else lambda _: False
-            ):
+            held = (await self._read(shelves, index, spelling.likely_holders(index, word))).values()
+            encoder = await self._embedder.encoder(wait_seconds=10) if held else None
+            meant = spelling.meant(word, held, is_english=encoder.knows if encoder else lambda _: False)
+            if meant and (not word[:-2].startswith(meant) or await self._is_short_for(word, meant, held)):
                 spellings[word] = meant
         return spellings
+
+    async def _is_short_for(self, typed: str, short: str, passages: Collection[library.Passage]) -> bool:
+        vectors = await self._embedder.queries([typed, *spelling.uses_of(short, passages)])
+        return spelling.fits(typed, short, passages, None if vectors is None else vectors[1:] @ vectors[0])
 
     async def _read(self, shelves: list[Shelf], index: Index, numbers: Iterable[int]) -> dict[int, library.Passage]:
         by_id = {index.ids[at]: int(at) for at in numbers}

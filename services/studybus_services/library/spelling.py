@@ -9,12 +9,14 @@ from rapidfuzz.distance import OSA
 
 from studybus.contracts.library import Passage
 from studybus.text.grammar import is_past, is_verb
+from studybus.text.plain import heading_of
 from studybus.text.words import STOP_WORDS, query_terms, stem, terms, words
 from studybus_services.library.index import Index
 
-_MOST_WORDS, _MOST_SAID = 8, 30
+_MOST_WORDS, _MOST_SAID, _MOST_USES = 8, 30, 4
 _JOTTED = 100
 _SHORTEST, _LONG = 4, 9
+_A_WORD = re.compile(r"(?=.*[aeiouy]).{3,}")
 _BRITISH = re.compile(r"(?<=\w\wo)u(?=r)|[ao](?=e)|(?<=\w{3}[iy])[sz](?=e|ing|ation)|(?<=[bt])(?:re|er)(?=s?$)")
 
 
@@ -58,7 +60,9 @@ def meant(word: str, passages: Collection[Passage], *, is_english: Callable[[str
             and not is_english(each)
         )
     ]
-    return min(fitting, key=lambda each: OSA.distance(word, each), default=None)
+    return min(
+        (each for each in fitting if each not in STOP_WORDS), key=lambda each: OSA.distance(word, each), default=None
+    )
 
 
 def initials(index: Index, text: str) -> dict[str, list[int]]:
@@ -66,8 +70,9 @@ def initials(index: Index, text: str) -> dict[str, list[int]]:
     found, said = {}, words(text)[:_MOST_SAID]
     for run in (said[at : at + size] for size in (4, 3, 2, 1) for at in range(len(said) - size + 1)):
         # Initials are not shortened again: "RL circuit" is not "RC".
-        is_spelt_out = "".join(run).isalpha() and (len(run) == 1 or min(map(len, run)) > 2)
-        is_a_name = STOP_WORDS.isdisjoint(run) and (len(run) == 1 or not (is_verb(run[-1]) or is_past(run[-1])))
+        own = [run[0], *(word for word in run[1:-1] if word != "of"), run[-1]]
+        is_spelt_out = "".join(run).isalpha() and (len(run) == 1 or all(map(_A_WORD.fullmatch, own)))
+        is_a_name = STOP_WORDS.isdisjoint(own) and (len(run) == 1 or not (is_verb(run[-1]) or is_past(run[-1])))
         if is_spelt_out and is_a_name and len(letters := _letters(run)) < 5:
             # "H.M." is indexed letter by letter.
             wanted = terms(letters if run[1:] else " ".join(letters))
@@ -77,24 +82,34 @@ def initials(index: Index, text: str) -> dict[str, list[int]]:
 
 
 def abbreviated(phrase: str, passages: Collection[Passage]) -> str | None:
-    """As "EEG" stands for a phrase, or "E.E.G." for "eeg". Letters fit by chance, unless a word stands near."""
+    """As "EEG" stands for a phrase, or "E.E.G." for "eeg"."""
     letters = _letters(run := phrase.split())
     spelt = re.compile(rf"(?i)\b{letters}\b" if run[1:] else rf"(?i)(?<![\w.]){'[.] ?'.join(letters)}\b[.]?")
     # Where the material spells the initials out itself, they stand for nothing else.
     given = re.compile(rf"(?i)\b{letters} ?[(=:] ?({letters[0]}[a-z]+)")
-    if run[1:] and any(x.lower()[:3] != run[0][:3] for passage in passages for x in given.findall(passage.text)):
+    others = {x.lower() for passage in passages for x in given.findall(passage.text)} - STOP_WORDS
+    if run[1:] and any(x[:3] != run[0][:3] for x in others):
         return None
     # Neither a Roman numeral nor a phrase that holds initials is a name and its short form.
     capitals = re.compile(rf"\b(?:{'|'.join(map(str.upper, run))})\b")
     if run[1:] and (set(letters) <= set("ivx") or any(capitals.search(passage.text) for passage in passages)):
         return None
-    for passage in passages:
-        is_near = not set(terms(phrase)).isdisjoint(terms(passage.text))
-        is_likely = not run[1:] or is_near or (len(letters) > 2 and _is_clipped(letters, [passage]))
-        for found in spelt.findall(passage.text) if is_likely else ():
-            if found[-1].isupper() if len(run) > 2 else found.isupper():
-                return str(found)
-    return None
+    found = (each for passage in passages for each in spelt.findall(f"{passage.section or ''} {passage.text}"))
+    return next((str(each) for each in found if (each[-1] if len(run) > 2 else each).isupper()), None)
+
+
+def uses_of(short: str, passages: Collection[Passage]) -> list[str]:
+    """A few lines that hold it, each after its heading."""
+    lines = (f"{heading_of(x.section)}. {line}" for x in passages for line in x.text.splitlines())
+    return list(islice((line for line in lines if short.casefold() in words(line)), _MOST_USES))
+
+
+def fits(typed: str, short: str, passages: Collection[Passage], cosines: Collection[float] | None) -> bool:
+    """Letters fit by chance, and two most often. `cosines` are from what was typed to the `uses_of` the short form."""
+    if cosines is not None:
+        return max(cosines, default=0) >= (0.3 if len(short) < 3 else 0.2)
+    is_near = any(not set(terms(typed)).isdisjoint(terms(passage.text)) for passage in passages)
+    return is_near or (len(short) > 2 and _is_clipped(short.casefold(), passages))
 
 
 def _letters(run: list[str]) -> str:

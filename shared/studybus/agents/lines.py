@@ -12,6 +12,7 @@ from studybus.text.plain import heading_of
 from studybus.text.words import count_words, text_terms
 
 _NUMBERED = re.compile(r"(\d{1,2})[.)]\s")
+_A_HEADER = re.compile(r"^\||[\t\n]")
 _MOST_OF_A_CHAIN = 60
 """In words, of three sentences that lean on one another."""
 
@@ -40,9 +41,19 @@ class Line:
 
     @cached_property
     def context(self) -> frozenset[str]:
-        """The terms of its heading, and of the line that its list or formula stands under."""
+        """The terms of its headings, and of the lines that its list or formula stands under."""
         lead = self.part.lead if isinstance(self.part, Sentence | Formula) else None
-        return frozenset(text_terms(f"{self.heading} {lead or ''}"))
+        above = (heading_of(self.passage.section), self.heading, *(each.text for each in self.outer), lead or "")
+        return frozenset(text_terms(" ".join(above)))
+
+    @property
+    def in_context(self) -> list[str]:
+        """Its heading, what it stands under or follows from, and last its own text."""
+        lead = self.part.lead if isinstance(self.part, Sentence | Formula) and self.is_terse else None
+        above = [each.text for each in self.outer] or [lead or ""]
+        follows = self.before and (self.leans or self.before.role == "question")
+        before = self.before.text if self.before and follows else ""
+        return [each for each in dict.fromkeys((self.heading, *above, before, self.text)) if each]
 
     @cached_property
     def words(self) -> int:
@@ -125,7 +136,7 @@ def lines_in(parts: Parts, passages: Sequence[Passage]) -> list[Line]:
         lines, title_end = dict[int, Line](), -9
         last: Line | None = None
         for part in parts.within(passage.id):
-            if isinstance(part, Heading) and not part.quote.startswith("|") and "\t" not in part.quote:
+            if isinstance(part, Heading) and not _A_HEADER.search(part.quote):
                 heading, title_end = part.text, part.end
                 title = heading if part.quote.startswith(("#", "**")) else title
             elif isinstance(part, Term) and last:

@@ -39,7 +39,7 @@ class Sentence(Slice):
     is_particular: bool = Field(default=False, description="It seems to be about one example, or about the reader")
     is_item: bool = False
     is_note: bool = Field(default=False, description="Jotted down, and not a whole sentence")
-    lead: str | None = Field(default=None, description="The line that an item's list stands under")
+    lead: str | None = Field(default=None, description="The line that an item's list stands under, or a note's title")
     marked: list[str] = Field(default=[], description="Its phrases in bold, highlighted or [[linked]]")
 
     @property

@@ -45,6 +45,8 @@ _JOTTED_ITEM = re.compile(r"[^?。\n]{1,140}[^.!?。\])”\"*]|[^?。\n]{1,140}(
 """So is such an item, whose full stops mostly end shortened words."""
 _ON_THE_EXAM = re.compile(r"(?i)\b(?:on|in) (?:the )?(?:exam|midterm)\b|^(?:midterm|final|exam)(?: exam| \d)?: ")
 _WILL_BE_EXAMINED = re.compile(r"(?i)\b(?:be|is|are) (?:\w+ )?(?:on|in) the (?:exam|midterm)\b")
+_A_TASK = re.compile(r"[-*+] \[[ xX]\] ")
+_TASKS = re.compile(r"(?i)(?:to[ -]?do|reminder)s?:?")
 _EXAMPLE = re.compile(r"(?i)(?:solution|(?:worked )?example) ?[\d.]*(?::.*)?")
 _WORKING = re.compile(rf"{_EXAMPLE.pattern}|(?:solution|strategy|discussion)(?: for \W?\w\W?| and \w+)?:?")
 """Within a passage. As a section's title, "Strategy" or "Discussion" may be its subject."""
@@ -78,6 +80,8 @@ class _Reading:
         """Whether the last title opens a worked example."""
         jotted = sum(passage.text[x.start].islower() and passage.text[x.end - 1] not in ".,:" for x in self.lines)
         self._lacks_capitals = jotted > max(2, len(self.lines) / 2) or is_in_lower_case(passage.text)
+        self._titled = -1
+        """The paragraph of notes that the last title stands over."""
         self.parts: list[Part] = []
         self._items: list[tuple[int, str]] = []
         """The indentation and text of the current item, after those of the items that it stands under."""
@@ -97,7 +101,7 @@ class _Reading:
             return
         if self._loose_cells(line):
             return
-        self.above = Above(lead=self.above.lead if ITEM.match(quote) else None)
+        self.above = Above(lead=self.above.lead if ITEM.match(quote) or line.paragraph == self._titled else None)
         if self._exercise(line):
             return
         if len(quote) < 600 and _LEGAL.search(quote) and not _CAPTION.match(quote):
@@ -109,8 +113,12 @@ class _Reading:
         elif formula := formulas.whole_formula(quote if is_block(quote) else plain_sentence(quote)):
             self._formula(line, *formula)
         elif _TITLE.fullmatch(quote) or self._is_title(line) or (quote == self._title and self.lines):
-            self.parts.append(Heading(**self._slice(line, plain_sentence(quote.lstrip("# ")))))
+            self.parts.append(Heading(**self._slice(line, plain_sentence(_SLIDE.sub("", quote.lstrip("# ")) or quote))))
             self.above = Above(lead=self.parts[-1].text)
+            # A textbook's box has a bold title, over a paragraph of prose.
+            below = [each for each in self.lines if each.paragraph == self.lines[0].paragraph]
+            is_over_notes = below and (not _TITLE.fullmatch(quote) or _JOTTED.fullmatch(self._quote(below[0])))
+            self._titled = below[0].paragraph if is_over_notes else -1
             self._is_working = bool(_WORKING.fullmatch(self.parts[-1].text))
         else:
             self._sentences(line)
@@ -233,7 +241,7 @@ class _Reading:
                 is_particular=self._is_working or standing.is_particular(text, whole[max(0, start - 300) : start]),
                 is_item=is_item,
                 is_note=is_note,
-                lead=lead if is_item else None,
+                lead=lead if is_item or line.paragraph == self._titled else None,
                 marked=marked_phrases(quote),
             )
             before = self._last()
@@ -242,7 +250,7 @@ class _Reading:
                 self._terms(sentence, before)
                 self._inline_formulas(sentence)
             if introduces and not is_item:
-                self.above = Above(lead=text)
+                self.above, self._titled = Above(lead=text), -1
 
     def _terms(self, sentence: Sentence, before: Part | None) -> None:
         start, text, alone = sentence.start, sentence.text, not sentence.leans
@@ -277,6 +285,7 @@ class _Reading:
             ("footnote", _FOOTNOTE.match(line)),
             ("objective", _OBJECTIVES.search(f"{self._title}\n{self.above.lead}\n{text}")),
             ("question", text.rstrip("\"”')").endswith(("?", "？", "؟")) or (jotted and "??" in text)),
+            ("signpost", _A_TASK.match(line) or _TASKS.fullmatch(self.above.lead or self._title)),
             ("signpost", standing.is_signpost(text) or (_ON_THE_EXAM if jotted else _WILL_BE_EXAMINED).search(text)),
             ("supposition", standing.is_supposition(text)),
             ("fragment", _LEGEND.match(text) and text[0].islower() if is_loose else standing.is_fragment(text)),

@@ -43,7 +43,7 @@ _SIGNPOST = re.compile(
     r"|https?://|\bwww\.|©|\b(?:click|let['’]s|let us|we will|we shall|we['’]ll|you will learn)\b"
     r"|\b(?:shown|see|seen|illustrated) (?:in|here|below|above)\b"
     r"|\b(?:described|discussed|mentioned|noted) (?:above|below|earlier|later)\b"
-    r"|\bthe (?:figure|diagram)\b|\b(?:fig(?:ure|\.)|table) \d|^(?:To see|TODO|Now|Try|Read|Look|See)\b",
+    r"|\bthe (?:figure|diagram)\b|\b(?:fig(?:ure|\.)|table) \d|^(?:To see|TODO|Redo|Revise|Now|Try|Read|Look|See)\b",
     re.IGNORECASE,
 )
 _SUPPOSITION = re.compile(r"\bimagine\b|^\W*(?:suppose|assume|consider|think)\b", re.IGNORECASE)
@@ -68,7 +68,9 @@ def leans(sentence: str) -> bool:
     # In a story, "The party won" is of the one that was named last.
     is_told_on = told and is_past(told[1]) and told[1] not in FUNCTION_WORDS
     is_a_pronoun = opening and opening[1].casefold() in FUNCTION_WORDS
-    return bool(_LEANS.search(sentence) or is_a_pronoun or is_undated or is_told_on)
+    # As in the note "Made by the liver".
+    lacks_subject = (passive := re.match(r"(\w+) (?:by|from) [^,]*$", sentence)) and is_past(passive[1].lower())
+    return bool(_LEANS.search(sentence) or is_a_pronoun or is_undated or is_told_on or lacks_subject)
 
 
 def is_particular(sentence: str, before: str) -> bool:

@@ -21,6 +21,7 @@ _TITLE = re.compile(r"(?![-*•#])((?:(?!: | = )[^\t\n]){3,70}(?<![.?,;:\s])) *\
 """The short line with which a page of notes opens, over a gap or a list. Its date may stand between."""
 _LINES_OF_A_PAGE = 5
 _LOWEST_LEVEL = 7
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]+)\]\]")
 _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 
 
@@ -70,7 +71,7 @@ _INLINE = MarkdownIt("commonmark")
 
 
 def _title(heading: Token) -> str:
-    parts = _INLINE.parseInline(_HEADING_ID.sub("", heading.content))[0].children or []
+    parts = _INLINE.parseInline(_WIKI_LINK.sub(r"\1", _HEADING_ID.sub("", heading.content)))[0].children or []
     return "".join(" " if part.type == "softbreak" else part.content for part in parts if part.type != "html_inline")
 
 

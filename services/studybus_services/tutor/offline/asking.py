@@ -31,7 +31,10 @@ _AMOUNT = re.compile(r"(?<![\w.,–-])(?!(?:1\d|20)\d\ds?\b)\d++(?:[.,]\d+)*+(?!
 FACETS = frozenset(terms("formula equation definition meaning example step stage type kind part cause unit worth"))
 """Words that say what is wanted of a subject, and so need not stand in the answer."""
 MEASURE = re.compile(r"(?i)\bhow (?:many|much|long|old|far|often|big)\b")
-_FORMS = {r"formula|equation": "[=∝]", rf"{MEASURE.pattern}|\bwhen (?:is|are|was|were|did)\b": rf"(?i)\d|\b{SPELT}"}
+_FORMS = {
+    r"formula|equation": "[=∝]",
+    rf"{MEASURE.pattern}|\bwhen (?:is|are|was|were|did)\b": rf"(?i)(?<![a-z])\d|\b{SPELT}",
+}
 _LETTERED = re.compile(
     r"\b([^\W\d]{3,}) (?:A\b(?![.-]\w)|[aiI](?=[?.!]*$|,| (?:is|do|does|and|or|vs|in|for|of)\b(?!-)))"
 )
@@ -64,6 +67,14 @@ def is_term(subject: str) -> bool:
 def asks_facet(subject: str) -> bool:
     wanted = query_terms(subject)
     return len(wanted) > 1 and (wanted[-1] in FACETS or (wanted[0] in FACETS and " of " in subject))
+
+
+def is_yes_or_no(asked: str) -> bool:
+    return bool(re.match(r"(?i)\W*(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b", asked))
+
+
+def wants_reasoning(asked: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:why|how)\b", MEASURE.sub("", asked)))
 
 
 def is_problem(asked: str) -> bool:

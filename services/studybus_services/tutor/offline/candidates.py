@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -17,6 +17,7 @@ from studybus.text.words import holds_name, respell, stem, terms, text_terms, wo
 from studybus_services.tutor.offline import asking
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
+_ALL_BUT_A_WORD = 0.85
 _MOST_ITEMS, _MOST_OF_A_SERIES = 12, 170
 _NOUNS = re.compile(rf"(?i)\b(?:{'|'.join(ARTICLES | PREPOSITIONS - {'to'})}) (?=(.*))")
 _RANKS = re.compile(r"(?i)\b(?:the|is|are) (?:most|least|best|worst|[a-z]{3,}est)\b")
@@ -48,46 +49,48 @@ class Candidates:
 
     @property
     def is_noted(self) -> bool:
-        """Whether a line of notes, a row or a formula plainly fits, so that the reader need not be asked."""
-        fits = self.on_topic and asking.has_the_form(self.question, self.best.text) is not False
-        return fits and self.best.is_terse and self.held(self.best) > 0.65
+        """Whether a line of notes, a row or a formula holds all that was asked, or all but a word."""
+        return bool(self.scores) and self.best.is_terse and self.held(self.best) >= _ALL_BUT_A_WORD
 
     def held(self, line: Line) -> float:
         return _share(self.wanted, _context(line, self.wanted).union(*(each.terms for each in line.run())))
 
-    def unnamed(self) -> str | None:
-        """A thing asked about that a note's or a formula's passage never names. The reader would not notice."""
-        line, typed = self.best, {meant: word for word, meant in self.search.respelt.items()}
+    def unnamed(self, line: Line) -> str | None:
+        """A thing asked about that the line's passage never names, even in part. The reader would not notice."""
+        typed = {meant: word for word, meant in self.search.respelt.items()}
         text = f"{line.passage.document} {line.passage.section or ''} {line.passage.text} {line.text}"
         lacking = self.wanted.keys() - text_terms(text) - _context(line, self.wanted)
+        lacking = {x for x in lacking if not any(len(y) > 2 and x.startswith(y) for y in line.terms | line.context)}
         # A thing follows an article or a preposition, or has a section to itself.
         things = {word for rest in _NOUNS.findall(self.question) for word in takewhile(may_be_in_term, words(rest))}
         things |= {heading_of(hit.passage.section).casefold() for hit in self.search.hits}
         absent = [x for x in words(self.question) if x in things and stem(x) in lacking and not x.endswith("ed")]
         absent += [name for name in asking.lettered_names(self.question) if not holds_name(text, name)]
-        return typed.get(absent[0], absent[0]) if absent and (line.is_terse or line.introduced) else None
+        return typed.get(absent[0], absent[0]) if absent else None
 
-    def likeliest(self, budget: int, first: Line | None = None, within: float = 5) -> list[Line]:
-        chosen = (first or self.best).run()
+    def likeliest(self, budget: int, found: Sequence[Line] = (), within: float = 5) -> list[Line]:
+        """Those that were `found`, or the best, and then the prose that comes near them."""
+        chosen = (found[0] if found else self.best).run()
         # Where the material itself asks the question, as a FAQ does, the answer follows.
         if chosen[-1].role == "question" and chosen[-1].after:
             chosen += chosen[-1].after.run()
-        for line, score in self.scores.items():
+        for line in dict.fromkeys((*found, *self.scores)):
             # A page of notes is one passage, whose lines have little to do with one another.
-            is_apart = line.is_terse or line.passage.document_id != chosen[0].passage.document_id
-            is_near = self.scores[self.best] - score <= within / (1 + is_apart)
+            is_apart = line.passage.document_id != chosen[0].passage.document_id
+            reach = 1.5 if line.is_terse or chosen[0].is_terse else within / (1 + is_apart)
+            is_near = line in found or self.scores[self.best] - self.scores[line] <= reach
             is_a_reminder = line.role == "question" or (line.is_terse and line.role == "signpost")
             if is_near and line.passage.course == chosen[0].passage.course and not is_a_reminder:
                 new = [each for each in line.run() if all(each.text != other.text for other in chosen)]
                 chosen += new if length(chosen) < budget - 6 else []
         return chosen
 
-    def set_out(self, first: Line, budget: int = 60) -> list[Line]:
+    def set_out(self, found: Sequence[Line] = (), budget: int = 60) -> list[Line]:
         """The answer with its neighbours, then the rest, in reading order so that no steps change places."""
-        if first.is_terse:
+        if (first := found[0] if found else self.best).is_terse:
             whole = self._list_around(first)
-            return whole if 0 < len(whole) <= _MOST_ITEMS else self.likeliest(budget // 2, first, within=3)
-        chosen, block, asked = self.likeliest(budget, first), first.run(), set(terms(self.question))
+            return whole if 0 < len(whole) <= _MOST_ITEMS else self.likeliest(budget // 2, found)
+        chosen, block, asked = self.likeliest(budget, found), first.run(), set(terms(self.question))
         while (before := block[0].before) and before in chosen and length([*before.run(), *block]) <= budget:
             block = [*before.run(), *block]
         while following := block[-1].after:

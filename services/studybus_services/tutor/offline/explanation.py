@@ -10,7 +10,7 @@ from studybus.contracts.tasks import TutorTask
 from studybus.exports.markdown import literal
 from studybus.text.words import holds_name, query_terms
 from studybus_services.tutor import topics
-from studybus_services.tutor.offline import answers, asking, follow_ups, hints, lesson, papers
+from studybus_services.tutor.offline import answers, asking, chances, follow_ups, hints, lesson, papers
 from studybus_services.tutor.offline.candidates import look_up
 from studybus_services.tutor.offline.reply import Reply
 from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subject, read_subject
@@ -19,7 +19,6 @@ _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs
 _SAME_AGAIN = "This is the same as before. Ask for more, for an example, or about the part that is unclear."
 _COMPARES = re.compile(r"(?i)\b(?:vs|versus|differ\w*|compare)\b")
 _EXAMPLE_WANTED = re.compile(r"(?i)\b(?:an|another|some|me|with|more) examples?\b")
-_WORTH_SHOWING = 0.3
 
 
 async def quote(ctx: Context, task: TutorTask) -> Draft:
@@ -38,7 +37,7 @@ async def quote(ctx: Context, task: TutorTask) -> Draft:
     elif not await papers.show_exercise(ctx, reply, asked) and not await papers.from_syllabus(ctx, reply, asked):
         name = asking.subject_of(asked)
         if name is None or not await _explain(ctx, reply, asked, await read_subject(ctx, name), task.approach):
-            await _answer(ctx, reply, asked, name)
+            await answers.answer(ctx, reply, asked, name)
             reply.notices += [_NO_ANALOGY] * (task.approach == "analogy" and reply.answered)
         said = [made.text.rstrip("… ") for turn in ctx.turns[-1:] for made in turn.artifacts]
         reply.notices += [_SAME_AGAIN for each in said if each and reply.text.startswith(each)]
@@ -85,8 +84,9 @@ async def _is_explained(ctx: Context, reply: Reply, subject: Subject) -> bool:
     """Whether the reader finds what it is. It need be less sure of one that is named often, or seems defined."""
     if not subject.definitions and not subject.is_spoken_of:
         return False
-    reading = await answers.read(ctx, reply, subject.name, subject.opening(60))
-    return reading is None or reading.odds + len(subject.mentions) > (-2 if subject.definitions else 5)
+    opening = [line.text + "." * line.is_terse for line in sorted(subject.opening(60), key=subject.lines.index)]
+    span = await chances.read(ctx, reply, subject.name, opening)
+    return span is None or span.margin + len(subject.mentions) > (-2 if subject.definitions else 5)
 
 
 async def _compare(ctx: Context, reply: Reply, names: list[str], asked: str) -> bool:
@@ -108,26 +108,3 @@ async def _compare(ctx: Context, reply: Reply, names: list[str], asked: str) -> 
     reply.quote((each for line in both[:2] for each in line.run()), "Together")
     reply.notices += [f"Nothing that was found speaks of “{side.name[:80]}”." for side in sides if side not in named]
     return True
-
-
-async def _answer(ctx: Context, reply: Reply, asked: str, name: str | None) -> None:
-    found = await look_up(ctx, asked)
-    is_topic, is_term = not topics.is_question(asked.rstrip("? ")), name is not None and asking.is_term(name)
-    # A question in everyday words shares few with its answer, which may then still be among the nearest.
-    is_near = bool(found.scores) and any((hit.similarity or 0) >= _WORTH_SHOWING for hit in found.search.hits)
-    # A term's words may all stand in a chapter that never treats it, or on each side of a note that sets two apart.
-    lacks_term = is_term and found.on_topic and ("≠" in found.best.text or (is_topic and not found.is_noted))
-    reply.note(found.search)
-    may_answer = found.on_topic or (found.scores and not is_topic and found.held(found.best) >= 0.25)
-    if may_answer and not lacks_term and await answers.answer(ctx, reply, found):
-        return
-    if asking.is_problem(asked) and (taught := await look_up(ctx, asking.without_figures(asked))).on_topic:
-        # The working of another problem would pass for this one's.
-        general = [line for line in taught.likeliest(120) if all(each.teaches for each in line.run())]
-        nearest = " These are the nearest passages." * bool(general)
-        reply.doubt(f"Working a problem out needs a language model.{nearest}", general)
-    elif found.on_topic or (is_near and not is_topic):
-        lacking = f"does not use the term “{literal(name)}”" if name and lacks_term else "may not answer this"
-        reply.doubt(f"Your material {lacking}. These are the nearest passages.", found.set_out(found.best))
-    else:
-        raise ctx.library.lacks(asked, empty=found.search.empty)

@@ -39,7 +39,7 @@ async def from_syllabus(ctx: Context, reply: Reply, asked: str) -> bool:
     if fitting:
         reply.quote(each for line in fitting[:4] for each in line.run())
     elif about_the_course and lines and not (await ctx.library.search(asked, 1)).on_topic:
-        reply.doubt("Your syllabus may not answer this. These are its nearest lines.", found.set_out(found.best))
+        reply.doubt("Your syllabus may not answer this. These are its nearest lines.", found.set_out())
     return bool(reply.quoted)
 
 
@@ -55,5 +55,5 @@ async def show_exercise(ctx: Context, reply: Reply, asked: str) -> bool:
     reply.point(f"### From {literal(paper.document)}", paper.cite(unnumbered), paper)
     candidates = await look_up(ctx, asking.without_figures(exercise.stem))
     if candidates.scores:
-        reply.quote(candidates.set_out(candidates.best), "Nearest in your material")
+        reply.quote(candidates.set_out(), "Nearest in your material")
     return True

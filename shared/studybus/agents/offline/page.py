@@ -44,12 +44,15 @@ class Page:
 
     def write(self, lines: Iterable[Line], layout: Layout = "paragraphs") -> None:
         """Notes and items always make a list, and rows a table under their header."""
+        lines = list(lines)
+        has_title = self.is_titled or any(line.heading != heading_of(line.passage.section) for line in lines)
 
         def place(line: Line) -> tuple[str, list[str], bool, bool]:
-            has_title = self.is_titled or (line.is_item and line.heading != heading_of(line.passage.section))
             is_apart = line.role == "code" or (is_block(line.text) and layout == "paragraphs")
             header = line.part.header if isinstance(line.part, Row) else []
-            return line.heading * has_title, header, is_apart, _is_listed(line) or layout in ("bullets", "numbers")
+            # Under no heading of its own, it would seem to belong to the last one.
+            title = line.heading or (line.passage.document if any(each.heading for each in lines) else "")
+            return title * has_title, header, is_apart, _is_listed(line) or layout in ("bullets", "numbers")
 
         for (title, header, is_apart, is_list), group in groupby(lines, place):
             own = list(group)

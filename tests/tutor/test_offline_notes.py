@@ -1,0 +1,57 @@
+"""Questions on plain notes, with both small models."""
+
+import pytest
+
+from studybus.testing import Harness
+from studybus_services.critic.agent import Critic
+from studybus_services.library.answering.model import load_reader
+from studybus_services.library.service import Library
+from studybus_services.tutor.agent import Tutor
+from tests.support.material import add_text
+from tests.support.plain_notes import TREES
+
+WOODS = """# Woods
+
+- TPO: the council protects one oak or a whole copse, and felling it needs consent
+- CPF = cost per felling, pounds an hour
+- adult beaver weighs 20 kg
+"""
+
+
+@pytest.fixture
+async def ask():
+    load_reader(None)
+    async with Harness(Library(), Critic(), Tutor()) as harness:
+        await add_text(harness, "trees.txt", TREES)
+        await add_text(harness, "woods.md", WOODS)
+
+        async def ask(question):
+            return next(iter((await harness.run("tutor", topic=question)).artifacts), None)
+
+        yield ask
+
+
+async def test_a_note_is_found_through_its_title_and_in_other_words_and_is_shown_under_it(ask):
+    for question, title, words in (
+        ("is yew toxic", "Yew", "poisonous"),
+        ("how long does a birch live", "Birch", "eighty years"),
+        ("which tree was used to make longbows", "Yew", "longbows"),
+    ):
+        made = await ask(question)
+        assert made.answered, question
+        assert made.text.startswith(f"**{title}**")
+        assert words in made.text
+        assert made.verdict.issues == []
+
+
+async def test_a_note_on_a_like_thing_never_passes_for_the_answer_without_a_word_on_what_it_lacks(ask):
+    made = await ask("what is the weight of a juvenile beaver")
+    assert not made.answered or "does not name “juvenile”" in made.notices[0]
+    other = await ask("how tall does a hazel grow")
+    assert not other.answered
+
+
+async def test_a_phrase_is_read_as_initials_only_where_their_line_means_much_the_same(ask):
+    assert "“tree preservation order” was read as “TPO”." in (await ask("explain tree preservation order")).notices
+    unrelated = await ask("who sells cheap pizza flour")
+    assert unrelated is None or "CPF" not in str(unrelated.notices)
