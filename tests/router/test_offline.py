@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 from studybus.agents.service import Service, answers
-from studybus.contracts.library import EMBED, SEARCH, Found, Vectors
+from studybus.contracts.library import EMBED, SEARCH, Found, Hit, Passage, Vectors
 from studybus_services.router.agent import Router
 from studybus_services.router.offline import vector_file
 from studybus_services.router.offline.topics import find_subject
@@ -291,3 +291,22 @@ async def test_a_plan_that_the_material_names_is_not_the_learners_own():
     async with Bench(FakeLibrary()) as bench:
         routes = [await bench.route(text) for text in ("whats the tide plan", "whats my plan for the tide unit")]
     assert [agent for ((agent, _),) in routes] == ["tutor", "planner"]
+
+
+class NotesLibrary(FakeLibrary):
+    """No page is much like any question, though one may hold all or some of its words."""
+
+    @answers(SEARCH)
+    async def search(self, learner, asked):
+        passage = Passage(id="p", document="notes.txt", document_id="d", text="…")
+        coverage = 1 if asked.query == "marshall plan" else 0.3 if "leftovers" in asked.query else 0
+        return Found(hits=[Hit(passage=passage, score=1, similarity=0.4, coverage=coverage)], on_topic=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_the_tutors"),
+    [("marshall plan", True), ("how quick do leftovers need to be chilled", True), ("i ate the leftovers lol", False)],
+)
+async def test_a_question_or_a_name_from_a_page_of_notes_is_the_tutors(text, is_the_tutors):
+    async with Bench(NotesLibrary()) as bench:
+        assert ([agent for agent, _ in await bench.route(text)] == ["tutor"]) == is_the_tutors

@@ -84,20 +84,27 @@ async def _agent(ctx: Context, clause: Clause, matcher: Matcher, *, is_fact: boo
         return TUTOR if len(text.split()) > 3 or await _is_treated(ctx, text) else CHAT
     if ctx.request.images and match.score < 0.6:
         return TUTOR
-    if is_fact or not own_words(text) or not (name == CHAT or (name in (PLANNER, REVIEWER) and match.score < 0.8)):
+    if is_fact or not own_words(text) or name == TUTOR or name not in BUILT_IN_TASKS:
         return name
-    is_new = name == CHAT and match.score < 0.8 and not matcher.vocabulary[CHAT].keys() >= set(own_words(text))
-    may_be_subject = is_new or (is_question(text) and not _PERSONAL.search(_ANYONE.sub("", text)))
-    in_doubt = name == CHAT and match.score - match.agents[TUTOR] < 0.1
-    held = 0.5 if is_new and is_question(text) else 1
-    return TUTOR if in_doubt or (may_be_subject and await _is_treated(ctx, text, held)) else name
+    is_impersonal = is_question(text) and (match.score < 0.5 or not _PERSONAL.search(_ANYONE.sub("", text)))
+    if name == CHAT:
+        is_new = match.score < 0.8 and not matcher.vocabulary[CHAT].keys() >= set(own_words(text))
+        in_doubt = match.score - match.agents[TUTOR] < 0.1
+        return TUTOR if in_doubt or ((is_new or is_impersonal) and await _is_treated(ctx, text)) else name
+    if match.score >= (0.8 if name in (PLANNER, REVIEWER) and is_impersonal else 0.6):
+        return name
+    # In "Dawes plan" and "test for starch", the word that seems to ask for something is the material's own.
+    return TUTOR if await _is_treated(ctx, text, word_for_word=not is_impersonal) else name
 
 
-async def _is_treated(ctx: Context, text: str, held: float = 1) -> bool:
-    """Or whether one passage has more than the share `held` of its words."""
+async def _is_treated(ctx: Context, text: str, *, word_for_word: bool = False) -> bool:
+    """A question needs less than a search does, as a page of notes is only a little like any one of its lines."""
     with suppress(Unavailable, Failed):
         found = await ctx.call(SEARCH, Search(query=text[:1000], course=ctx.request.course, limit=1), wait_seconds=2)
-        return found.on_topic or any(hit.coverage > held for hit in found.hits)
+        if word_for_word:
+            return any(hit.coverage > 0.99 for hit in found.hits)
+        is_near = any(hit.coverage + (hit.similarity or 0.1) > 0.6 for hit in found.hits)
+        return found.on_topic or (is_near and is_question(text))
     return False
 
 
