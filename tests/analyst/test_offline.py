@@ -178,3 +178,15 @@ async def test_a_table_that_lost_its_columns_does_not_make_a_chapter_notes():
     cells = "\n\n".join(f"{subject(number % 6)} deposits" for number in range(70))
     analysis = await made(content=f"{CHAPTER}\n\n{cells}", length="detailed")
     assert all(each.quote.endswith(".") for each in analysis.citations)
+
+
+async def test_a_summary_of_plain_notes_has_something_from_under_each_title_or_names_it_as_left_out():
+    titles = ["Orlen", "Vask", "Tarn Bay", "Holm", "Skerry", "Noss"]
+    notes = "\n\n".join(
+        f"{title}\n"
+        + " ".join(f"Boat {n} landed {subject(at)} from the {subject(n)} bank all that year." for n in range(5))
+        for at, title in enumerate(titles)
+    )
+    analysis = await made(content=notes, length="brief")
+    assert [title for title in titles if title not in f"{analysis.text} {analysis.notices}"] == []
+    assert sum(title in analysis.text for title in titles) > 2

@@ -40,10 +40,17 @@ class Candidate:
 
 def candidates_in(material: Material, lines: Sequence[Line]) -> list[Candidate]:
     depth, by_line, stretch = _branching_depth(material.passages), dict[Line, Candidate](), 0
-    for (document, section), run in groupby(lines, lambda line: (line.passage.document, line.passage.section)):
+    sections = Counter(document for document, _ in {(each.document, each.section) for each in material.passages})
+
+    def place(line: Line) -> tuple[str, str | None]:
+        """Plain notes have no sections but their own titles."""
+        passage = line.passage
+        return passage.document, line.heading if sections[passage.document] == 1 else passage.section
+
+    for (document, section), run in groupby(lines, place):
         path, read = (section or "").split(" > "), STRETCH_WORDS
         for at, line in enumerate(run):
-            if read >= STRETCH_WORDS and not line.before:
+            if read >= STRETCH_WORDS and not (at and line.before):
                 stretch, read = stretch + 1, 0
             read += line.words
             part, relevance = path[min(depth[document], len(path) - 1)], material.relevance.get(line.passage.id, 1)

@@ -15,6 +15,7 @@ _LEANS_ON_OPTIONS = re.compile(
     r"|^which sentence\b|\bwhich\b.*\b(?:not|least|true|false)\b|\b(?-i:NOT)\b",
     re.IGNORECASE,
 )
+_TITLE = re.compile(r"[^“”?]{1,60}\. (?=Which of these (?:is described as|best describes) “)")
 _DESCRIBED = re.compile(r"Which of these is described as (“.+”)\?")
 _ON_A_TERM = re.compile(r"Which (?!.*\b(?i:not|least|except|false|incorrect)\b)[^“”]+(“[^“”]{1,60}”)[^“”]*\?")
 
@@ -65,7 +66,12 @@ def back_of(question: QuizQuestion) -> str:
 
 def _without_options(question: QuizQuestion) -> str:
     """A stem that needs its options gives way to the source's sentence with a gap, or else asks for the reason."""
-    stem = question.question
+    titled = _TITLE.match(question.question)
+    title = titled[0] if titled else ""
+    return title + _alone(question, question.question.removeprefix(title))
+
+
+def _alone(question: QuizQuestion, stem: str) -> str:
     leans = _LEANS_ON_OPTIONS.search(re.sub(r"“[^”]*”|\"[^\"]*\"", "", stem))
     if _GAP.search(stem) or (not leans and is_english(stem)):
         return stem

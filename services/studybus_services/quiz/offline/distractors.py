@@ -83,7 +83,8 @@ class Distractors:
         kind = sum(x * y for x, y in zip(mine, theirs, strict=True)) if mine and theirs else names
         nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -1
         in_one_list = rival in key.listed_with or (here is there and key.home.cue == rival.home.cue == "listed")
-        good = -2.9 + 2.9 * kind + 1.4 * meanings + 0.6 * nearness + 0.7 * in_one_list
+        title, other_title = (self._glossary.title_of(each.home) for each in (key, rival))
+        good = -2.9 + 2.9 * kind + 1.4 * meanings + 0.6 * nearness + 0.7 * in_one_list + (title == other_title != "")
         good += 0.8 * (grammar.head_word(" ".join(key.key))[-3:] == grammar.head_word(" ".join(rival.key))[-3:])
         good += 0.2 * math.log(self._glossary.weights[rival] + 0.003)
         good += 0.35 if key.is_proper and rival.is_proper else -0.55 * (key.is_proper != rival.is_proper)

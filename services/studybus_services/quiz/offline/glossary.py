@@ -13,12 +13,13 @@ from studybus.contracts.parts import Parts, Sentence, Slice, Term
 from studybus.text import grammar
 from studybus.text.grammar import Key, key_of
 from studybus.text.plain import heading_of
-from studybus.text.words import terms
+from studybus.text.words import count_words, terms
 
 DEFINING = ("listed", "stated", "named", "apposed")
 NOTES_SHARE = 0.2
-"""Where this share of a document's lines give a meaning, it is notes, and all its terms are there to learn."""
+"""Where this share of a document's lines give a meaning, or half are jotted, it is notes and all its terms count."""
 IN_NOTES = 0.4
+_TITLE_WORDS = 5
 _ASPECTS = grammar.PREPOSITIONS | grammar.word_set("cause effect input output pro con advantage disadvantage")
 _LISTING = re.compile(r"(?: \([^()]*\))?(?:,|,? and| or|,? (?:whereas|while)) (?:an? |the )?")
 _EQUATING = re.compile(r"(?:, or| \(or|.*\b(?:called|termed|known as)| is| are|,? such as) (?:an? |the )?| \(")
@@ -48,7 +49,9 @@ class Entry:
     def name(self) -> str:
         term = self.home.term
         is_plain = self.home.text.startswith(term) and term[1:].islower() and not re.search(r"['’]s |\d", term)
-        return self.spellings.get(grammar.is_plural(term), term.lower() if is_plain else term)
+        return (
+            term if term.isupper() else self.spellings.get(grammar.is_plural(term), term.lower() if is_plain else term)
+        )
 
     @cached_property
     def aliases(self) -> list[str]:
@@ -74,7 +77,8 @@ class Glossary:
         self.sentences = {(each.passage, each.end): each for each in parts.of(Sentence)}
         lines = Counter(self.passages[x.passage].document_id for x in parts.parts if x.kind in ("sentence", "row"))
         meanings = Counter(self.passages[x.passage].document_id for x in parts.of(Term) if x.meaning)
-        self._notes = {document for document, count in lines.items() if meanings[document] >= NOTES_SHARE * count}
+        jotted = Counter(self.passages[x.passage].document_id for x in parts.of(Sentence) if x.is_note)
+        self._notes = {x for x, count in lines.items() if max(meanings[x] / NOTES_SHARE, 2 * jotted[x]) >= count}
         self.labels = list(self._labels())
         """Such as "antidote:" under a drug's name, each with that title. They mean nothing without it."""
         labels, defined = {id(label) for label, _ in self.labels}, dict[Key, Entry]()
@@ -106,13 +110,22 @@ class Glossary:
         return self.passages[part.passage].document_id in self._notes
 
     def title_over(self, item: Sentence) -> str:
-        return (item.lead or heading_of(self.passages[item.passage].section)).rstrip(":")
+        title = item.lead or heading_of(self.passages[item.passage].section)
+        return re.sub(r" \(.*\)$", "", title.rstrip(":"))
+
+    def title_of(self, part: Slice) -> str:
+        """The few words over a note, without which it may mean nothing. Empty in prose."""
+        own = self.sentences.get((part.passage, part.end))
+        title = self.title_over(own) if own else heading_of(self.passages[part.passage].section)
+        return title if self.is_in_notes(part) and count_words(title) <= _TITLE_WORDS else ""
 
     @cached_property
     def lists(self) -> dict[tuple[str, str], list[Sentence]]:
         """The items of each list, by its passage and title."""
         found = defaultdict(list)
-        for item in (each for each in self.sentences.values() if each.is_item and each.role == "statement"):
+        for item in (
+            each for each in self.sentences.values() if (each.is_item or each.lead) and each.role == "statement"
+        ):
             found[item.passage, self.title_over(item)].append(item)
         return found
 

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 
 from studybus.contracts.artifacts import Form, QuizQuestion
+from studybus.contracts.parts import Sentence
 from studybus.contracts.tasks import QuizTask
 from studybus.text.words import terms
 from studybus_services.quiz import forms
@@ -56,7 +57,8 @@ class Selection:
         is_mixed = len({passage.document_id for passage in self._scope.passages}) > 1
         for each in sorted(worths, key=lambda each: -worths[each]):
             home = self._glossary.passages[each.part.passage]
-            for ranks in (better[place_of(home)], *[better[home.document_id]] * 2 * is_mixed):
+            title = each.part.lead if isinstance(each.part, Sentence) and not each.stem else None
+            for ranks in (better[place_of(home), title], *[better[home.document_id]] * 2 * is_mixed):
                 worths[each] -= min(ranks.setdefault(each.stem.entry if each.stem else each, len(ranks)), 3) / size
         return sorted(worths, key=lambda each: -worths[each])
 

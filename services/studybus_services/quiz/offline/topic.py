@@ -64,7 +64,10 @@ class Topic:
         """Whether it is the title of the question's file, section or list, and not one of several things in that."""
         part, passage = candidate.part, self._glossary.passages[candidate.part.passage]
         item, in_notes = self._glossary.sentences.get((part.passage, part.end)), self._glossary.is_in_notes(part)
-        titles = [*(passage.section or "").split(" > "), item.lead or "" if item and in_notes else ""]
+        titles = [
+            *(passage.section or "").split(" > "),
+            item.lead or "" if item and (in_notes or not candidate.stem) else "",
+        ]
         file = set(terms(Path(passage.document).stem))
         return (self._words <= file and 2 * len(self._words) > len(file)) or any(
             holds_name(each, self.name) and (in_notes or is_heading_for(self.name, each))

@@ -1,0 +1,39 @@
+"""Which note stands under which title, for notes that define nothing."""
+
+from collections.abc import Iterator
+
+from studybus.contracts.parts import Sentence
+from studybus.text.words import count_words, terms
+from studybus_services.quiz import paper
+from studybus_services.quiz.offline.candidate import Candidate
+from studybus_services.quiz.offline.glossary import Glossary
+
+_NEARBY = 20
+
+
+def choices(glossary: Glossary) -> Iterator[Candidate]:
+    """The stem speaks of the notes, as one may be true of another title as well."""
+    every = [
+        (title, item, glossary.passages[item.passage].document_id)
+        for (_, title), items in glossary.lists.items()
+        for item in items
+        if len(items) > 1 and 0 < count_words(title) <= 3 and _can_be_asked(item, title)
+    ]
+    for at, (title, item, document) in enumerate(every):
+        own, wrong = set(terms(f"{title} {item.text}")), dict[str, str]()
+        # The nearest titles are likeliest to be of one kind. A note that shares a word may say the same.
+        for place in sorted(range(max(0, at - _NEARBY), min(at + _NEARBY, len(every))), key=lambda x: abs(x - at)):
+            other, rival, where = every[place]
+            if other != title and where == document and own.isdisjoint(terms(rival.text)):
+                wrong.setdefault(other, rival.text)
+        for stem, key, others, quality in (
+            (f"Under which title do your notes say “{item.text.rstrip('.')}”?", title, [*wrong], 0.25),
+            (f"Which of these do your notes say under “{title}”?", item.text, [*wrong.values()], 0.2),
+        ):
+            question = paper.choice(stem, key, others[:3], f"{title}: {item.text}", [glossary.cite(item)])
+            yield Candidate(question, item, quality)
+
+
+def _can_be_asked(item: Sentence, title: str) -> bool:
+    is_a_note = (item.is_note or not item.is_item) and not item.leans and 4 <= count_words(item.text) <= 20
+    return is_a_note and set(terms(title)).isdisjoint(terms(item.text))
