@@ -325,7 +325,7 @@ def test_an_option_may_be_named_as_a_gap_is(said, chosen):
     options, source = ["Rough reticulum", "Vacuoles"], PASSAGES[0].cite("The rough reticulum (RR) folds proteins.")
     question = MIXED[0].model_copy(update={"options": options, "answer_index": 0, "citations": [source]})
     assert response_to(question, said).chosen == chosen
-    for unclear in ("reticulum", "B) reticulum", "the smooth one"):
+    for unclear in ("the", "B) reticulum", "the smooth one", "smooth reticulum"):
         with pytest.raises(Invalid, match="not one of the options"):
             response_to(question, unclear)
 
@@ -382,7 +382,8 @@ def test_a_key_may_come_with_another_name_for_it_but_no_second_guess(answer, rig
         ("slower but more exact", 0),
         ("tram tickets", 1),
         ("oil does not cool water", 2),
-        ("tram", None),
+        ("tram", 1),
+        ("water", None),
         ("oil does cool water", None),
         ("water does not cool oil", None),
         ("a charge of 5", None),
@@ -406,3 +407,16 @@ def test_an_initial_is_not_taken_for_an_options_letter():
     options = ["Yeast cells", "A. niger spores", "E. coli cells"]
     question = MIXED[0].model_copy(update={"options": options, "answer_index": 0})
     assert [response_to(question, each).chosen for each in ("E. coli", "A. niger", "A. yeast")] == [2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("said", "named"),
+    [
+        *[("mac", [0]), ("encrytion", [1]), ("wide area network", [2]), ("transport layer", [3])],
+        *[("address", []), ("not transport", []), ("active transport", []), ("decryption", [])],
+    ],
+)
+def test_an_option_is_known_by_any_words_that_fit_no_other(said, named):
+    options = ["MAC address", "Encryption", "WAN", "Transport", "IP address"]
+    question = MIXED[0].model_copy(update={"question": "Which layer?", "options": options, "answer_index": 0})
+    assert typed.options_named(question, said) == named

@@ -12,7 +12,7 @@ from studybus.contracts.artifacts import QuizQuestion
 from studybus.text.numbers import CARDINALS, SCALES
 from studybus.text.questions import ANY_GAP
 from studybus.text.quotes import fold
-from studybus.text.typed import unhedged
+from studybus.text.typed import is_a_slip, unhedged
 from studybus.text.words import STOP_WORDS, name_key, words
 from studybus_services.reviewer.choices import LETTER_AND_TEXT
 
@@ -63,21 +63,30 @@ def options_named(question: QuizQuestion, answer: str) -> list[int]:
     holding = [at for at, option in enumerate(question.options) if {*said} <= {*_words(option)}]
     if lettered:
         # Or the letter is an initial, as in "E. coli".
-        shortened = [at for at in holding if _shortens(answer, question.options[at])]
-        return shortened or [at for at in holding if ascii_uppercase[at] == lettered[1].upper()]
-    if len(holding) != 1:
-        return []
-    option = question.options[holding[0]]
-    is_pointed_to = pointed and _DENIALS.isdisjoint({*_words(option)} - {*said})
-    return holding if is_pointed_to or _shortens(answer, option) else []
+        whole = [at for at in holding if {*_words(answer)} <= {*_words(question.options[at])}]
+        return whole or [at for at in holding if ascii_uppercase[at] == lettered[1].upper()]
+    if holding:
+        option = question.options[holding[0]]
+        # One word of a long option may be in it by chance.
+        is_enough = pointed or 3 * len(said) >= len(_words(option))
+        return holding if not holding[1:] and is_enough and _keeps_the_sense(said, answer, option) else []
+    return [at for at, option in enumerate(question.options) if _is_nearly(said, option, question)]
 
 
-def _shortens(answer: str, option: str) -> bool:
-    """Most of its words, in their order, with none left out that turns the sense."""
-    said, whole = _words(unhedged(answer)), _words(option)
+def _keeps_the_sense(said: list[str], answer: str, option: str) -> bool:
+    """Some of its words, in their order, with no denial, scale or sign left out."""
+    whole = _words(option)
     remaining = iter(whole)
     is_whole_sense = _QUALIFIERS.isdisjoint({*whole} - {*said}) and _SIGN.findall(fold(option)) == _SIGN.findall(answer)
-    return 2 * len(said) > len(whole) and all(word in remaining for word in said) and is_whole_sense
+    return is_whole_sense and not STOP_WORDS.issuperset(said) and all(word in remaining for word in said)
+
+
+def _is_nearly(said: list[str], option: str, question: QuizQuestion) -> bool:
+    """With a slip, spelt out where the option is initials, or with a last noun that the question gives."""
+    whole = _words(option)
+    is_spelt_out = option.isupper() and len(said) > 2 and whole == ["".join(word[0] for word in said)]
+    has_the_noun = said[:-1] == whole and any(_same_word(said[-1], word) for word in words(question.question))
+    return is_spelt_out or has_the_noun or is_a_slip(" ".join(said), " ".join(whole))
 
 
 def slip_in(question: QuizQuestion, answer: str) -> str | None:
