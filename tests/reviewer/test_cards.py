@@ -150,3 +150,11 @@ async def test_due_cards_are_found_by_index(stage):
     found = await stage.reviewer.look("me", "UTC", plans)
     assert found
     assert all("reviewer_cards_due (learner=? AND suspended=? AND due<?)" in plan for plan in found)
+
+
+async def test_what_to_review_includes_what_is_left_of_todays_plan(stage):
+    assert "today's plan" not in (await stage.made(action="review")).text
+    stage.planner.exam_on(stage.now.date() + dt.timedelta(days=9))
+    assert "## Left in today's plan\n\n- Read (30 min)" in (await stage.made(action="review")).text
+    stage.planner.down = True
+    assert "today's plan" not in (await stage.made(action="review")).text

@@ -79,4 +79,4 @@ def test_a_dispute_or_a_grading_needs_its_ids(task):
 
 def test_a_quoted_formula_stays_a_formula():
     source = PASSAGES[0].cite(r"The *sum* is $\text{KE} + \text{PE}$.")
-    assert quoted([source]) == r"> The \*sum\* is $\text{KE} + \text{PE}$. [1]"
+    assert quoted([source]) == r"> The sum is $\text{KE} + \text{PE}$. [1]"

@@ -1,5 +1,7 @@
 """Says what to review, makes cards, grades written answers and hears disputes."""
 
+import asyncio
+
 from studybus.agents.agent import Agent
 from studybus.agents.context import Context
 from studybus.agents.outcomes import Continue, Delegate, Outcome, Reply
@@ -14,6 +16,7 @@ from studybus_services.reviewer.asked import Asked
 from studybus_services.reviewer.assignments import sitting
 from studybus_services.reviewer.card_text import CardText
 from studybus_services.reviewer.choices import chosen_index
+from studybus_services.reviewer.exams import current_plans
 from studybus_services.reviewer.marking import Mark, Response, gives_up, mark, response_to
 from studybus_services.reviewer.marksheet import HANDED_IN, Marksheet, question_of
 from studybus_services.reviewer.model import grading, scheme
@@ -42,7 +45,9 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
 
     async def review(self, ctx: Context, task: ReviewerTask) -> Outcome:
         learner, course, zone = ctx.request.learner, ctx.request.course, ctx.request.timezone
-        fitting = await self.fit(learner, zone)
+        fitting, plans = await asyncio.gather(self.fit(learner, zone), current_plans(self.host, learner))
+        planned = [each for each in plans or () if not task.topic and (not course or each.course in (course, None))]
+        tasks = [task for each in planned for task in each.tasks_today if not task.completed]
         query = CardQuery(due=True, course=course, timezone=zone, limit=markdown.LISTED)
         due, next_due = await self.look(learner, zone, lambda deck: (deck.page(query), deck.next_due(course)))
         outline = await ctx.library.outline(task.topic) if task.topic else []
@@ -53,7 +58,8 @@ class Reviewer(ReviewService, Agent[ReviewerTask]):
         notices = (
             [f"Nothing on “{task.topic[:120]}” was found, so this is about all your material."] if task.topic else []
         )
-        overview = markdown.overview(due, next_due, readiness, fitting.day, exams, task.topic if outline else None)
+        topic = task.topic if outline else None
+        overview = markdown.overview(due, next_due, readiness, fitting.day, exams, topic, tasks)
         return Reply(overview.model_copy(update={"engine": ctx.engine, "notices": [] if outline else notices}))
 
     async def make_cards(self, ctx: Context, task: ReviewerTask) -> Outcome:

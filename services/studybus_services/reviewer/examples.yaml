@@ -20,6 +20,9 @@
 - what should I revise next
 - what needs revising
 - what should I study today
+- what should I do tonight
+- what do I need to do this evening
+- what should I work on now
 - what should I work on now
 - what should I focus on
 - what do I need to go over again

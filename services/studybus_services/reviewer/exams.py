@@ -57,7 +57,9 @@ News = Mapping[Source, Sequence[Exam] | None]
 
 async def ask_for_exams(host: Host, learner: str, today: dt.date) -> News:
     """The agenda has each exam's date. A plan adds what the exam is about."""
-    plans, own, classes = await asyncio.gather(_plans(host, learner), _agenda(host, learner), _classes(host, learner))
+    plans, own, classes = await asyncio.gather(
+        current_plans(host, learner), _agenda(host, learner), _classes(host, learner)
+    )
     merged = (own or Agenda()).with_classes(classes or (), today)
     agenda = merged if own else None
     told = [Exam(date=exam.date, source="fact") for exam in merged.exams if not exam.by_teacher]
@@ -137,7 +139,7 @@ def _planned(current: CurrentPlan, agenda: Agenda | None) -> Exam | None:
     return Exam(date=date, source="plan", course=current.course, documents=documents or None) if date else None
 
 
-async def _plans(host: Host, learner: str) -> list[CurrentPlan] | None:
+async def current_plans(host: Host, learner: str) -> list[CurrentPlan] | None:
     try:
         return (await host.call(CURRENT_PLANS, learner, PlansQuery(refit=False), wait_seconds=WAIT_SECONDS)).plans
     except Unavailable:

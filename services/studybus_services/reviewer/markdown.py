@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from studybus.agents.quoting import escaped
-from studybus.contracts.artifacts import Artifact, Citation, Quiz
+from studybus.contracts.artifacts import Artifact, Citation, PlanTask, Quiz
 from studybus.contracts.pages import page_label
 from studybus.contracts.reviewing import Card, Cards, Grade, Readiness, ReviewerTask, Score, SectionReadiness
 from studybus.exports.markdown import literal
+from studybus.text.plain import plain_sentence
 
 LISTED = 8
 GRADE_TITLE = "Your written answer"
@@ -28,7 +29,9 @@ def overview(
     today: dt.date,
     exams: Collection[dt.date],
     topic: str | None,
+    tasks: Sequence[PlanTask],
 ) -> Artifact:
+    """`tasks` are those of today's plans that are not done yet."""
     weak = readiness.weakest
     untested = [section for section in readiness.sections if section.standing == "untested"]
     opening = [_due_today(due.total, next_due), _standings(readiness)]
@@ -45,6 +48,7 @@ def overview(
         )
     blocks = [
         " ".join(opening),
+        _listed("Left in today's plan", [f"{literal(each.task)} ({each.minutes} min)" for each in tasks], len(tasks)),
         _listed("Due today", [_first_line(card.front) for card in due.cards], due.total),
         _listed("Weak", [f"{_named(each)}: {each.correct} of {each.answered} right" for each in weak], len(weak)),
         _listed("Not tested enough yet", [_named(section) for section in untested], len(untested)),
@@ -116,7 +120,7 @@ def told(score: Score) -> str:
 
 
 def quoted(citations: Sequence[Citation]) -> str:
-    return "\n\n".join(f"> {escaped(each.quote)} [{number}]" for number, each in enumerate(citations, 1))
+    return "\n\n".join(f"> {escaped(plain_sentence(x.quote))} [{number}]" for number, x in enumerate(citations, 1))
 
 
 def _due_today(count: int, next_due: dt.date | None) -> str:
