@@ -310,3 +310,7 @@ class NotesLibrary(FakeLibrary):
 async def test_a_question_or_a_name_from_a_page_of_notes_is_the_tutors(text, is_the_tutors):
     async with Bench(NotesLibrary()) as bench:
         assert ([agent for agent, _ in await bench.route(text)] == ["tutor"]) == is_the_tutors
+
+
+def test_a_pair_is_kept_whole_though_its_last_word_could_frame_a_request():
+    assert [find_subject(f"explain lock and {each}").topic for each in ("key", "summarise")] == ["lock and key", "lock"]

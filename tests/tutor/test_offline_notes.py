@@ -55,3 +55,37 @@ async def test_a_phrase_is_read_as_initials_only_where_their_line_means_much_the
     assert "“tree preservation order” was read as “TPO”." in (await ask("explain tree preservation order")).notices
     unrelated = await ask("who sells cheap pizza flour")
     assert unrelated is None or "CPF" not in str(unrelated.notices)
+
+
+WARS = """Border wars
+
+Siege of Orlen
+June 1711 to May 1712. The duke cut off the river road because the town had raised its tolls.
+Consequences:
+- the tolls were halved
+- a league of towns was formed
+- the duke lost his crown
+
+Battle of the Vask
+It was fought in August 1719 on the frozen river. The league won when the ice broke.
+
+Sieges and battles
+- fire and sword (Holm, 1730)
+    - a history of both wars
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown", "not_shown"),
+    [
+        ("what were the consequences of the siege of orlen", ["halved", "league of towns", "crown"], "frozen"),
+        ("when was the battle of the vask", ["August 1719"], "tolls"),
+        ("fire and sword", ["(Holm, 1730)", "history of both"], "tolls"),
+    ],
+)
+async def test_an_answer_has_the_whole_of_its_list_and_nothing_from_under_another_title(asked, shown, not_shown):
+    async with Harness(Library(), Critic(), Tutor()) as harness:
+        await add_text(harness, "wars.txt", WARS)
+        (made,) = (await harness.run("tutor", topic=asked)).artifacts
+    assert (made.answered, [each for each in shown if each not in made.text]) == (True, [])
+    assert not_shown not in made.text

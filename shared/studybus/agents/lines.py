@@ -94,6 +94,11 @@ class Line:
         return isinstance(self.part, Sentence) and self.part.is_item
 
     @property
+    def is_under_plain_title(self) -> bool:
+        """As in typed notes, whose sentences leave their subject to the title."""
+        return isinstance(self.part, Sentence) and self.part.lead == self.heading
+
+    @property
     def is_particular(self) -> bool:
         """Of prose. Notes are all jotted for oneself."""
         return isinstance(self.part, Sentence) and self.part.is_particular and not self.is_terse

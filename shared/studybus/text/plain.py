@@ -2,13 +2,15 @@
 
 import re
 
+from studybus.text.date_words import MONTH
 from studybus.text.sentences import BULLET, verbatim_spans
 
 _SPECIAL = re.compile(r"[*_`(\[\\¹²³⁴-⁹]|==")
 _REFERENCE = re.compile(
-    # A case or an event with its year is there to be learnt, unlike an author's name.
-    r" ?\((?![^()]* vs?\.? )(?:(?:[^()]*(?:[A-ZÀ-Þ][\w’'-]*,|\.,?)|(?:[^()]*(?: and| &|;) )?[A-ZÀ-Þ][\w’'-]*)"
-    r" (?:1[6-9]|20)\d\d[a-z]?"
+    # A case, a date, or a note's name and year is there to be learnt, unlike an author who is cited in prose.
+    rf" ?\((?![^()]* vs?\.? |(?i:{MONTH}) )"
+    r"(?:(?:[^()]*(?:[A-ZÀ-Þ][\w’'-]*,|\.,?)|(?:[^()]*(?: and| &|;) )?[A-ZÀ-Þ][\w’'-]*)"
+    r" (?:1[6-9]|20)\d\d[a-z]?(?=\)(?:[.,;]| [a-z]))"
     r"|(?:see |cf\. )?(?:Fig|Table|Section|Chapter|Eq)[^()]*)\)"
     r"| ?\((?:[^()]*\((?:19|20)\d\d[a-z]?\))+[^()]*\)"
     r"| ?\[(?:[1-9][\d, –-]*|citation needed|\^\w+)\]|(?:^|(?<=[a-z]{3})|(?<=[.,]))[¹²³⁴-⁹]+"

@@ -82,3 +82,16 @@ def test_a_link_in_a_heading_is_shown_as_its_words():
         lines("# Spits - [[coast/landforms|Landforms]]\n\nA spit is a ridge.", read_markdown)[0].heading
         == "Spits - Landforms"
     )
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["Treaty of Vask (Feb 1712) - ended the war.", "Drift theory (Varga, 1911)", "Drift (Varga 1911): ice moves"],
+)
+def test_a_notes_date_or_name_and_year_is_kept(note):
+    assert [line.text for line in lines(f"- {note}")] == [note]
+
+
+def test_a_pages_title_may_have_its_date_and_time_under_it():
+    page = "Coasts – spits\nTuesday, 14 November 2026\n10:42 AM\n\n" + "\n".join(FACTS)
+    assert {line.passage.section for line in lines(page)} == {"Coasts – spits"}

@@ -21,7 +21,7 @@ from studybus.contracts.parts import (
 from studybus.text.back_matter import is_back_matter
 from studybus.text.plain import heading_of, marked_phrases, plain_sentence
 from studybus.text.sentences import is_block, is_code, is_in_lower_case, sentence_spans
-from studybus.text.words import count_words
+from studybus.text.words import count_words, terms
 from studybus_services.library.parts import exercises, formulas, rows, standing
 from studybus_services.library.parts.definitions import definitions_in
 from studybus_services.library.parts.lines import ITEM, PAIR, Line, lines_of
@@ -212,7 +212,12 @@ class _Reading:
         opens = not last or last.paragraph < line.paragraph or bool(_SLIDE.fullmatch(last.quote))
         stands_out = any(PAIR.match(each) or len(each) > 1.5 * len(name) for each in below[:3])
         is_over_notes = self.lines[0].paragraph == line.paragraph or len(below) > 1
-        is_a_name = count_words(name) <= 4 and not re.search(r"[=$\\]", name) and not has_main_verb(name)
+        is_a_name = (
+            len(terms(name)) <= 4
+            and count_words(name) <= 6
+            and not re.search(r"[=$\\]", name)
+            and not has_main_verb(name)
+        )
         return is_a_name and stands_out and is_over_notes and (opens or name.isupper())
 
     def _sentences(self, line: Line) -> None:

@@ -17,8 +17,11 @@ _NUMBERED_HEADING = re.compile(
     r"(?im)^(?:chapter|lecture|lesson|week|unit|module|topic) ?\d{1,3}(?:\.\d+)?(?: ?[-–—:.(][^\n.!?]{0,80})? *$"
 )
 """As in "Lecture 3 - tides". Several in one paragraph are a list of contents."""
-_TITLE = re.compile(r"(?![-*•#])((?:(?!: | = )[^\t\n]){3,70}(?<![.?,;:\s])) *\n(?:\w.{0,19}\n)?(?: *\n|[-*•] )")
-"""The short line with which a page of notes opens, over a gap or a list. Its date may stand between."""
+_TITLE = re.compile(
+    r"(?![-*•#])((?:(?!: | = )[^\t\n]){3,70}(?<![.?,;:\s])) *\n"
+    r"(?:\w.{0,19}\n|(?:(?=.*\d).{1,30}\n){1,2})?(?: *\n|[-*•] )"
+)
+"""The short line with which a page of notes opens, over a gap or a list. Its date and time may stand between."""
 _LINES_OF_A_PAGE = 5
 _LOWEST_LEVEL = 7
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]+)\]\]")

@@ -14,7 +14,6 @@ from studybus.contracts.library import Passage
 from studybus.contracts.parts import READ_CLOSELY, CloseQuery, CloseReading
 from studybus.contracts.records import derived_id
 from studybus.text.questions import GAP, question_fault
-from studybus.text.words import terms
 from studybus_services.quiz import paper
 from studybus_services.quiz.offline import recall, tables, titles
 from studybus_services.quiz.offline.candidate import Candidate
@@ -67,30 +66,23 @@ class Bank:
         is_english = self.glossary.is_english
         for stem in stems:
             gapped = stem.text if stem.has_gap else f"{GAP}: {stem.text}."
-            title = self._title_for(stem)
             if form == "cloze":
                 accepted = [alias for alias in stem.entry.aliases if alias not in gapped]
                 question = paper.typed(
-                    form, title + gapped, stem.answer, [stem.citation], stem.explanation, accepted=accepted
+                    form, stem.title + gapped, stem.answer, [stem.citation], stem.explanation, accepted=accepted
                 )
                 # With no options to choose among, only a sure definition has one answer.
                 yield Candidate(question, stem.part, 2 * stem.quality - 1.1, stem, asks_for_term=True)
             elif form == "choice":
                 asking = f"Which of these is described as “{stem.text}”?" if is_english and not stem.has_gap else gapped
-                yield from self._choice(stem, title + asking, stem.answer, self._distractors.names(stem), gentle)
+                yield from self._choice(stem, stem.title + asking, stem.answer, self._distractors.names(stem), gentle)
                 yield from () if stem.has_gap else self._on_the_term(stem, gentle)
-
-    def _title_for(self, stem: Stem) -> str:
-        """Under "Antidotes", "heparin - protamine" defines nothing. A title that hints at the key is left out."""
-        title = self.glossary.title_of(stem.part)
-        is_a_hint = {word[:5] for word in terms(title)} & {word[:5] for word in stem.entry.words}
-        return f"{title}. " if title and not is_a_hint else ""
 
     def _on_the_term(self, stem: Stem, gentle: bool) -> Iterator[Candidate]:
         name = stem.entry.name
         asking = f"Which of these best describes “{name}”?" if self.glossary.is_english else f"{name}: {GAP}"
         return self._choice(
-            stem, self._title_for(stem) + asking, stem.gloss, self._distractors.glosses(stem, self._stems_of), gentle
+            stem, stem.title + asking, stem.gloss, self._distractors.glosses(stem, self._stems_of), gentle
         )
 
     def _choice(self, stem: Stem, asking: str, key: str, rivals: Iterable[Rival], gentle: bool) -> Iterator[Candidate]:

@@ -37,7 +37,10 @@ def questions(glossary: Glossary, stems: Sequence[Stem], form: Form) -> Iterator
     for stem in (each for each in stems if isinstance(each.part, Term) and says_what_it_is(each.part)):
         asking = ("Identify “{}”." if stem.entry.is_proper else "Explain what “{}” means.").format(stem.entry.name)
         yield Candidate(
-            self_marked(asking, [(stem.explanation, stem.citation)], 2), stem.part, stem.quality - 0.1, stem
+            self_marked(stem.title + asking, [(stem.explanation, stem.citation)], 2),
+            stem.part,
+            stem.quality - 0.1,
+            stem,
         )
     # Of prose, nothing shows which sentences are its main points.
     for (_, title), items in glossary.lists.items():

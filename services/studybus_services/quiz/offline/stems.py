@@ -60,6 +60,8 @@ class Stem:
     explanation: str
     quality: float
     """Up to 1: how surely it fits its term alone."""
+    title: str = ""
+    """What opens a question on a note. Under "Antidotes", "heparin - protamine" defines nothing."""
 
     @property
     def has_gap(self) -> bool:
@@ -120,7 +122,8 @@ def _by_meaning(entry: Entry, definition: Term, glossary: Glossary, sureness: fl
         sureness -= 0.1 + 0.3 * bool(is_bare or len(terms(meaning)) < 3 or _OF_ONE_CASE.search(meaning))
     is_hidden = all(named is not entry for named, _, _ in glossary.named_in(meaning))
     if is_hidden and _can_be_asked(meaning) and _count_clues(meaning, entry) > (definition.cue != "listed"):
-        yield Stem(entry, meaning, entry.name, definition, glossary.cite(definition), definition.text, sureness)
+        title = _title(entry, definition, glossary)
+        yield Stem(entry, meaning, entry.name, definition, glossary.cite(definition), definition.text, sureness, title)
 
 
 def _by_gap(entry: Entry, part: Term | Sentence, own: Sentence, glossary: Glossary, sureness: float) -> Iterator[Stem]:
@@ -150,7 +153,14 @@ def _by_gap(entry: Entry, part: Term | Sentence, own: Sentence, glossary: Glossa
         doubts += max(0, count_words(text) - EASY_WORDS) / 100 + 0.15 * max(0, LEAST_CLUES - 2 * defines - clues)
         passage = glossary.passages[part.passage]
         citation = passage.cite(passage.text[opening.start : part.end])
-        yield Stem(entry, text, answer, part, citation, whole, sureness - doubts)
+        yield Stem(entry, text, answer, part, citation, whole, sureness - doubts, _title(entry, part, glossary))
+
+
+def _title(entry: Entry, part: Term | Sentence, glossary: Glossary) -> str:
+    """One that hints at the key is left out."""
+    title = glossary.title_of(part)
+    is_a_hint = {word[:5] for word in terms(title)} & {word[:5] for word in entry.words}
+    return f"{title}. " if title and not is_a_hint else ""
 
 
 def _can_be_asked(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Which note stands under which title, for notes that define nothing."""
 
+import random
 from collections.abc import Iterator
 
 from studybus.contracts.parts import Sentence
@@ -31,9 +32,12 @@ def choices(glossary: Glossary) -> Iterator[Candidate]:
             (f"Which of these do your notes say under “{title}”?", item.text, [*wrong.values()], 0.2),
         ):
             question = paper.choice(stem, key, others[:3], f"{title}: {item.text}", [glossary.cite(item)])
-            yield Candidate(question, item, quality)
+            # A little chance, or every quiz would ask the first titles.
+            yield Candidate(question, item, quality + random.Random(item.text).random() / 50)
 
 
 def _can_be_asked(item: Sentence, title: str) -> bool:
     is_a_note = (item.is_note or not item.is_item) and not item.leans and 4 <= count_words(item.text) <= 20
-    return is_a_note and set(terms(title)).isdisjoint(terms(item.text))
+    # Under a label or another item, it stands under two titles.
+    has_one_title = not item.depth and not (item.lead or "").endswith(":")
+    return is_a_note and has_one_title and set(terms(title)).isdisjoint(terms(item.text))

@@ -28,7 +28,7 @@ _CHOICES = {
     },
     "forms": {
         "choice": r"multiple\W?choice|mcqs?",
-        "cloze": r"cloze|(?:fill in (?:the )?)?blanks?",
+        "cloze": r"cloze|(?:fill in (?:the )?)?blanks?|type (?:in )?(?:the |my )?answers?",
         "numeric": r"calculations?|numeric(?:al)?",
         "written": r"(?:short|long)\Wanswer|written|open\W?ended",
     },

@@ -153,6 +153,8 @@ def _without_tail(topic: str) -> str:
     for token in list(_TOKEN.finditer(topic))[-20:]:
         before, tail = topic[: token.start()].rstrip(), _plain_words(topic[token.start() :])
         opens = tail[0] in _OPENS_TAIL or before.endswith((",", "(", " -"))
-        if opens and all(map(_frames, tail)) and not all(map(_AMOUNT.fullmatch, tail[1:] or tail)):
+        # As in "lock and key".
+        is_a_pair = tail[:-1] == ["and"] and tail[-1] not in ASKED_FOR | TEACHING_VERBS
+        if opens and not is_a_pair and all(map(_frames, tail)) and not all(map(_AMOUNT.fullmatch, tail[1:] or tail)):
             return before.rstrip("(")
     return topic

@@ -78,7 +78,8 @@ class Candidates:
             # A page of notes is one passage, whose lines have little to do with one another.
             is_apart = line.passage.document_id != chosen[0].passage.document_id
             reach = 1.5 if line.is_terse or chosen[0].is_terse else within / (1 + is_apart)
-            is_near = line in found or self.scores[self.best] - self.scores[line] <= reach
+            is_on_another = chosen[0].is_under_plain_title and line.heading != chosen[0].heading
+            is_near = line in found or (self.scores[self.best] - self.scores[line] <= reach and not is_on_another)
             is_a_reminder = line.role == "question" or (line.is_terse and line.role == "signpost")
             if is_near and line.passage.course == chosen[0].passage.course and not is_a_reminder:
                 new = [each for each in line.run() if all(each.text != other.text for other in chosen)]
@@ -87,11 +88,14 @@ class Candidates:
 
     def set_out(self, found: Sequence[Line] = (), budget: int = 60) -> list[Line]:
         """The answer with its neighbours, then the rest, in reading order so that no steps change places."""
-        if (first := found[0] if found else self.best).is_terse:
-            whole = self._list_around(first)
-            return whole if 0 < len(whole) <= _MOST_ITEMS else self.likeliest(budget // 2, found)
+        if 0 < len(whole := self._list_around(first := found[0] if found else self.best)) <= _MOST_ITEMS:
+            return whole
+        if first.is_terse:
+            return self.likeliest(budget // 2, found)
         chosen, block, asked = self.likeliest(budget, found), first.run(), set(terms(self.question))
         while (before := block[0].before) and before in chosen and length([*before.run(), *block]) <= budget:
+            if before.heading != first.heading:
+                break
             block = [*before.run(), *block]
         while following := block[-1].after:
             # "It has four stages" comes with all four, where stages were asked for.
@@ -108,8 +112,11 @@ class Candidates:
         beside = (x for x in self.scores if x.passage is line.passage and x.heading == line.heading)
         under = sorted((x for x in beside if x.role != "signpost"), key=lambda x: x.part.start)
         if not isinstance(line.part, Row):
-            is_title = self.wanted.keys() <= set(terms(line.heading)) and terse_share(under) > 0.5
-            return under if is_title else line.steps
+            asked = {term for term in self.wanted if not term.isdigit()}
+            if asked <= set(terms(line.heading)) and (terse_share(under) > 0.5 or line.is_under_plain_title):
+                return under
+            label = next((x for x in under if line in x.introduced and not x.is_item and asked & x.terms), None)
+            return label.run() if label and line.is_terse else line.steps * line.is_terse
         named = [x for x in under if isinstance(x.part, Row) and holds_name(self.question, x.part.cells[0])]
         asks_column = not self.wanted.keys().isdisjoint(terms(" ".join(line.part.header[1:])))
         needs_all = asks_column or _RANKS.search(self.question)
@@ -121,6 +128,10 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
     question, weights = respell(question, found.respelt), found.weights
     # Reading a passage closely takes time, so only the best are read.
     hits = {hit.passage.id: hit for hit in found.hits[:_READ_CLOSELY] if hit.score >= found.hits[0].score - _FAR_BELOW}
+    # A page of notes scores low even where one line has the question's very words.
+    phrases = set(pairwise(terms(question)))
+    worded = [hit for hit in found.hits if not phrases.isdisjoint(pairwise(terms(hit.passage.text)))]
+    hits |= {hit.passage.id: hit for hit in worded[:2]}
     lines = await read_lines(ctx, [hit.passage for hit in hits.values()]) if hits else []
     lines = asking.without_namesakes(question, lines)
     texts = [[line.text for line in lines if line.passage.id == each] for each in hits]

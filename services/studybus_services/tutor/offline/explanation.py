@@ -49,7 +49,12 @@ async def quote(ctx: Context, task: TutorTask) -> Draft:
 async def _explain(ctx: Context, reply: Reply, asked: str, subject: Subject, approach: str) -> bool:
     """False where it may only look like a subject, as in "What is the heart made of?"."""
     reply.note(subject.material)
-    sides = [] if subject.definitions else asking.listed_subjects(subject.name)
+    is_one_name = any(line.is_terse and line.text.casefold().startswith(subject.name) for line in subject.mentions)
+    sides = (
+        []
+        if subject.definitions or (is_one_name and not _COMPARES.search(asked))
+        else asking.listed_subjects(subject.name)
+    )
     if len(sides) in (2, 3, 4) and await _compare(ctx, reply, sides, f"{asked} {ctx.request.text}"):
         return True
     if not subject.lines and (topics.names_a_part(subject.name) or not query_terms(subject.name)):

@@ -43,7 +43,7 @@ async def go_on(ctx: Context, reply: Reply, asked: str, task: TutorTask) -> None
         reply.notices += [] if example else [NO_EXAMPLE]
     if not reply.quoted and not (cited and _WHAT_FOLLOWS.search(ctx.request.text or "")):
         reply.quote(subject.main_points(said, task.approach, 130))
-    if not reply.quoted and cited:
+    if not reply.quoted and cited and task.follow_up != "example":
         first, following = cited[-1][0], list[Line]()
         section = await ctx.library.read(first.document_id, [first.section or ""], _SECTION_WORDS)
         for line in dropwhile(lambda x: x.part.quote not in first.quote, await read_lines(ctx, section.passages)):

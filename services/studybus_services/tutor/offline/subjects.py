@@ -11,7 +11,9 @@ from studybus.agents.treatment import Treatment, lists_others
 from studybus.text.words import query_terms, respell
 from studybus_services.tutor.offline.asking import without_namesakes
 
-EXAMPLE = re.compile(r"(?i)\bfor (?:example|instance)\b|\bexamples? (?:of|is)\b|^(?:suppose|consider|imagine)\b")
+EXAMPLE = re.compile(
+    r"(?i)\bfor (?:example|instance)\b|\bexamples? (?:of|is)\b|^(?:suppose|consider|imagine)\b|(?:^|\. )e\.?g\b"
+)
 COMPARISON = re.compile(r"(?i)\b(?:(?:is|are|acts?|works?|much) like an?|analog(?:y|ous)|think of .{3,50} as)\b")
 _IN_TURN = re.compile(r"(?:First|Second|Third|Next|Then|Finally)\b")
 _TOPIC_WORDS, _COMPARED, _MOST_NOTES = 8000, 24, 12
@@ -59,7 +61,7 @@ class Subject(Treatment):
     def opening(self, budget: int) -> list[Line]:
         """The lines likeliest to say what it is. Jottings under its heading read best in their own order."""
         notes = [line for line in self.lines if self.heads(line) and line.teaches]
-        if notes and not self.definitions and all(line.is_terse for line in notes):
+        if notes and not self.definitions and all(line.is_terse or line.is_under_plain_title for line in notes):
             return notes[:_MOST_NOTES]
         ranked = sorted(self.worth, key=lambda line: -self.worth[line] - 3.4 * self.closeness.get(line, 0))
         # What does not name the subject can complete the opening, but cannot begin it.
