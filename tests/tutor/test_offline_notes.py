@@ -89,3 +89,45 @@ async def test_an_answer_has_the_whole_of_its_list_and_nothing_from_under_anothe
         (made,) = (await harness.run("tutor", topic=asked)).artifacts
     assert (made.answered, [each for each in shown if each not in made.text]) == (True, [])
     assert not_shown not in made.text
+
+
+DUNES = """# Geog revision
+
+## Sand dunes
+### Embryo
+- just above the tide line
+- sea couch grass
+### Yellow
+- tall and still moving
+- marram grass
+### Grey
+- fixed by lichen
+- soil has formed
+
+## Survey
+Transect: a straight line from the sea to the woods.
+
+1. lay the tape
+2. drop the quadrat every metre
+3. count the plants in it
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown", "not_shown"),
+    [
+        ("yellow dunes", ["still moving", "marram"], "lichen"),
+        ("embryo and grey dunes", ["tide line", "lichen"], "marram"),
+        ("what are the types of sand dune", ["**Embryo**", "**Yellow**", "**Grey**"], "marram"),
+        ("how do you use the quadrat in a transect", ["lay the tape", "count the plants"], "marram"),
+        ("geography", ["tide line"], "Alder"),
+        ("hazel trees", ["hurdles", "catkins"], "longbows"),
+    ],
+)
+async def test_a_subject_may_be_named_by_a_title_and_the_one_over_it(asked, shown, not_shown):
+    async with Harness(Library(), Critic(), Tutor()) as harness:
+        await add_text(harness, "a.md", DUNES)
+        await add_text(harness, "b.txt", TREES)
+        (made,) = (await harness.run("tutor", topic=asked)).artifacts
+    assert (made.answered, [each for each in shown if each not in made.text]) == (True, [])
+    assert not_shown not in made.text

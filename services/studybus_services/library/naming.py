@@ -30,6 +30,8 @@ _THROUGH = r"\s*(?:-|to|through)\s*"
 _NUMBERED = re.compile(rf"(?<![a-z])({_KIND})s?[ ._-]*({_NUMBER}(?:(?:{_THROUGH}|\s*(?:,|and|&|, and)\s*){_NUMBER})*)")
 _LABEL = re.compile(rf"(?<![a-z])({_KIND})[ ._-]*({_NUMBER})")
 _A_DOCUMENT = re.compile(r"(?i)\w (?:chapter|lecture|notes|slides|handout|reading|pdf)s?\W*$")
+_A_FIELD = re.compile(r"(?i)\w{2}(?:ology|graphy|istry|sophy|tomy|ics)\b")
+"""Of study, which a title clips: "Chem", "Geog paper 1"."""
 _LEADING_NUMBER = re.compile(r"^(\d{1,3}(?:\.\d{1,3})*)(?![\d,])[.):]?(?:[ _-]|$)")
 
 
@@ -86,7 +88,9 @@ def titled(index: Index, wanted: frozenset[str], *, exactly: bool) -> Mask:
 
     def matches(place: Place) -> bool:
         names = _title_terms(place.document, place.section)
-        return wanted in names if exactly else any(wanted <= name for name in names)
+        # "Destructive" under "Plate margins" is on destructive margins.
+        is_its_kind = frozenset() < names[-1] < wanted <= names[-1].union(*names[-2:])
+        return wanted in names if exactly else is_its_kind or any(wanted <= name for name in names)
 
     return index.where(matches)
 
@@ -126,10 +130,13 @@ def _documents_named(index: Index, topic: str) -> Mask:
     if not wanted or _NUMBERED.search(fold_name(topic)):
         return np.zeros(len(index), np.bool_)
 
+    is_a_field = len(wanted) == 1 and bool(_A_FIELD.search(topic)) and not titled(index, wanted, exactly=False).any()
+
     def is_meant(place: Place) -> bool:
         own = wanted - subject_terms(place.course or "") or wanted
         titles = _title_terms(place.document, (place.section or "").split(" > ")[0])
-        return bool(is_a_document or own != wanted) and any(own <= name for name in titles)
+        is_clipped = is_a_field and any(len(x) > 2 and min(wanted).startswith(x) for name in titles for x in name)
+        return is_clipped or (bool(is_a_document or own != wanted) and any(own <= name for name in titles))
 
     return index.where(is_meant)
 

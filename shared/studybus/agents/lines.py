@@ -43,7 +43,8 @@ class Line:
     def context(self) -> frozenset[str]:
         """The terms of its headings, and of the lines that its list or formula stands under."""
         lead = self.part.lead if isinstance(self.part, Sentence | Formula) else None
-        above = (heading_of(self.passage.section), self.heading, *(each.text for each in self.outer), lead or "")
+        path = (self.passage.section or "").split(" > ")
+        above = (*path[-1 - self.is_terse :], self.heading, *(each.text for each in self.outer), lead or "")
         return frozenset(text_terms(" ".join(above)))
 
     @property
@@ -105,7 +106,7 @@ class Line:
 
     @property
     def is_terse(self) -> bool:
-        return self.part.is_note if isinstance(self.part, Sentence) else self.role in ("row", "formula")
+        return self.part.is_note if isinstance(self.part, Sentence) else self.role in ("row", "formula", "exercise")
 
     @property
     def goes_on(self) -> bool:

@@ -127,9 +127,14 @@ def is_heading_for(name: str, headings: str) -> bool:
     wanted = set(query_terms(name))
     headings = re.sub(r"(?:^|(?<=> ))[\d.]+ ", "", headings) if name[:1].isalpha() else headings
     pieces = [terms(piece) for piece in (*headings.split(" > "), *re.split(r"[>:,]| and ", headings))]
-    return bool(wanted) and any(
-        wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) > len(piece))
-        for piece in pieces
+    # "Destructive" under "Plate margins" is a heading for destructive margins.
+    *_, parent, own = (set(terms(each)) for each in ("", *dict.fromkeys(headings.split(" > "))))
+    return set() < own < wanted <= own | parent or (
+        bool(wanted)
+        and any(
+            wanted <= set(piece) and (wanted <= set(piece[: len(wanted) + 1]) or 2 * len(wanted) > len(piece))
+            for piece in pieces
+        )
     )
 
 

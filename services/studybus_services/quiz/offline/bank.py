@@ -33,6 +33,7 @@ class Bank:
         self._distractors = Distractors(glossary, vectors, reading.kinds)
         self.candidates = cache(self._candidates)
         self.on_topic = lru_cache(KEPT_TOPICS)(self._on_topic)
+        self.by_title = cache(lambda: _well_formed(titles.choices(glossary)))
         self._stems_of = cache(self._stems)
 
     def _on_topic(self, kinds: Iterable[Entry], naming: Iterable[Spot], form: Form, gentle: bool) -> list[Candidate]:
@@ -46,11 +47,7 @@ class Bank:
 
     def _candidates(self, form: Form, gentle: bool) -> list[Candidate]:
         stems = [stem for entry in self.glossary.weights for stem in self._stems_of(entry)]
-        others = (
-            [*tables.choices(self.glossary), *titles.choices(self.glossary)]
-            if form == "choice"
-            else recall.questions(self.glossary, stems, form)
-        )
+        others = tables.choices(self.glossary) if form == "choice" else recall.questions(self.glossary, stems, form)
         return _well_formed([*self._ask(stems, form, gentle), *others])
 
     def _stems(self, entry: Entry) -> list[Stem]:

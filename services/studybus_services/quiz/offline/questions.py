@@ -12,6 +12,7 @@ from studybus.contracts.tasks import QuizTask
 from studybus.errors import Declined
 from studybus.text.words import count_words
 from studybus_services.quiz import paper
+from studybus_services.quiz.offline import titles
 from studybus_services.quiz.offline.bank import Banks
 from studybus_services.quiz.offline.past_paper import LEFT_OUT, NO_KEYS, set_past_paper
 from studybus_services.quiz.offline.selection import Selection
@@ -63,6 +64,7 @@ async def _select(
     questions, notices = paper.new_first([*sound, *last_resorts], scope.earlier, task)
     weak = sum(each in last_resorts for each in questions)
     notices += [] if not weak else [WEAK if weak == len(questions) else SOME_WEAK.format(weak)]
+    notices += [titles.NOTICE] * any(titles.ASKS in each.question for each in questions)
     notices += [NO_CALCULATIONS] if "numeric" in scope.mix and (task.forms or scope.exercises) else []
     return paper.shuffled(questions, ctx.artifact_id), [*bank.reading.notices, *notices]
 

@@ -51,6 +51,8 @@ class Selection:
     def _ranked(self, form: Form) -> list[Candidate]:
         gentle, topic = self._task.difficulty == "easy", self.topic
         every = [*self._bank.candidates(form, gentle), *self._bank.on_topic(topic.kinds, topic.naming, form, gentle)]
+        # Where written questions will do, those are better.
+        every += self._bank.by_title() if [*self._scope.mix] == ["choice"] and not self._task.minutes else []
         worths = {each: self._worth(each) + bearing for each in every if (bearing := topic.bearing(each)) is not None}
         # Each term yields a little for every better one in its section and document, most of all in a short quiz.
         better, size = defaultdict[object, dict[object, int]](dict), forms.size(self._task)

@@ -9,6 +9,8 @@ from studybus_services.quiz import paper
 from studybus_services.quiz.offline.candidate import Candidate
 from studybus_services.quiz.offline.glossary import Glossary
 
+ASKS = "do your notes say"
+NOTICE = "Your notes define few terms here, so questions ask where things stand in them. Written ones would test more."
 _NEARBY = 20
 
 
@@ -28,8 +30,8 @@ def choices(glossary: Glossary) -> Iterator[Candidate]:
             if other != title and where == document and own.isdisjoint(terms(rival.text)):
                 wrong.setdefault(other, rival.text)
         for stem, key, others, quality in (
-            (f"Under which title do your notes say “{item.text.rstrip('.')}”?", title, [*wrong], 0.25),
-            (f"Which of these do your notes say under “{title}”?", item.text, [*wrong.values()], 0.2),
+            (f"Under which title {ASKS} “{item.text.rstrip('.')}”?", title, [*wrong], 0.25),
+            (f"Which of these {ASKS} under “{title}”?", item.text, [*wrong.values()], 0.2),
         ):
             question = paper.choice(stem, key, others[:3], f"{title}: {item.text}", [glossary.cite(item)])
             # A little chance, or every quiz would ask the first titles.

@@ -82,7 +82,8 @@ class Candidates:
             is_near = line in found or (self.scores[self.best] - self.scores[line] <= reach and not is_on_another)
             is_a_reminder = line.role == "question" or (line.is_terse and line.role == "signpost")
             if is_near and line.passage.course == chosen[0].passage.course and not is_a_reminder:
-                new = [each for each in line.run() if all(each.text != other.text for other in chosen)]
+                whole = line.steps if line.is_terse and 0 < len(line.steps) <= _MOST_ITEMS else line.run()
+                new = [each for each in whole if all(each.text != other.text for other in chosen)]
                 chosen += new if length(chosen) < budget - 6 else []
         return chosen
 

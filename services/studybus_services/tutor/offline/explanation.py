@@ -3,6 +3,8 @@
 import re
 
 from studybus.agents.context import Context
+from studybus.agents.lines import terse_share
+from studybus.agents.treatment import is_heading_for
 from studybus.agents.turns import latest_quiz
 from studybus.contracts.checking import Draft
 from studybus.contracts.library import Material
@@ -18,6 +20,8 @@ from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, Subjec
 _NO_ANALOGY = "Your material offers no analogy for this, and inventing one needs a language model."
 _SAME_AGAIN = "This is the same as before. Ask for more, for an example, or about the part that is unclear."
 _COMPARES = re.compile(r"(?i)\b(?:vs|versus|differ\w*|compare)\b")
+_KINDS_OF = re.compile(r"(?i)(?:\w+ ){0,2}(?:types|kinds|sorts) of (.+)")
+_MOST_KINDS = 12
 _EXAMPLE_WANTED = re.compile(r"(?i)\b(?:an|another|some|me|with|more) examples?\b")
 
 
@@ -48,6 +52,8 @@ async def quote(ctx: Context, task: TutorTask) -> Draft:
 
 async def _explain(ctx: Context, reply: Reply, asked: str, subject: Subject, approach: str) -> bool:
     """False where it may only look like a subject, as in "What is the heart made of?"."""
+    if (kinds := _KINDS_OF.fullmatch(subject.name)) and _list_kinds(reply, await read_subject(ctx, kinds[1])):
+        return True
     reply.note(subject.material)
     is_one_name = any(line.is_terse and line.text.casefold().startswith(subject.name) for line in subject.mentions)
     sides = (
@@ -69,7 +75,7 @@ async def _explain(ctx: Context, reply: Reply, asked: str, subject: Subject, app
     steps = subject.steps() if approach == "step-by-step" else []
     reply.quote(subject.opening(1 if steps or approach == "analogy" else 55))
     is_set_out = subject.material.is_part or any(line.is_terse or subject.heads(line) for line in reply.quoted)
-    if not subject.definitions and not is_set_out:
+    if not subject.definitions and not is_set_out and not asking.asks_facet(subject.name):
         reply.notices.append(f"No definition of “{subject.name[:80]}” was found. These sentences speak of it.")
     if approach == "analogy":
         reply.quote(comparison := subject.illustration(COMPARISON, ()), "A comparison")
@@ -83,6 +89,17 @@ async def _explain(ctx: Context, reply: Reply, asked: str, subject: Subject, app
         reply.quote(subject.main_points([*reply.quoted, *example], approach, budget), "Main points")
     reply.quote(example, "An example")
     return True
+
+
+def _list_kinds(reply: Reply, subject: Subject) -> bool:
+    """The first note under each of the titles that stand under the subject's own."""
+    under = [line for line in subject.lines if subject.heads(line) and not is_heading_for(subject.name, line.heading)]
+    firsts = {line.heading: line for line in reversed(under) if line.teaches}
+    if is_a_list := 1 < len(firsts) <= _MOST_KINDS and terse_share(under) > 0.5:
+        reply.is_titled = True
+        reply.notices.append(f"These are the titles under “{subject.name[:80]}”, each with its first note.")
+        reply.quote(line for line in under if line in firsts.values())
+    return is_a_list
 
 
 async def _is_explained(ctx: Context, reply: Reply, subject: Subject) -> bool:
@@ -100,7 +117,8 @@ async def _compare(ctx: Context, reply: Reply, names: list[str], asked: str) -> 
     for name in names:
         # The first of "positive and negative charge" is positive charge.
         side = await read_subject(ctx, name if " " in name or " " not in names[-1] else f"{name} {noun}")
-        side = side if any(holds_name(line.text, side.name) for line in side.lines) else await read_subject(ctx, name)
+        if not any(holds_name(line.text, side.name) or side.heads(line) for line in side.lines):
+            side = await read_subject(ctx, name)
         # Notes give the second of two like names only in part.
         if not side.is_named and (noted := await look_up(ctx, name)).is_noted:
             side = Subject(side.name, Material(passages=[], is_part=True), [noted.best])
