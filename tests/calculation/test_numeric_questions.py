@@ -76,3 +76,8 @@ def test_the_working_says_what_each_symbol_stands_for_before_it_uses_it():
 @pytest.mark.parametrize(("force", "key"), [("76.5 N", "383 J"), ("225 N", "1130 J"), ("-76.5 N", "-383 J")])
 def test_a_half_in_a_key_is_rounded_up_as_at_school(force, key):
     assert setting("[[F]] over [[d]]", "F*d", "J", ("F", force), ("d", "5 m")).key == key
+
+
+def test_working_in_si_units_gives_its_result_in_those_before_the_keys():
+    question = setting("?", "m / M / V", "mol/dm^3", ("m", "6 g"), ("M", "40 g/mol"), ("V", "250 cm^3"))
+    assert question.explanation.endswith("(0.00025 m³) = 600 mol/m³ = 0.6 mol/dm³.")

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from studybus.contracts.library import Passage, Section
-from studybus.text.plain import heading_of
 from studybus.text.words import STOP_WORDS, holds_name, name_key, query_terms, terms, words
 from studybus_services.library.encoder import Vectors
 from studybus_services.library.index import Index, Mask, Scores
@@ -112,14 +111,8 @@ def _naming(index: Index, subject: Subject) -> Mask:
     # A small word can be half of a name, as in "free will", and its other half alone is then no match.
     if not naming and (len(wanted) > 1 or not STOP_WORDS.intersection(name_key(subject.text).split()[-1:])):
         naming = [at for at in holders if _within_reach(wanted, [holders[at]], len(wanted))]
-    found[[*naming, *(at for at in holders if _has_the_title(holders[at], wanted))]] = True
+    found[naming] = True
     return found
-
-
-def _has_the_title(passage: Passage, wanted: list[str]) -> bool:
-    """As plain notes on shock have, with the line "Cardiogenic"."""
-    rest = set(wanted).difference(terms(heading_of(passage.section)))
-    return bool(rest) and any(set(terms(line)) == rest for line in passage.text.splitlines() if len(line) < 60)
 
 
 def _by_meaning(index: Index, subject: Subject, ranking: Ranking, share: Scores) -> Scores:

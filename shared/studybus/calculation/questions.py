@@ -57,7 +57,10 @@ def worked(question: QuizQuestion, calculation: Calculation) -> QuizQuestion:
     amounts = {given.name: parse_quantity(given.value) for given in calculation.givens}
     needed = _in_si_units(calculation.formula, amounts, result) | _in_kelvins(calculation.formula, amounts, result)
     converted = {name: _typeset(value) for name, value in needed.items()}
-    steps = (_written_out(calculation.formula, each) for each in ({}, values | converted))
+    steps = [_written_out(calculation.formula, each) for each in ({}, values | converted)]
+    # Numbers in SI units give the result in those, which a calculator would show before the key's.
+    if converted and _is_off_si(result) and (in_si := _in_plain_si(result)) is not None:
+        steps.append(_typeset(shown(in_si, 3)))
     # The question shows values alone, so the symbols are new to the learner.
     symbols = "; ".join(
         " = ".join(filter(None, (_GREEK.get(name, name), value, converted.get(name)))) for name, value in values.items()
@@ -123,13 +126,24 @@ def _in_si_units(formula: str, amounts: Mapping[str, Quantity], result: Quantity
             return {}
     converted = {}
     for name, own in amounts.items():
-        base, named = own.to_base_units(), own.to_unprefixed()
-        if not (own.dimensionless or own.check("[temperature]") or math.isclose(own.magnitude, base.magnitude)):
-            plain = named if math.isclose(named.magnitude, base.magnitude) else base
-            if plain is base and len(base.dimensionality) > 2:
-                return {}  # Nobody writes a kWh in kg·m²/s².
+        if _is_off_si(own):
+            if (plain := _in_plain_si(own)) is None:
+                return {}
             converted[name] = shown(plain, 4)
     return converted
+
+
+def _is_off_si(amount: Quantity) -> bool:
+    is_exempt = amount.dimensionless or amount.check("[temperature]")
+    return not is_exempt and not math.isclose(amount.magnitude, amount.to_base_units().magnitude)
+
+
+def _in_plain_si(amount: Quantity) -> "Quantity | None":
+    """None for such as a kWh, which nobody writes in kg·m²/s²."""
+    base, named = amount.to_base_units(), amount.to_unprefixed()
+    if math.isclose(named.magnitude, base.magnitude):
+        return named
+    return base if len(base.dimensionality) <= 2 else None
 
 
 def _in_kelvins(formula: str, amounts: Mapping[str, Quantity], result: Quantity) -> dict[str, str]:
