@@ -40,16 +40,21 @@ def turn_of(origin: Origin, end: Finished) -> Turn:
     share = _CHARACTERS * 2 // max(len(end.artifacts), 2)
     return Turn(
         request=end.request,
-        text=origin.text and origin.text[:_CHARACTERS],
+        text=origin.text and _cut(origin.text, _CHARACTERS),
         images=origin.images,
         steps=[_short(step) for step in end.steps],
         status=end.status,
         error=end.error,
         artifacts=[
-            Excerpt(id=made.id, kind=made.kind, title=made.title[:200], text=made.text[:share])
+            Excerpt(id=made.id, kind=made.kind, title=made.title[:200], text=_cut(made.text, share))
             for made in end.artifacts
         ],
     )
+
+
+def _cut(text: str, most: int) -> str:
+    """Marked, or a model would take it for the whole."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def latest_turns(connection: sa.Connection, learner: str, thread: str) -> Sequence[Turn]:

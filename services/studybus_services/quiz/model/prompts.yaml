@@ -128,7 +128,8 @@ exam: >-
 
 cards: >-
   They become flashcards, which show the question without its options. So each must call for one short answer when
-  read alone: no "which of these", and no choice between cases.
+  read alone: no "which of these", and no choice between cases. The `explanation` is shown with the answer, so it says
+  only why that is right, and nothing about any wrong option.
 
 past_paper: >-
   The learner wants to sit the past paper, so these are its own questions, with its wording, numbers and
