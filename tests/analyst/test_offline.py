@@ -184,7 +184,10 @@ async def test_a_summary_of_plain_notes_has_something_from_under_each_title_or_n
     titles = ["Orlen", "Vask", "Tarn Bay", "Holm", "Skerry", "Noss"]
     notes = "\n\n".join(
         f"{title}\n"
-        + " ".join(f"Boat {n} landed {subject(at)} from the {subject(n)} bank all that year." for n in range(5))
+        + " ".join(
+            f"Boats brought {subject(at)} and {subject(6 + 5 * at + n)} to {subject(40 + 5 * at + n)} quay."
+            for n in range(5)
+        )
         for at, title in enumerate(titles)
     )
     analysis = await made(content=notes, length="brief")

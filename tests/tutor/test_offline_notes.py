@@ -117,7 +117,7 @@ Transect: a straight line from the sea to the woods.
     ("asked", "shown", "not_shown"),
     [
         ("yellow dunes", ["still moving", "marram"], "lichen"),
-        ("embryo and grey dunes", ["tide line", "lichen"], "marram"),
+        ("difference between embryo and grey dunes", ["tide line", "lichen"], "marram"),
         ("what are the types of sand dune", ["**Embryo**", "**Yellow**", "**Grey**"], "marram"),
         ("how do you use the quadrat in a transect", ["lay the tape", "count the plants"], "marram"),
         ("geography", ["tide line"], "Alder"),

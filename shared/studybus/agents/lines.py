@@ -67,6 +67,10 @@ class Line:
     @property
     def leans(self) -> bool:
         if isinstance(self.part, Sentence):
+            # The first of some notes leans on their title, which is shown over it.
+            is_first = self.is_under_title or (self.heading and not self.before)
+            if is_first and (self.is_terse or self.is_under_plain_title):
+                return False
             return self.part.leans or any(term.start < self.part.start for term in self.defines)
         is_introduced = self.before is not None and self in self.before.introduced
         return isinstance(self.part, Formula) and is_introduced and not self.outer

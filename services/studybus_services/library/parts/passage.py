@@ -21,16 +21,15 @@ from studybus.contracts.parts import (
 from studybus.text.back_matter import is_back_matter
 from studybus.text.plain import heading_of, marked_phrases, plain_sentence
 from studybus.text.sentences import is_block, is_code, is_in_lower_case, sentence_spans
-from studybus.text.words import count_words, terms
+from studybus.text.words import count_words
 from studybus_services.library.parts import exercises, formulas, rows, standing
 from studybus_services.library.parts.definitions import definitions_in
 from studybus_services.library.parts.lines import ITEM, PAIR, Line, lines_of
-from studybus_services.library.parts.phrases import has_main_verb
+from studybus_services.library.parts.titles import SLIDE, is_title
 
 _CAPTION = re.compile(r"\W*(?P<label>(?:Figure|Fig\.|Table|Photo|Image)(?: \d[\d.-]*(?<!\.))?)[:.]\**\s|!\[")
 _FOOTNOTE = re.compile(r"[¹²³⁴-⁹†]+[A-Z][a-z]|\[\^\w+\]:|Source:|—[A-Z]")
 _TITLE = re.compile(r"#{1,6}\s.+|\*\*[^*]{1,120}(?<![.!])\*\*:?")
-_SLIDE = re.compile(r"(?i)^slide \d+(?: ?[-–:] |$)")
 _LEGAL = re.compile(
     r"©|\ball rights reserved\b|\b(?:licen[sc]ed|released|distributed|available) under (?:an? |the )?"
     r"(?:terms|creative|CC)|^ISBN\b|^---\n|^(?:.+(?:\. ?){5,} ?\d+\s*)+$|^\[[^\]]+\]: *https?:",
@@ -113,10 +112,10 @@ class _Reading:
         elif formula := formulas.whole_formula(quote if is_block(quote) else plain_sentence(quote)):
             self._formula(line, *formula)
         elif _TITLE.fullmatch(quote) or self._is_title(line) or (quote == self._title and self.lines):
-            self.parts.append(Heading(**self._slice(line, plain_sentence(_SLIDE.sub("", quote.lstrip("# ")) or quote))))
+            self.parts.append(Heading(**self._slice(line, plain_sentence(SLIDE.sub("", quote.lstrip("# ")) or quote))))
             self.above = Above(lead=self.parts[-1].text)
             # A textbook's box has a bold title, over a paragraph of prose.
-            below = [each for each in self.lines if each.paragraph == self.lines[0].paragraph]
+            below = self._next_paragraph()
             is_over_notes = below and (not _TITLE.fullmatch(quote) or _JOTTED.fullmatch(self._quote(below[0])))
             self._titled = below[0].paragraph if is_over_notes else -1
             self._is_working = bool(_WORKING.fullmatch(self.parts[-1].text))
@@ -200,25 +199,15 @@ class _Reading:
         self.parts.append(Formula(**fields, formula=formula, name=name, lead=lead, legend=legend, is_general=general))
 
     def _is_title(self, line: Line) -> bool:
-        """Whether it is a few words over a list or over longer lines, and no sentence."""
-        quote = _SLIDE.sub("", self._quote(line)) or self._quote(line)
-        quote = quote.rstrip("!") if quote.isupper() else quote
-        if not self.lines or ITEM.match(quote) or PAIR.match(quote) or quote[-1] in ".!?:。":
-            return False
-        if ITEM.match(self._quote(self.lines[0])):
-            return count_words(quote) <= 8
-        name, last = re.sub(r" \(.*\)", "", quote), self.parts[-1] if self.parts else None
-        below = [self._quote(each) for each in self.lines if each.paragraph == self.lines[0].paragraph]
-        opens = not last or last.paragraph < line.paragraph or bool(_SLIDE.fullmatch(last.quote))
-        stands_out = any(PAIR.match(each) or len(each) > 1.5 * len(name) for each in below[:3])
-        is_over_notes = self.lines[0].paragraph == line.paragraph or len(below) > 1
-        is_a_name = (
-            len(terms(name)) <= 4
-            and count_words(name) <= 6
-            and not re.search(r"[=$\\]", name)
-            and not has_main_verb(name)
-        )
-        return is_a_name and stands_out and is_over_notes and (opens or name.isupper())
+        below, last = self._next_paragraph(), self.parts[-1] if self.parts else None
+        opens = not last or last.paragraph < line.paragraph or bool(SLIDE.fullmatch(last.quote))
+        # Over a gap and one paragraph of prose, it may be a caption's label or a cell.
+        is_over_notes = below[1:] or (below and below[0].paragraph == line.paragraph)
+        return is_title(self._quote(line), [*map(self._quote, below)], opens=opens and bool(is_over_notes))
+
+    def _next_paragraph(self) -> list[Line]:
+        """Or the rest of this one."""
+        return [each for each in self.lines if each.paragraph == self.lines[0].paragraph]
 
     def _sentences(self, line: Line) -> None:
         whole = self._quote(line)

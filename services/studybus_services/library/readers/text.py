@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from studybus_services.library.readers.bare_titles import Piece, is_one_of_several, pieces_of
 from studybus_services.library.readers.blocks import Blocks
 from studybus_services.library.reading import Reading
 
@@ -23,7 +24,7 @@ _TITLE = re.compile(
 )
 """The short line with which a page of notes opens, over a gap or a list. Its date and time may stand between."""
 _LINES_OF_A_PAGE = 5
-_LOWEST_LEVEL = 7
+_NUMBERED_LEVEL, _BARE_LEVEL = 7, 8
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]+)\]\]")
 _HEADING_ID = re.compile(r"\s*\{#[\w-]+\}$")
 
@@ -52,12 +53,17 @@ def write_markdown(text: str, blocks: Blocks) -> None:
 
 
 def read_text(text: str) -> Reading:
-    blocks = Blocks()
-    title = _TITLE.match(text.lstrip())
-    if title and not _NUMBERED_HEADING.match(title[1]) and _count_lines(text) >= _LINES_OF_A_PAGE:
-        blocks.enter(1, title[1])
-    for paragraph in _PARAGRAPH_GAP.split(text):
-        source = paragraph.strip()
+    blocks, pieces = Blocks(), pieces_of([each.strip() for each in _PARAGRAPH_GAP.split(text) if each.strip()])
+    title, last = _TITLE.match(text.lstrip()), Piece("")
+    is_a_page = title and not _NUMBERED_HEADING.match(title[1]) and _count_lines(text) >= _LINES_OF_A_PAGE
+    if title and is_a_page and not is_one_of_several(pieces):
+        pieces[0] = Piece(pieces[0].text)
+        if pieces[0].text == title[1] and pieces[1].title:  # It would be a section with nothing to read.
+            blocks.heading(1, pieces.pop(0).text)
+        else:
+            blocks.enter(1, title[1])
+    for piece in pieces:
+        source = piece.text
         if marked := _MARKED_HEADING.fullmatch(source):
             blocks.heading(len(marked[1]), marked[2], text=source)
         elif underlined := _UNDERLINED_HEADING.fullmatch(source):
@@ -65,8 +71,13 @@ def read_text(text: str) -> Reading:
         else:
             # The line stays in the text, as it may be all that a syllabus says of that week.
             if (numbered := _NUMBERED_HEADING.match(source)) and len(_NUMBERED_HEADING.findall(source)) == 1:
-                blocks.enter(_LOWEST_LEVEL, numbered[0].strip())
+                blocks.enter(_NUMBERED_LEVEL, numbered[0].strip())
+            elif piece.title:
+                blocks.enter(_BARE_LEVEL, piece.title)
+            elif not piece.goes_on_from(last):
+                blocks.leave(_BARE_LEVEL)
             blocks.add(source)
+        last = piece
     return Reading(format="text", blocks=blocks.found)
 
 

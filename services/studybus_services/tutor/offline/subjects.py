@@ -56,12 +56,13 @@ class Subject(Treatment):
         follows = before in self.named or (before and before.before in self.named and self._is_on_it(before))
         is_beside = bool(follows or (after and after.goes_on and after in self.named))
         is_under = self.heads(line) and (line.is_terse or not lists_others(self.name, line.heading))
-        return line in self.named or is_under or (is_beside and not turns_away)
+        return line in self.named or is_under or (is_beside and not turns_away and not line.is_under_plain_title)
 
     def opening(self, budget: int) -> list[Line]:
         """The lines likeliest to say what it is. Jottings under its heading read best in their own order."""
         notes = [line for line in self.lines if self.heads(line) and line.teaches]
-        if notes and not self.definitions and all(line.is_terse or line.is_under_plain_title for line in notes):
+        are_jotted = all(line.is_terse or line.is_under_plain_title for line in notes)
+        if notes and are_jotted and self.definitions.keys() <= {*notes[:1]}:
             return notes[:_MOST_NOTES]
         ranked = sorted(self.worth, key=lambda line: -self.worth[line] - 3.4 * self.closeness.get(line, 0))
         # What does not name the subject can complete the opening, but cannot begin it.

@@ -45,7 +45,9 @@ class Page:
     def write(self, lines: Iterable[Line], layout: Layout = "paragraphs") -> None:
         """Notes and items always make a list, and rows a table under their header."""
         lines = list(lines)
-        has_title = self.is_titled or any(line.heading != heading_of(line.passage.section) for line in lines)
+        has_title = self.is_titled or any(
+            line.is_under_plain_title or line.heading != heading_of(line.passage.section) for line in lines
+        )
 
         def place(line: Line) -> tuple[str, list[str], bool, bool]:
             is_apart = line.role == "code" or (is_block(line.text) and layout == "paragraphs")
