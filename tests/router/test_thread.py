@@ -147,3 +147,10 @@ async def test_a_tutor_that_borrows_the_topic_is_shown_what_was_said():
     async with Bench() as bench:
         await bench.say("explain tides")
         assert (await bench.say("give me an example")).steps[0].options.history
+
+
+@pytest.mark.parametrize("text", ["why isnt there salt in rain", "what happened in 1536"])
+async def test_a_question_with_words_of_its_own_is_no_follow_up(text):
+    async with Bench() as bench:
+        await bench.route("explain tides")
+        assert await bench.route(text) == [("tutor", {"topic": text})]

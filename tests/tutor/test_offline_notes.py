@@ -131,3 +131,37 @@ async def test_a_subject_may_be_named_by_a_title_and_the_one_over_it(asked, show
         (made,) = (await harness.run("tutor", topic=asked)).artifacts
     assert (made.answered, [each for each in shown if each not in made.text]) == (True, [])
     assert not_shown not in made.text
+
+
+DUKES = """Dukes of Orlen
+
+DUKES (in order)
+Marten - drowned
+Ulf the Elder - deposed 1702
+Ilse - died 1719, built the quay
+Ulf the Younger - deposed 1731
+
+WHY DID THEY FALL??
+1) debt - the quay cost more than it earned
+2) famine - two harvests failed
+
+THE QUAY
+It was built of granite from Holm, and it sheltered forty boats through the winter storms.
+"""
+
+
+async def test_a_short_list_is_given_whole_and_in_its_order_and_its_items_can_be_pointed_to():
+    load_reader(None)
+    async with Harness(Library(), Critic(), Tutor()) as harness:
+        await add_text(harness, "dukes.txt", DUKES)
+
+        async def said(**task):
+            step = {"agent": "tutor", "options": {"history": True}, **task}
+            return (await harness.ask(steps=[step], thread="t")).artifacts[0].text
+
+        deposed = await said(topic="which dukes were deposed")
+        await said(topic="why did they fall")
+        second = await said(topic="why did they fall", follow_up="mistake", number=2)
+    places = [deposed.find(name) for name in ("Marten", "Elder", "Ilse", "Younger")]
+    assert 0 < places[0] < places[1] < places[2] < places[3]
+    assert "two harvests" in second

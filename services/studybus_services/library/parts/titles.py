@@ -13,7 +13,7 @@ SLIDE = re.compile(r"(?i)^slide \d+(?: ?[-–:] |$)")
 def is_title(line: str, below: Sequence[str], *, opens: bool) -> bool:
     """A few words over a list or over longer lines, and no sentence. Unless in capitals, it `opens` a paragraph."""
     line = SLIDE.sub("", line) or line
-    line = line.rstrip("!") if line.isupper() else line
+    line = line.rstrip("!?") if line.isupper() else line
     if not below or ITEM.match(line) or PAIR.match(line) or line[-1] in ".!?:。":
         return False
     if ITEM.match(below[0]):

@@ -35,7 +35,9 @@ def questions(glossary: Glossary, stems: Sequence[Stem], form: Form) -> Iterator
     if form != "written":
         return
     for stem in (each for each in stems if isinstance(each.part, Term) and says_what_it_is(each.part)):
-        asking = ("Identify “{}”." if stem.entry.is_proper else "Explain what “{}” means.").format(stem.entry.name)
+        # Under a title, "money" may be a cause and no term.
+        explain = "Explain “{}”." if stem.title else "Explain what “{}” means."
+        asking = ("Identify “{}”." if stem.entry.is_proper else explain).format(stem.entry.name)
         yield Candidate(
             self_marked(stem.title + asking, [(stem.explanation, stem.citation)], 2),
             stem.part,

@@ -107,8 +107,12 @@ def _names_a_subject(text: str, intent: str | None, match: Match, thread: Thread
     """It has a word that is neither the thread's subject's nor one that messages of that intent are made of."""
     usual = {*matcher.vocabulary.get(f"/{intent}", ()), *words(thread.subject or "")}
     strange = [
-        word for word in own_words(text.partition("?")[0]) if word not in usual and not re.fullmatch(r"q?\d+|\w", word)
+        word
+        for word in own_words(text.partition("?")[0])
+        if word not in usual and not re.fullmatch(r"q?\d\d?|\w", word)
     ]
     led_in = phrase(rf"\b(?:about|on|of|explain|get|understand) (?:\w+ )?(?:{'|'.join(strange)})").search(text)
     is_weak = intent in BY_TURNS or match.intents.get(intent or "", 0) < 0.2 + 0.12 * len(strange)
+    # It is more like a new question than a follow-up, and has two words or a year of its own.
+    is_weak |= intent != match.intent and (len(strange) > 1 or any(map(str.isdigit, strange)))
     return bool(strange and (is_weak or led_in))

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from studybus.agents.context import Context
 from studybus.agents.lines import Line, length, read_lines, terse_share
 from studybus.contracts.library import Found, Role
-from studybus.contracts.parts import Row
+from studybus.contracts.parts import Row, Sentence
 from studybus.text.grammar import ARTICLES, PREPOSITIONS, may_be_in_term
 from studybus.text.numbers import SPELT
 from studybus.text.plain import heading_of
@@ -18,7 +18,7 @@ from studybus_services.tutor.offline import asking
 
 _PASSAGES, _READ_CLOSELY, _FAR_BELOW = 10, 5, 0.3
 _ALL_BUT_A_WORD = 0.85
-_MOST_ITEMS, _MOST_OF_A_SERIES = 12, 170
+_MOST_ITEMS, _MOST_OF_A_SERIES, _SHORT_LIST = 12, 170, 50
 _NOUNS = re.compile(rf"(?i)\b(?:{'|'.join(ARTICLES | PREPOSITIONS - {'to'})}) (?=(.*))")
 _RANKS = re.compile(r"(?i)\b(?:the|is|are) (?:most|least|best|worst|[a-z]{3,}est)\b")
 _COUNTED = re.compile(rf"\b{SPELT} (?:[\w-]+ )??([a-z]+s)\b")
@@ -92,7 +92,7 @@ class Candidates:
         if 0 < len(whole := self._list_around(first := found[0] if found else self.best)) <= _MOST_ITEMS:
             return whole
         if first.is_terse:
-            return self.likeliest(budget // 2, found)
+            return self._with_their_lists(self.likeliest(budget // 2, found))
         chosen, block, asked = self.likeliest(budget, found), first.run(), set(terms(self.question))
         while (before := block[0].before) and before in chosen and length([*before.run(), *block]) <= budget:
             if before.heading != first.heading:
@@ -107,6 +107,18 @@ class Candidates:
             block.append(following)
         passages = [line.passage.id for line in chosen]
         return [*block, *sorted(chosen, key=lambda x: (passages.index(x.passage.id), x.part.start))]
+
+    def _with_their_lists(self, chosen: list[Line]) -> list[Line]:
+        """Some of a short list's items, in another order, would pass for the list."""
+        whole: list[Line] = []
+        for line in chosen:
+            items = [x for x in self.scores if x.passage is line.passage and x.is_terse and _lead(x) == _lead(line)]
+            is_asked_for = _lead(line).endswith(":") and not self.wanted.keys().isdisjoint(terms(_lead(line)))
+            is_cut = _lead(line) and length(items) <= _SHORT_LIST and (is_asked_for or len({*items} & {*chosen}) > 1)
+            in_order = sorted(items, key=lambda x: x.part.start)
+            label = [x for x in self.scores if line in x.introduced and not x.is_item]
+            whole += [*label, *(x for item in in_order for x in item.run())] if is_cut and line in items else [line]
+        return list(dict.fromkeys(whole))
 
     def _list_around(self, line: Line) -> list[Line]:
         """One step, or one row or note under a title that was asked for, would pass for the whole."""
@@ -156,6 +168,10 @@ async def look_up(ctx: Context, question: str, role: Role = "material") -> Candi
         )
 
     return Candidates(question, found, dict(sorted(((x, score(x)) for x in lines), key=lambda each: -each[1])))
+
+
+def _lead(line: Line) -> str:
+    return (line.part.lead or "") if isinstance(line.part, Sentence) else ""
 
 
 def _is_note_on(line: Line, asked: Collection[str]) -> bool:

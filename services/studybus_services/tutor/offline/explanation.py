@@ -27,6 +27,8 @@ _EXAMPLE_WANTED = re.compile(r"(?i)\b(?:an|another|some|me|with|more) examples?\
 
 async def quote(ctx: Context, task: TutorTask) -> Draft:
     reply, asked = Reply(), asking.tidied(task.topic)
+    if task.follow_up == "mistake" and task.number and (item := await follow_ups.listed_item(ctx, task.number)):
+        task, asked = TutorTask(topic=item), item
     # With no quiz in the thread, "why not?" is about its subject.
     if task.follow_up == "mistake" and (task.number or not asked or latest_quiz(ctx)):
         await follow_ups.explain_mistake(ctx, reply, task.number)
@@ -126,7 +128,7 @@ async def _compare(ctx: Context, reply: Reply, names: list[str], asked: str) -> 
     named = [side for side in sides if side.is_named]
     if not any(side.definitions for side in named) and not (_COMPARES.search(asked) and len(named) == len(sides)):
         return False
-    reply.quote(line for side in named for line in side.opening(1))
+    reply.quote(line for side in named for line in side.opening(6))
     both = [line for line in named[0].mentions if all(line.terms >= {*query_terms(x)} for x in names) and line.teaches]
     reply.quote((each for line in both[:2] for each in line.run()), "Together")
     reply.notices += [f"Nothing that was found speaks of “{side.name[:80]}”." for side in sides if side not in named]

@@ -13,8 +13,9 @@ from studybus.contracts.history import GET_ARTIFACT, ById
 from studybus.contracts.reviewing import QUIZ_STATE, QuizRef
 from studybus.contracts.tasks import TutorTask
 from studybus.errors import Declined
+from studybus.text.plain import plain_sentence
 from studybus.text.words import count_words
-from studybus_services.tutor.lessons import stored_reply
+from studybus_services.tutor.lessons import last_reply, stored_reply
 from studybus_services.tutor.offline import asking
 from studybus_services.tutor.offline.reply import Reply
 from studybus_services.tutor.offline.subjects import COMPARISON, EXAMPLE, read_subject
@@ -51,6 +52,15 @@ async def go_on(ctx: Context, reply: Reply, asked: str, task: TutorTask) -> None
         reply.quote(following, "What your material says next")
     if not reply.quoted:
         reply.doubt("Your material has no more on this. Try a quiz on it, or add another document.")
+
+
+async def listed_item(ctx: Context, number: int) -> str | None:
+    """What "the second one" names in the last reply's list, where the thread has no quiz."""
+    last = None if latest_quiz(ctx) else await last_reply(ctx)
+    items = (
+        re.match(rf"{number}[.)]\s+(.+?)(?: [-–=] |[:.,]|$)", each.quote) for each in (last.citations if last else ())
+    )
+    return next((plain_sentence(item[1]) for item in items if item), None)
 
 
 async def explain_mistake(ctx: Context, reply: Reply, number: int | None, name: str | None = None) -> None:
