@@ -125,7 +125,7 @@ class Candidates:
         beside = (x for x in self.scores if x.passage is line.passage and x.heading == line.heading)
         under = sorted((x for x in beside if x.role != "signpost"), key=lambda x: x.part.start)
         if not isinstance(line.part, Row):
-            asked = {term for term in self.wanted if not term.isdigit()}
+            asked = {term for term in self.wanted if not term.isdigit()} or set(self.wanted)
             if asked <= set(terms(line.heading)) and (terse_share(under) > 0.5 or line.is_under_plain_title):
                 return under
             label = next((x for x in under if line in x.introduced and not x.is_item and asked & x.terms), None)

@@ -57,12 +57,8 @@ async def _explain(ctx: Context, reply: Reply, asked: str, subject: Subject, app
     if (kinds := _KINDS_OF.fullmatch(subject.name)) and _list_kinds(reply, await read_subject(ctx, kinds[1])):
         return True
     reply.note(subject.material)
-    is_one_name = any(line.is_terse and line.text.casefold().startswith(subject.name) for line in subject.mentions)
-    sides = (
-        []
-        if subject.definitions or (is_one_name and not _COMPARES.search(asked))
-        else asking.listed_subjects(subject.name)
-    )
+    is_one_name = not _COMPARES.search(asked) and any(x.is_terse and subject.opens(x) for x in subject.mentions)
+    sides = [] if subject.definitions or is_one_name else asking.listed_subjects(subject.name)
     if len(sides) in (2, 3, 4) and await _compare(ctx, reply, sides, f"{asked} {ctx.request.text}"):
         return True
     if not subject.lines and (topics.names_a_part(subject.name) or not query_terms(subject.name)):
