@@ -193,3 +193,10 @@ async def test_a_summary_of_plain_notes_has_something_from_under_each_title_or_n
     analysis = await made(content=notes, length="brief")
     assert [title for title in titles if title not in f"{analysis.text} {analysis.notices}"] == []
     assert sum(title in analysis.text for title in titles) > 2
+
+
+async def test_a_boxs_title_does_not_bring_every_sections_into_a_summary_of_prose():
+    box = f"\n\n**Field notes**\n\n{subject(99).title()} is a mineral that glows in the dark of a deep mine.\n"
+    analysis = await made(content=CHAPTER + f"\n\n## {subject(99).title()}" + box, length="brief")
+    assert subject(99) in analysis.text.lower()
+    assert "**" not in analysis.text

@@ -24,7 +24,7 @@ A long-term loan is a debt that is repaid over several years.
 
 async def test_a_law_in_a_box_is_given_by_its_statement():
     end, _ = await taught(notes={"springs.md": LAW}, topic="what is hookes law")
-    assert end.artifacts[0].text.startswith("**Hooke’s Law of Elasticity**\n\nThe stretch of a spring is proportional")
+    assert end.artifacts[0].text.startswith("The stretch of a spring is proportional")
 
 
 async def test_a_comparison_opens_with_both_definitions():

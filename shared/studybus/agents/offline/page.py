@@ -45,15 +45,14 @@ class Page:
     def write(self, lines: Iterable[Line], layout: Layout = "paragraphs") -> None:
         """Notes and items always make a list, and rows a table under their header."""
         lines = list(lines)
-        has_title = self.is_titled or any(
-            line.is_under_plain_title or line.heading != heading_of(line.passage.section) for line in lines
-        )
+        are_titled = self.is_titled or 3 * sum(map(_needs_its_title, lines)) > len(lines)
 
         def place(line: Line) -> tuple[str, list[str], bool, bool]:
             is_apart = line.role == "code" or (is_block(line.text) and layout == "paragraphs")
             header = line.part.header if isinstance(line.part, Row) else []
             # Under no heading of its own, it would seem to belong to the last one.
             title = line.heading or (line.passage.document if any(each.heading for each in lines) else "")
+            has_title = are_titled or _needs_its_title(line)
             return title * has_title, header, is_apart, _is_listed(line) or layout in ("bullets", "numbers")
 
         for (title, header, is_apart, is_list), group in groupby(lines, place):
@@ -136,6 +135,12 @@ def _follows(last: Line, line: Line) -> bool:
 def _share_a_section(*lines: Line) -> bool:
     """Or, in text with none, a stretch of a few passages."""
     return len({(x.passage.document_id, x.passage.section or x.passage.position // 4) for x in lines}) == 1
+
+
+def _needs_its_title(line: Line) -> bool:
+    """It leaves its subject to a title, as notes and lists do."""
+    is_under_another = (line.is_item or line.is_terse) and line.heading != heading_of(line.passage.section)
+    return line.is_under_plain_title or is_under_another
 
 
 def _is_listed(line: Line) -> bool:
