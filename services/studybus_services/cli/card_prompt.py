@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, get_args
 from studybus.contracts.reviewing import Card, Rating
 from studybus.errors import Failed, Invalid, NotFound
 from studybus.exports.markdown import place_of
+from studybus.text.fitting import clipped
 from studybus_services.cli.formulas import readable
 from studybus_services.cli.prompting import read_line, say
 
@@ -103,4 +104,4 @@ def _back(card: Card) -> str:
 
 def _one_line(text: str, width: int = 90) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 1] + "…"
+    return clipped(line, width)

@@ -14,6 +14,7 @@ from studybus.contracts.events import Finished
 from studybus.contracts.records import Usage
 from studybus.exports.labels import verdict_label
 from studybus.exports.markdown import place_of
+from studybus.text.fitting import clipped
 from studybus_services.cli.formulas import readable
 from studybus_services.cli.invocation import printable
 
@@ -157,7 +158,7 @@ def _sources(artifact: Artifact) -> RenderableType:
 
 def _clipped(text: str) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= _QUOTE_CHARACTERS else text[: _QUOTE_CHARACTERS - 1] + "…"
+    return clipped(text, _QUOTE_CHARACTERS)
 
 
 def _duration(seconds: float) -> str:

@@ -12,6 +12,7 @@ from studybus.contracts.history import Excerpt, Fact, FactChanges, Turn
 from studybus.contracts.requests import Step
 from studybus.storage.database import lock, upsert
 from studybus.storage.prepared import Prepared
+from studybus.text.fitting import clipped
 from studybus_services.history.tables import facts, requests
 
 TURNS = 8
@@ -40,21 +41,16 @@ def turn_of(origin: Origin, end: Finished) -> Turn:
     share = _CHARACTERS * 2 // max(len(end.artifacts), 2)
     return Turn(
         request=end.request,
-        text=origin.text and _cut(origin.text, _CHARACTERS),
+        text=origin.text and clipped(origin.text, _CHARACTERS),
         images=origin.images,
         steps=[_short(step) for step in end.steps],
         status=end.status,
         error=end.error,
         artifacts=[
-            Excerpt(id=made.id, kind=made.kind, title=made.title[:200], text=_cut(made.text, share))
+            Excerpt(id=made.id, kind=made.kind, title=made.title[:200], text=clipped(made.text, share))
             for made in end.artifacts
         ],
     )
-
-
-def _cut(text: str, most: int) -> str:
-    """Marked, or a model would take it for the whole."""
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def latest_turns(connection: sa.Connection, learner: str, thread: str) -> Sequence[Turn]:

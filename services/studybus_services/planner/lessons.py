@@ -11,6 +11,7 @@ from itertools import accumulate, groupby
 from studybus.contracts.library import Section
 from studybus.contracts.pages import page_unit
 from studybus.contracts.records import derived_id
+from studybus.text.fitting import clipped
 from studybus.text.plain import heading_of
 
 _LONGEST_NAME = 90
@@ -137,7 +138,7 @@ class Lesson:
 
 def shorten(text: str, limit: int = _LONGEST_NAME) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    return clipped(line, limit)
 
 
 def _part(span: Span) -> str:

@@ -9,6 +9,7 @@ from studybus.contracts.artifacts import Citation, Form, QuizQuestion
 from studybus.contracts.parts import Exercise
 from studybus.contracts.records import derived_id
 from studybus.contracts.tasks import QuizTask
+from studybus.text.fitting import clipped
 from studybus.text.plain import heading_of
 from studybus.text.words import words
 from studybus_services.quiz import forms
@@ -53,7 +54,7 @@ def title_for(task: QuizTask, course: str | None) -> str:
     heading = heading_of(task.sections[0]) if len(task.sections) == 1 else None
     document = None if re.fullmatch("[0-9a-f]{16,}", task.document or "") else task.document
     subject = " ".join((task.topic or heading or document or course or "your material").split())
-    return f"{'Mock exam' if task.minutes else 'Quiz'}: {subject if len(subject) <= 80 else subject[:79] + '…'}"
+    return f"{'Mock exam' if task.minutes else 'Quiz'}: {clipped(subject, 80)}"
 
 
 def new_first(

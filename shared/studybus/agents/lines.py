@@ -39,19 +39,22 @@ class Line:
     def terms(self) -> frozenset[str]:
         return frozenset(text_terms(self.text))
 
+    @property
+    def lead(self) -> str:
+        """The title or the line that its list or formula stands under."""
+        return (self.part.lead or "") if isinstance(self.part, Sentence | Formula) else ""
+
     @cached_property
     def context(self) -> frozenset[str]:
         """The terms of its headings, and of the lines that its list or formula stands under."""
-        lead = self.part.lead if isinstance(self.part, Sentence | Formula) else None
         path = (self.passage.section or "").split(" > ")
-        above = (*path[-1 - self.is_terse :], self.heading, *(each.text for each in self.outer), lead or "")
+        above = (*path[-1 - self.is_terse :], self.heading, *(each.text for each in self.outer), self.lead)
         return frozenset(text_terms(" ".join(above)))
 
     @property
     def in_context(self) -> list[str]:
         """Its heading, what it stands under or follows from, and last its own text."""
-        lead = self.part.lead if isinstance(self.part, Sentence | Formula) and self.is_terse else None
-        above = [each.text for each in self.outer] or [lead or ""]
+        above = [each.text for each in self.outer] or [self.lead if self.is_terse else ""]
         follows = self.before and (self.leans or self.before.role == "question")
         before = self.before.text if self.before and follows else ""
         return [each for each in dict.fromkeys((self.heading, *above, before, self.text)) if each]

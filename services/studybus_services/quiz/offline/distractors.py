@@ -38,6 +38,7 @@ class Distractors:
         """`vectors` are of the terms' names and then of their definitions. `kinds` come from the close reading."""
         self._glossary, self._vectors = glossary, vectors
         self._places = {entry: at for at, entry in enumerate(glossary.weights)}
+        self._titles = {entry: glossary.title_of(entry.home) for entry in glossary.weights}
         self._kinds = {
             grammar.key_of(x): [each / (math.hypot(*kind) or 1) for each in kind] for x, kind in kinds.items()
         }
@@ -83,8 +84,8 @@ class Distractors:
         kind = sum(x * y for x, y in zip(mine, theirs, strict=True)) if mine and theirs else names
         nearness = 1 / (1 + abs(here.position - there.position) / 4) if here.document_id == there.document_id else -1
         in_one_list = rival in key.listed_with or (here is there and key.home.cue == rival.home.cue == "listed")
-        title, other_title = (self._glossary.title_of(each.home) for each in (key, rival))
-        good = -2.9 + 2.9 * kind + 1.4 * meanings + 0.6 * nearness + 0.7 * in_one_list + (title == other_title != "")
+        shares_a_title = self._titles[key] == self._titles[rival] != ""
+        good = -2.9 + 2.9 * kind + 1.4 * meanings + 0.6 * nearness + 0.7 * in_one_list + shares_a_title
         good += 0.8 * (grammar.head_word(" ".join(key.key))[-3:] == grammar.head_word(" ".join(rival.key))[-3:])
         good += 0.2 * math.log(self._glossary.weights[rival] + 0.003)
         good += 0.35 if key.is_proper and rival.is_proper else -0.55 * (key.is_proper != rival.is_proper)

@@ -11,7 +11,8 @@ from studybus_services.tutor.offline.chances import LIKELY, SURE, Answer, find_a
 from studybus_services.tutor.offline.reply import Reply
 
 _ANSWER_WORDS, _STRESSED = 80, 8
-_NEAR, _SOME_CHANCE = 0.3, 0.03
+_NEAR = 0.3
+_SOME_CHANCE, _FAIR_CHANCE = 0.03, 0.3
 UNSURE = "This may only come near to what you asked. Check that it answers your question."
 NO_YES_OR_NO = "Saying yes or no needs a language model. These are the nearest sentences, and may not settle it."
 
@@ -39,7 +40,7 @@ async def answer(ctx: Context, reply: Reply, asked: str, name: str | None) -> No
         general = [line for line in taught.likeliest(120) if all(each.teaches for each in line.run())]
         nearest = " These are the nearest passages." * bool(general)
         reply.doubt(f"Working a problem out needs a language model.{nearest}", general)
-    elif found.on_topic or (is_near and not is_topic) or likeliest.chance > _NEAR:
+    elif found.on_topic or (is_near and not is_topic) or likeliest.chance > _FAIR_CHANCE:
         lacking = f"does not use the term “{literal(name)}”" if name and lacks_term else "may not answer this"
         reply.doubt(f"Your material {lacking}. These are the nearest passages.", found.set_out(likeliest.lines))
     else:

@@ -46,12 +46,13 @@ class Page:
         """Notes and items always make a list, and rows a table under their header."""
         lines = list(lines)
         are_titled = self.is_titled or 3 * sum(map(_needs_its_title, lines)) > len(lines)
+        has_headings = any(line.heading for line in lines)
 
         def place(line: Line) -> tuple[str, list[str], bool, bool]:
             is_apart = line.role == "code" or (is_block(line.text) and layout == "paragraphs")
             header = line.part.header if isinstance(line.part, Row) else []
             # Under no heading of its own, it would seem to belong to the last one.
-            title = line.heading or (line.passage.document if any(each.heading for each in lines) else "")
+            title = line.heading or (line.passage.document if has_headings else "")
             has_title = are_titled or _needs_its_title(line)
             return title * has_title, header, is_apart, _is_listed(line) or layout in ("bullets", "numbers")
 
